@@ -1,0 +1,1 @@
+"""Choosing a move, and the hand that plays it."""

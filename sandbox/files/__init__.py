@@ -1,0 +1,1 @@
+"""Reading and writing scenes, gestures, records, surfaces, settings and tracks."""

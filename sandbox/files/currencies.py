@@ -1,0 +1,18 @@
+"""The shipped currencies."""
+
+import tomllib
+from functools import cache
+
+from sandbox.folders import ASSETS
+from sandbox.model.currency import Currency, Denomination
+from sandbox.model.errors import InputError
+
+CURRENCIES = ("yen", "euro", "usd", "gbp")
+
+
+@cache
+def load_currency(code: str) -> Currency:
+    if code not in CURRENCIES:
+        raise InputError(f'there is no currency "{code}". Use one of {", ".join(CURRENCIES)}')
+    data = tomllib.loads((ASSETS / "currencies" / f"{code}.toml").read_text(encoding="utf-8"))
+    return Currency(code, tuple(Denomination(**coin) for coin in data["coins"]))

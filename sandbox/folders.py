@@ -1,0 +1,20 @@
+"""Where the shipped data is, and where a user's own files go."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_APP = "coin-clusters"
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the data inside the package; a checkout keeps it beside the package.
+_DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+ASSETS = _DATA / "assets"
+SCENES = _DATA / "scenes"
+
+
+def user_folder() -> Path:
+    """Settings, saved games, scenes and surfaces. COIN_CLUSTERS_HOME moves it."""
+    chosen = os.environ.get("COIN_CLUSTERS_HOME")
+    return Path(chosen) if chosen else platformdirs.user_data_path(_APP, appauthor=False)

@@ -1,0 +1,1 @@
+"""Turns, history and undo: the road from a gesture to a verdict."""

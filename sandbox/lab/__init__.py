@@ -1,0 +1,1 @@
+"""Experiments with many bot games, their statistics and the report."""

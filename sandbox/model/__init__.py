@@ -1,0 +1,1 @@
+"""Plain frozen data. Millimetres, grams, seconds and radians; origin at the centre, y up."""

@@ -1,0 +1,41 @@
+"""A currency and the coins that it mints."""
+
+from dataclasses import dataclass
+
+from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Denomination:
+    """`value` is in the currency's smallest unit; diameter and hole in mm, mass in g."""
+
+    value: int
+    diameter: float
+    mass: float
+    hole: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Currency:
+    code: str
+    denominations: tuple[Denomination, ...]
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        return tuple(each.value for each in self.denominations)
+
+    def purse(self, count: int) -> tuple[int, ...]:
+        """The values of `count` coins: the denominations in turn, from the smallest."""
+        return tuple(sorted(self.values[i % len(self.values)] for i in range(count)))
+
+    def mint(self, coin_id: str, value: int, face: Face, centre: Point = (0.0, 0.0)) -> Coin:
+        for each in self.denominations:
+            if each.value == value:
+                size = (each.diameter, each.mass, each.hole)
+                return Coin(coin_id, value, face, *centre, *size, currency=self.code)
+        known = ", ".join(map(str, self.values))
+        raise InputError(
+            f"there is no {self.code} coin of value {value}. Use one of {known}, "
+            "or give a diameter and a mass to make a coin of your own"
+        )

@@ -1,0 +1,21 @@
+"""The errors that a user can cause. Each message is complete without a traceback."""
+
+
+class CoinClustersError(Exception):
+    """Any error whose message is meant for the user."""
+
+
+class InputError(CoinClustersError, ValueError):
+    """A file, argument or value that is malformed or past a limit."""
+
+
+class IllegalMoveError(CoinClustersError):
+    """A well-formed request that the game cannot grant, such as a move after the end."""
+
+
+class UnsettledError(CoinClustersError):
+    """The coins were still moving when the limit on simulated time ran out."""
+
+
+class StorageError(CoinClustersError):
+    """A file could not be written. What was there before is unchanged."""

@@ -1,0 +1,84 @@
+"""What a finger can do. Points are in mm, speeds in mm/s, angles in radians."""
+
+import math
+from dataclasses import dataclass
+
+from sandbox.model import limits
+from sandbox.model.coin import Point
+from sandbox.model.errors import InputError
+
+
+def _check_path(path: tuple[Point, ...], speed: float) -> None:
+    limits.require_within("speed", speed, limits.MIN_FINGER_SPEED, limits.MAX_SPEED, "mm/s")
+    if not 1 <= len(path) <= limits.MAX_PATH_POINTS:
+        raise InputError(f"path needs 1 to {limits.MAX_PATH_POINTS:,} points, not {len(path):,}")
+    far = limits.MAX_TABLE_SIDE
+    for number, point in enumerate(path, 1):
+        for coordinate in point:
+            limits.require_within(f"point {number} of path", coordinate, -far, far, "mm")
+
+
+@dataclass(frozen=True, slots=True)
+class Drag:
+    """A fingertip on the coin's centre goes through `path`, waits for the coin and lets go."""
+
+    coin: str
+    path: tuple[Point, ...]
+    speed: float = 150.0
+    careful: bool = True
+
+    def __post_init__(self) -> None:
+        _check_path(self.path, self.speed)
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    """A fingertip on the table goes along `path`. The first coin that it meets is the mover."""
+
+    path: tuple[Point, ...]
+    speed: float = 100.0
+
+    def __post_init__(self) -> None:
+        _check_path(self.path, self.speed)
+
+
+@dataclass(frozen=True, slots=True)
+class Flick:
+    """The coin leaves at `speed`. An `offset` from -1 to 1 strikes off centre and gives spin."""
+
+    coin: str
+    speed: float
+    angle: float
+    offset: float = 0.0
+
+    def __post_init__(self) -> None:
+        limits.require_within("speed", self.speed, 0, limits.MAX_SPEED, "mm/s")
+        limits.require_within("angle", self.angle, -math.inf, math.inf)
+        limits.require_within("offset", self.offset, -1, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke:
+    """A live finger as it was recorded, so that it plays again to the same result.
+
+    Each sample is (physics step, x, y): where the cursor was told to be from that step on. The
+    first is the press, which drags `coin`, or pushes if that is None. `lift` is the step of the
+    release. With `throw`, letting go while moving throws the coin.
+    """
+
+    coin: str | None
+    samples: tuple[tuple[int, float, float], ...]
+    lift: int
+    careful: bool = True
+    throw: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Flip:
+    """Turn a coin over."""
+
+    coin: str
+
+
+Slide = Drag | Push | Flick | Stroke
+Gesture = Slide | Flip

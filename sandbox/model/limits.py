@@ -1,0 +1,34 @@
+"""The stated limits on input, and the check that refuses a number outside its range."""
+
+import math
+
+from sandbox.model.errors import InputError
+
+MAX_REFEREED_COINS = 200
+MAX_COINS = 5_000
+MIN_PLAYERS, MAX_PLAYERS = 2, 6
+MAX_TOKENS = 9
+MAX_VALUE = 1_000_000_000
+MIN_TABLE_SIDE, MAX_TABLE_SIDE = 10.0, 10_000.0  # mm
+MIN_DIAMETER, MAX_DIAMETER = 5.0, 200.0  # mm
+MIN_MASS, MAX_MASS = 0.1, 1_000.0  # g
+MAX_SPEED = 10_000.0  # mm/s
+MIN_FINGER_SPEED = 1.0  # mm/s
+MAX_SPIN = 2_000.0  # rad/s
+MAX_FRICTION = 5.0
+MAX_ALLOWANCE = 50.0  # mm, for the referee's reach, nudge and roll_gap
+MAX_PATH_POINTS = 10_000
+MAX_GESTURES = 10_000
+MAX_SECONDS = 120.0  # simulated, for one slide
+MAX_GAMES = 1_000_000
+MAX_FILE_BYTES = 10_000_000
+MAX_NESTING = 32
+
+
+def require_within(name: str, number: float, least: float, most: float, unit: str = "") -> None:
+    """Raise InputError unless `number` is finite and from `least` to `most`."""
+    if isinstance(number, float) and not math.isfinite(number):
+        raise InputError(f"{name} must be a finite number, not {number}")
+    if not least <= number <= most:
+        span = f"{least:,.10g} to {most:,.10g} {unit}".rstrip()
+        raise InputError(f"{name} must be from {span}, not {number}")

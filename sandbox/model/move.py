@@ -1,0 +1,49 @@
+"""A legal move and the places where it may land."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sandbox.model.coin import Point
+
+
+class Kind(StrEnum):
+    JOIN = "join"
+    ROLL = "roll"
+    LEAVE = "leave"
+    FLIP = "flip"
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """Places for the mover's centre, anticlockwise from `start` through `length` radians.
+
+    A notch is a single place: its `centre`, with a radius and length of 0.
+    """
+
+    centre: Point
+    radius: float = 0.0
+    start: float = 0.0
+    length: float = 0.0
+
+    def point(self, share: float = 0.5) -> Point:
+        """The place `share` of the way along, from 0 to 1."""
+        angle = self.start + share * self.length
+        x, y = self.centre
+        return x + self.radius * math.cos(angle), y + self.radius * math.sin(angle)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A move class (coin, kind, sorted ids touched at the end) and one landing place, `at`.
+
+    `arcs` holds all of the class's landing places. `flip` says that the coin is turned over
+    before it slides. A flip that is a whole turn has the kind FLIP, and no `at` or `arcs`.
+    """
+
+    coin: str
+    kind: Kind
+    touches: tuple[str, ...] = ()
+    at: Point | None = None
+    arcs: tuple[Arc, ...] = ()
+    flip: bool = False

@@ -1,0 +1,92 @@
+"""The rule options. House rules must combine, so they are data."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+
+
+class OnFoul(StrEnum):
+    RETRY = "retry"
+    PASS = "pass"
+    LOSE = "lose"
+
+
+class Leave(StrEnum):
+    """Where the coin worth more than the old neighbour must be."""
+
+    TOUCHED = "touched"
+    CLUSTER = "cluster"
+
+
+class FlipStyle(StrEnum):
+    NEVER = "never"
+    FREE = "free"
+    CLUSTER = "cluster"
+    MOVER = "mover"
+
+
+@dataclass(frozen=True, slots=True)
+class FlipRule:
+    """The flip house rule. `tokens` is for each player; None means unlimited."""
+
+    style: FlipStyle = FlipStyle.NEVER
+    tokens: int | None = 1
+    stuck_only: bool = False
+    toss: bool = False
+
+    def __post_init__(self) -> None:
+        if self.tokens is not None:
+            limits.require_within("tokens", self.tokens, 1, limits.MAX_TOKENS)
+        elif self.style in (FlipStyle.FREE, FlipStyle.CLUSTER):
+            raise InputError(
+                'tokens = "unlimited" needs style = "mover", or the game would never end'
+            )
+        if self.toss and self.style in (FlipStyle.CLUSTER, FlipStyle.MOVER):
+            raise InputError('toss = true needs style = "free"')
+
+
+@dataclass(frozen=True, slots=True)
+class Referee:
+    """What the referee forgives, in mm.
+
+    `reach` is the largest final gap that is closed for the player, `nudge` how far another
+    coin may move, and `roll_gap` how far a rolling coin may stray from its neighbour.
+    """
+
+    name: str
+    reach: float
+    nudge: float
+    roll_gap: float
+
+    def __post_init__(self) -> None:
+        for name in ("reach", "nudge", "roll_gap"):
+            limits.require_within(name, getattr(self, name), 0, limits.MAX_ALLOWANCE, "mm")
+
+
+REFEREES = {
+    referee.name: referee
+    for referee in (
+        Referee("strict", reach=0.3, nudge=0.2, roll_gap=0.5),
+        Referee("cafe", reach=1.0, nudge=1.0, roll_gap=2.5),
+        Referee("flick", reach=5.0, nudge=5.0, roll_gap=5.0),
+        Referee("off", reach=0.0, nudge=0.0, roll_gap=0.0),
+    )
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    players: int = 2
+    referee: Referee = REFEREES["cafe"]
+    on_foul: OnFoul = OnFoul.RETRY
+    leave: Leave = Leave.TOUCHED
+    flip: FlipRule = field(default_factory=FlipRule)
+
+    def __post_init__(self) -> None:
+        limits.require_within("players", self.players, limits.MIN_PLAYERS, limits.MAX_PLAYERS)
+
+    @property
+    def refereed(self) -> bool:
+        return self.referee.name != "off"

@@ -1,0 +1,111 @@
+"""Coins on a table."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from sandbox.model import limits
+from sandbox.model.coin import Coin, Point
+from sandbox.model.errors import InputError
+from sandbox.model.grid import CoinGrid
+from sandbox.model.table import Surface, Table
+from sandbox.model.tolerances import OVERLAP, TOUCH
+
+_ROUNDING = 1e-9  # mm: a gap typed as exactly the limit is within it
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """The coins keep their order through a game. One that fell stays listed, off the table."""
+
+    table: Table
+    coins: tuple[Coin, ...]
+
+    @property
+    def moving(self) -> bool:
+        return any(coin.moving for coin in self.coins)
+
+    def index(self, coin_id: str) -> int:
+        for index, coin in enumerate(self.coins):
+            if coin.id == coin_id:
+                return index
+        known = ", ".join(coin.id for coin in self.coins[:20]) or "none"
+        raise InputError(f'there is no coin "{coin_id}". The coins are: {known}')
+
+    def coin(self, coin_id: str) -> Coin:
+        return self.coins[self.index(coin_id)]
+
+    def coin_at(self, point: Point) -> Coin | None:
+        """The coin that covers `point`, hole included."""
+        for coin in self.coins:
+            if coin.on_table and math.dist(point, coin.centre) <= coin.radius:
+                return coin
+        return None
+
+    def with_coins(self, *changed: Coin) -> "Position":
+        """This position with each changed coin in place of the one that has its id."""
+        by_id = {coin.id: coin for coin in changed}
+        return Position(self.table, tuple(by_id.get(coin.id, coin) for coin in self.coins))
+
+    def with_surface(self, surface: Surface) -> "Position":
+        return Position(replace(self.table, surface=surface), self.coins)
+
+    def pairs_within(self, gap: float) -> Iterator[tuple[Coin, Coin]]:
+        """Each pair on the table whose rims are at most `gap` apart, the earlier coin first."""
+        coins = [coin for coin in self.coins if coin.on_table]
+        grid = CoinGrid(max((coin.diameter for coin in coins), default=1.0) + abs(gap) + 1)
+        for coin in coins:
+            yield from ((other, coin) for other in grid.near(coin) if coin.gap(other) <= gap)
+            grid.add(coin)
+
+    def touches(self) -> Iterator[tuple[Coin, Coin]]:
+        return self.pairs_within(TOUCH + _ROUNDING)
+
+    def check(self, *, refereed: bool) -> None:
+        """Raise InputError, naming the coin, unless play can start from here."""
+        require_coin_count(len(self.coins), refereed=refereed)
+        ids: set[str] = set()
+        for coin in self.coins:
+            if coin.id in ids:
+                raise InputError(f'two coins have the id "{coin.id}". Give each its own')
+            ids.add(coin.id)
+            try:
+                _check_coin(coin)
+                self._check_on_table(coin, refereed)
+            except InputError as error:
+                raise InputError(f'coin "{coin.id}": {error}') from None
+        for first, second in self.pairs_within(-OVERLAP - _ROUNDING):
+            raise InputError(
+                f'coins "{first.id}" and "{second.id}" overlap by {-first.gap(second):.2f} mm. '
+                f"Move their centres at least {first.radius + second.radius:g} mm apart"
+            )
+
+    def _check_on_table(self, coin: Coin, refereed: bool) -> None:
+        # In free play a coin may hang over the edge as long as it does not fall.
+        allowed = OVERLAP if refereed else coin.radius
+        if coin.on_table and self.table.overhang(coin) > allowed + _ROUNDING:
+            inset = coin.radius if refereed else 0
+            raise InputError(
+                f"it is off the table at ({coin.x:g}, {coin.y:g}). Keep x within "
+                f"±{self.table.width / 2 - inset:g} and y within "
+                f"±{self.table.height / 2 - inset:g}, or make the table larger"
+            )
+
+
+def require_coin_count(count: int, *, refereed: bool) -> None:
+    if count > (limits.MAX_REFEREED_COINS if refereed else limits.MAX_COINS):
+        raise InputError(
+            f"{count:,} coins are too many. The limit is {limits.MAX_REFEREED_COINS} with a "
+            f'referee and {limits.MAX_COINS:,} with referee = "off"'
+        )
+
+
+def _check_coin(coin: Coin) -> None:
+    for name in ("x", "y", "angle", "vx", "vy"):
+        limits.require_within(name, getattr(coin, name), -math.inf, math.inf)
+    limits.require_within("value", coin.value, 1, limits.MAX_VALUE)
+    limits.require_within("diameter", coin.diameter, limits.MIN_DIAMETER, limits.MAX_DIAMETER, "mm")
+    limits.require_within("mass", coin.mass, limits.MIN_MASS, limits.MAX_MASS, "g")
+    limits.require_within("hole", coin.hole, 0, 0.8 * coin.diameter, "mm")
+    limits.require_within("speed", coin.speed, 0, limits.MAX_SPEED, "mm/s")
+    limits.require_within("spin", coin.spin, -limits.MAX_SPIN, limits.MAX_SPIN, "rad/s")

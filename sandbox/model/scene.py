@@ -1,0 +1,51 @@
+"""A scene: a table, its coins and the rules to play by."""
+
+from dataclasses import dataclass, field, replace
+
+from sandbox.model.coin import Coin
+from sandbox.model.options import Rules
+from sandbox.model.position import Position
+from sandbox.model.scatter import scatter
+from sandbox.model.table import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """What a lesson or a puzzle asks of player 0.
+
+    `kind` is "join", "roll" or "leave" for one legal move of that kind, "flick" for a legal
+    flick, or "win" for winning with at most `moves` moves of one's own. `coin`, if given, must
+    be the mover. `grade` runs from 1 (easy) to 5.
+    """
+
+    kind: str
+    coin: str | None = None
+    moves: int = 1
+    grade: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """With `scattered`, the coins are only a purse: their places and faces come from a seed."""
+
+    coins: tuple[Coin, ...]
+    table: Table = field(default_factory=Table)
+    rules: Rules = field(default_factory=Rules)
+    name: str = ""
+    currency: str = "yen"
+    scattered: bool = False
+    scatter_seed: int | None = None
+    goal: Goal | None = None
+
+    def position(self, seed: int = 0) -> Position:
+        """The coins as they start. A seed written in the scene wins over `seed`."""
+        if not self.scattered:
+            return Position(self.table, self.coins)
+        chosen = seed if self.scatter_seed is None else self.scatter_seed
+        return Position(self.table, scatter(self.coins, self.table, chosen))
+
+    def showing(self, position: Position) -> "Scene":
+        """This scene with the table and coins of `position`, fixed where they are."""
+        return replace(
+            self, coins=position.coins, table=position.table, scattered=False, scatter_seed=None
+        )

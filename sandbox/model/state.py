@@ -1,0 +1,38 @@
+"""All that decides which moves are legal now."""
+
+from dataclasses import dataclass
+
+from sandbox.model.options import FlipStyle, Rules
+from sandbox.model.position import Position
+
+
+@dataclass(frozen=True, slots=True)
+class GameState:
+    """`flips` counts each player's flips so far, and `out` holds those who lost by a foul.
+
+    `seen` holds a key for each earlier pattern of faces and touches, where the rules forbid
+    repeating one. The present pattern counts as seen whether it is listed or not.
+    """
+
+    position: Position
+    rules: Rules
+    to_move: int = 0
+    flips: tuple[int, ...] = ()
+    out: frozenset[int] = frozenset()
+    seen: frozenset[int] = frozenset()
+
+    def __post_init__(self) -> None:
+        if not self.flips:
+            object.__setattr__(self, "flips", (0,) * self.rules.players)
+
+    def tokens(self, player: int) -> int | None:
+        """The flips that `player` has left; None means unlimited."""
+        rule = self.rules.flip
+        if rule.style is FlipStyle.NEVER:
+            return 0
+        return None if rule.tokens is None else rule.tokens - self.flips[player]
+
+    def next_player(self) -> int:
+        count = self.rules.players
+        seats = ((self.to_move + ahead) % count for ahead in range(1, count + 1))
+        return next(seat for seat in seats if seat not in self.out)

@@ -1,0 +1,1 @@
+"""The window. It draws state and turns input into gestures, and decides nothing."""
