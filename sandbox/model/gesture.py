@@ -63,7 +63,8 @@ class Stroke:
 
     Each sample is (physics step, x, y): where the cursor was told to be from that step on. The
     first is the press, which drags `coin`, or pushes if that is None. `lift` is the step of the
-    release. With `throw`, letting go while moving throws the coin.
+    release. With `throw`, letting go while moving throws the coin. `shove_scale` widens what the
+    careful hand takes for an overshoot and not a shove, for a view that was zoomed out.
     """
 
     coin: str | None
@@ -71,6 +72,7 @@ class Stroke:
     lift: int
     careful: bool = True
     throw: bool = False
+    shove_scale: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
