@@ -1,0 +1,92 @@
+"""The hand that turns a bot's move into gestures.
+
+A steady hand slides the coin along the move's path. For a hand that flicks or trembles, the
+figures below are assumptions. None was measured on a person.
+
+- The player knows the table. A flick is aimed to stop on its landing place: to go a distance d
+  it is meant to leave at v = √(2 µ g d).
+- Its speed has a normal error of two independent parts: `tremor` × v, and `tremor` × 400 mm/s
+  however soft the flick. With the first alone friction would not matter, since every stopping
+  distance scales as 1/µ and the player allows for that. The second is why a slippery table,
+  which needs soft flicks, is harder.
+- Its direction has a normal error of `tremor` × 0.5 rad (1.4° at a tremor of 0.05). It strikes
+  the coin's middle, so it gives no spin.
+- Of the straight shots that make the chosen class of move, the player takes the one that
+  forgives most. If other coins block them all, the player takes the easiest shot with the same
+  coin instead, or failing that with any coin, and spends no flip that was not meant.
+- A roll follows a curve, so it is slid with a fingertip. So is the chosen move when no straight
+  shot is left on the table.
+- A slide ends wide of its place by a normal error of `tremor` × 10 mm on each axis.
+"""
+
+import math
+import random
+from dataclasses import dataclass
+
+from sandbox.bots.shots import Shot, easiest_shot
+from sandbox.model import limits
+from sandbox.model.gesture import Drag, Flick, Flip, Gesture
+from sandbox.model.move import Kind, Move
+from sandbox.model.position import Position
+from sandbox.model.state import GameState
+from sandbox.model.tolerances import GRAVITY
+from sandbox.rules.moves import legal_moves
+from sandbox.rules.paths import find_path
+
+# Standard deviations at a tremor of 1.
+SOFT_FLICK_SCATTER = 400.0  # mm/s
+AIM_SCATTER = 0.5  # rad
+SLIDE_SCATTER = 10.0  # mm
+
+_PACE = 150.0  # mm/s, for a slide of ordinary length
+_LONGEST_SLIDE = 2.0  # s: on a longer way the hand moves faster
+_TOP_PACE = 400.0  # mm/s
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    """`tremor` runs from 0 (steady) to 1; at 0.05 a hard flick's speed scatters by 5%."""
+
+    tremor: float = 0.0
+    flicks: bool = False
+
+    def __post_init__(self) -> None:
+        limits.require_within("tremor", self.tremor, 0, 1)
+
+    def gestures(self, state: GameState, move: Move, seed: int = 0) -> tuple[Gesture, ...]:
+        """The gestures of one turn: a flip, a slide, or a flip and then a slide."""
+        if move.kind is Kind.FLIP:
+            return (Flip(move.coin),)
+        rng = random.Random(f"hand {seed}")
+        shot = _shot_for(state, move) if self.flicks else None
+        if shot is None:
+            return *_flips(move), self._slide(state.position, move, rng)
+        return *_flips(shot.move), self._flick(state.position, shot, rng)
+
+    def _slide(self, position: Position, move: Move, rng: random.Random) -> Drag:
+        path = find_path(position, move)
+        if self.tremor:
+            (x, y), scatter = path[-1], self.tremor * SLIDE_SCATTER
+            path = *path[:-1], (rng.gauss(x, scatter), rng.gauss(y, scatter))
+        length = sum(map(math.dist, path, path[1:]))
+        return Drag(move.coin, path, min(max(_PACE, length / _LONGEST_SLIDE), _TOP_PACE))
+
+    def _flick(self, position: Position, shot: Shot, rng: random.Random) -> Flick:
+        meant = math.sqrt(2 * position.table.surface.friction * GRAVITY * shot.distance)
+        speed = rng.gauss(meant, self.tremor * math.hypot(meant, SOFT_FLICK_SCATTER))
+        angle = rng.gauss(shot.angle, self.tremor * AIM_SCATTER)
+        return Flick(shot.move.coin, min(abs(speed), limits.MAX_SPEED), angle)
+
+
+def _flips(move: Move) -> tuple[Flip, ...]:
+    return (Flip(move.coin),) if move.flip else ()
+
+
+def _shot_for(state: GameState, move: Move) -> Shot | None:
+    if move.kind is Kind.ROLL:
+        return None
+    if shot := easiest_shot(state.position, [move]):
+        return shot
+    others = [other for other in legal_moves(state) if move.flip or not other.flip]
+    same_coin = [other for other in others if other.coin == move.coin]
+    return easiest_shot(state.position, same_coin) or easiest_shot(state.position, others)

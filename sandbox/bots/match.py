@@ -1,0 +1,98 @@
+"""A game between bots, with every move played through the finger, the physics and the referee."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from sandbox.bots.hand import Hand
+from sandbox.bots.levels import Bot, bot_named
+from sandbox.game.game import Game
+from sandbox.model.coin import Point
+from sandbox.model.errors import IllegalMoveError, InputError
+from sandbox.model.move import Arc, Move
+from sandbox.model.record import Record
+from sandbox.model.scene import Scene
+from sandbox.model.tolerances import OVERLAP
+
+PATIENCE = 20
+"""Turns in a row with no legal move before a steady hand takes over, and again before the end."""
+
+_STEADY = Hand()
+
+
+def play_match(
+    scene: Scene,
+    players: Sequence[str | Bot],
+    seed: int = 0,
+    *,
+    first: int | None = None,
+    hand: Hand = _STEADY,
+    on_turn: Callable[[Game], object] | None = None,
+) -> Record:
+    """Play one game. `players` has a level's name or a bot for each seat, and sets their number.
+
+    `on_turn` is handed the game after each turn. Fouls cannot go on for ever: after 20 turns in
+    a row with no legal move, a steady hand slides the next one. If 20 such slides fail too, the
+    game is given up, and its record is not `over` and has no winner.
+    """
+    if not scene.rules.refereed:
+        raise InputError('bots need a referee, and this scene has referee = "off"')
+    bots = [_seated(player) for player in players]
+    scene = replace(scene, rules=replace(scene.rules, players=len(bots)))
+    game = Game(scene, seed, first=first, players=[_name_of(bot) for bot in bots])
+    seeds = random.Random(f"match {seed}")
+    misses = 0
+    while not game.over and misses < 2 * PATIENCE:
+        chosen = bots[game.to_move].choose(game.state, seeds.getrandbits(32))
+        move = _require_legal(game, chosen)
+        playing = hand if misses < PATIENCE else _STEADY
+        for gesture in playing.gestures(game.state, move, seeds.getrandbits(32)):
+            game.play(gesture)
+        misses = 0 if game.turns[-1].verdict.legal else misses + 1
+        if on_turn is not None:
+            on_turn(game)
+    return game.record()
+
+
+def _seated(player: str | Bot) -> Bot:
+    if isinstance(player, str):
+        return bot_named(player)
+    if isinstance(player, type) or not callable(getattr(player, "choose", None)):
+        raise InputError(
+            f"{player!r} cannot play. Give a level's name, or an object with a method "
+            "choose(state, seed)"
+        )
+    return player
+
+
+def _name_of(bot: Bot) -> str:
+    return str(getattr(bot, "name", type(bot).__name__))
+
+
+def _require_legal(game: Game, chosen: object) -> Move:
+    """The legal move that a bot means, or IllegalMoveError."""
+    who = f'the bot "{game.players[game.to_move]}" (player {game.to_move})'
+    if not isinstance(chosen, Move):
+        raise IllegalMoveError(f"{who} returned {chosen!r}. It must return one of the legal moves")
+    wanted = (chosen.coin, chosen.kind, set(chosen.touches), chosen.flip)
+    what = f'{who} chose a {chosen.kind} of coin "{chosen.coin}"'
+    for move in game.moves:
+        if (move.coin, move.kind, set(move.touches), move.flip) != wanted:
+            continue
+        if chosen.at is None or not move.arcs:
+            return move
+        for arc in move.arcs:
+            place = _nearest_on(arc, chosen.at)
+            if math.dist(place, chosen.at) <= OVERLAP:
+                return replace(move, at=place)
+        raise IllegalMoveError(f"{what} to {chosen.at}, which is on none of that move's arcs")
+    raise IllegalMoveError(f"{what} touching {list(chosen.touches)}, which is not a legal move")
+
+
+def _nearest_on(arc: Arc, point: Point) -> Point:
+    bearing = math.atan2(point[1] - arc.centre[1], point[0] - arc.centre[0])
+    along = (bearing - arc.start) % math.tau
+    if along < arc.length:
+        return arc.point(along / arc.length)
+    return min(arc.point(0), arc.point(1), key=lambda end: math.dist(end, point))
