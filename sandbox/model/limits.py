@@ -23,6 +23,8 @@ MAX_SECONDS = 120.0  # simulated, for one slide
 MAX_GAMES = 1_000_000
 MAX_FILE_BYTES = 10_000_000
 MAX_NESTING = 32
+MAX_ID_LENGTH = 100  # characters
+MAX_COIN_TURNS = 5_000_000  # a record's turns times its coins
 
 
 def require_within(name: str, number: float, least: float, most: float, unit: str = "") -> None:
