@@ -1,0 +1,103 @@
+"""Filmed motion, and the friction that was fitted to it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.model.table import Contact
+from sandbox.model.trace import Floats
+
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Track:
+    """One object through time: `times` in s, never falling, and a row (x, y) in mm for each.
+
+    A simulated trace knows more: the `spin` in rad/s, the coin's `diameter` in mm, what it
+    rests on, and at which times it is `free` of the finger.
+    """
+
+    times: Floats
+    points: Floats
+    name: str = ""
+    spin: Floats | None = None
+    diameter: float | None = None
+    contact: Contact | None = None
+    free: Mask | None = None
+
+    @property
+    def simulated(self) -> bool:
+        """Then nothing but the table's friction slows the coin, and that needs no proof."""
+        return self.contact is not None
+
+
+@dataclass(frozen=True, slots=True)
+class TrackFile:
+    """`rows` counts the rows of numbers. `notes` says what the reader assumed or skipped."""
+
+    name: str
+    rows: int
+    tracks: tuple[Track, ...]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A sliding friction with its standard error, degrees of freedom and 95% interval."""
+
+    friction: float
+    error: float
+    freedom: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FittedSlide:
+    """One free slide of a track, from `start` to `end` (s), and the rows around it.
+
+    `distances` are in mm along the slide from where the fit starts, at `times`; `used` marks
+    the rows of the slide itself. `curve` is the fit, as rows (time, distance). `speed` (mm/s)
+    and `spin` (rad/s) are those at `start`, and `scatter` is the fit's residual in mm.
+    """
+
+    track: Track
+    estimate: Estimate
+    start: float
+    end: float
+    speed: float
+    spin: float
+    scatter: float
+    times: Floats
+    distances: Floats
+    used: Mask
+    curve: Floats
+
+    @property
+    def length(self) -> float:
+        return float(self.curve[-1, 1])
+
+
+@dataclass(frozen=True, slots=True)
+class FittedFile:
+    file: str
+    rows: int
+    estimate: Estimate
+    slides: tuple[FittedSlide, ...]
+
+    @property
+    def used(self) -> int:
+        """The rows that show a slide. Objects side by side share their rows."""
+        return min(self.rows, sum(int(slide.used.sum()) for slide in self.slides))
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """The friction of all slides together, with its 95% interval."""
+
+    friction: float
+    interval: tuple[float, float]
+    tracks: tuple[FittedFile, ...]
+    notes: tuple[str, ...] = ()

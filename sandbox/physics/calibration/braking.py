@@ -1,0 +1,171 @@
+"""Least squares for a body that brakes steadily and then stays where it stopped."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.model.trace import Floats
+from sandbox.model.track import Mask
+
+_UNKNOWNS = 3
+_MOST_STEPS = 30
+_OUTLIER = 5.0  # standard deviations of the other rows
+_PUSH = 4.0  # variances that a push must explain: two standard deviations
+_RELEASE_DOUBT = 2.0  # variances by which a later release may fit worse and still be chosen
+_RELEASE_TRIES = 120
+_TINY = 1e-18  # mm², so that exact data divides by something
+
+
+@dataclass(frozen=True, slots=True)
+class Braking:
+    """Slowing at `deceleration` mm/s², it comes to rest at `place` at the time `stop`."""
+
+    place: float
+    deceleration: float
+    stop: float
+
+    def time_left(self, times: Floats) -> Floats:
+        return np.maximum(self.stop - times, 0)
+
+    def distances(self, times: Floats) -> Floats:
+        return self.place - self.deceleration / 2 * self.time_left(times) ** 2
+
+    def speed(self, time: float) -> float:
+        return self.deceleration * max(self.stop - time, 0)
+
+    def slopes(self, times: Floats) -> Floats:
+        """How the distances change with each of the three unknowns, in their order."""
+        left = self.time_left(times)
+        return np.column_stack([np.ones_like(left), -(left**2) / 2, -self.deceleration * left])
+
+
+def parabola(times: Floats, distances: Floats) -> Braking | None:
+    """A first guess from rows that are all in motion. None unless they go forward and slow."""
+    bend, speed, start = map(float, np.polyfit(times - times[0], distances, 2))
+    if bend >= 0 or speed <= 0:
+        return None
+    lasts = -speed / (2 * bend)
+    return Braking(start + speed * lasts / 2, -2 * bend, float(times[0]) + lasts)
+
+
+def refined(guess: Braking, times: Floats, distances: Floats) -> Braking:
+    """The best fit near `guess`, by Gauss–Newton steps, each halved until it helps."""
+    best, misfit = guess, _squares(distances - guess.distances(times))
+    for _ in range(_MOST_STEPS):
+        step = np.linalg.lstsq(best.slopes(times), distances - best.distances(times))[0]
+        for share in (1, 1 / 2, 1 / 4, 1 / 16, 1 / 64):
+            place, deceleration, stop = (share * step).tolist()
+            tried = Braking(best.place + place, best.deceleration + deceleration, best.stop + stop)
+            tried_misfit = _squares(distances - tried.distances(times))
+            if tried.deceleration > 0 and tried_misfit < misfit:
+                break
+        else:
+            break
+        settled = tried_misfit > misfit * (1 - 1e-6)
+        best, misfit = tried, tried_misfit
+        if settled:
+            break
+    return best
+
+
+def release_row(braking: Braking, times: Floats, distances: Floats, latest: int) -> int:
+    """The first row that is clear of the push, `latest` at most.
+
+    A finger can only add speed, so rows from before the release lie ahead of the slide's
+    parabola by about the square of the time still to go. That term is tried for every release
+    time, and the latest that fits about as well as the best is taken. Real pushes are not
+    steady, so the search repeats on what is left.
+    """
+    first = 0
+    while first < latest:
+        kept = times[first:]
+        basis = np.linalg.qr(braking.slopes(kept))[0]
+        residuals = _beyond(basis, distances[first:] - braking.distances(kept))
+        releases = np.linspace(times[first], times[latest], _RELEASE_TRIES + 1)[1:]
+        pushes = _beyond(basis, np.maximum(releases - kept[:, None], 0) ** 2)
+        gains = np.maximum(residuals @ pushes, 0) ** 2 / ((pushes**2).sum(axis=0) + _TINY**2)
+        variance = (_squares(residuals) - gains.max()) / max(1, len(kept) - _UNKNOWNS - 1)
+        variance = max(variance, _TINY)
+        if gains.max() < _PUSH * variance:
+            break
+        release = releases[gains >= gains.max() - _RELEASE_DOUBT * variance][-1]
+        first = max(first + 1, int(np.searchsorted(times, release)))
+    return first
+
+
+def without_outliers(braking: Braking, times: Floats, distances: Floats) -> tuple[Braking, Mask]:
+    """The fit and its rows, less those (a tenth at most) that the others plainly contradict."""
+    kept = np.ones(len(times), dtype=bool)
+    braking = refined(braking, times, distances)
+    for _ in range(min(10, (len(times) + 2) // 10)):
+        residuals = (distances - braking.distances(times))[kept]
+        leverage = (np.linalg.qr(braking.slopes(times[kept]))[0] ** 2).sum(axis=1)
+        savings = residuals**2 / np.maximum(1 - leverage, 1e-6)
+        worst = int(savings.argmax())
+        others = np.delete(np.arange(len(residuals)), worst)
+        rest = residuals[others][times[kept][others] >= braking.stop]
+        variance = (_squares(residuals) - savings[worst]) / (len(others) - _UNKNOWNS)
+        if len(rest) and not np.ptp(rest):
+            variance *= len(others) / max(1, len(others) - len(rest))
+        if savings[worst] < _OUTLIER**2 * max(variance, _TINY):
+            break
+        kept[np.flatnonzero(kept)[worst]] = False
+        braking = refined(braking, times[kept], distances[kept])
+    return braking, kept
+
+
+def scatter(braking: Braking, times: Floats, distances: Floats) -> tuple[float, int]:
+    """One row's standard deviation about the fit, in mm, and its degrees of freedom.
+
+    A coin at rest is often found more exactly than one in motion. Then it is not counted.
+    """
+    residuals = distances - braking.distances(times)
+    moving = times < braking.stop
+    if 1 < (~moving).sum() and _UNKNOWNS < moving.sum():
+        freedom = int(moving.sum()) - _UNKNOWNS + 1
+        in_motion = _squares(residuals[moving]) / freedom
+        if residuals[~moving].var(ddof=1) < in_motion / 4:
+            return math.sqrt(in_motion), freedom
+    freedom = len(times) - _UNKNOWNS
+    return math.sqrt(_squares(residuals) / freedom), freedom
+
+
+def standard_error(braking: Braking, times: Floats, distances: Floats, noise: float) -> float:
+    """Of the deceleration, given each row's `noise`. Errors that run in streaks count for more."""
+    error = noise * float(np.linalg.norm(np.linalg.pinv(braking.slopes(times))[1]))
+    residuals = distances - braking.distances(times)
+    streak = float(residuals[1:] @ residuals[:-1]) / (_squares(residuals) + _TINY)
+    if streak > 1 / math.sqrt(len(times)):
+        streak = min(streak, 1 - 2 / len(times))
+        error *= math.sqrt((1 + streak) / (1 - streak))
+    return error
+
+
+def unsteadiness(braking: Braking, times: Floats, distances: Floats) -> tuple[float, float]:
+    """How far the deceleration varies, as a share of itself, and the chance that noise did it.
+
+    The fit is given a cubic and a quartic term, and they are judged by an F test.
+    """
+    left = braking.time_left(times)
+    lasts = left.max()
+    share = left / lasts
+    terms = np.column_stack([braking.slopes(times), share**3, share**4])
+    residuals = distances - braking.distances(times)
+    found = np.linalg.lstsq(terms, residuals)[0]
+    freedom = scatter(braking, times, distances)[1] - 2
+    unexplained = (_squares(residuals - terms @ found) + _TINY) / (_squares(residuals) + _TINY)
+    chance = min(1.0, unexplained) ** (max(freedom, 0) / 2)
+    cubic, quartic = found[_UNKNOWNS:]
+    moving = share[share > 0]
+    change = (6 * cubic * moving + 12 * quartic * moving**2) / lasts**2
+    return float(change.std() / braking.deceleration), chance
+
+
+def _squares(residuals: Floats) -> float:
+    return float(residuals @ residuals)
+
+
+def _beyond(basis: Floats, values: Floats) -> Floats:
+    """The part of `values` that the orthonormal columns of `basis` cannot explain."""
+    return values - basis @ (basis.T @ values)
