@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,6 +16,21 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).resolve().parent
 # Compiled code holds copies of the kernels and constants that it uses from other packages.
 _ALSO_COMPILES = {"bots": ("rules",)}
+_may_compile = ContextVar("may_compile", default=True)
+
+
+class NotCachedError(Exception):
+    """A kernel would have to be compiled inside `cached_only`."""
+
+
+@contextmanager
+def cached_only() -> Iterator[None]:
+    """In this thread, raise NotCachedError rather than compile."""
+    token = _may_compile.set(False)
+    try:
+        yield
+    finally:
+        _may_compile.reset(token)
 
 
 @cache
@@ -43,11 +60,14 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            loaded = super().load_overload(signature, context)
         except Exception:  # a damaged file can fail in any way while it is decoded
             _tell("The compile cache was damaged, so it is being rebuilt. Nothing is lost.")
             self._write(self.flush)
-            return None
+            loaded = None
+        if loaded is None and not _may_compile.get():
+            raise NotCachedError
+        return loaded
 
     def save_overload(self, signature: Any, data: Any) -> None:
         self._write(super().save_overload, signature, data)

@@ -1,5 +1,6 @@
 """A game in progress."""
 
+import copy
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -75,6 +76,12 @@ class Game:
         for turn in record.turns[:turns]:
             game._push(turn)
         return game
+
+    def fork(self) -> "Game":
+        """A copy to try things on, or to play in another thread."""
+        twin = copy.copy(self)
+        twin._states, twin._turns, twin._undone = list(self._states), list(self._turns), []
+        return twin
 
     @property
     def scene(self) -> Scene:
@@ -157,18 +164,26 @@ class Game:
             return self._flip(gesture)
         return self.conclude(gesture, perform(self.position, gesture))
 
+    def verdict_on(self, trace: Trace) -> Verdict:
+        """What the referee would say of a slide from `position`. The game does not change."""
+        if not self.state.rules.refereed:
+            return Verdict(trace.settled, trace.mover)
+        return judge(self.state, trace, flipped=self._turned_over)
+
     def conclude(self, gesture: Slide, trace: Trace) -> Turn:
         """Judge a slide that the physics has already played from `position`."""
         self._require_play()
-        if self.state.rules.refereed:
-            verdict = judge(self.state, trace, flipped=self._turned_over)
-        else:
-            verdict = Verdict(trace.settled, trace.mover)
+        verdict = self.verdict_on(trace)
         flips = () if self._turned_over is None else (Flip(self._turned_over),)
         gestures: tuple[Gesture, ...] = (*flips, gesture)
         return self._advance(
             Turn(self.to_move, gestures, verdict, trace.settled, trace.seconds, trail_of(trace))
         )
+
+    def adopt(self, turn: Turn) -> None:
+        """Take on a turn that a fork played from this state. The present surface stays."""
+        self._undone.clear()
+        self._push_on_this_surface(turn)
 
     def undo(self) -> Turn | None:
         """Take back the last turn and return it, if there is one."""
@@ -188,9 +203,7 @@ class Game:
         """Play the last undone turn again, as it went, if there is one."""
         if not self._undone:
             return None
-        surface = self.state.position.table.surface
-        self._push(self._undone.pop())
-        self.resurface(surface)
+        self._push_on_this_surface(self._undone.pop())
         return self._turns[-1]
 
     def resurface(self, surface: Surface) -> None:
@@ -224,6 +237,11 @@ class Game:
         self._states.append(_state_after(self.state, turn.verdict))
         self._turns.append(turn)
         self._forget()
+
+    def _push_on_this_surface(self, turn: Turn) -> None:
+        surface = self.state.position.table.surface
+        self._push(turn)
+        self.resurface(surface)
 
     def _forget(self) -> None:
         self._turned_over = self._moves = self._stuck = None
