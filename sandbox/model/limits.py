@@ -23,6 +23,7 @@ MAX_SECONDS = 120.0  # simulated, for one slide
 MAX_GAMES = 1_000_000
 MAX_FILE_BYTES = 10_000_000
 MAX_NESTING = 32
+MAX_REACH = 1_000_000.0  # mm from the centre, for a recorded cursor or a fallen coin
 MAX_ID_LENGTH = 100  # characters
 MAX_COIN_TURNS = 5_000_000  # a record's turns times its coins
 
