@@ -1,0 +1,155 @@
+"""Finding the command, and turning each way that it can end into an exit status."""
+
+import difflib
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from sandbox.cli.output import warn
+from sandbox.model.errors import CoinClustersError
+
+NAME = "coin-clusters"
+BAD_INPUT = 2
+INTERRUPTED = 130  # what a shell reports for Ctrl-C
+PIPE_CLOSED = 141  # and for a reader that went away
+
+# Listed here so that --help imports none of them.
+_COMMANDS = {
+    "play": "Open the window. This is the default command.",
+    "moves": "List every legal move of a scene.",
+    "simulate": "Play gestures through the physics and the referee.",
+    "match": "Play games between bots.",
+    "replay": "Open a game record, or export it.",
+    "render": "Draw a scene as a picture.",
+    "lab": "Compare rules over many bot games, and write a report.",
+    "calibrate": "Fit the table's friction to filmed slides.",
+}
+_OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"sandbox.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*_COMMANDS, *_OWN_OPTIONS):
+            if args:
+                _refuse_misspelt_command(ctx, args[0])
+            args = ["play", *args]
+        return super().parse_args(ctx, args)
+
+
+def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:
+    from sandbox.files.scenes import find_scene
+
+    nearest = difflib.get_close_matches(word.lower(), _COMMANDS, n=1, cutoff=0.7)
+    if nearest and not word.startswith("-") and not Path(word).suffix:
+        try:
+            find_scene(word)
+        except CoinClustersError:
+            ctx.fail(f'there is no command or scene "{word}". Did you mean "{nearest[0]}"?')
+
+
+@click.group(
+    NAME,
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    subcommand_metavar="[COMMAND] [ARGS]...",
+    epilog=f"Run '{NAME} COMMAND --help' for a command's options.",
+)
+@click.version_option(package_name=NAME, message="%(prog)s %(version)s")
+def group() -> None:
+    """Coin Clusters: a café game of sliding coins, on real physics.
+
+    With no command it opens the window, on SCENE if you name one. A SCENE is a TOML or JSON
+    file, or the name of a shipped one such as default, sandbox or lessons/join.
+    """
+
+
+class _WarningHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(record.getMessage())
+
+
+def main(args: Sequence[str] | None = None) -> NoReturn:
+    """Run a command line, by default the process's own, and exit with its status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack 表, or even é
+    logger, handler = logging.getLogger("sandbox"), _WarningHandler(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        sys.exit(_status_of(_own_arguments() if args is None else list(args)))
+    finally:
+        logger.removeHandler(handler)
+
+
+def _own_arguments() -> list[str]:
+    """Windows leaves wildcards, as in `moves *.toml`, to the program."""
+    if os.name != "nt":
+        return sys.argv[1:]
+    return [name for word in sys.argv[1:] for name in _matching_files(word) or [word]]
+
+
+def _matching_files(word: str) -> list[str]:
+    pattern = Path(word)
+    if "*" not in pattern.name:
+        return []
+    return sorted(str(path) for path in pattern.parent.glob(pattern.name))
+
+
+def _status_of(args: list[str]) -> int:
+    try:
+        with group.make_context(NAME, args) as context:
+            group.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except (KeyboardInterrupt, click.Abort):
+        warn("Stopped.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _abandon_output()
+        return PIPE_CLOSED
+    except CoinClustersError as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("there is not enough memory. Use fewer coins, or close other programs")
+    except OSError as error:
+        _abandon_output()
+        return _refuse(f"{error.filename or 'the system refused'}: {error.strerror or error}")
+    return 0
+
+
+def _refuse(message: str) -> int:
+    warn(f"Error: {message}{'' if message.endswith(('.', '?')) else '.'}", "red")
+    return BAD_INPUT
+
+
+def _abandon_output() -> None:
+    """Python would fail again, loudly, when it flushes standard output on its way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

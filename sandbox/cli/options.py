@@ -1,0 +1,71 @@
+"""The arguments and options that several commands share."""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from sandbox.files.atomic import require_writable
+from sandbox.files.typed import naming
+from sandbox.files.words import choose
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+from sandbox.model.record import HUMAN, LEVELS
+
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+_SMALLEST_SIDE, _LARGEST_SIDE = 64, 8192  # pixels
+_LARGEST_SEED = 2**62
+
+scene_argument = click.argument("scene_name", metavar="[SCENE]", required=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+seed_option = click.option(
+    "--seed",
+    type=int,
+    default=0,
+    show_default=True,
+    metavar="N",
+    callback=lambda _context, _option, seed: _checked_seed(seed),
+    help="Decides the scatter, the tosses and the bots' choices.",
+)
+
+
+def parse_players(text: str, *, humans: bool) -> tuple[str, ...]:
+    """The seats of `--players human,strong`."""
+    known = (HUMAN, *LEVELS) if humans else LEVELS
+    with naming("--players"):
+        players = tuple(choose(word, known) for word in re.findall(r"[^\s,;]+", text))
+        if not limits.MIN_PLAYERS <= len(players) <= limits.MAX_PLAYERS:
+            raise InputError(
+                f"name {limits.MIN_PLAYERS} to {limits.MAX_PLAYERS} players with commas between, "
+                f"as in {known[0]},{known[-1]}"
+            )
+    return players
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """The pixels of `--size 1280x800`."""
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)
+    if found is None:
+        raise InputError("--size: give the width and the height in pixels, as in 1280x800")
+    width, height = int(found[1]), int(found[2])
+    for side in (width, height):
+        limits.require_within("--size", side, _SMALLEST_SIDE, _LARGEST_SIDE, "pixels")
+    return width, height
+
+
+def require_outputs(*outputs: Path | None, inputs: tuple[str | Path | None, ...] = ()) -> None:
+    """Refuse, before any work, a file that cannot be written or that would replace another."""
+    taken = {os.path.realpath(path) for path in inputs if path is not None}
+    for path in outputs:
+        if path is not None:
+            require_writable(path)
+            if os.path.realpath(path) in taken and not path.is_char_device():
+                raise InputError(f"{path} is named twice, and would be overwritten. Use another")
+            taken.add(os.path.realpath(path))
+
+
+def _checked_seed(seed: int) -> int:
+    if abs(seed) > _LARGEST_SEED:
+        raise InputError("--seed must be a whole number of at most 18 digits")
+    return seed

@@ -1,0 +1,136 @@
+"""Writing a file so that a crash or a full disk leaves the old one whole."""
+
+import errno
+import io
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sandbox.model.errors import InputError, StorageError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_DRAFT_PREFIX = ".coin-clusters-draft-"
+_ABANDONED_AFTER = 3600.0  # s: a draft this old was left by a process that was killed
+_BUSY_WAITS = (0.01, 0.05, 0.2)  # s: on Windows, a virus scanner may hold the old file briefly
+_FULL = "the disk is full. Free some space, or choose another place"
+_READ_ONLY = "it is read-only or in use. Choose a place that you can write to"
+_NOT_A_FOLDER = "part of its path is a file, not a folder"
+_CAUSES = {
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.EACCES: _READ_ONLY,
+    errno.EPERM: _READ_ONLY,
+    errno.EROFS: _READ_ONLY,
+    errno.EISDIR: "it is a folder. Name a file in it",
+    errno.ENOTDIR: _NOT_A_FOLDER,
+    errno.EEXIST: _NOT_A_FOLDER,
+}
+_PICTURE_FORMATS = {"": "PNG", ".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
+
+
+def write_bytes(path: str | Path, data: bytes) -> None:
+    """Replace the file in one step, making its folder if need be. Raises StorageError."""
+    with storing(path):
+        if _is_stream(Path(path)):
+            Path(path).write_bytes(data)
+            return
+        target = _prepare(path)
+        with _draft_beside(target) as draft:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):  # there may be no old file, or no modes on this disk
+                shutil.copymode(target, draft)
+            _replace(draft, target)
+
+
+def write_text(path: str | Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8", errors="replace"))
+
+
+def write_image(path: str | Path, image: "Image") -> None:
+    """PNG, JPEG or WebP, as the name ends."""
+    kind = picture_format(path)
+    buffer = io.BytesIO()
+    (image.convert("RGB") if kind == "JPEG" else image).save(buffer, kind)
+    write_bytes(path, buffer.getvalue())
+
+
+def picture_format(path: str | Path) -> str:
+    kind = _PICTURE_FORMATS.get(Path(path).suffix.lower())
+    if kind is None:
+        raise InputError(f"{path}: a picture's name must end in .png, .jpg or .webp")
+    return kind
+
+
+def require_writable(path: str | Path) -> None:
+    """Raise StorageError now, before long work, if the result could not be written there."""
+    with storing(path):
+        if not _is_stream(Path(path)):
+            with _draft_beside(_prepare(path)) as draft:
+                draft.touch()
+
+
+@contextmanager
+def storing(path: str | Path) -> Iterator[None]:
+    """Turn the system's refusal to write `path` into a StorageError that names the cause."""
+    try:
+        yield
+    except OSError as error:
+        cause = _CAUSES.get(error.errno or 0) or error.strerror or str(error)
+        raise StorageError(
+            f"{path} cannot be written: {cause}. Anything saved there before is unchanged"
+        ) from None
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, which must be written to and never replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def _prepare(path: str | Path) -> Path:
+    """The real file behind any link, once its folder exists."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise OSError(errno.EISDIR, "")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    _sweep_once(target.parent)
+    return target
+
+
+@cache
+def _sweep_once(folder: Path) -> None:
+    with suppress(OSError):
+        for draft in folder.glob(f"{_DRAFT_PREFIX}*"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    draft = target.with_name(_DRAFT_PREFIX + secrets.token_hex(6))
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for wait in _BUSY_WAITS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(wait)
+    draft.replace(target)

@@ -1,0 +1,138 @@
+"""TOML and JSON files to plain data and back."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import tomli
+import tomli_w
+
+from sandbox.files.atomic import write_bytes
+from sandbox.files.text import read_text
+from sandbox.files.typed import naming, typed
+from sandbox.files.words import plain_key, quoted
+from sandbox.model import limits
+from sandbox.model.errors import InputError, StorageError
+
+__all__ = ["SUFFIXES", "naming", "read_document", "typed", "write_document", "write_readable"]
+
+SUFFIXES = (".toml", ".json")
+_TOO_DEEP = f"it is nested too deeply. The limit is {limits.MAX_NESTING} levels"
+_JSON_START = re.compile(r"\s*(\{|\[\s*\{)")
+_TOML_START = re.compile(r"\s*(#|[\w-]+\s*=|\[+[a-zA-Z]+\])")
+# Each pattern is tried on the line at which the parser stopped.
+_HINTS = (
+    (r"[“”„«»‘’]", 'Use straight quotes (") in place of curly ones'),
+    ("[\xa0\u202f\u3000\u200b\ufeff]", "The line holds an unusual space: type it again"),
+    (r"[−–]\d", "Use a plain hyphen (-) as the minus sign"),
+    (r'"[^"]*\\', "In a path, write / in place of \\"),
+    (r"[=:]\s*-?\d+,\d", "Write decimals with a point, as in 0.25"),
+    (r"[=:]\s*-?(\.\d|\d+\.(?!\d))", "Write a digit on each side of the point, as in 0.5"),
+    (r"[=:]\s*-?[\d.]+ ?[a-zA-Z°]", "Write the number without a unit"),
+    (r"[=:]\s*(True|False|TRUE|FALSE)\b", "Write true and false in small letters"),
+    (r"=\s*(?!true|false)[^\W\d]", 'Put words in quotes, as in face = "heads"'),
+    (r"(^|\s)(//|/\*)", "JSON has no comments; in TOML they start with #"),
+)
+
+
+def read_document(path: str | Path, newest: int = 1) -> dict[str, Any]:
+    """The keys of a TOML or JSON file whose `format`, if it has one, is at most `newest`."""
+    text = read_text(path)
+    with naming(path):
+        data = _parse(text, Path(path).suffix.lower())
+        if not isinstance(data, dict):
+            raise InputError('the file must hold keys, as in {"format": 1, ...}, not a bare value')
+        _require_shallow(data)
+        require_format(data, newest)
+    return data
+
+
+def require_format(data: dict[str, Any], newest: int = 1) -> None:
+    """This comes before any other check, since a newer file may have any keys."""
+    for key, value in data.items():
+        if plain_key(key) != "format" or value is None:
+            continue
+        version = typed(value, int, "format")
+        if version > newest:
+            raise InputError(
+                f"it is in format {version}, from a newer Coin Clusters; this one reads up to "
+                f"format {newest}. Upgrade to open it"
+            )
+        if version < 1:
+            raise InputError(f"there is no format {version}. Write format = {newest}")
+
+
+def write_document(path: str | Path, data: dict[str, Any]) -> None:
+    """Write JSON if the name ends in .json, and TOML otherwise."""
+    if Path(path).suffix.lower() == ".json":
+        text = json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    else:
+        text = tomli_w.dumps(data)
+    write_readable(path, text.encode("utf-8", errors="replace"))
+
+
+def write_readable(path: str | Path, data: bytes) -> None:
+    """Write the file, unless it would be too large to open again."""
+    if len(data) > limits.MAX_FILE_BYTES:
+        raise StorageError(
+            f"{path} cannot be written: it would pass the limit of "
+            f"{limits.MAX_FILE_BYTES // 1_000_000} MB. Anything saved there before is unchanged"
+        )
+    write_bytes(path, data)
+
+
+def _parse(text: str, suffix: str) -> Any:
+    if not text.strip():
+        raise InputError("the file is empty")
+    is_json = _JSON_START.match(text) or (suffix == ".json" and not _TOML_START.match(text))
+    try:
+        return json.loads(text, object_pairs_hook=_unique) if is_json else tomli.loads(text)
+    except (json.JSONDecodeError, tomli.TOMLDecodeError) as error:
+        raise InputError(_syntax_message(error, "JSON" if is_json else "TOML")) from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except InputError:
+        raise
+    except ValueError:  # Python refuses to read thousands of digits
+        raise InputError("it holds a number with too many digits") from None
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            owner = f" for {quoted(table['id'])}" if isinstance(table.get("id"), str) else ""
+            raise InputError(f"the key {quoted(key)} is given twice{owner}. Keep one")
+        table[key] = value
+    return table
+
+
+def _syntax_message(error: json.JSONDecodeError | tomli.TOMLDecodeError, language: str) -> str:
+    before, after = error.doc[: error.pos], error.doc[error.pos :]
+    near = before[-40:].rpartition("\n")[2] + after[:20].partition("\n")[0]
+    if error.msg.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        hint = "The key or table is given twice: keep one"
+    elif before.rstrip().endswith(",") and after.startswith(("]", "}")):
+        hint = "Remove the comma after the last entry"
+    elif language == "JSON" and (not after.strip() or error.msg.startswith("Unterminated")):
+        hint = "The file stops short: it may have been cut off"
+    else:
+        hint = next((hint for pattern, hint in _HINTS if re.search(pattern, near)), "")
+    return (
+        f"line {error.lineno}, column {error.colno}: this is not valid {language} "
+        f"({error.msg.removesuffix(' at')}), near {quoted(near.strip())}. {hint}"
+    ).rstrip()
+
+
+def _require_shallow(data: dict[str, Any]) -> None:
+    level: list[Any] = [data]
+    for _ in range(limits.MAX_NESTING):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+    if level:
+        raise InputError(_TOO_DEEP)

@@ -1,0 +1,155 @@
+"""A record from its plain data, checked so that a damaged one fails here and not in play."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from sandbox.files.changes import Change
+from sandbox.files.gestures import aimed_at, gestures_from_data
+from sandbox.files.scenes import scene_from_data
+from sandbox.files.typed import naming, typed
+from sandbox.files.words import plain_key
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+from sandbox.model.move import Kind
+from sandbox.model.options import OnFoul, Rules
+from sandbox.model.position import Position
+from sandbox.model.record import Record, Turn
+from sandbox.model.verdict import Foul, Verdict
+
+FORMAT = 1
+_DEEPEST_OVERLAP = 1.0  # mm: the physics leaves coins far less deep in each other than this
+_Seconds = Annotated[float, Meta(ge=0, le=7 * 24 * 3600)]  # a finger may hold a coin for long
+_Place = Annotated[float, Meta(ge=-limits.MAX_REACH, le=limits.MAX_REACH)]
+
+
+@dataclass(frozen=True)
+class _TurnKeys:
+    player: int
+    gestures: Annotated[list[dict[str, Any]], Meta(min_length=1)]
+    coin: str | None = None
+    kind: Kind | None = None
+    touches: tuple[str, ...] = ()
+    foul: Foul | None = None
+    blamed: tuple[str, ...] = ()
+    flip: bool = False
+    seconds: _Seconds = 0.0
+    after: Change = field(default_factory=Change)
+    settled: Change = field(default_factory=Change)
+    trail: tuple[tuple[_Seconds, _Place, _Place], ...] = ()
+
+
+@dataclass(frozen=True)
+class _RecordKeys:
+    scene: dict[str, Any]
+    players: tuple[str, ...]
+    turns: list[_TurnKeys]
+    format: int = FORMAT
+    seed: int = 0
+    first: int = 0
+    to_move: int = 0
+    over: bool = False
+    winner: int | None = None
+    opening: Change = field(default_factory=Change)
+    opening_seconds: _Seconds = 0.0
+
+
+def record_from_data(data: dict[str, Any]) -> Record:
+    if not {"scene", "turns"} & {plain_key(key) for key in data}:
+        raise InputError("this is not a game record. Make one with --record, in play or match")
+    keys = typed(data, _RecordKeys)
+    scene = scene_from_data(keys.scene, "scene", players=len(keys.players))
+    for name in ("first", "to_move", "winner"):
+        if getattr(keys, name) is not None:
+            _require_seat(name, getattr(keys, name), scene.rules)
+    if keys.winner is not None and not keys.over:
+        raise InputError("there is a winner, but the game is not over")
+    with naming("opening"):
+        dealt = scene.position(keys.seed)
+        opening = keys.opening.applied_to(dealt)
+        _check_play_can_go_on(dealt, opening, scene.rules)
+    return Record(
+        scene,
+        opening,
+        keys.players,
+        keys.seed,
+        keys.first,
+        keys.opening_seconds,
+        _turns(keys, opening, scene.rules),
+        keys.to_move,
+        keys.over,
+        keys.winner,
+    )
+
+
+def _turns(keys: _RecordKeys, position: Position, rules: Rules) -> tuple[Turn, ...]:
+    turns = []
+    coin_turns = fouls = 0
+    for number, entry in enumerate(keys.turns, 1):
+        with naming(f"turn {number}"):
+            if rules.on_foul is OnFoul.LOSE and fouls == rules.players - 1:
+                raise InputError("the game was over: all players but one were out")
+            turn = _turn(entry, position, rules)
+        turns.append(turn)
+        position = turn.verdict.position
+        fouls += turn.verdict.foul is not None
+        coin_turns += len(position.coins)
+        if coin_turns > limits.MAX_COIN_TURNS:
+            raise InputError(
+                f"the game is too long. The limit for turns times coins is "
+                f"{limits.MAX_COIN_TURNS:,}"
+            )
+    return tuple(turns)
+
+
+def _turn(keys: _TurnKeys, before: Position, rules: Rules) -> Turn:
+    _require_seat("player", keys.player, rules)
+    with naming("after"):
+        after = keys.after.applied_to(before)
+        _check_play_can_go_on(before, after, rules)
+    with naming("settled"):
+        settled = keys.settled.applied_to(after)
+        _require_same_coins(after, settled, rules)
+    verdict = Verdict(after, keys.coin, keys.kind, keys.touches, keys.foul, keys.blamed, keys.flip)
+    _check_verdict(verdict, rules)
+    if any(later[0] < earlier[0] for earlier, later in pairwise(keys.trail)):
+        raise InputError("the times of trail must rise")
+    gestures = aimed_at(after, gestures_from_data(keys.gestures))
+    return Turn(keys.player, gestures, verdict, settled, keys.seconds, keys.trail)
+
+
+def _check_verdict(verdict: Verdict, rules: Rules) -> None:
+    mover = () if verdict.coin is None else (verdict.coin,)
+    for coin_id in (*mover, *verdict.touches, *verdict.blamed):
+        verdict.position.index(coin_id)
+    if verdict.legal and verdict.foul is not None:
+        raise InputError("a turn has a kind or a foul, not both")
+    if verdict.legal and not mover:
+        raise InputError('the key "coin" is missing')
+    if verdict.kind not in (None, Kind.FLIP) and not verdict.touches:
+        raise InputError('the key "touches" is missing')
+    if not rules.refereed and (verdict.legal or verdict.foul is not None):
+        raise InputError("with the referee off, a turn has no kind and no foul")
+
+
+def _require_seat(name: str, seat: int, rules: Rules) -> None:
+    limits.require_within(name, seat, 0, rules.players - 1)
+
+
+def _require_same_coins(before: Position, after: Position, rules: Rules) -> None:
+    if rules.refereed and [c.id for c in before.coins] != [c.id for c in after.coins]:
+        raise InputError("coins cannot come or go in a refereed game")
+
+
+def _check_play_can_go_on(before: Position, after: Position, rules: Rules) -> None:
+    if after is before or not rules.refereed:
+        return
+    _require_same_coins(before, after, rules)
+    lying = [coin for coin in after.coins if coin.on_table]
+    for was, coin in zip(before.coins, after.coins, strict=True):
+        if coin is not was and coin.on_table:
+            for other in lying:
+                if other is not coin and coin.gap(other) < -_DEEPEST_OVERLAP:
+                    raise InputError(f'coins "{coin.id}" and "{other.id}" overlap')

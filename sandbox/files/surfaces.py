@@ -1,0 +1,156 @@
+"""Surfaces: the shipped presets, and those that a user saves."""
+
+import hashlib
+import itertools
+import logging
+import re
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from sandbox.files.documents import SUFFIXES, read_document, write_document
+from sandbox.files.text import is_file
+from sandbox.files.typed import naming, typed
+from sandbox.files.words import choose, fold, match, quoted, suggestion
+from sandbox.folders import ASSETS, user_folder
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+from sandbox.model.table import Contact, Surface
+
+FORMAT = 1
+FIGURES = ("friction", "static_friction", "contact", "restitution", "coin_friction")
+_PRESETS = ASSETS / "surfaces"
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The figures of a surface that a file may set."""
+
+    friction: float | None = None
+    static_friction: float | None = None
+    contact: Contact | None = None
+    restitution: float | None = None
+    coin_friction: float | None = None
+
+    def over(self, base: Surface) -> Surface:
+        """`base` with these figures. Friction alone keeps its ratio to static friction."""
+        given = {name: getattr(self, name) for name in FIGURES if getattr(self, name) is not None}
+        if self.friction not in (None, base.friction) and self.static_friction is None:
+            limits.require_within("friction", given["friction"], 0, limits.MAX_FRICTION)
+            base = base.with_friction(given["friction"])
+        return replace(base, **given)
+
+
+@dataclass(frozen=True)
+class SurfaceKeys(Figures):
+    """A surface file, or a whole surface inside a scene."""
+
+    format: int = FORMAT
+    name: str | None = None
+    look: str = Surface().look
+    standing: Literal["source", "estimate", "measured"] = "estimate"
+    source: str = ""
+
+    def surface(self, default_name: str) -> Surface:
+        if self.friction is None:
+            raise InputError('the key "friction" is missing')
+        with naming("look"):
+            look = choose(self.look, _looks())
+        name = default_name if self.name is None else self.name
+        return self.over(Surface(name, look=look, standing=self.standing, source=self.source))
+
+
+def preset_surfaces() -> dict[str, Surface]:
+    """The shipped surfaces by name, the slipperiest first."""
+    return {surface.name: surface for surface in _presets()}
+
+
+def user_surfaces() -> dict[str, Surface]:
+    """The user's saved surfaces by name. A file that does not open is skipped with a warning."""
+    return {surface.name: surface for surface in _saved().values()}
+
+
+def load_surface(name_or_path: str | Path, folder: Path | None = None) -> Surface:
+    """A preset, a file (relative to `folder`, if given) or a surface that the user saved."""
+    name = str(name_or_path).strip()
+    presets = preset_surfaces()
+    if isinstance(name_or_path, str) and (preset := match(name, presets)):
+        return presets[preset]
+    # A scene written on Windows may part its folders with backslashes.
+    spellings = (str(name_or_path), name.replace("\\", "/"))
+    for spelling, suffix in itertools.product(spellings, ("", *SUFFIXES)):
+        if is_file(path := (folder or Path()) / (spelling + suffix)):
+            return _read(path)
+    saved = user_surfaces()
+    if own := match(name, saved):
+        return saved[own]
+    known = [*presets, *saved]
+    where = f" in {folder}" if folder and folder != Path() else ""
+    raise InputError(
+        f"there is no surface {quoted(name)}, and no such file{where}.{suggestion(name, known)} "
+        f"The surfaces are {', '.join(known)}"
+    )
+
+
+def save_surface(surface: Surface, path: str | Path | None = None) -> Path:
+    """With no `path`, it goes to the user's folder, in place of any surface of the same name."""
+    target = _own_path(surface.name) if path is None else Path(path)
+    data = {"format": FORMAT, **data_from_surface(surface)}
+    with naming(f"the surface {quoted(surface.name)} cannot be saved"):
+        typed(data, SurfaceKeys).surface(surface.name)
+    write_document(target, data)
+    return target
+
+
+def data_from_surface(surface: Surface) -> dict[str, Any]:
+    return {**asdict(surface), "contact": surface.contact.value}
+
+
+@cache
+def _looks() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _PRESETS.glob("*.toml")))
+
+
+@cache
+def _presets() -> tuple[Surface, ...]:
+    surfaces = (_read(_PRESETS / f"{look}.toml") for look in _looks())
+    return tuple(sorted(surfaces, key=lambda surface: surface.friction))
+
+
+def _read(path: Path) -> Surface:
+    data = read_document(path, FORMAT)
+    with naming(path):
+        return typed(data, SurfaceKeys).surface(path.stem)
+
+
+def _own_folder() -> Path:
+    return user_folder() / "surfaces"
+
+
+def _saved() -> dict[Path, Surface]:
+    try:
+        paths = sorted(_own_folder().iterdir())
+    except OSError:
+        return {}
+    saved = {}
+    for path in paths:
+        if path.suffix.lower() in SUFFIXES and not path.name.startswith("."):
+            try:
+                saved[path] = _read(path)
+            except InputError as error:
+                logging.getLogger("sandbox").warning("A saved surface was skipped. %s", error)
+    return saved
+
+
+def _own_path(name: str) -> Path:
+    """The file that holds this name already, or a new one whose name is safe on every system."""
+    for path, surface in _saved().items():
+        if surface.name == name.strip():
+            return path
+    readable = "-".join(re.findall(r"\w+", fold(name)))[:40] or "surface"
+    # The digest keeps apart names that differ only in case or signs.
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:6]
+    stems = (f"{readable}-{digest}{'-' * extra}" for extra in itertools.count())
+    paths = (_own_folder() / f"{stem}.toml" for stem in stems)
+    return next(path for path in paths if not is_file(path))  # never over a file that was skipped

@@ -1,0 +1,111 @@
+"""Reading a text file in whatever encoding it was saved."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+
+# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook, a document or an archive",
+    b"\xd0\xcf\x11\xe0": "a workbook or a document",
+    b"{\\rtf": "a rich-text document",
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+}
+_SAMPLE = 100_000  # bytes: enough to tell an encoding by
+# In Windows-1252, Western text has accented letters and a few signs, seldom many in a row.
+_UNLIKE_WESTERN = re.compile(
+    rb"[\x81-\x84\x86-\x8b\x8d-\x90\x95\x98-\x9b\x9d-\x9f]|[\x91-\x97][\x80-\xbf]|[\x80-\xff]{4}"
+)
+_JAPANESE = re.compile("[ぁ-ヶ表裏]|[一-龥]{2}")
+
+
+def read_text(path: str | Path) -> str:
+    """The file's text, with no byte-order mark, accents composed and every line ending in LF."""
+    data = _read_bytes(Path(path))
+    for start, what in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise InputError(f"{path}: this is {what}. Save it as plain text (CSV, TOML or JSON)")
+    encoding = _encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{path}: byte {error.start + 1:,} is not {encoding.upper()} text, so the file is "
+            "damaged or cut short. Save it again as UTF-8"
+        ) from None
+    text = text.lstrip("\ufeff").rstrip("\x1a\0")  # old tools end or pad a file with these
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file. Save it as plain text in UTF-8")
+    return unicodedata.normalize("NFC", re.sub(r"\r\r\n|\r\n?", "\n", text))
+
+
+def is_file(path: Path) -> bool:
+    """Whether there is something to read, a pipe included. An impossible path is just absent."""
+    try:
+        return path.exists() and not path.is_dir()
+    except (OSError, ValueError):
+        return False
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Name a file in it")
+        with path.open("rb") as file:
+            data = file.read(limits.MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file. Check its name and folder") from None
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be read: {error.strerror or error}") from None
+    if len(data) > limits.MAX_FILE_BYTES:
+        most = limits.MAX_FILE_BYTES // 1_000_000
+        raise InputError(f"{path}: the file is too large. The limit is {most} MB")
+    return data
+
+
+def _encoding_of(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Unmarked UTF-16 shows as a zero in every other byte of its ASCII characters.
+    sample = data.rstrip(b"\0")[:_SAMPLE]
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if max(even, odd) > max(len(sample) / 8, 4 * min(even, odd)):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return "utf-8" if _decoded(data, "utf-8") is not None else _legacy_encoding(data)
+
+
+def _legacy_encoding(data: bytes) -> str:
+    """A few accents are too little for a statistical guess, so the likely encodings go first."""
+    if not _UNLIKE_WESTERN.search(data):
+        return "cp1252"
+    if _JAPANESE.search(_decoded(data, "cp932") or ""):
+        return "cp932"
+    import charset_normalizer
+
+    others = ["cp1252", "mac_roman", "cp932", "euc_jp", "cp1250", "cp1251"]
+    guess = charset_normalizer.from_bytes(data[:_SAMPLE], cp_isolation=others).best()
+    if guess is not None and _decoded(data, guess.encoding) is not None:
+        return guess.encoding
+    return "latin-1" if _decoded(data, "cp1252") is None else "cp1252"
+
+
+def _decoded(data: bytes, encoding: str) -> str | None:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        return None
