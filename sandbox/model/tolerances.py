@@ -14,3 +14,12 @@ OVERLAP = 0.05
 
 FINGER_RADIUS = 6.0
 """mm. The pad of a fingertip that pushes."""
+
+HAIR = 0.01
+"""mm. The gap at which a landed coin rests: as good as contact, yet never an overlap."""
+
+DOUBT = 0.02
+"""mm. No landing place has a gap this close to TOUCH, where a hand could not choose its side."""
+
+PASSAGE = 0.15
+"""mm. How much wider than the mover a passage must be: a careful hand keeps off both sides."""
