@@ -68,6 +68,14 @@ def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:
             ctx.fail(f'there is no command or scene "{word}". Did you mean "{nearest[0]}"?')
 
 
+def _show_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from sandbox.lab.release import release
+
+        click.echo(f"{NAME} {release()}")
+        ctx.exit()
+
+
 @click.group(
     NAME,
     cls=_LazyGroup,
@@ -75,7 +83,14 @@ def _refuse_misspelt_command(ctx: click.Context, word: str) -> None:
     subcommand_metavar="[COMMAND] [ARGS]...",
     epilog=f"Run '{NAME} COMMAND --help' for a command's options.",
 )
-@click.version_option(package_name=NAME, message="%(prog)s %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 def group() -> None:
     """Coin Clusters: a café game of sliding coins, on real physics.
 

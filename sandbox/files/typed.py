@@ -14,7 +14,7 @@ from msgspec import inspect as types
 from sandbox.files import scalars
 from sandbox.files.scalars import MisfitError, described
 from sandbox.files.words import plain_key, quoted, suggestion
-from sandbox.model.errors import InputError
+from sandbox.model.errors import CoinClustersError, InputError
 
 _Kind = TypeVar("_Kind")
 _Record = types.DataclassType | types.StructType
@@ -24,16 +24,17 @@ _ITEM_NAMES = {"coins": "coin", "gestures": "gesture", "turns": "turn", "variant
 
 def typed(data: Any, kind: type[_Kind], place: str = "") -> _Kind:
     """`data` as a `kind`, such as a dataclass. Each InputError starts with `place`."""
-    return cast(_Kind, _at(place, data, _type_info(kind)))
+    return cast(_Kind, _at(place, data, _type_info(cast(Any, kind))))
 
 
 @contextmanager
 def naming(place: object) -> Iterator[None]:
-    """Put `place` at the start of any InputError."""
+    """Put `place` at the start of the message of any error that is meant for the user."""
     try:
         yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+    except CoinClustersError as error:
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def plain_keys(data: Mapping[Any, Any], known: Collection[str] = ()) -> dict[str, Any]:

@@ -1,0 +1,34 @@
+"""A game that keeps a film of each slide, for `simulate --trace` and `--plot`."""
+
+from sandbox.game.game import Game
+from sandbox.model.gesture import Flick, Flip, Gesture
+from sandbox.model.position import Position
+from sandbox.model.scene import Scene
+from sandbox.model.take import Take
+from sandbox.model.tolerances import STEP
+from sandbox.model.trace import Trace
+from sandbox.physics.perform import perform, settle
+
+
+class FilmedGame:
+    def __init__(self, scene: Scene, seed: int, *, filming: bool) -> None:
+        self.game = Game(scene, seed)
+        self.takes: list[Take] = []
+        self._filming = filming
+        if filming:
+            dealt = self.game.scene.position()
+            self._keep(dealt, settle(dealt, film=True), free=True)
+
+    def play(self, gesture: Gesture) -> None:
+        if isinstance(gesture, Flip):
+            self.game.play(gesture)
+            return
+        before = self.game.position
+        trace = perform(before, gesture, film=self._filming)
+        self.game.conclude(gesture, trace)
+        self._keep(before, trace, free=isinstance(gesture, Flick))
+
+    def _keep(self, before: Position, trace: Trace, *, free: bool) -> None:
+        if trace.film is not None:
+            start = float(self.takes[-1].times[-1]) + STEP if self.takes else 0.0
+            self.takes.append(Take(len(self.game.turns), start, before, trace.film, free))

@@ -1,0 +1,111 @@
+"""`coin-clusters match`: games between bots, played through the physics."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from sandbox.cli.options import (
+    FILE,
+    json_option,
+    parse_players,
+    require_outputs,
+    scene_argument,
+    seed_option,
+)
+from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
+from sandbox.cli.output import print_json, print_table, progress, say
+from sandbox.cli.pictures import write_last_picture
+from sandbox.files.atomic import picture_format
+from sandbox.files.records import save_record
+from sandbox.files.scenes import load_scene
+from sandbox.files.typed import naming
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+
+_DEFAULT_LEVEL = "easy"
+
+
+@click.command("match")
+@scene_argument
+@click.option(
+    "--players",
+    "seats",
+    metavar="A,B[,...]",
+    help=f"2 to 6 of random, easy, medium and strong. Default: {_DEFAULT_LEVEL} in each seat.",
+)
+@click.option("--games", type=int, metavar="N", help="Play N games, on successive seeds.")
+@click.option("--first", type=int, metavar="SEAT", help="Who starts (the first game), from 0.")
+@click.option("--record", type=FILE, help="Keep the game, for replay.")
+@click.option("--picture", type=FILE, help="Draw the final table, as PNG.")
+@seed_option
+@json_option
+def command(
+    scene_name: str | None,
+    seats: str | None,
+    games: int | None,
+    first: int | None,
+    record: Path | None,
+    picture: Path | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Play SCENE between bots, every move through the finger, the physics and the referee.
+
+    With --games the seats take turns to start, and each game's files are numbered.
+    """
+    named = None if seats is None else parse_players(seats, humans=False)
+    scene = load_scene(scene_name, players=len(named) if named else None)
+    players = named or (_DEFAULT_LEVEL,) * scene.rules.players
+    count = 1 if games is None else games
+    limits.require_within("--games", count, 1, limits.MAX_GAMES)
+    limits.require_within("--first", first or 0, 0, len(players) - 1)
+    with naming(scene_name or "default"):
+        scene.position(seed)
+        if not scene.rules.refereed:
+            raise InputError('bots need a referee, and this scene has referee = "off"')
+    if picture:
+        picture_format(picture)
+    outputs = (_numbered(path, 0, count) for path in (record, picture) if path)
+    require_outputs(*outputs, inputs=(scene_name,))
+
+    from sandbox.bots.match import play_match
+
+    wins: Counter[int | None] = Counter()
+    with progress("Games" if count > 1 else "Turns", count if count > 1 else None) as advance:
+        for index in range(count):
+            starter = first if games is None else ((first or 0) + index) % len(players)
+            on_turn = None if count > 1 else lambda _game: advance()
+            played = play_match(scene, players, seed + index, first=starter, on_turn=on_turn)
+            wins[played.winner] += 1
+            if record:
+                save_record(played, _numbered(record, index, count))
+            if picture:
+                write_last_picture(played, _numbered(picture, index, count))
+            if as_json:
+                print_json(outcome_data(played))
+            elif count > 1:
+                say(f"Seed {played.seed}: {result_of(played)}")
+            advance()
+    if not as_json and count > 1:
+        _tell_wins(players, wins)
+    elif not as_json:
+        tell_outcome(played, coins=False)
+
+
+def _numbered(path: Path, index: int, count: int) -> Path:
+    """game.json becomes game-01.json, game-02.json and so on, where there is more than one."""
+    if count == 1:
+        return path
+    return path.parent / f"{path.stem}-{index + 1:0{len(str(count))}}{path.suffix}"
+
+
+def _tell_wins(players: tuple[str, ...], wins: Counter[int | None]) -> None:
+    names: dict[int | None, str] = {seat: f"{seat} ({name})" for seat, name in enumerate(players)}
+    if wins[None]:
+        names[None] = "nobody"
+    say()
+    print_table(
+        ("Player", "Wins", "Share"),
+        [(name, wins[seat], f"{wins[seat] / wins.total():.0%}") for seat, name in names.items()],
+    )

@@ -1,0 +1,79 @@
+"""`coin-clusters moves`: every legal move of a scene."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sandbox.cli.options import json_option, seed_option
+from sandbox.cli.output import counted, print_json, print_table, progress, say
+from sandbox.files.scenes import load_scene
+from sandbox.files.typed import naming
+from sandbox.model.move import Move
+from sandbox.model.options import Rules
+from sandbox.model.position import Position
+from sandbox.model.scene import Scene
+
+if TYPE_CHECKING:
+    from sandbox.game.game import Game
+
+
+@click.command("moves")
+@click.argument("scene_names", metavar="SCENE...", nargs=-1)
+@seed_option
+@json_option
+def command(scene_names: tuple[str, ...], seed: int, as_json: bool) -> None:
+    """List every legal move of each SCENE, with a landing place and a way there."""
+    # Every scene is read first, so that a bad one stops the command before any output.
+    scenes = [(name, _refereed(load_scene(name))) for name in scene_names]
+    scenes = scenes or [("default", load_scene())]
+    from sandbox.game.game import Game
+
+    games = []
+    for name, scene in scenes:
+        with naming(name):
+            games.append((name, Game(scene, seed)))
+    with progress("Finding moves", len(games)) as advance:
+        for name, game in games:
+            if as_json:
+                moves = [_move_data(game.position, move) for move in game.moves]
+                print_json({"scene": name, "over": game.over, "moves": moves})
+            else:
+                _tell(name, game)
+            advance()
+
+
+def _refereed(scene: Scene) -> Scene:
+    """Free play has no moves of its own, so its coins are taken as the start of a game."""
+    if scene.rules.refereed:
+        return scene
+    return replace(scene, rules=replace(scene.rules, referee=Rules().referee))
+
+
+def _move_data(position: Position, move: Move) -> dict[str, Any]:
+    from sandbox.rules.paths import find_path
+
+    data: dict[str, Any] = {"coin": move.coin, "kind": move.kind, "touches": move.touches}
+    if move.at is not None:
+        data |= {"at": move.at, "path": find_path(position, move)}
+        if move.flip:
+            data["flip"] = True
+    return data
+
+
+def _tell(name: str, game: "Game") -> None:
+    if game.over:
+        say(f"{name}: no move is left, so the game is over.", "bold")
+        return
+    rows = [
+        (
+            move.coin,
+            f"flip and {move.kind}" if move.flip and move.at else move.kind,
+            ", ".join(move.touches),
+            f"({move.at[0]:z.1f}, {move.at[1]:z.1f})" if move.at else "",
+        )
+        for move in game.moves
+    ]
+    title = f"{name}: {counted(len(rows), 'move')}"
+    print_table(("Coin", "Move", "Touches", "Lands at (mm)"), rows, title)
+    say()

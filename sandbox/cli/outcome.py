@@ -1,0 +1,123 @@
+"""What `simulate`, `match` and `replay` print of a game, for a script or for a person."""
+
+from typing import Any
+
+from sandbox.cli.output import counted, print_table, say
+from sandbox.files.language import Language
+from sandbox.model.coin import Coin
+from sandbox.model.label import value_label
+from sandbox.model.position import Position
+from sandbox.model.record import Record, Turn
+
+_MOST_ROWS = 40  # coins in a table for a person
+
+
+def outcome_data(record: Record) -> dict[str, Any]:
+    refereed = record.scene.rules.refereed
+    return {
+        "turns": [_turn_data(turn, refereed) for turn in record.turns],
+        "coins": [
+            {
+                "id": coin.id,
+                "value": coin.value,
+                "face": coin.face,
+                "x": float(coin.x),
+                "y": float(coin.y),
+                "turned": float(turned),
+                "on_table": coin.on_table,
+            }
+            for coin, turned in _final_coins(record)
+        ],
+        "seconds": float(record.seconds),
+        "to_move": record.to_move,
+        "over": record.over,
+        "winner": record.winner,
+        "players": record.players,
+        "first": record.first,
+        "seed": record.seed,
+    }
+
+
+def tell_outcome(record: Record, *, coins: bool) -> None:
+    """The turns, then with `coins` where each one lies, then the result."""
+    if record.scene.name:
+        say(record.scene.name, "bold")
+    if record.turns:
+        _tell_turns(record)
+        say()
+    if coins:
+        _tell_coins(record)
+        say()
+    say(f"{result_of(record)} Simulated time: {record.seconds:.2f} s.", "bold")
+
+
+def result_of(record: Record) -> str:
+    if not record.scene.rules.refereed:
+        return "All is at rest."
+    if not record.over:
+        return f"Player {seat_name(record, record.to_move)} is to move."
+    if record.winner is None:
+        return "No move is left, and nobody wins."
+    moves = counted(sum(turn.verdict.legal for turn in record.turns), "move")
+    return f"Player {seat_name(record, record.winner)} wins after {moves}."
+
+
+def seat_name(record: Record, seat: int) -> str:
+    return f"{seat} ({record.players[seat]})"
+
+
+def _turn_data(turn: Turn, refereed: bool) -> dict[str, Any]:
+    verdict = turn.verdict
+    return {
+        "player": turn.player,
+        "coin": verdict.coin,
+        "legal": verdict.legal if refereed else None,
+        "kind": verdict.kind,
+        "touches": verdict.touches if refereed else _touched(turn.settled, verdict.coin),
+        "foul": verdict.foul,
+        "flip": verdict.flip,
+        "settled": [
+            {"id": coin.id, "x": float(coin.x), "y": float(coin.y)} for coin in turn.settled.coins
+        ],
+    }
+
+
+def _touched(position: Position, coin_id: str | None) -> list[str]:
+    """With no referee to say so, what the mover ended on is read from the table."""
+    pairs = ({first.id, second.id} for first, second in position.touches())
+    return sorted(other for pair in pairs if coin_id in pair for other in pair - {coin_id})
+
+
+def _final_coins(record: Record) -> list[tuple[Coin, float]]:
+    """Each coin as it ended, with the angle that it has turned since the scene's start."""
+    angles = {coin.id: coin.angle for coin in record.scene.coins}
+    return [(c, c.angle - angles.get(c.id, 0.0)) for c in record.positions[-1].coins]
+
+
+def _tell_turns(record: Record) -> None:
+    english = Language("en")
+    rows = []
+    for number, (before, turn) in enumerate(zip(record.positions, record.turns, strict=False), 1):
+        verdict = turn.verdict
+        if record.scene.rules.refereed:
+            what = f"{english.headline(verdict)}: {english.verdict(before, verdict)}"
+        else:
+            what = "Turned over." if verdict.flip else f"At rest after {turn.seconds:.2f} s."
+        rows.append((number, seat_name(record, turn.player), verdict.coin or "-", what))
+    print_table(("Turn", "Player", "Coin", "What happened"), rows)
+
+
+def _tell_coins(record: Record) -> None:
+    coins = _final_coins(record)
+    rows = [
+        (
+            coin.id,
+            value_label(coin.currency, coin.value),
+            coin.face if coin.on_table else "fell off",
+            *(f"{figure:z.2f}" for figure in (coin.x, coin.y, turned)),
+        )
+        for coin, turned in coins[:_MOST_ROWS]
+    ]
+    print_table(("Coin", "Value", "Face", "x (mm)", "y (mm)", "Turned (rad)"), rows)
+    if len(coins) > _MOST_ROWS:
+        say(f"... and {len(coins) - _MOST_ROWS:,} more, which --json lists.")

@@ -1,0 +1,72 @@
+"""`coin-clusters replay`: a game record in the window, as JSON, or as pictures."""
+
+from pathlib import Path
+
+import click
+
+from sandbox.cli.options import FILE, json_option, parse_size, require_outputs
+from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
+from sandbox.cli.output import print_json, progress, say
+from sandbox.cli.pictures import PICTURE_SIZE, write_last_picture
+from sandbox.files.atomic import picture_format, write_bytes
+from sandbox.files.language import Language
+from sandbox.files.records import load_record
+from sandbox.model.record import Record
+
+_GIF_SIZE = (640, 480)  # pixels
+_LARGEST_GIF_SIDE = 1920  # pixels: its frames are held in memory
+
+
+@click.command("replay")
+@click.argument("source", metavar="RECORD", type=FILE)
+@click.option("--gif", type=FILE, help="Write the game as an animation.")
+@click.option("--picture", type=FILE, help="Draw the final table, as PNG.")
+@click.option("--size", metavar="WxH", help="Of the animation or the picture, in pixels.")
+@click.option("--text", "as_text", is_flag=True, help="List the turns in words.")
+@json_option
+def command(
+    source: Path,
+    gif: Path | None,
+    picture: Path | None,
+    size: str | None,
+    as_text: bool,
+    as_json: bool,
+) -> None:
+    """Open RECORD in the window. With --gif, --picture, --text or --json, no window opens."""
+    record = load_record(source)
+    if not (gif or picture or as_text or as_json):
+        from sandbox.cli.play import open_replay
+
+        open_replay(record)
+        return
+    pixels = None
+    if size:
+        pixels = parse_size(size, _LARGEST_GIF_SIDE) if gif else parse_size(size)
+    if picture:
+        picture_format(picture)
+    require_outputs(gif, picture, inputs=(source,))
+    if picture:
+        write_last_picture(record, picture, pixels or PICTURE_SIZE)
+    if gif:
+        _write_gif(record, gif, pixels or _GIF_SIZE)
+    if as_json:
+        print_json(outcome_data(record))
+        return
+    if as_text:
+        tell_outcome(record, coins=False)
+    for path in (picture, gif):
+        if path and path.is_file():
+            say(f"Wrote {path}")
+
+
+def _write_gif(record: Record, path: Path, size: tuple[int, int]) -> None:
+    from sandbox.art.animation import gif_bytes
+
+    captions = []
+    if record.scene.rules.refereed:
+        english = Language("en")
+        turns = zip(record.positions, record.turns, strict=False)
+        captions = [english.verdict(before, turn.verdict) for before, turn in turns]
+        captions.append(result_of(record))
+    with progress("Drawing", None):
+        write_bytes(path, gif_bytes(record, size, captions=captions))
