@@ -4,128 +4,228 @@ import math
 from dataclasses import replace
 
 import numpy as np
-import pymunk
+from numpy.typing import NDArray
 
+from sandbox.model import limits
 from sandbox.model.coin import Point
+from sandbox.model.errors import IllegalMoveError
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.position import Position
 from sandbox.model.table import Surface
-from sandbox.model.tolerances import FINGER_RADIUS, GRAVITY, STEP
-from sandbox.model.trace import Film, Floats, Impact, Trace
+from sandbox.model.tolerances import STEP
+from sandbox.model.trace import Floats, Impact, Trace
+from sandbox.physics.finger import STILL, DraggingFinger, Finger, PushingFinger
+from sandbox.physics.recording import Camera, CursorLog
+from sandbox.physics.world import World
 
-V = pymunk.Vec2d
+_SLOWEST_THROW = 40.0  # mm/s: letting go more slowly than this puts the coin down
+_LONGEST_PAUSE = round(0.5 / STEP)  # of a finger that rests on a still table; the rest is skipped
+_MOST_SHOVE_SCALE = 1e6
+_CURSOR_DECIMALS = 3  # of a mm: finer than any mouse, and short to store
 
 
 class LiveSlide:
+    """What the window steps, and what `perform` plays through.
+
+    Each press or flick begins a new slide from the table as it then is, moving or not. That
+    table is `start`, and `perform(start, gesture())` repeats `trace()` exactly.
+    """
+
     def __init__(self, position: Position, *, film: bool = False) -> None:
-        self._start, self._space = position, pymunk.Space()
-        self._bodies, self._joints = [], []
-        ground = self._space.static_body
-        for coin in position.coins:
-            body = pymunk.Body(coin.mass, coin.moment)
-            body.position, body.angle = coin.centre, coin.angle
-            body.velocity, body.angular_velocity = (coin.vx, coin.vy), coin.spin
-            shape = pymunk.Circle(body, coin.radius)
-            shape.elasticity = math.sqrt(position.table.surface.restitution)
-            joints = pymunk.PivotJoint(ground, body, (0, 0), (0, 0)), pymunk.GearJoint(ground, body, 0, 1)
-            joints[0].max_bias = joints[1].max_bias = 0
-            self._space.add(body, shape, *joints)
-            self._bodies.append(body)
-            self._joints.append(joints)
-        self.set_surface(position.table.surface)
-        self.steps, self.touching, self.mover, self.fingertip = 0, False, None, None
-        self._gesture = self._held = None
-        self._frames, self._hold = [self.states()], 0
-        self._film = film
+        self.steps = 0
+        """Every step asked for so far, including those in which there was nothing to do."""
+        self._filming = film
+        self._unheard: list[Impact] = []
+        self._begin(position)
 
-    def set_surface(self, surface: Surface) -> None:
-        self._start = self._start.with_surface(surface)
-        for coin, (pivot, gear) in zip(self._start.coins, self._joints, strict=True):
-            pivot.max_force = surface.friction * coin.mass * GRAVITY
-            gear.max_force = pivot.max_force * coin.radius
+    def _begin(self, position: Position) -> None:
+        self.start = position
+        self.touching = False
+        self._world = World(position)
+        self._finger: Finger | None = None
+        self._gesture: Stroke | Flick | None = None
+        self._cursor_log = CursorLog(STILL)
+        self._mover: int | None = None
+        self._mover_centre = self._world.states[:0]
+        self._path = bytearray()
+        self._camera = Camera(self._world.states) if self._filming else None
+        self._played = self._last_motion = self._paused = 0
 
-    def press(self, point, *, coin=None, careful=True, throw=False, shove_scale=1.0) -> None:
-        self.touching, self.mover, self.fingertip, self._cursor = True, coin, point, point
-        self._gesture = Stroke(coin, ((self.steps, *point),), 0, careful, throw, shove_scale)
-        self._held = None if coin is None else self._start.index(coin)
-        if coin is not None:
-            self._offset = self._bodies[self._held].position - point
+    def _begin_gesture(self) -> None:
+        """A fresh pymunk space repeats bit for bit; one with a past does not."""
+        if self._played or self._gesture is not None:
+            self._unheard = self._world.take_impacts()
+            self._begin(self.position())
+
+    def _index_on_table(self, coin_id: str) -> int:
+        index = self.start.index(coin_id)
+        if not self._world.discs["on_table"][index]:
+            raise IllegalMoveError(f'coin "{coin_id}" has fallen off the table')
+        return index
+
+    def press(
+        self,
+        point: Point,
+        *,
+        coin: str | None,
+        careful: bool = True,
+        throw: bool = False,
+        shove_scale: float = 1.0,
+    ) -> None:
+        """Put the finger down: on `coin` to drag it, or with None on the table to push."""
+        point = _within_reach(point)
+        limits.require_within("shove_scale", shove_scale, 1 / _MOST_SHOVE_SCALE, _MOST_SHOVE_SCALE)
+        index = None if coin is None else self._index_on_table(coin)
+        self._begin_gesture()
+        care = float(shove_scale) if careful else 0.0
+        if index is None:
+            self._finger = PushingFinger(self._world, point, care)
+        else:
+            self._finger = DraggingFinger(self._world, index, point, care)
+            self._follow_mover(index)
+        self.touching = True
+        self._cursor_log = CursorLog(point)
+        self._gesture = Stroke(coin, ((0, *point),), 0, careful, throw, shove_scale)
 
     def move(self, point: Point) -> None:
-        self._cursor = self.fingertip = point
-        self._gesture = replace(self._gesture, samples=(*self._gesture.samples, (self.steps, *point)))
+        """Tell the finger where the cursor is now. With the finger up, this does nothing."""
+        x, y = _within_reach(point)
+        point = round(x, _CURSOR_DECIMALS), round(y, _CURSOR_DECIMALS)
+        if self.touching and self._finger is not None and point != self._finger.cursor:
+            self._finger.cursor, self._paused = point, 0
+            self._cursor_log.add(self._played, point)
+
+    def follow(self, places: Floats) -> None:
+        """Lead the finger through a place for each step. It sees them coming and does not lag."""
+        finger = self._finger
+        if finger is None or not self.touching:
+            return
+        paces = np.diff(places, axis=0, prepend=[finger.cursor]) / STEP
+        for x, y, pace_x, pace_y in np.hstack([places, paces]).tolist():
+            finger.cursor, finger.pace = (x, y), (pace_x, pace_y)
+            self._play_step()
+        finger.pace, self._paused = STILL, 0
+        self.steps += len(places)
 
     def release(self) -> None:
-        self.touching, self._hold = False, 0 if self._gesture.throw else 48
-        self._gesture = replace(self._gesture, lift=self.steps)
+        """Let go. The finger stays until the coin has arrived, unless it throws."""
+        if not self.touching or self._finger is None or not isinstance(self._gesture, Stroke):
+            return
+        self._gesture = self._stroke_so_far(self._gesture)
+        self.touching = False
+        vx, vy = self._cursor_log.velocity(self._played) if self._gesture.throw else STILL
+        speed = math.hypot(vx, vy)
+        if speed < _SLOWEST_THROW:
+            self._finger.lift()
+        else:
+            share = min(1.0, limits.MAX_SPEED / speed)
+            self._finger.lift((vx * share, vy * share))
 
     def flick(self, flick: Flick) -> None:
-        index = self._start.index(flick.coin)
-        body = self._bodies[index]
-        body.velocity = V(flick.speed, 0).rotated(flick.angle)
-        body.angular_velocity = 2 * flick.offset * flick.speed / self._start.coins[index].radius
-        self.mover, self._gesture, self._held = flick.coin, flick, None
-        self._frames[-1] = self.states()
+        """Strike a coin. A positive offset strikes right of centre, and spins it anticlockwise."""
+        index = self._index_on_table(flick.coin)
+        self._begin_gesture()
+        coin = self.start.coins[index]
+        spin = coin.mass * flick.speed * flick.offset * coin.radius / coin.moment
+        vx, vy = flick.speed * math.cos(flick.angle), flick.speed * math.sin(flick.angle)
+        self._world.launch(index, vx, vy, spin)
+        self._gesture = flick
+        self._follow_mover(index)
+        if self._filming:
+            self._camera = Camera(self._world.states)
 
     def step(self, count: int = 1) -> None:
+        """Move on by `count` steps of 1/480 s."""
+        self.steps += count
         for _ in range(count):
-            if self.touching or self._hold:
-                self._hold = max(0, self._hold - 1)
-                self._drive()
-            self._space.step(STEP)
-            self.steps += 1
-            self._frames.append(self.states())
+            if self.settled or (self.touching and self._paused >= _LONGEST_PAUSE):
+                return
+            self._play_step()
+            self._paused = 0 if self._world.busy else self._paused + 1
 
-    def _drive(self) -> None:
-        coins = self._start.coins
-        if self._held is None:
-            for coin, body in zip(coins, self._bodies, strict=True):
-                away = body.position - self._cursor
-                if away.length < coin.radius + FINGER_RADIUS:
-                    body.velocity = away.normalized() * (coin.radius + FINGER_RADIUS - away.length) * 40
-                    self.mover = self.mover or coin.id
-            return
-        body = self._bodies[self._held]
-        want = (self._offset + self._cursor - body.position) / STEP
-        for coin, other in zip(coins, self._bodies, strict=True):
-            to = other.position - body.position
-            if other is not body and self._gesture.careful:
-                room = max(0.0, to.length - coin.radius - coins[self._held].radius) / STEP
-                want -= to.normalized() * max(0.0, want.dot(to.normalized()) - room)
-        body.velocity = want
+    def _play_step(self) -> None:
+        world, finger = self._world, self._finger
+        self._played += 1
+        if world.busy:
+            self._last_motion = self._played
+        if finger is None:
+            world.step()
+        else:
+            finger.step()
+            if self._mover is None and finger.mover is not None:
+                self._follow_mover(finger.mover)
+            if finger.gone:
+                self._finger = None
+        self._path += self._mover_centre.tobytes()
+        if self._camera is not None:
+            self._camera.shoot(self._played)
+
+    def _follow_mover(self, index: int) -> None:
+        """Start the path. Until it was met, the mover lay where it began."""
+        self._mover, self._mover_centre = index, self._world.states[index, :2]
+        began = np.array(self.start.coins[index].centre, dtype=np.float64)
+        self._path = bytearray(began.tobytes() * max(1, self._played))
 
     @property
     def settled(self) -> bool:
-        return not (self.touching or self._hold) and not np.abs(self.states()[:, 3:]).max(initial=0) > 1e-6
+        """The finger is up and all is at rest."""
+        return self._finger is None and not self._world.busy
+
+    @property
+    def mover(self) -> str | None:
+        return None if self._mover is None else self.start.coins[self._mover].id
+
+    @property
+    def fingertip(self) -> Point | None:
+        """Where the finger really is, which lags the cursor; None once it has left the table."""
+        return None if self._finger is None else self._finger.tip
 
     def states(self) -> Floats:
-        rows = [(*b.position, b.angle, *b.velocity, b.angular_velocity) for b in self._bodies]
-        return np.array(rows).reshape(-1, 6)
+        """A row (x, y, angle, vx, vy, spin) for each coin."""
+        return self._world.states.copy()
 
-    def on_table(self):
-        table, states = self._start.table, self.states()
-        return (abs(states[:, 0]) <= table.width / 2) & (abs(states[:, 1]) <= table.height / 2)
+    def on_table(self) -> NDArray[np.bool_]:
+        return self._world.on_table()
 
     def position(self) -> Position:
-        states = self.states()
-        states[:, 3:][np.abs(states[:, 3:]) < 1e-6] = 0
-        coins = tuple(
-            replace(coin, x=x, y=y, angle=angle, vx=vx, vy=vy, spin=spin, on_table=on)
-            for coin, (x, y, angle, vx, vy, spin), on in zip(
-                self._start.coins, states.tolist(), self.on_table().tolist(), strict=True
-            )
-        )
-        return Position(self._start.table, coins)
+        """The table as it is now, velocities included."""
+        return self._world.position()
 
     def take_impacts(self) -> list[Impact]:
-        return []
+        """The impacts between coins since the last call; of a great many, only the first."""
+        impacts, self._unheard = self._unheard + self._world.take_impacts(), []
+        return impacts
+
+    def set_surface(self, surface: Surface) -> None:
+        """Change the surface at once, under moving coins too."""
+        self._world.set_surface(surface)
+        self._paused = 0
+        if not self._played:
+            self.start = self.start.with_surface(surface)
+        if self._finger is not None:
+            self._finger.take_hold()
 
     def gesture(self) -> Stroke | Flick | None:
+        """The latest gesture, as far as it has gone."""
+        if self.touching and isinstance(self._gesture, Stroke):
+            return self._stroke_so_far(self._gesture)
         return self._gesture
 
+    def _stroke_so_far(self, stroke: Stroke) -> Stroke:
+        return replace(stroke, samples=tuple(self._cursor_log.samples), lift=self._played)
+
     def trace(self) -> Trace:
-        frames = np.array(self._frames)
-        path = np.zeros((0, 2)) if self.mover is None else frames[:, self._start.index(self.mover), :2]
-        strays = np.linalg.norm(frames[:, :, :2] - frames[0, :, :2], axis=2).max(axis=0)
-        film = Film(np.arange(len(frames)) * STEP, frames) if self._film else None
-        return Trace(self.mover, path, strays, self.position(), self.steps * STEP, film)
+        """The latest slide, as far as it has gone."""
+        path = np.frombuffer(bytes(self._path)).reshape(-1, 2).copy()
+        film = None if self._camera is None else self._camera.film(self._played)
+        seconds = self._last_motion * STEP
+        return Trace(self.mover, path, self._world.strays(), self.position(), seconds, film)
+
+
+def _within_reach(point: Point) -> Point:
+    """A cursor may be dragged any distance out of the window, but it must be somewhere."""
+    far = limits.MAX_TABLE_SIDE
+    x, y = float(point[0]), float(point[1])
+    limits.require_within("the cursor's x", x, -math.inf, math.inf)
+    limits.require_within("the cursor's y", y, -math.inf, math.inf)
+    return min(far, max(-far, x)), min(far, max(-far, y))

@@ -1,51 +1,92 @@
 """Playing a whole gesture with no window."""
 
-import math
+from itertools import pairwise
+
+import numpy as np
 
 from sandbox.model import limits
-from sandbox.model.errors import UnsettledError
-from sandbox.model.gesture import Drag, Flick, Slide, Stroke
+from sandbox.model.errors import InputError, UnsettledError
+from sandbox.model.gesture import Drag, Flick, Push, Slide, Stroke
 from sandbox.model.position import Position
-from sandbox.model.tolerances import STEP
+from sandbox.model.tolerances import GRAVITY, STEP
 from sandbox.model.trace import Trace
+from sandbox.physics.layout import STATE
 from sandbox.physics.live import LiveSlide
+from sandbox.physics.pacing import MAX_STEPS, pace, refuse_long_gesture
+
+_STEPS_BETWEEN_CHECKS = 240
+_VELOCITY, _SPIN = slice(STATE.index("vx"), STATE.index("spin")), STATE.index("spin")
 
 
 def perform(position: Position, gesture: Slide, *, film: bool = False) -> Trace:
+    """Play a gesture until all is at rest. With `film`, the trace shows every coin through time.
+
+    Raises InputError for a gesture longer than the limit, and UnsettledError if the coins go on
+    moving for longer than that after it.
+    """
     live = LiveSlide(position, film=film)
-    if isinstance(gesture, Flick):
-        live.flick(gesture)
-    elif isinstance(gesture, Stroke):
-        live.press(gesture.samples[0][1:], coin=gesture.coin, careful=gesture.careful, throw=gesture.throw)
-        for step, x, y in gesture.samples[1:]:
-            live.step(step - live.steps)
-            live.move((x, y))
-        live.step(gesture.lift - live.steps)
-        live.release()
-    else:
-        if isinstance(gesture, Drag):
-            here = position.coin(gesture.coin).centre
-            live.press(here, coin=gesture.coin, careful=gesture.careful)
-        else:
-            here = gesture.path[0]
-            live.press(here, coin=None)
-        for there in gesture.path:
-            count = math.ceil(math.dist(here, there) / gesture.speed / STEP)
-            for i in range(1, count + 1):
-                live.move(tuple(a + (b - a) * i / count for a, b in zip(here, there, strict=True)))
-                live.step()
-            here = there
-        live.release()
-    return _finish(live)
+    match gesture:
+        case Flick():
+            live.flick(gesture)
+        case Drag():
+            centre = position.coin(gesture.coin).centre
+            places = pace((centre, *gesture.path), gesture.speed)
+            live.press(centre, coin=gesture.coin, careful=gesture.careful)
+            live.follow(places)
+        case Push():
+            places = pace(gesture.path, gesture.speed)
+            live.press(gesture.path[0], coin=None)
+            live.follow(places)
+        case Stroke():
+            _replay(live, gesture)
+    live.release()
+    return _come_to_rest(live)
 
 
 def settle(position: Position, *, film: bool = False) -> Trace:
-    return _finish(LiveSlide(position, film=film))
+    """Let the coins' own velocities play out."""
+    return _come_to_rest(LiveSlide(position, film=film))
 
 
-def _finish(live: LiveSlide) -> Trace:
+def _replay(live: LiveSlide, stroke: Stroke) -> None:
+    steps = [*(step for step, _, _ in stroke.samples), stroke.lift]
+    if not stroke.samples or any(later < earlier for earlier, later in pairwise(steps)):
+        raise InputError("a stroke needs one sample or more, in order of step, and then its lift")
+    if steps[-1] - steps[0] > MAX_STEPS:
+        raise refuse_long_gesture(min(steps[-1] - steps[0], 10**12) * STEP)
+    live.press(
+        stroke.samples[0][1:],
+        coin=stroke.coin,
+        careful=stroke.careful,
+        throw=stroke.throw,
+        shove_scale=stroke.shove_scale,
+    )
+    for (before, _, _), (step, x, y) in pairwise(stroke.samples):
+        live.step(step - before)
+        live.move((x, y))
+    live.step(stroke.lift - stroke.samples[-1][0])
+
+
+def _come_to_rest(live: LiveSlide) -> Trace:
+    steps_left = MAX_STEPS
     while not live.settled:
-        if live.steps * STEP > limits.MAX_SECONDS:
-            raise UnsettledError("the coins never come to rest")
-        live.step()
+        live.step(_STEPS_BETWEEN_CHECKS)
+        steps_left -= _STEPS_BETWEEN_CHECKS
+        if not live.settled and (steps_left <= 0 or _spins_on(live, steps_left * STEP)):
+            raise UnsettledError(
+                f"the coins would still be moving after {limits.MAX_SECONDS:g} s, on a table whose "
+                f"friction is {live.start.table.surface.friction:g}. Raise the friction, or "
+                "lower the speed or spin"
+            )
     return live.trace()
+
+
+def _spins_on(live: LiveSlide, seconds: float) -> bool:
+    """Whether a coin is sure to spin for this long, since nothing slides that could stop it."""
+    states = live.states()[live.on_table()]
+    if live.fingertip is not None or states[:, _VELOCITY].any():
+        return False
+    radii = np.array([coin.radius for coin in live.start.coins])[live.on_table()]
+    # No patch brakes a rim faster than twice as hard as it brakes a slide.
+    most_lost = 2 * live.start.table.surface.friction * GRAVITY * seconds
+    return bool((np.abs(states[:, _SPIN]) * radii > most_lost).any())

@@ -1,0 +1,182 @@
+"""The pymunk space: a body for each disc that is awake, the table's joints and the finger's."""
+
+import math
+import weakref
+from dataclasses import dataclass
+
+import numpy as np
+import pymunk
+from pymunk import batch
+
+from sandbox.model.tolerances import STEP
+from sandbox.physics.impacts import SKIN_FRICTION
+from sandbox.physics.layout import NONE, ROW_WIDTH, Indices, Records
+from sandbox.physics.stepping import SLOP
+
+_BODY = batch.BodyFields
+_FIELDS = _BODY.ANGLE | _BODY.POSITION | _BODY.VELOCITY | _BODY.ANGULAR_VELOCITY
+_CENTRE = (0.0, 0.0)
+_ITERATIONS = 20  # twice the default, for a light coin pressed against a heavy one
+_OVERLAP_KEPT = 0.8  # the share of an overlap beyond the slop that is left after a step
+_LEAST_COIN_FRICTION = 1e-12  # pymunk multiplies two shapes' friction, and the pad needs its own
+_SPARE_ROWS = 2  # the finger's body, and room so that pymunk never tries to grow our array
+
+# pymunk never frees a Buffer's own memory, so they are used again.
+_spare_buffers: list[tuple[batch.Buffer, batch.Buffer]] = []
+
+
+def _limit(force: float) -> float:
+    """A negative or NaN `max_force` would abort the process."""
+    return force if force > 0 else 0.0
+
+
+class _Brakes:
+    """Two joints that try to make one body move as another does, with limited force and torque."""
+
+    def __init__(self, leader: pymunk.Body, follower: pymunk.Body) -> None:
+        self.pivot = pymunk.PivotJoint(leader, follower, _CENTRE, _CENTRE)
+        self.gear = pymunk.GearJoint(leader, follower, 0.0, 1.0)
+        # With no bias they match velocities and never pull towards a place.
+        self.pivot.max_bias = self.gear.max_bias = 0.0
+
+    def limit(self, force: float, torque: float) -> None:
+        self.pivot.max_force, self.gear.max_force = _limit(force), _limit(torque)
+
+
+@dataclass(slots=True)
+class _Member:
+    body: pymunk.Body
+    shape: pymunk.Circle
+    on_table: _Brakes | None = None
+    on_finger: _Brakes | None = None
+
+
+class Space:
+    """`rows` is the batch in which the bodies' states go to pymunk and come back."""
+
+    def __init__(self, discs: Records) -> None:
+        self.rows = np.zeros((len(discs) + _SPARE_ROWS, ROW_WIDTH))
+        self._discs = discs
+        self._space = pymunk.Space()
+        self._space.iterations = _ITERATIONS
+        self._space.collision_slop = SLOP
+        self._space.collision_bias = _OVERLAP_KEPT ** (1 / STEP)
+        self._members: dict[int, _Member] = {}
+        self._index_of: dict[int, int] = {}
+        self._finger: pymunk.Body | None = None
+        self._coin_friction = 1.0
+        try:
+            buffers = _spare_buffers.pop()
+        except IndexError:
+            buffers = batch.Buffer(), batch.Buffer()
+        weakref.finalize(self, _spare_buffers.append, buffers)
+        self._states, self._ids = buffers
+        self._states.set_float_buf(self.rows)
+
+    def set_coin_friction(self, friction: float) -> None:
+        self._coin_friction = math.sqrt(max(friction, _LEAST_COIN_FRICTION))
+        for index, member in self._members.items():
+            member.shape.friction = self._shape_friction(index)
+
+    def update(self, changed: Indices) -> bool:
+        """Bring bodies and limits into line with these discs. True if rows have changed places."""
+        discs, reordered = self._discs, False
+        awake, forces, torques = discs["awake"], discs["force"], discs["torque"]
+        for index in sorted(set(changed.tolist())):
+            if not awake[index]:
+                self._remove(index)
+                reordered = True
+                continue
+            member = self._member(index)
+            reordered = reordered or discs["row"][index] == NONE
+            if forces[index] >= 0:
+                if member.on_table is None:
+                    member.on_table = self._join(self._space.static_body, member)
+                member.on_table.limit(forces[index], torques[index])
+        if reordered:
+            self._number_rows()
+        return reordered
+
+    def send(self) -> None:
+        batch.set_space_bodies(self._space, _FIELDS, self._states)
+
+    def step(self) -> None:
+        self._space.step(STEP)
+        self._states.clear()
+        batch.get_space_bodies(self._space, _FIELDS, self._states)
+
+    def grip(self, index: int, force: float, torque: float) -> None:
+        """Let the finger drive a disc, with at most this force and torque."""
+        if self._finger is None:
+            self._finger = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+            self._space.add(self._finger)
+            self._number_rows()
+        member = self._member(index)
+        if member.on_finger is None:
+            member.on_finger = self._join(self._finger, member)
+        member.on_finger.limit(force, torque)
+
+    def let_go(self, index: int) -> None:
+        member = self._members.get(index)
+        if member is not None and member.on_finger is not None:
+            self._space.remove(member.on_finger.pivot, member.on_finger.gear)
+            member.on_finger = None
+
+    def drive(self, vx: float, vy: float) -> None:
+        """Set the velocity that the finger tries to give what it grips."""
+        if self._finger is not None:
+            self._finger.velocity = vx, vy
+
+    def finger_force(self, index: int) -> float:
+        """The force that the finger put on a disc in the last step."""
+        grip = self._members[index].on_finger
+        return 0.0 if grip is None else grip.pivot.impulse / STEP
+
+    def resize(self, index: int, radius: float) -> None:
+        self._member(index).shape.unsafe_set_radius(radius)
+
+    def _shape_friction(self, index: int) -> float:
+        if self._discs["is_pad"][index]:
+            return SKIN_FRICTION / self._coin_friction
+        return self._coin_friction
+
+    def _member(self, index: int) -> _Member:
+        member = self._members.get(index)
+        if member is None:
+            disc = self._discs[index]
+            body = pymunk.Body(disc["mass"], disc["moment"])
+            body.position = disc["x"], disc["y"]
+            shape = pymunk.Circle(body, disc["radius"])
+            shape.friction = self._shape_friction(index)
+            self._space.add(body, shape)
+            self._index_of[body.id] = index
+            member = self._members[index] = _Member(body, shape)
+        return member
+
+    def _join(self, leader: pymunk.Body, member: _Member) -> _Brakes:
+        brakes = _Brakes(leader, member.body)
+        self._space.add(brakes.pivot, brakes.gear)
+        return brakes
+
+    def _remove(self, index: int) -> None:
+        self.let_go(index)
+        member = self._members.pop(index, None)
+        if member is not None:
+            if member.on_table is not None:
+                self._space.remove(member.on_table.pivot, member.on_table.gear)
+            del self._index_of[member.body.id]
+            self._space.remove(member.shape, member.body)
+        self._discs["row"][index] = NONE
+        self._discs["force"][index] = -1.0
+
+    def _number_rows(self) -> None:
+        """Adding or removing a body may reorder pymunk's batch, so ask it who is where."""
+        self._ids.clear()
+        batch.get_space_bodies(self._space, _BODY.BODY_ID, self._ids)
+        bodies = memoryview(self._ids.int_buf()).cast("P").tolist()
+        rows = self._discs["row"]
+        for row, body in enumerate(bodies):
+            if body in self._index_of:
+                rows[self._index_of[body]] = row
+        self._states.clear()
+        batch.get_space_bodies(self._space, _FIELDS, self._states)
