@@ -1,0 +1,224 @@
+"""Track files: position against time, as video trackers and spreadsheets save it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from sandbox.files import tracks_cells as cells
+from sandbox.files.text import read_text
+from sandbox.files.tracks_headings import Role
+from sandbox.files.tracks_table import CLOCKS, TrackTable, table_of
+from sandbox.files.tracks_units import Units
+from sandbox.files.typed import naming
+from sandbox.files.words import printable, quoted
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+from sandbox.model.table import Contact
+from sandbox.model.trace import Floats
+from sandbox.model.track import Calibration, Mask, Rows, Track, TrackFile
+from sandbox.physics.calibration.calibrate import calibrate, rows_read
+
+_FARTHEST = 1e9  # mm: past any table, and far from overflow
+_LATEST = 1e11  # s: leaves room for seconds since 1970
+
+
+def calibrate_files(
+    paths: Sequence[str | Path],
+    *,
+    unit: str | None = None,
+    time_unit: str | None = None,
+    fps: float | None = None,
+) -> Calibration:
+    """The friction of the slides in these files. InputError says why a file gives none."""
+    files = [read_track_file(path, unit=unit, time_unit=time_unit, fps=fps) for path in paths]
+    return calibrate(files)
+
+
+def read_track_file(
+    path: str | Path,
+    *,
+    unit: str | None = None,
+    time_unit: str | None = None,
+    fps: float | None = None,
+) -> TrackFile:
+    """`unit` ("m", "cm", "mm"), `time_unit` ("s", "ms") and `fps` say what the file does not."""
+    units = Units(unit, time_unit, fps)
+    text = read_text(path)
+    with naming(path):
+        table = table_of(cells.split_rows(text), counted_frames=fps is not None)
+        reader = _Reader(table, units)
+        rows = reader.count_rows()
+        try:
+            tracks = tuple(reader.tracks())
+        except InputError as error:
+            raise InputError(f"{rows_read(rows)}, but {error}") from None
+    notes = dict.fromkeys(note for note in (table.guess, *reader.notes) if note)
+    return TrackFile(str(path), rows, tracks, tuple(notes))
+
+
+@dataclass
+class _Reader:
+    table: TrackTable
+    units: Units
+    notes: list[str] = field(default_factory=list)
+    _numbers: dict[int, Floats] = field(default_factory=dict)
+
+    def count_rows(self) -> int:
+        """The rows that have a time, or any number if there is no time."""
+        measured = self.table.columns(*CLOCKS) or range(len(self.table.headings))
+        return int(np.any([~np.isnan(self._column(index)) for index in measured], axis=0).sum())
+
+    def tracks(self) -> Iterator[Track]:
+        objects, groups = self._objects(), self._groups()
+        if len(objects) * len(groups) > limits.MAX_TRACKS:
+            raise _too_many_tracks()
+        spin = self._optional(Role.SPIN)
+        free = self._optional(Role.FREE)
+        count = 0
+        for number, axes in enumerate(objects, 1):
+            times, points = self._times(axes[0]), self._points(axes)
+            known = ~np.isnan(times) & ~np.isnan(points).any(axis=1)
+            owner = self.table.headings[axes[0]].owner or f"object {number}"
+            for label, group in groups.items():
+                name = printable(" ".join([owner if len(objects) > 1 else "", label]).strip())
+                for rows in _runs_in_order(times, group[known[group]]):
+                    if (count := count + 1) > limits.MAX_TRACKS:
+                        raise _too_many_tracks()
+                    yield Track(
+                        times[rows],
+                        points[rows],
+                        name[:60] or f"run {count}",
+                        spin=None if spin is None else spin[rows],
+                        diameter=self._diameter(int(rows[0])),
+                        contact=self._contact(int(rows[0])),
+                        free=None if free is None else free[rows] != 0,
+                    )
+
+    def _column(self, index: int) -> Floats:
+        if index not in self._numbers:
+            self._numbers[index] = cells.numbers(self.table.rows, index)
+        return self._numbers[index]
+
+    def _objects(self) -> list[tuple[int, ...]]:
+        """The columns of each object: its x and y, or one distance."""
+        xs, ys, distances = (self._filled(role) for role in (Role.X, Role.Y, Role.DISTANCE))
+        if xs and ys:
+            return [*zip(xs, ys, strict=False), *((x,) for x in xs[len(ys) :])]
+        if lone := xs or ys or distances:
+            return [(index,) for index in lone]
+        for role, what in ((Role.ACCELERATION, "accelerations"), (Role.SPEED, "speeds")):
+            if self.table.columns(role):
+                raise InputError(
+                    f"they hold {what}, not positions. Track the coin in a video, and export "
+                    "its t, x and y"
+                )
+        raise InputError('no column holds positions. Name them "x" and "y"')
+
+    def _filled(self, role: Role) -> list[int]:
+        """The columns of this role that hold numbers. Pixels count only if there is no other."""
+        found = [i for i in self.table.columns(role) if not np.isnan(self._column(i)).all()]
+        return [i for i in found if not self.table.headings[i].in_pixels] or found
+
+    def _groups(self) -> dict[str, Rows]:
+        """The rows of each object, where a column says which object a row belongs to."""
+        rows = self.table.rows
+        labels = []
+        for index in self.table.columns(Role.OBJECT)[:3]:
+            texts = [text.strip() for text in cells.column(rows, index)]
+            if 2 * len(set(texts)) <= len(texts):  # else it only numbers the rows
+                labels.append([f"{self.table.headings[index].text} {text}" for text in texts])
+        if not labels:
+            return {"": np.arange(len(rows))}
+        groups = defaultdict(list)
+        for row, label in enumerate(zip(*labels, strict=True)):
+            groups[label].append(row)
+        return {", ".join(label): np.array(group) for label, group in groups.items()}
+
+    def _times(self, beside: int) -> Floats:
+        """In seconds, from the nearest column of time to the left of the column `beside`."""
+        timed, counted = self._filled(Role.TIME), self._filled(Role.FRAME)
+        clocks = (counted or timed) if self.units.fps else (timed or counted)
+        if not clocks:
+            return np.arange(len(self.table.rows)) * self.units.frame_seconds()
+        index = max((each for each in clocks if each < beside), default=clocks[0])
+        stamps = self._checked(index, _LATEST * 1e6)
+        seconds = stamps * self.units.seconds(self.table.headings[index], stamps, self.notes)
+        self._require_within(index, np.abs(seconds) > _LATEST)
+        return np.round(seconds - np.floor(np.nanmin(seconds) / 1e4 + 0.5) * 1e4, 9)
+
+    def _points(self, axes: Sequence[int]) -> Floats:
+        headings = [self.table.headings[index] for index in axes]
+        points = np.zeros((len(self.table.rows), 2))
+        for axis, index in enumerate(axes):
+            scale = self.units.millimetres(headings[axis], headings, self.notes)
+            points[:, axis] = self._checked(index, _FARTHEST / scale) * scale
+        return points
+
+    def _checked(self, index: int, most: float) -> Floats:
+        """A column that the fit depends on. A cell of text among its numbers gets a note."""
+        values = self._column(index)
+        self._require_within(index, np.abs(values) > most)
+        present = np.flatnonzero(~np.isnan(values))
+        for at in np.flatnonzero(np.isnan(values[: present[-1]]))[:1000]:
+            row = self.table.rows[at]
+            (cell,) = cells.column([row], index)
+            if not cells.is_blank(cell) and cells.count_numbers(row.cells):
+                self.notes.append(f"line {row.line} was skipped: {quoted(cell)} is no number")
+                break
+        return values
+
+    def _require_within(self, index: int, beyond: Mask) -> None:
+        if beyond.any():
+            row = self.table.rows[int(beyond.argmax())]
+            raise InputError(f"on line {row.line}, {quoted(row.cells[index])} is far too large")
+
+    def _optional(self, role: Role) -> Floats | None:
+        found = self._filled(role)
+        if not found:
+            return None
+        self._require_within(found[0], np.abs(self._column(found[0])) > _FARTHEST)
+        values = np.nan_to_num(self._column(found[0]))
+        if role is Role.SPIN:
+            values = values * self.units.radians_a_second(self.table.headings[found[0]])
+        return values
+
+    def _diameter(self, row: int) -> float | None:
+        for index in self.table.columns(Role.DIAMETER)[:1]:
+            heading = self.table.headings[index]
+            if heading.unit == "mm":
+                diameter = float(self._column(index)[row])
+                if limits.MIN_DIAMETER <= diameter <= limits.MAX_DIAMETER:
+                    return diameter
+        return None
+
+    def _contact(self, row: int) -> Contact | None:
+        for index in self.table.columns(Role.CONTACT)[:1]:
+            (cell,) = cells.column([self.table.rows[row]], index)
+            return next((each for each in Contact if each == cell.strip().lower()), None)
+        return None
+
+
+def _runs_in_order(times: Floats, rows: Rows) -> list[Rows]:
+    """The rows by time. Where the clock starts again, another run begins."""
+    if not len(rows):
+        return []
+    stamps = times[rows]
+    restarts = np.flatnonzero(np.diff(stamps) < 0) + 1
+    distinct = len(np.unique(stamps))
+    if 4 * distinct > 3 * len(rows) and not _start_alike(stamps, restarts):
+        return [rows[np.argsort(stamps, kind="stable")]]
+    if len(restarts) > limits.MAX_TRACKS:
+        raise _too_many_tracks()
+    return [rows[first:end] for first, end in pairwise([0, *restarts, len(rows)])]
+
+
+def _start_alike(stamps: Floats, restarts: Rows) -> bool:
+    return len(restarts) > 0 and bool((stamps[restarts] == stamps[0]).all())
+
+
+def _too_many_tracks() -> InputError:
+    return InputError(f"they hold too many objects or runs. The limit is {limits.MAX_TRACKS:,}")

@@ -1,0 +1,167 @@
+"""Splitting a table's text into cells, and reading numbers as any country writes them."""
+
+import csv
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+from sandbox.model.trace import Floats
+
+_DELIMITERS = ("\t", ";", "|", ",", " ")
+_SAMPLE_LINES = 150  # from each end of the file
+_SAMPLE_WIDTH = 2_000  # characters
+_LONGEST_NUMBER = 64
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,' ’])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
+_PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+_CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)", re.ASCII)
+_WITH_UNIT = re.compile(r"(.*\d) ?(mm|cm|m|ms|s)")
+_BLANKS = frozenset(["", "-", "--", "?", "nan", "na", "n/a", "#n/a", "null", "none", "\\n"])
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: list[str]
+
+
+def split_rows(text: str) -> list[Row]:
+    """The rows that hold anything, split at the delimiter that yields the most numbers."""
+    if text.count("\n") > 2 * limits.MAX_TRACK_ROWS:
+        raise _too_many_rows()
+    lines = text.split("\n")
+    filled = [line for line in lines if line.strip()]
+    sample = [line[:_SAMPLE_WIDTH] for line in filled[:_SAMPLE_LINES] + filled[-_SAMPLE_LINES:]]
+    delimiter = _best_delimiter(sample)
+    rows = []
+    for count, line in enumerate(lines, 1):
+        if line.strip(delimiter + ' "'):
+            if len(line) > limits.MAX_TRACK_LINE:
+                raise InputError(
+                    f"line {count} is too long. The limit is {limits.MAX_TRACK_LINE:,} characters"
+                )
+            rows.append(Row(count, _cells(line, delimiter)))
+    if len(rows) > limits.MAX_TRACK_ROWS:
+        raise _too_many_rows()
+    return rows
+
+
+def number(cell: str) -> float:
+    """The cell's number, or NaN. A lone comma or point is the decimal mark."""
+    if len(cell) > _LONGEST_NUMBER:
+        return math.nan
+    text = _tidy(cell)
+    if with_unit := _WITH_UNIT.fullmatch(text):
+        text = with_unit[1]
+    if _PLAIN.fullmatch(text):
+        return float(text.replace(",", "."))
+    if grouped := _GROUPED.fullmatch(text):
+        return float(text.replace(grouped[1], "").replace(",", "."))
+    if clock := _CLOCK.fullmatch(text):
+        hours, minutes, seconds = clock.groups("0")
+        return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
+    return math.nan
+
+
+def count_numbers(cells: Iterable[str]) -> int:
+    return sum(not math.isnan(number(cell)) for cell in cells)
+
+
+def is_blank(cell: str) -> bool:
+    return _tidy(cell).lower() in _BLANKS
+
+
+def unit_in_cell(cell: str) -> str:
+    """The unit of a cell like "12.5 cm", else nothing."""
+    found = _WITH_UNIT.fullmatch(_tidy(cell[:_LONGEST_NUMBER]))
+    return found[2] if found else ""
+
+
+def column(rows: Sequence[Row], index: int) -> list[str]:
+    return [row.cells[index] if index < len(row.cells) else "" for row in rows]
+
+
+def numbers(rows: Sequence[Row], index: int) -> Floats:
+    """A column's numbers, with NaN for each cell that holds none."""
+    cells = column(rows, index)
+    joined = "\n".join(cells)
+    if "," in joined and "." in joined:
+        cells = _without_thousands(cells, rows)
+    try:
+        found = np.array([float(cell.replace(",", ".") or "nan") for cell in cells])
+    except ValueError:
+        known = {cell: number(cell) for cell in set(cells)}
+        found = np.array([known[cell] for cell in cells])
+    return np.where(np.isfinite(found), found, np.nan)
+
+
+def _without_thousands(cells: list[str], rows: Sequence[Row]) -> list[str]:
+    """In a column with both marks, 1,234 is a thousand if another cell shows the comma so used."""
+    for cell in cells:
+        if "," in cell and "." in cell and not math.isnan(number(cell)):
+            mark = min(",.", key=cell.index)
+            return [each.replace(mark, "") if _is_grouped(each, mark) else each for each in cells]
+    rare = min(",.", key=lambda mark: sum(mark in cell for cell in cells))
+    marked = [(cell, row) for cell, row in zip(cells, rows, strict=True) if rare in cell]
+    if all(_is_grouped(cell, rare) for cell, _ in marked):
+        cell, row = marked[0]
+        raise InputError(
+            f'line {row.line}: the "{rare}" in {cell.strip()} may mark thousands or decimals, '
+            "since its column has both marks. Save the file with no thousands separators"
+        )
+    return cells
+
+
+def _is_grouped(cell: str, mark: str) -> bool:
+    grouped = _GROUPED.fullmatch(_tidy(cell[:_LONGEST_NUMBER]))
+    return grouped is not None and grouped[1] == mark
+
+
+def _tidy(cell: str) -> str:
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+        cell = "".join(sign for sign in cell if unicodedata.category(sign) != "Cf")
+    # Spreadsheets keep a number as text with '1.5 or ="1.5".
+    return cell.strip().lstrip("'=").strip("\"'").strip()
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    if delimiter == " ":
+        line = " ".join(line.split())
+    if '"' not in line:
+        return line.split(delimiter)
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return line.split(delimiter)
+
+
+def _best_delimiter(sample: Sequence[str]) -> str:
+    """A comma also splits decimal commas into numbers, but leaves scraps that are none."""
+    rows, shares = {}, {}
+    for delimiter in _DELIMITERS:
+        split = [_cells(line, delimiter) for line in sample]
+        tallies = [(count_numbers(cells), cells) for cells in split]
+        tallies = [(count, cells) for count, cells in tallies if count > 1]
+        rows[delimiter] = len(tallies)
+        filled = sum(not is_blank(cell) for _, cells in tallies for cell in cells)
+        shares[delimiter] = sum(count for count, _ in tallies) / max(1, filled)
+    likely = [each for each in _DELIMITERS if 2 * rows[each] >= max(rows.values()) > 0]
+    # Tabs, semicolons and bars never stand inside a number, so they need no such proof.
+    for delimiter in likely:
+        if delimiter not in ", ":
+            return delimiter
+    if likely:
+        return max(likely, key=shares.__getitem__)
+    return max(_DELIMITERS[:-1], key=lambda each: sum(each in line for line in sample))
+
+
+def _too_many_rows() -> InputError:
+    return InputError(
+        f"it has too many rows. The limit is {limits.MAX_TRACK_ROWS:,}: keep only the slides"
+    )
