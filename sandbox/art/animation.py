@@ -1,0 +1,138 @@
+"""A recorded game as an animated GIF. It needs no display."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from PIL import Image
+
+from sandbox.art.coins import coin_image, look_of
+from sandbox.art.finger import finger_image
+from sandbox.art.gif import Frame, encode_gif, palette_for
+from sandbox.art.marks import caption_height, draw_caption
+from sandbox.art.motion import Pose, finger_at, still_poses, turn_duration, turn_poses
+from sandbox.art.painter import paint_coins
+from sandbox.art.palette import CREAM, PANEL, PLAYERS, Colour, mix
+from sandbox.art.tables import backdrop
+from sandbox.art.view import Size, View
+from sandbox.model.coin import Face, Point
+from sandbox.model.position import Position
+from sandbox.model.record import Record
+from sandbox.model.table import Table
+
+_FRAME_MS, _PAUSE_MS, _OPENING_MS, _ENDING_MS = 40, 400, 900, 2500
+_MOST_FRAMES = 900  # a longer game is shown faster
+_LEAST_FRAMES = 20
+_MOST_COINS_DRAWN = 60_000  # in all frames together, which bounds the time for a crowded table
+_SAMPLE_PIXELS = 64  # of each picture that the palette is fitted to
+_MOST_SAMPLED_COINS = 32
+_LETTERING = [mix(PANEL, CREAM, step / 5) for step in range(6)]
+
+
+@dataclass(frozen=True, slots=True)
+class _Shot:
+    """What one frame shows."""
+
+    table: Table
+    poses: list[Pose]
+    milliseconds: int
+    finger: Point | None = None
+    caption: str = ""
+    accent: Colour | None = None
+
+
+def gif_bytes(record: Record, size: Size = (640, 480), *, captions: Sequence[str] = ()) -> bytes:
+    """`captions` has a line for each turn; one more, if given, goes with the final table."""
+    camera = _Camera(_view(record, size, captioned=any(captions)))
+    return encode_gif(map(camera.frame, _shots(record, captions)), _palette(record, camera))
+
+
+def _view(record: Record, size: Size, captioned: bool) -> View:
+    """One view for the whole game, which keeps the coins clear of the caption."""
+    foot = min(caption_height(size[1]), size[1] // 4) if captioned else 0
+    opening, *later = record.positions
+    view = View.framing(opening, (size[0], size[1] - foot), *later, room=0.9)
+    return View(view.to_table((size[0] / 2, size[1] / 2)), view.scale, size)
+
+
+def _shots(record: Record, captions: Sequence[str]) -> Iterator[_Shot]:
+    positions = record.positions
+    lines = [*captions, *[""] * len(positions)]
+    yield _still(record.opening, _OPENING_MS)
+    for index, count in _frames_of_turns(record):
+        before, turn = positions[index], record.turns[index]
+        end = replace(
+            _still(turn.verdict.position, _PAUSE_MS),
+            caption=lines[index],
+            accent=PLAYERS[turn.player],
+        )
+        for frame in range(count - 1):
+            seconds = turn_duration(turn) * frame / (count - 1)
+            poses, finger = turn_poses(before, turn, seconds), finger_at(turn, seconds)
+            yield replace(end, poses=poses, finger=finger, milliseconds=_FRAME_MS)
+        yield end
+    winner = None if record.winner is None else PLAYERS[record.winner]
+    yield replace(
+        _still(positions[-1], _ENDING_MS), caption=lines[len(record.turns)], accent=winner
+    )
+
+
+def _still(position: Position, milliseconds: int) -> _Shot:
+    return _Shot(position.table, still_poses(position), milliseconds)
+
+
+def _frames_of_turns(record: Record) -> list[tuple[int, int]]:
+    """Each turn to show, and its number of frames. Too many turns for a frame each are skipped."""
+    affordable = _MOST_COINS_DRAWN // max(1, len(record.opening.coins))
+    budget = min(_MOST_FRAMES, max(_LEAST_FRAMES, affordable))
+    shown = range(0, len(record.turns), max(1, math.ceil(len(record.turns) / budget)))
+    wanted = [turn_duration(record.turns[index]) * 1000 / _FRAME_MS for index in shown]
+    share = min(1.0, (budget - len(shown)) / max(1.0, sum(wanted)))
+    return [(index, 1 + int(frames * share)) for index, frames in zip(shown, wanted, strict=True)]
+
+
+class _Camera:
+    """Draws shots in one view, keeping the empty table of each look."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._finger, self._hotspot = finger_image(view.scale, pressed=True)
+        self._backdrops: dict[str, Image.Image] = {}
+
+    @property
+    def finger(self) -> Image.Image:
+        return self._finger
+
+    def empty(self, table: Table) -> Image.Image:
+        if table.surface.look not in self._backdrops:
+            self._backdrops[table.surface.look] = backdrop(table, self._view)
+        return self._backdrops[table.surface.look].copy()
+
+    def frame(self, shot: _Shot) -> Frame:
+        image = self.empty(shot.table)
+        paint_coins(image, self._view, shot.poses)
+        if shot.finger:
+            x, y = self._view.to_pixels(shot.finger)
+            corner = round(x - self._hotspot[0]), round(y - self._hotspot[1])
+            image.paste(self._finger, corner, self._finger)
+        draw_caption(image, shot.caption, shot.accent)
+        return image, shot.milliseconds
+
+
+def _palette(record: Record, camera: _Camera) -> Image.Image:
+    """Fitted to each table, the finger over it, and both faces of the coins."""
+    tile = (_SAMPLE_PIXELS, _SAMPLE_PIXELS)
+    tiles = []
+    for position in {each.table.surface.look: each for each in record.positions}.values():
+        table, _ = camera.frame(_still(position, 0))
+        under_finger = camera.empty(position.table).resize(tile, Image.Resampling.NEAREST)
+        finger = camera.finger.resize(tile)
+        under_finger.paste(finger, mask=finger)
+        tiles += [table.resize(tile, Image.Resampling.NEAREST)] * 6 + [under_finger] * 4
+    looks = list(dict.fromkeys(map(look_of, record.opening.coins)))[:_MOST_SAMPLED_COINS]
+    for look in dict.fromkeys(replace(look, face=face) for look in looks for face in Face):
+        tiles.append(coin_image(look, _SAMPLE_PIXELS))
+    sample = Image.new("RGB", (_SAMPLE_PIXELS * len(tiles), _SAMPLE_PIXELS))
+    for place, each in enumerate(tiles):
+        sample.paste(each, (place * _SAMPLE_PIXELS, 0))
+    return palette_for(sample, [*_LETTERING, *PLAYERS[: record.scene.rules.players]])

@@ -1,0 +1,165 @@
+"""What each table top, and the floor under it, looks like. Lengths are in mm.
+
+A material takes a patch and each pixel's distance in from the table's edge, and gives three
+planes of colour. All are middle tones, so that dark heads, light tails and the marks stand out.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from sandbox.art.patch import Patch, chance, from_multiple
+from sandbox.art.pixels import Field, bell, blend, floats, planes, ramp, smooth
+
+Material = Callable[[Patch, Field], Field]
+
+_PLANK = 104.0
+_RING = 1.5
+_FLOOR_TILE = 64.0
+_THREAD = 0.9
+
+
+def floor(patch: Patch, blur: float = 0.0) -> Field:
+    """Dark octagonal tiles, with a small square at each corner. `blur` is in mm."""
+    soft = replace(patch, pixel=max(patch.pixel, blur))
+    across, up = (abs(from_multiple(place, _FLOOR_TILE)) for place in (patch.x, patch.y))
+    corner = (across + up - 0.2 * _FLOOR_TILE) * 0.5**0.5
+    joint = np.minimum(abs(corner), np.maximum(np.minimum(across, up), -corner))
+    _, _, tone = patch.scatter(_FLOOR_TILE, 0, 0)
+    in_corner = soft.inside(corner)
+    glaze = blend(1 + 0.07 * tone, 0.72, in_corner) + 0.1 * soft.clouds(14, 14, 3, 2)
+    return floats(planes((31, 47, 43)) * (glaze * (1 - 0.42 * soft.line(joint, 1.2))))
+
+
+def wood(patch: Patch, inset: Field) -> Field:
+    """Waxed oak planks, each a slice through the growth rings of its own log."""
+    plank = np.rint(patch.up / _PLANK).astype(np.int64)
+    board = replace(patch, up=patch.up + plank * 977.0)
+    from_middle = from_multiple(patch.y, _PLANK)
+    from_heart = from_middle + 24 * chance(0, plank, 4)[:, None] + 16 * board.noise(170, 300, 5)
+    swing = np.sin(patch.x / 210 + 3 * chance(1, plank, 4)[:, None])
+    depth = 44 + 17 * swing + 3.5 * board.noise(80, 30, 6)
+    years = (np.sqrt(from_heart**2 + depth**2) + 0.55 * board.clouds(30, 3.2, 7, 3)) / _RING
+    years += 0.5 * np.sin(years * 0.83) + 0.5 * np.sin(years * 0.31)
+    season = years - np.floor(years)
+    # Wood darkens slowly through a year and starts pale again in spring.
+    latewood = season**2 * smooth(season, 1.0, 0.8) - 0.25
+    latewood *= smooth(patch.steepness(years) * patch.pixel, 0.45, 0.12)
+    pores = smooth(board.noise(2.6, 0.17, 11), 0.15, 0.6) * (0.7 + latewood)
+    fibres = board.clouds(70, 1.7, 12, 4, 0.75)
+    dark = 0.42 + 0.4 * latewood + 0.17 * fibres + 0.26 * pores + 0.3 * board.noise(260, 22, 17)
+    dark += 0.07 * chance(2, plank, 4)[:, None]
+    seam = patch.line(abs(from_middle) - _PLANK / 2, 0.45)
+    return blend(planes((164, 113, 68)), planes((88, 51, 29)), dark + 0.75 * seam)
+
+
+def marble(patch: Patch, inset: Field) -> Field:
+    """Dove-grey marble with white veins, and a few of gold."""
+    drift = patch.clouds(90, 90, 20, 8, 0.52)
+    cloud = patch.clouds(34, 34, 30, 6, 0.66)
+    bed = (0.55 * patch.x + 0.83 * patch.y) / 120 + 0.75 * drift
+    bands = np.sin(bed * 12.6 + cloud * 1.8)
+    colour = blend(planes((88, 93, 99)), planes((140, 143, 146)), 0.5 + 0.4 * cloud + 0.1 * bands)
+    strength = smooth(patch.noise(60, 60, 38), -0.45, 0.5)
+    main = patch.contours(bed)
+    white = 0.42 * patch.line(main, 0.15 + strength * (0.9 + cloud)) * strength
+    white += 0.3 * strength * bell(from_multiple(bed, 1), 0, 0.04)
+    crossing = (0.9 * patch.x + 0.2 * patch.y) / 75 - 1.1 * drift + 0.3 * cloud
+    white += 0.3 * patch.line(patch.contours(crossing), 0.3) * smooth(strength, 0.75, 0.1)
+    gold = patch.line(patch.contours(bed + 0.45 + 0.14 * cloud), 0.4) * (1 - strength)
+    colour = blend(colour, planes((196, 170, 124)), 0.55 * gold)
+    return blend(colour, planes((226, 226, 222)), white * patch.clarity(12))
+
+
+def ice(patch: Patch, inset: Field) -> Field:
+    """Deep lake ice: cracks that go down into it, trapped bubbles, and frost at the edge."""
+    cloud = patch.clouds(70, 55, 40, 5, 0.58)
+    colour = blend(planes((44, 98, 138)), planes((104, 164, 194)), 0.5 + 0.5 * cloud)
+    rime = patch.clouds(2.2, 2.2, 46, 4, 0.8)
+    white = smooth(inset + 14 * cloud + 5 * rime, 17, -5) * 0.6 + 0.025 * rime
+    for seed, (across, up) in enumerate(((0.5, 0.86), (-0.8, 0.6), (0.97, -0.25)), 50):
+        kinks = patch.noise(47, 41, seed, angular=True) + 0.1 * patch.noise(
+            8, 7, seed, angular=True
+        )
+        sheet = (across * patch.x + up * patch.y) / 170 + 0.11 * kinks + 0.37 * seed
+        beside = from_multiple(sheet, 1) * 170
+        strength = smooth(patch.noise(75, 75, seed + 5), -0.3, 0.35) * patch.clarity(12)
+        wall = patch.inside(-beside) * ramp(beside + 2 * rime, 3 + 5 * kinks**2, -2)
+        white += strength * (0.42 * patch.line(beside, 0.3) + 0.24 * wall)
+    for seed, spacing in ((60, 13.0), (64, 5.0)):
+        x, y, luck = patch.scatter(spacing, 0.38 * spacing, seed)
+        size = ramp(luck + cloud, 0.3, 1.5) * 0.1 * spacing
+        from_skin = np.sqrt(x * x + y * y) - size
+        bubble = 0.14 * patch.inside(from_skin) + 0.3 * patch.line(from_skin, 0.2)
+        white += bubble * ramp(size, 0, patch.pixel)
+    return blend(colour, planes((226, 243, 250)), white)
+
+
+def glass(patch: Patch, inset: Field) -> Field:
+    """Sea-green plate glass: the floor shows through, and a window is mirrored in it."""
+    colour = floor(patch, blur=2.2) * 1.25 + planes((24, 44, 50))
+    slant = from_multiple(0.8 * patch.x - 0.6 * patch.y + 60, 330)
+    panes = smooth(abs(slant + 22), 36, 33) * (0.11 + slant / 1100)
+    panes += 0.075 * smooth(abs(slant - 29), 7, 5) + 0.05 * smooth(abs(slant - 150), 14, 10)
+    etched = 0.22 * patch.line(inset - 9, 0.9) + 0.14 * patch.line(inset - 11.2, 0.35)
+    colour = blend(colour, planes((214, 238, 240)), panes + 0.08 * bell(slant, 0, 90) + etched)
+    return blend(
+        colour, planes((96, 190, 166)), 0.5 * patch.inside(inset - 4) + 0.2 * bell(inset, 0, 9)
+    )
+
+
+def laminate(patch: Patch, inset: Field) -> Field:
+    """A 1950s laminate, printed with boomerangs and edged with aluminium."""
+    colour = planes((92, 106, 134)) * (1 + 0.045 * patch.clouds(0.8, 0.8, 70, 2, 0.9))
+    inks = ((72, 31.0, (190, 200, 214)), (76, 37.0, (44, 52, 82)), (80, 43.0, (214, 176, 160)))
+    for seed, spacing, ink in inks:
+        x, y, luck = patch.scatter(spacing, spacing / 2 - 12.5, seed)
+        cos, sin = np.cos(luck * 9), np.sin(luck * 9)
+        along, aside = x * cos + y * sin, y * cos - x * sin
+        bend = np.sqrt(along**2 + 9) * 0.72 - 5
+        outline = np.sqrt((along / 10.5) ** 2 + ((aside + bend) / 2.7) ** 2) - 1
+        printed = patch.line(outline / patch.steepness(outline), 0.4) * (outline < 0.6)
+        colour = blend(colour, planes(ink), 0.3 * printed * patch.clarity(3))
+    ribs = 0.92 + 0.1 * np.cos(inset * 5) * patch.clarity(0.6)
+    colour *= 1 - 0.4 * patch.line(inset - 3.6, 0.7)
+    return blend(colour, planes((186, 192, 198)) * ribs, patch.inside(inset - 3.4))
+
+
+def paper(patch: Patch, inset: Field) -> Field:
+    """Brown drawing paper, ruled in centimetre squares."""
+    tooth = patch.clouds(1.3, 1.1, 84, 4, 0.9)
+    colour = planes((156, 136, 106)) * (
+        1 + 0.045 * tooth + 0.035 * patch.clouds(40, 40, 90, 4, 0.7)
+    )
+    for seed, spacing, shade in ((94, 7.0, -0.16), (98, 5.0, 0.14)):
+        x, y, luck = patch.scatter(spacing, spacing / 2 - 1.7, seed)
+        cos, sin = np.cos(luck * 40), np.sin(luck * 40)
+        along = x * cos + y * sin
+        fibre = patch.line(y * cos - x * sin + 0.3 * luck * along**2, 0.12)
+        colour *= 1 + shade * fibre * ramp(abs(along), 1.5, 0.6)
+    ruled = patch.zeros()
+    for spacing, width, strength in ((10, 0.22, 0.3), (50, 0.4, 0.42)):
+        across, up = (patch.line(from_multiple(p, spacing), width) for p in (patch.x, patch.y))
+        ruled = np.maximum(ruled, np.maximum(across, up) * (strength * patch.clarity(spacing / 4)))
+    return blend(
+        colour, planes((70, 78, 92)), ruled * (1 + 0.5 * tooth) * patch.inside(9.7 - inset)
+    )
+
+
+def cloth(patch: Patch, inset: Field) -> Field:
+    """Green linen in a plain weave, with a stitched hem."""
+    warp, weft = (np.cos(place * (np.pi / _THREAD)) for place in (patch.x, patch.y))
+    weave = 0.1 * warp * weft + 0.17 * (np.maximum(abs(warp), abs(weft)) - 0.82)
+    slubs = patch.clouds(11, _THREAD, 102, 2, 0.6) + patch.clouds(_THREAD, 11, 105, 2, 0.6)
+    light = 1 + weave * patch.clarity(0.7 * _THREAD) + 0.1 * slubs
+    light += 0.07 * patch.noise(0.25, 0.25, 108) + 0.08 * patch.clouds(60, 60, 109, 3)
+    light *= 1 - 0.22 * bell(inset, 8, 1.2)
+    dashes = patch.line(from_multiple(patch.x + patch.y, 4.5), 3)
+    stitches = 0.6 * patch.line(inset - 8, 0.6) * dashes * patch.clarity(2)
+    return blend(planes((50, 108, 82)) * light, planes((214, 200, 156)), stitches)
+
+
+MATERIALS: dict[str, Material] = {
+    material.__name__: material for material in (ice, glass, marble, laminate, wood, paper, cloth)
+}

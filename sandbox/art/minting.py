@@ -1,0 +1,155 @@
+"""Striking a coin: from its flat artwork to the colour, slope and gloss of each point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.art.designs import Design
+from sandbox.art.engraving import field_radius
+from sandbox.art.pixels import Field, bell, blend, blurs, floats, planes, ramp, smooth, square_grid
+from sandbox.model.coin import Face
+
+# Lengths are on a coin of radius 100.
+_BEVELS = ((0.8, 0.7), (2.0, 1.1), (5.0, 2.2))  # (width, height): a crisp edge under a soft dome
+_SHADE_WIDTH = 2.6
+_COLLAR = 4.0
+_BEADS = 72
+_REEDS = 96
+_RAYS = 48
+_FINEST_DETAIL = 2.5  # pixels to a repeat, below which a pattern would shimmer
+_LATHE_MARKS = floats(np.random.RandomState(5).uniform(-1, 1, 256))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Struck:
+    """`colour` is three planes. The normal's parts run right and up."""
+
+    colour: Field
+    normal_x: Field
+    normal_y: Field
+    gloss: Field
+
+
+class _Blank:
+    """The disc before it is struck: where its field, rim and hole are."""
+
+    def __init__(self, design: Design, face: Face, pixels: int) -> None:
+        self.x, self.y = square_grid(pixels, 100)
+        self.pixel = 200 / pixels
+        self.radius = floats(np.maximum(np.sqrt(self.x**2 + self.y**2), 0.01))
+        self.angle = floats(np.arctan2(self.x, -self.y))
+        self.hole = 100 * design.hole
+        self.collar = min(_COLLAR, (100 - self.hole) / 12)
+        self.field_radius = field_radius(design, face)
+        self.past_field = self.radius - self.field_radius
+        if design.sides:
+            self.past_field = self.past_field - self._flats(design.sides)
+        self.outer = self.step(self.past_field)
+        self.raised = self.outer
+        if self.hole:
+            self.raised = self.outer + self.step(self.hole + self.collar - self.radius)
+
+    def _flats(self, sides: int) -> Field:
+        from_flat = abs(self.angle * (sides / (2 * np.pi)) % 1 - 0.5) * 2
+        return floats((from_flat**2 - 0.3) * 44 / sides)
+
+    def step(self, distance: Field) -> Field:
+        return ramp(distance, -self.pixel / 2, self.pixel / 2)
+
+    def around(self, count: int, radius: float) -> Field:
+        """A wave that repeats round the coin, faded out where it is too fine to draw."""
+        repeat = 2 * np.pi * radius / count / self.pixel
+        return floats(np.cos(self.angle * count) * min(1.0, max(0.0, repeat / _FINEST_DETAIL - 1)))
+
+
+def strike(design: Design, face: Face, artwork: Field) -> Struck:
+    blank = _Blank(design, face, len(artwork))
+    heads = face is Face.HEADS
+    inked = ramp(artwork, 0, 0.5)
+    relief, nearby = _emboss(artwork, inked, blank.pixel)
+    ornament = _ornament(blank, design, heads)
+    height = _rim_height(blank, design) + ornament * 0.9 + relief * (1.0 if heads else -0.45)
+    turning = _LATHE_MARKS[(blank.radius / max(0.7, blank.pixel)).astype(np.intp)]
+    metal = blend(
+        planes(design.metal.colour), planes((design.ring or design.metal).colour), blank.outer
+    )
+    metal *= (1 + 0.016 * turning) * _grooves(blank, design)
+    if heads:
+        bare = np.maximum(inked, blank.raised)
+        enamel = planes(design.enamel) * _enamel_light(blank, nearby)
+        tones = blend(blend(0.25, 1.06, np.maximum(artwork, 0.5)), 1.0, blank.raised)
+        colour, gloss = blend(enamel, metal * tones, bare), blend(0.13, 0.85, bare)
+    else:
+        ink = planes(design.enamel) * 0.8
+        colour = blend(metal * (1 - 0.14 * nearby), ink, inked)
+        gloss = blend(0.9, 0.08, inked)
+    colour *= 1 + 0.3 * np.minimum(ornament, 0)
+    return Struck(colour, *_normals(blank, height, turning), gloss)
+
+
+def _emboss(artwork: Field, inked: Field, pixel: float) -> tuple[Field, Field]:
+    """The artwork's height, and how much of it is near each point."""
+    *softened, nearby = blurs(
+        artwork, [width / pixel for width, _ in _BEVELS] + [_SHADE_WIDTH / pixel]
+    )
+    height = softened[0] * _BEVELS[0][1]
+    for blurred, (_, rise) in zip(softened[1:], _BEVELS[1:], strict=True):
+        height += (blurred - 0.35) * inked * rise
+    return height, nearby
+
+
+def _rim_height(blank: _Blank, design: Design) -> Field:
+    width = 100 - blank.field_radius
+    if design.ring:
+        height = smooth(blank.radius, 90, 94) * 2.0 + smooth(blank.past_field, -1, 2.5) * 0.8
+    else:
+        height = smooth(blank.past_field, -1.5, 0.4 * width) * 3.0
+    height -= ramp(blank.radius, 100 - min(7, width / 2), 102) ** 2.5 * 7
+    if blank.hole:
+        height += bell(blank.radius, blank.hole + 0.6 * blank.collar, 0.7 * blank.collar) * 2.0
+    return height
+
+
+def _ornament(blank: _Blank, design: Design, heads: bool) -> Field:
+    """Reeding on the edge, and beads on a bimetal ring or inside the rim of tails. From -1 to 1."""
+    pattern = blank.around(_REEDS, 97) * smooth(blank.radius, 95, 98) * 0.3
+    if design.ring:
+        middle = (blank.field_radius + 91.5) / 2
+        pattern += _beads(blank, middle, _BEADS // 2, 2.4 if heads else 3.0)
+    elif not (heads or design.sides or design.hole):
+        pattern += _beads(blank, blank.field_radius - 5, _BEADS, 1.6) * 0.8
+    return floats(pattern)
+
+
+def _beads(blank: _Blank, radius: float, count: int, size: float) -> Field:
+    along = (blank.angle * (count / (2 * np.pi)) % 1 - 0.5) * (2 * np.pi * radius / count)
+    distance = np.sqrt(along**2 + (blank.radius - radius) ** 2)
+    return floats(bell(distance, 0, size) * 2.0 - bell(distance, 0, 1.5 * size) * 0.9)
+
+
+def _grooves(blank: _Blank, design: Design) -> Field:
+    """Tarnish where a cloth would not reach, and a dark edge that parts a coin from a pale table."""
+    light = 1 - 0.36 * bell(blank.past_field, -0.3, max(1.2, blank.pixel))
+    light *= 1 - 0.5 * smooth(blank.radius, 96, 100.5)
+    if design.ring:
+        light *= 1 - 0.16 * bell(blank.radius, 90.5, 1.3)
+    if blank.hole:
+        light *= 1 - 0.5 * smooth(blank.radius, blank.hole + 2, blank.hole - 0.5)
+    return floats(light)
+
+
+def _enamel_light(blank: _Blank, nearby: Field) -> Field:
+    """Enamel over engine-turned rays: brightest in the open, dark against the relief."""
+    rays = blank.around(_RAYS, 40) * smooth(blank.radius, 15, 60)
+    open_field = (1 - 0.75 * nearby) * (1 - 0.55 * smooth(blank.past_field, -16, 0))
+    return floats((1.3 + 0.13 * rays) * open_field)
+
+
+def _normals(blank: _Blank, height: Field, turning: Field) -> tuple[Field, Field]:
+    down, across = np.gradient(height, blank.pixel)
+    # A slight dish makes the light sweep across what would otherwise be an even grey.
+    dish = 0.0022 * blank.radius + 0.05 * smooth(blank.radius, 0, 25) + 0.006 * turning
+    dish = dish * (1 - 1.7 * blank.outer) / blank.radius
+    across, down = across + dish * blank.x, down + dish * blank.y
+    length = np.sqrt(across**2 + down**2 + 1)
+    return floats(-across / length), floats(down / length)

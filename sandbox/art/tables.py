@@ -1,0 +1,98 @@
+"""The table on the café floor, as seen in a view."""
+
+import numpy as np
+from PIL import Image
+
+from sandbox.art.light import TOWARDS_LIGHT
+from sandbox.art.materials import MATERIALS, floor, wood
+from sandbox.art.patch import Patch
+from sandbox.art.pixels import Field, bell, blend, floats, ramp, smooth, to_bytes
+from sandbox.art.view import Size, View
+from sandbox.model.coin import Point
+from sandbox.model.table import Surface, Table
+
+LOOKS = tuple(MATERIALS)
+
+_TILE = 256  # pixels: memory stays small, and no step keeps other threads waiting
+_CORNER = 1.2  # mm: tiny, since the table is a true rectangle to the physics
+_BEVEL = 2.6  # mm
+_SHADOW_SHARE = 0.035  # of the table's shorter side
+_SWATCH_MM = {"cloth": 22.0, "paper": 46.0, "glass": 150.0}  # the height that shows each best
+_USUAL_SWATCH_MM = 70.0
+
+
+def backdrop(table: Table, view: View) -> Image.Image:
+    """The floor, the table's shadow and its top. A look that is not known is drawn as wood."""
+    width, height = view.size
+    image = Image.new("RGB", view.size)
+    for top in range(0, height, _TILE):
+        for left in range(0, width, _TILE):
+            # Slopes are taken between neighbours, so each tile is drawn with a border to discard.
+            columns = np.arange(left - 1, min(left + _TILE, width) + 1)
+            rows = np.arange(top - 1, min(top + _TILE, height) + 1)
+            colour = to_bytes(_scene(table, _patch(view, columns, rows))[:, 1:-1, 1:-1])
+            image.paste(Image.merge("RGB", [Image.fromarray(band) for band in colour]), (left, top))
+    return image
+
+
+def swatch(look: str, size: Size) -> Image.Image:
+    """A sample of a surface with no edge in sight, for a button."""
+    scale = size[1] / _SWATCH_MM.get(look, _USUAL_SWATCH_MM)
+    return backdrop(Table(4000, 4000, Surface(look=look)), View((-40, 0), scale, size))
+
+
+def _patch(view: View, columns: np.ndarray, rows: np.ndarray) -> Patch:
+    left, top = view.to_table((0.5, 0.5))
+    return Patch(left + columns / view.scale, top - rows / view.scale, 1 / view.scale)
+
+
+def _scene(table: Table, patch: Patch) -> Field:
+    past_side, past_end = _past_edges(table, patch, (0, 0))
+    inset = -_distance_out(past_side, past_end, _CORNER)
+    if inset.max() < -patch.pixel:
+        return _shaded_floor(table, patch, inset)
+    top = MATERIALS.get(table.surface.look, wood)(patch, inset) * _lamplight(table, patch)
+    bevel = min(max(_BEVEL, 2 * patch.pixel), min(table.width, table.height) / 12)
+    if inset.min() > bevel + patch.pixel:
+        return top
+    on_side = smooth(past_side - past_end, -bevel / 3, bevel / 3)
+    facing = blend(
+        np.sign(patch.y) * TOWARDS_LIGHT[1], np.sign(patch.x) * TOWARDS_LIGHT[0], on_side
+    )
+    top = _bevelled(top, ramp(inset, bevel, 0), facing)
+    return blend(_shaded_floor(table, patch, inset), top, patch.inside(-inset))
+
+
+def _past_edges(table: Table, patch: Patch, shift: Point) -> tuple[Field, Field]:
+    return (
+        floats(abs(patch.across - shift[0]) - table.width / 2)[None, :],
+        floats(abs(patch.up - shift[1]) - table.height / 2)[:, None],
+    )
+
+
+def _distance_out(past_side: Field, past_end: Field, corner: float) -> Field:
+    """The signed distance from a rectangle with rounded corners."""
+    x, y = past_side + corner, past_end + corner
+    outside = np.sqrt(np.maximum(x, 0) ** 2 + np.maximum(y, 0) ** 2)
+    return floats(outside + np.minimum(np.maximum(x, y), 0) - corner)
+
+
+def _lamplight(table: Table, patch: Patch) -> Field:
+    """A pool of light, a little up and to the left of the table's middle."""
+    across = bell(patch.x, 0.12 * table.width * TOWARDS_LIGHT[0], 0.62 * table.width)
+    up = bell(patch.y, 0.12 * table.height * TOWARDS_LIGHT[1], 0.7 * table.height)
+    return floats(0.72 + 0.34 * across * up)
+
+
+def _bevelled(top: Field, slope: Field, facing: Field) -> Field:
+    """`slope` runs from 0 on the flat to 1 at the edge; `facing` is positive towards the light."""
+    glint = bell(slope, 0.45, 0.25) * smooth(slope, 0, 0.2) * (0.06 + 0.17 * np.maximum(facing, 0))
+    return floats(top * (1 + 0.4 * facing * slope - 0.42 * slope**3) + glint * (0.5 + top))
+
+
+def _shaded_floor(table: Table, patch: Patch, inset: Field) -> Field:
+    reach = _SHADOW_SHARE * min(table.width, table.height)
+    shift = (-reach * TOWARDS_LIGHT[0], -reach * TOWARDS_LIGHT[1])
+    shadow = smooth(_distance_out(*_past_edges(table, patch, shift), reach), 1.6 * reach, -reach)
+    near = smooth(inset, -0.7 * reach, 0)
+    return floats(floor(patch) * ((1 - 0.66 * shadow) * (1 - 0.3 * near)))
