@@ -1,0 +1,176 @@
+"""Where the mover can get to, decided exactly.
+
+Two coins, or a coin and the table's edge, are linked when the mover cannot pass between them. A
+place is out of reach exactly when the straight line to it crosses some cycle of links an odd
+number of times.
+"""
+
+import math
+
+import numpy as np
+
+from sandbox.compiled import kernel
+from sandbox.rules.board import EDGE, SIDES, Board
+from sandbox.rules.geometry import ASIDE, gap_between, grown, outward, room_at, room_to
+
+_NEW, _QUEUED, _DONE = range(3)
+_BEYOND = 100.0  # mm past the mover's limit, where a link to the edge ends
+
+
+@kernel
+def edge_slack(board: Board, coin: int, side: int) -> float:
+    """How much wider than the mover the way is between a coin and one side of the table.
+
+    A mover that lies in the very middle of that way is through it already, however tight it is.
+    """
+    slack = room_to(board, side, board.x[coin], board.y[coin]) - grown(board, coin)
+    if coin == board.anchor and slack < board.passage:
+        out_x, out_y = outward(side)
+        x, y = board.x[board.mover] - board.x[coin], board.y[board.mover] - board.y[coin]
+        if abs(out_x * y - out_y * x) < ASIDE / 2 and out_x * x + out_y * y > 0:
+            return board.passage
+    return slack
+
+
+@kernel
+def _add_link(board: Board, origin: int, to: int, slack: float, x: float, y: float) -> None:
+    link = board.links[board.link_count]
+    board.link_count += 1
+    link.origin, link.to, link.slack, link.origin_x, link.origin_y = origin, to, slack, x, y
+    link.closes = board.mark[to] != _NEW
+    if not link.closes:
+        board.mark[to] = _QUEUED
+        board.queue[board.queue_count] = to
+        board.queue_count += 1
+
+
+@kernel
+def _link_to_edges(board: Board) -> None:
+    widest = 2 * board.radius[board.mover] + board.passage
+    for coin in range(board.count):
+        x, y = board.x[coin], board.y[coin]
+        if room_at(board, coin, x, y) >= widest or board.mark[coin] == _DONE:
+            continue
+        for side in range(SIDES):
+            slack = edge_slack(board, coin, side)
+            if slack < board.passage:
+                out_x, out_y = outward(side)
+                length = abs(room_to(board, side, x, y)) + _BEYOND
+                _add_link(
+                    board, np.int64(EDGE), coin, slack, x + length * out_x, y + length * out_y
+                )
+
+
+@kernel
+def _follow_links(board: Board, begin: int) -> None:
+    """Add all that is linked to the queued coins. Keep it as a fence if it holds a cycle."""
+    diameter = 2 * board.radius[board.mover]
+    left = bottom = math.inf
+    right = top = -math.inf
+    while board.queue_count:
+        board.queue_count -= 1
+        coin = board.queue[board.queue_count]
+        board.mark[coin] = _DONE
+        x, y = board.x[coin], board.y[coin]
+        left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
+        for slot in range(board.near_count[coin]):
+            other = board.near[coin, slot]
+            if board.mark[other] != _DONE:
+                slack = gap_between(board, coin, other) - diameter
+                if slack < board.passage:
+                    _add_link(board, coin, other, slack, x, y)
+    for index in range(begin, board.link_count):
+        if board.links[index].closes:
+            if board.links[begin].origin == EDGE:
+                left, right, bottom, top = -math.inf, math.inf, -math.inf, math.inf
+            fence = board.fences[board.fence_count]
+            board.fence_count += 1
+            fence.begin, fence.end = begin, board.link_count
+            fence.left, fence.right, fence.bottom, fence.top = left, right, bottom, top
+            return
+
+
+@kernel
+def find_links(board: Board) -> None:
+    """Find the mover's links, each after the one that leads to its origin."""
+    board.linked_for = board.mover
+    board.link_count = board.fence_count = board.queue_count = 0
+    for coin in range(board.count):
+        board.mark[coin] = _NEW if board.on_table[coin] and coin != board.mover else _DONE
+    begin = board.link_count
+    _link_to_edges(board)
+    _follow_links(board, begin)
+    for coin in range(board.count):
+        if board.mark[coin] == _NEW:
+            board.queue[0], board.queue_count = coin, 1
+            _follow_links(board, board.link_count)
+
+
+@kernel
+def crosses(x: float, y: float, from_x: float, from_y: float, to_x: float, to_y: float) -> bool:
+    """Whether the line from the origin to (x, y) crosses the one between the two other points.
+
+    An end that lies exactly on the first line counts as to its right, for every link alike.
+    """
+    from_left, to_left = x * from_y - y * from_x, x * to_y - y * to_x
+    if (from_left > 0) == (to_left > 0):
+        return False
+    from_along, to_along = x * from_x + y * from_y, x * to_x + y * to_y
+    along = from_along + (to_along - from_along) * from_left / (from_left - to_left)
+    return 0 <= along < x * x + y * y
+
+
+@kernel
+def can_reach(board: Board, x: float, y: float) -> bool:
+    """Whether the mover can slide to a place where it fits."""
+    if board.linked_for != board.mover:
+        find_links(board)
+    start_x, start_y = board.x[board.mover], board.y[board.mover]
+    for number in range(board.fence_count):
+        fence = board.fences[number]
+        if not (
+            (fence.left < x < fence.right and fence.bottom < y < fence.top)
+            or (fence.left < start_x < fence.right and fence.bottom < start_y < fence.top)
+        ):
+            continue
+        board.parity[board.links[fence.begin].origin] = False
+        for index in range(fence.begin, fence.end):
+            link = board.links[index]
+            odd = board.parity[link.origin] != crosses(
+                x - start_x,
+                y - start_y,
+                link.origin_x - start_x,
+                link.origin_y - start_y,
+                board.x[link.to] - start_x,
+                board.y[link.to] - start_y,
+            )
+            if not link.closes:
+                board.parity[link.to] = odd
+            elif board.parity[link.to] != odd:
+                return False
+    return True
+
+
+@kernel
+def roll_turn(board: Board, x: float, y: float) -> float:
+    """The shortest open turn round the anchor to a place: anticlockwise radians, or inf."""
+    if board.linked_for != board.mover:
+        find_links(board)
+    anchor = board.anchor
+    centre_x, centre_y = board.x[anchor], board.y[anchor]
+    start = math.atan2(board.y[board.mover] - centre_y, board.x[board.mover] - centre_x)
+    turn = (math.atan2(y - centre_y, x - centre_x) - start) % math.tau
+    anticlockwise, clockwise = turn, math.tau - turn
+    for index in range(board.link_count):
+        link = board.links[index]
+        if link.to == anchor:
+            bearing = math.atan2(link.origin_y - centre_y, link.origin_x - centre_x)
+        elif link.origin == anchor:
+            bearing = math.atan2(board.y[link.to] - centre_y, board.x[link.to] - centre_x)
+        else:
+            continue
+        if (bearing - start) % math.tau < turn:
+            anticlockwise = math.inf
+        else:
+            clockwise = math.inf
+    return anticlockwise if anticlockwise <= clockwise else -clockwise
