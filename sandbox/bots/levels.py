@@ -4,6 +4,8 @@ import random
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from sandbox.bots.analysis import analyse
+from sandbox.bots.budgets import budget_of, require_budget
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.move import Move
 from sandbox.model.record import LEVELS
@@ -39,7 +41,35 @@ class RandomBot:
         return replace(move, at=arc.point(rng.random()))
 
 
+@dataclass(frozen=True, slots=True)
+class SearchBot:
+    """Tree search with `playouts` for each move, however many coins there are."""
+
+    playouts: int
+
+    def __post_init__(self) -> None:
+        require_budget(self.playouts)
+
+    @property
+    def name(self) -> str:
+        return f"search {self.playouts}"
+
+    def choose(self, state: GameState, seed: int) -> Move:
+        move = analyse(state, self.playouts, seed).move
+        if move is None:
+            raise IllegalMoveError(_GAME_OVER)
+        return move
+
+
+@dataclass(frozen=True, slots=True)
+class _LevelBot:
+    name: str
+
+    def choose(self, state: GameState, seed: int) -> Move:
+        return SearchBot(budget_of(self.name, len(state.position.coins))).choose(state, seed)
+
+
 def bot_named(level: str) -> Bot:
     if level not in LEVELS:
         raise InputError(f'there is no bot "{level}". Use one of {", ".join(LEVELS)}')
-    return RandomBot(level)
+    return RandomBot() if level == "random" else _LevelBot(level)
