@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -37,7 +38,7 @@ def trace_plot(start: Position, takes: Sequence[Take]) -> Image.Image:
     for index, history in histories.items():
         times, x, y, _, vx, vy, spin = history.T
         style = (colours[index], 1.6, 3) if index in colours else (_GREY, 0.6, 2)
-        pen = dict(zip(("color", "linewidth", "zorder"), style, strict=True))
+        pen: dict[str, Any] = dict(zip(("color", "linewidth", "zorder"), style, strict=True))
         lines += panels["table"].plot(x, y, **pen)
         panels["speed"].plot(times, np.hypot(vx, vy), **pen)
         panels["spin"].plot(times, spin, **pen)

@@ -21,10 +21,11 @@ SUFFIXES = (".toml", ".json")
 _TOO_DEEP = f"it is nested too deeply. The limit is {limits.MAX_NESTING} levels"
 _JSON_START = re.compile(r"\s*(\{|\[\s*\{)")
 _TOML_START = re.compile(r"\s*(#|[\w-]+\s*=|\[+[a-zA-Z]+\])")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 # Each pattern is tried on the line at which the parser stopped.
 _HINTS = (
     (r"[“”„«»‘’]", 'Use straight quotes (") in place of curly ones'),
-    ("[\xa0\u202f\u3000\u200b\ufeff]", "The line holds an unusual space: type it again"),
     (r"[−–]\d", "Use a plain hyphen (-) as the minus sign"),
     (r'"[^"]*\\', "In a path, write / in place of \\"),
     (r"[=:]\s*-?\d+,\d", "Write decimals with a point, as in 0.25"),
@@ -40,7 +41,7 @@ def read_document(path: str | Path, newest: int = 1) -> dict[str, Any]:
     """The keys of a TOML or JSON file whose `format`, if it has one, is at most `newest`."""
     text = read_text(path)
     with naming(path):
-        data = _parse(text, Path(path).suffix.lower())
+        data = _parse_forgivingly(text, Path(path).suffix.lower())
         if not isinstance(data, dict):
             raise InputError('the file must hold keys, as in {"format": 1, ...}, not a bare value')
         _require_shallow(data)
@@ -80,6 +81,17 @@ def write_readable(path: str | Path, data: bytes) -> None:
             f"{limits.MAX_FILE_BYTES // 1_000_000} MB. Anything saved there before is unchanged"
         )
     write_bytes(path, data)
+
+
+def _parse_forgivingly(text: str, suffix: str) -> Any:
+    """Text pasted from a page may bring its code fence along, and spaces that only look plain."""
+    try:
+        return _parse(text, suffix)
+    except InputError:
+        mended = _CODE_FENCE.sub("", _ODD_SPACE.sub(" ", text))
+        if mended == text:
+            raise
+        return _parse(mended, suffix)
 
 
 def _parse(text: str, suffix: str) -> Any:

@@ -151,10 +151,7 @@ def _record(value: Any, kind: _Record) -> Any:
     given = {}
     for key, each in plain_keys(_table(value), fields).items():
         if key not in fields:
-            raise InputError(
-                f"unknown key {quoted(key)}."
-                + (suggestion(key, fields) or f" The keys here are {', '.join(fields)}")
-            )
+            raise InputError(f"unknown key {quoted(key)}.{_advice(key, fields)}")
         field = fields[key]
         if each is not None or field.required or _allows_null(field.type):
             given[field.name] = _at(key, each, field.type)
@@ -162,6 +159,15 @@ def _record(value: Any, kind: _Record) -> Any:
         if field.required and field.name not in given:
             raise InputError(f'the key "{key}" is missing')
     return kind.cls(**given)
+
+
+def _advice(key: str, fields: dict[str, types.Field]) -> str:
+    """For an unknown key: the table that it belongs in, the nearest known key, or all of them."""
+    for name, field in fields.items():
+        inner = field.type
+        if isinstance(inner, _Record) and any(each.encode_name == key for each in inner.fields):
+            return f" It belongs in [{name}]"
+    return suggestion(key, fields) or f" The keys here are {', '.join(fields)}"
 
 
 def _allows_null(kind: types.Type) -> bool:
