@@ -1,0 +1,174 @@
+"""A results folder. It belongs to one experiment, and to one run at a time."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import filelock
+import msgspec
+
+from sandbox.files.atomic import require_writable, storing, write_bytes
+from sandbox.files.documents import read_document, write_readable
+from sandbox.files.surfaces import FIGURES
+from sandbox.files.typed import typed
+from sandbox.files.words import printable, quoted
+from sandbox.lab.experiment import Experiment, Variant
+from sandbox.lab.journal import Journal, read_journal
+from sandbox.lab.release import release
+from sandbox.lab.rows import Row
+from sandbox.model.errors import InputError
+
+FORMAT = 1
+"""Of the whole folder: the manifest, the journal and games.csv."""
+
+MANIFEST, JOURNAL, LOCK = "experiment.json", "games.log", ".lock"
+GAMES_CSV, SUMMARY, REPORT = "games.csv", "summary.json", "report.html"
+_RESULTS = (JOURNAL, GAMES_CSV, SUMMARY, REPORT)
+_COIN_FACTS = ("id", "value", "face", "x", "y", "diameter", "mass", "hole", "vx", "vy", "spin")
+_ELSEWHERE = "Choose another folder with --out"
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    format: int
+    release: str
+    name: str
+    seed: int
+    variants: list[dict[str, Any]]
+
+
+class ResultsFolder:
+    def __init__(self, path: Path, journal: Journal) -> None:
+        self._path = path
+        self._journal = journal
+
+    def rows(self) -> Iterator[Row]:
+        with storing(self._path / JOURNAL):
+            yield from read_journal(self._path / JOURNAL)
+
+    def append(self, row: Row) -> None:
+        with storing(self._path / JOURNAL):
+            self._journal.append(row)
+
+    def write(self, name: str, data: bytes) -> None:
+        write_bytes(self._path / name, data)
+
+
+@contextlib.contextmanager
+def open_folder(path: Path, experiment: Experiment) -> Iterator[ResultsFolder]:
+    """Claim the folder, making it if need be. One that is refused is left as it was."""
+    with storing(path):
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is a file, not a folder. {_ELSEWHERE}")
+        _holds_games(path, experiment)
+    for name in _RESULTS:
+        require_writable(path / name)
+    with _locked(path):
+        with storing(path):
+            _claim(path, experiment)
+            journal = Journal(path / JOURNAL)
+        try:
+            yield ResultsFolder(path, journal)
+        finally:
+            with storing(path / JOURNAL):
+                journal.close()
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """The system holds the lock, so a run that was killed leaves none behind."""
+    lock = filelock.FileLock(path / LOCK)
+    with storing(path):
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(
+                f"{path} is in use by another run. Wait for it to end, or choose another folder"
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _claim(path: Path, experiment: Experiment) -> None:
+    if not _holds_games(path, experiment):
+        manifest = msgspec.json.encode(_manifest(experiment))
+        write_readable(path / MANIFEST, manifest + b"\n")
+    elif (begun := _stored(path).release) != release():
+        logging.getLogger("sandbox").warning(
+            f"{path} was begun by release {printable(begun)}, whose bots may play differently. "
+            "For games by this release alone, choose another folder."
+        )
+
+
+def _holds_games(path: Path, experiment: Experiment) -> bool:
+    """False for a folder that is free to take. One that is another's raises InputError."""
+    if not (path / MANIFEST).exists():
+        for name in _RESULTS:
+            if (path / name).exists():
+                raise InputError(
+                    f"{path} holds a {name}, but no {MANIFEST} to say which experiment it is "
+                    f"from. {_ELSEWHERE}"
+                )
+        return False
+    stored = _stored(path)
+    if not any((path / name).exists() and (path / name).stat().st_size for name in _RESULTS):
+        return False  # a run that failed before its first game may be mended and tried again
+    if difference := _difference(stored, _manifest(experiment)):
+        raise InputError(
+            f"{path} holds another experiment, {quoted(stored.name)}: {difference}. Its games "
+            f"are never mixed with others. {_ELSEWHERE}"
+        )
+    return True
+
+
+def _stored(path: Path) -> _Manifest:
+    try:
+        return typed(read_document(path / MANIFEST, FORMAT), _Manifest, str(path / MANIFEST))
+    except InputError as error:
+        raise InputError(
+            f"{str(error).rstrip('.')}. The folder is left as it is. {_ELSEWHERE}"
+        ) from None
+
+
+def _manifest(experiment: Experiment) -> _Manifest:
+    variants = msgspec.json.decode(msgspec.json.encode([_facts(v) for v in experiment.variants]))
+    return _Manifest(FORMAT, release(), experiment.name, experiment.seed, variants)
+
+
+def _facts(variant: Variant) -> dict[str, Any]:
+    """All that decides a variant's games, however its file spelled it."""
+    scene, rules, table = variant.scene, variant.scene.rules, variant.scene.table
+    return {
+        "name": variant.name,
+        "players": variant.players,
+        "analysis": variant.analysis,
+        "skill": variant.skill,
+        "hand": variant.hand,
+        "proof": variant.proof,
+        "table": [table.width, table.height],
+        "surface": {name: getattr(table.surface, name) for name in FIGURES},
+        "referee": [rules.referee.reach, rules.referee.nudge, rules.referee.roll_gap],
+        "on_foul": rules.on_foul,
+        "leave": rules.leave,
+        "flip": asdict(rules.flip),
+        "scatter": [scene.scattered, scene.scatter_seed],
+        "coins": [[getattr(coin, name) for name in _COIN_FACTS] for coin in scene.coins],
+    }
+
+
+def _difference(stored: _Manifest, wanted: _Manifest) -> str | None:
+    names = [[each.get("name") for each in side.variants] for side in (stored, wanted)]
+    if names[0] != names[1]:
+        return "it has other variants"
+    for old, new in zip(stored.variants, wanted.variants, strict=True):
+        for key, value in new.items():
+            if old.get(key) != value:
+                return f"variant {quoted(new['name'])} differs in its {key}"
+    if stored.seed != wanted.seed:
+        return f"its seed is {stored.seed}, not {wanted.seed}"
+    return None

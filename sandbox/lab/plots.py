@@ -1,0 +1,198 @@
+"""The report's plots, as SVG. They are narrow enough to read on a phone."""
+
+import contextlib
+import io
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from sandbox.lab import measures as m
+from sandbox.lab.intervals import Estimate
+from sandbox.lab.measures import Measure
+from sandbox.lab.phrases import figure, with_interval
+from sandbox.lab.study import Study, clear
+
+_INK, _GREY, _FAINT, _ACCENT = "#2b211a", "#6f7a74", "#e6dfd0", "#b8500f"
+_SEATS = (
+    ("#b8500f", "o"),
+    ("#1d6fb0", "s"),
+    ("#1f7a5f", "^"),
+    ("#7a4fc0", "D"),
+    (_INK, "v"),
+    (_GREY, "P"),
+)
+_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
+# Inches.
+_WIDTH, _NAMES, _FIGURES, _ABOVE, _BELOW, _ROW, _SEAT_ROW = 4.7, 1.5, 0.55, 0.06, 0.3, 0.33, 0.11
+_NAME_LETTERS = 20  # on each of two lines
+_STYLE = {
+    "font.family": "sans-serif",
+    "font.sans-serif": ["Helvetica Neue", "Helvetica", "Arial", "DejaVu Sans"],
+    "font.size": 9.5,
+    "svg.fonttype": "none",  # the browser draws the text, in any script
+    "svg.hashsalt": "coin-clusters",
+    "text.parse_math": False,  # a name with a dollar in it stays text
+    "text.color": _INK,
+    "axes.edgecolor": _FAINT,
+    "axes.labelcolor": _GREY,
+    "axes.axisbelow": True,
+    "grid.color": _FAINT,
+    "xtick.color": _GREY,
+    "xtick.major.size": 0,
+    "ytick.color": _INK,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+    **{f"axes.spines.{side}": False for side in ("left", "right", "top")},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """`key` says what the marks mean, and `alt` gives the figures to a reader who cannot see."""
+
+    title: str
+    key: str
+    alt: str
+    svg: bytes
+
+
+def measure_plot(study: Study, measure: Measure) -> Plot:
+    """A dot and its interval for each variant."""
+    estimates = study.estimates(measure)
+    # With several axes the comparisons are of groups, so no one dot is the baseline.
+    compared = study.comparisons(measure) if len(study.experiment.axes) == 1 else []
+    differs = {each.subject for each in compared if clear(each)}
+    key = ""
+    with _styled():
+        axes = _rows(list(estimates), _ROW, measure)
+        for row, (name, estimate) in enumerate(estimates.items()):
+            _mark(axes, row, estimate, _GREY if compared and name not in differs else _ACCENT)
+            place = axes.get_yaxis_transform()
+            axes.text(1.02, row, figure(measure, estimate.value), va="center", transform=place)
+        if compared:
+            axes.axvline(compared[0].baseline_value, color=_GREY, linewidth=0.8, linestyle="--")
+            key = "Orange: clearly different from the first row, which the dashes mark."
+        elif measure.win_rate:
+            _mark_even_shares(axes, study, list(estimates))
+            key = "The upright line is what chance alone would give."
+        return Plot(measure.title, key, _alt(measure, estimates), _svg(axes))
+
+
+def seats_plot(study: Study) -> Plot:
+    variants = [variant for variant in study.summary.variants if variant.seats]
+    most = max(len(variant.seats) for variant in variants)
+    with _styled():
+        names = [variant.name for variant in variants]
+        axes = _rows(names, _SEAT_ROW * (most + 1), m.FIRST_WINS, above=0.32, right=0.15)
+        for row, variant in enumerate(variants):
+            for seat, estimate in enumerate(variant.seats):
+                offset = (seat - (len(variant.seats) - 1) / 2) / (most + 1)
+                _mark(axes, row + offset, estimate, *_SEATS[seat], size=4.5)
+        _mark_even_shares(axes, study, names)
+        marks = [
+            Line2D([], [], color=c, marker=shape, markersize=4.5) for c, shape in _SEATS[:most]
+        ]
+        axes.figure.legend(
+            marks,
+            _ORDINALS[:most],
+            loc="upper right",
+            ncols=most,
+            columnspacing=1,
+            handlelength=1.4,
+        )
+        alt = _alt(m.FIRST_WINS, study.estimates(m.FIRST_WINS))
+        key = "Seats are in the order of play. The upright line is an even share."
+        return Plot("Win rate of each seat", key, alt, _svg(axes))
+
+
+def friction_plot(study: Study, measure: Measure) -> Plot:
+    estimates, frictions = study.estimates(measure), study.frictions()
+    names = sorted(estimates, key=frictions.__getitem__)
+    places = [frictions[name] for name in names]
+    with _styled():
+        axes = Figure(figsize=(_WIDTH, 2.7)).add_axes((0.12, 0.17, 0.85, 0.8))
+        axes.plot(places, [estimates[name].value for name in names], "o-", color=_ACCENT, lw=1)
+        for name, friction in zip(names, places, strict=True):
+            ends = [estimates[name].low, estimates[name].high]
+            if None not in ends:
+                axes.plot([friction] * 2, [end or 0.0 for end in ends], color=_ACCENT, lw=1.8)
+        axes.set(xlabel="Sliding friction", xlim=(0, 1.08 * places[-1]))
+        axes.set_ylim(0, 1.15 * axes.get_ylim()[1])
+        axes.grid(axis="y")
+        if measure.share:
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+        key = f"From left to right: {', '.join(names)}."
+        return Plot(f"{measure.title}, against friction", key, _alt(measure, estimates), _svg(axes))
+
+
+@contextlib.contextmanager
+def _styled() -> Iterator[None]:
+    """The user's own matplotlib settings neither reach these plots nor are changed by them."""
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        yield
+
+
+def _rows(
+    names: list[str], row: float, measure: Measure, above: float = _ABOVE, right: float = _FIGURES
+) -> Axes:
+    height = above + row * len(names) + _BELOW
+    box = (
+        _NAMES / _WIDTH,
+        _BELOW / height,
+        1 - (_NAMES + right) / _WIDTH,
+        row * len(names) / height,
+    )
+    axes = Figure(figsize=(_WIDTH, height)).add_axes(box)
+    axes.set_yticks(range(len(names)), map(_label, names), linespacing=1.0)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    if measure.share:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="x")
+    for stripe in range(0, len(names), 2):
+        axes.axhspan(stripe - 0.5, stripe + 0.5, color=_FAINT, alpha=0.3, linewidth=0, zorder=0)
+    return axes
+
+
+def _label(name: str) -> str:
+    allowed_in_xml = re.sub("[\ufffe\uffff]", "?", name)
+    return textwrap.fill(allowed_in_xml, _NAME_LETTERS, max_lines=2, placeholder="…")
+
+
+def _mark(
+    axes: Axes, row: float, estimate: Estimate, colour: str, shape: str = "o", size: float = 5.5
+) -> None:
+    if estimate.low is not None and estimate.high is not None:
+        axes.plot([estimate.low, estimate.high], [row, row], color=colour, linewidth=1.6)
+    axes.plot(estimate.value, row, marker=shape, markersize=size, color=colour)
+
+
+def _mark_even_shares(axes: Axes, study: Study, names: list[str]) -> None:
+    seats = {variant.name: variant.seats for variant in study.experiment.variants}
+    for row, name in enumerate(names):
+        axes.plot(
+            [1 / seats[name]] * 2, [row - 0.5, row + 0.5], color=_INK, linewidth=0.7, zorder=1.9
+        )
+
+
+def _alt(measure: Measure, estimates: dict[str, Estimate]) -> str:
+    figures = (f"{name}: {with_interval(measure, each)}" for name, each in estimates.items())
+    return f"{measure.title}. {'; '.join(figures)}"
+
+
+def _svg(axes: Axes) -> bytes:
+    data = io.BytesIO()
+    unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    figure.savefig(data, format="svg", transparent=True, metadata=unsigned)
+    return data.getvalue()

@@ -1,0 +1,170 @@
+"""Playing games in worker processes on this machine.
+
+The workers are fresh interpreters that run worker.py. Unlike multiprocessing's, they never
+import the caller's main script, so a notebook or a script with no `__main__` guard is safe. A
+worker ends the moment that its pipe closes, so none outlives a run that was killed.
+"""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from sandbox.lab.errors import WorkerError
+from sandbox.lab.experiment import Experiment
+from sandbox.lab.rows import Row, Task
+
+MAX_WORKERS = 256
+_TRIES = 5  # workers that may die on one game before the game itself is blamed
+_WAKE_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
+_THREAD_POOLS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
+    return min(os.cpu_count() or 1, MAX_WORKERS)
+
+
+def play_in_pool(
+    experiment: Experiment, tasks: Iterator[Task], keep: Callable[[Row], None], workers: int
+) -> None:
+    """Play every task and hand each row to `keep` at once, one call at a time."""
+    _Pool(experiment, tasks, keep).run(workers)
+
+
+def _spawn() -> "subprocess.Popen[bytes]":
+    environment = dict.fromkeys(_THREAD_POOLS, "1") | dict(os.environ)
+    # A worker finds modules where this process does, whatever a notebook has added to the path.
+    folders = [*(Path(each).absolute() for each in sys.path), Path(__file__).resolve().parents[2]]
+    environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
+    try:
+        # In a process group of its own, a worker is not sent the terminal's Ctrl-C.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "sandbox.lab.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            process_group=None if sys.platform == "win32" else 0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+    except OSError as error:
+        raise WorkerError(f"a worker could not be started: {error}. Try fewer workers") from None
+
+
+class _Worker:
+    def __init__(self, experiment: Experiment) -> None:
+        self._process = _spawn()
+        self._unsent = pickle.dumps(experiment)
+
+    def play(self, task: Task) -> Row | None:
+        """The game's row, or None if the worker died."""
+        assert self._process.stdin is not None and self._process.stdout is not None
+        try:
+            self._process.stdin.write(self._unsent + pickle.dumps(task))
+            self._process.stdin.flush()
+            self._unsent = b""
+            answer: Row | Exception = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> int:
+        """End the worker and give its exit status."""
+        with contextlib.suppress(OSError), self._process:
+            self.kill()
+        return self._process.wait()
+
+
+class _Pool:
+    """A thread tends each worker, so that Ctrl-C in the main one never drops a row in hand."""
+
+    def __init__(
+        self, experiment: Experiment, tasks: Iterator[Task], keep: Callable[[Row], None]
+    ) -> None:
+        self._experiment = experiment
+        self._tasks = tasks
+        self._keep = keep
+        self._lock = threading.RLock()
+        self._workers: list[_Worker] = []
+        self._stopped = False
+        self._error: BaseException | None = None
+
+    def run(self, workers: int) -> None:
+        ended: list[threading.Event] = []
+        try:
+            for _ in range(workers):
+                event = threading.Event()
+                threading.Thread(target=self._tend, args=(event,), daemon=True).start()
+                ended.append(event)
+            _wait_for(ended)
+        finally:
+            self._stop()
+            _wait_for(ended)
+        if self._error is not None:
+            raise self._error
+
+    def _stop(self, error: BaseException | None = None) -> None:
+        with self._lock:
+            self._stopped = True
+            self._error = self._error or error
+            for worker in self._workers:
+                worker.kill()
+
+    def _tend(self, ended: threading.Event) -> None:
+        try:
+            task, deaths = self._next_task(), 0
+            while task is not None and (worker := self._hire()) is not None:
+                try:
+                    while task is not None and (row := worker.play(task)) is not None:
+                        with self._lock:
+                            self._keep(row)
+                        task, deaths = self._next_task(), 0
+                finally:
+                    status = self._dismiss(worker)
+                deaths += 1
+                if task is not None and deaths == _TRIES:
+                    raise self._gave_up(task, status)
+        except BaseException as error:
+            self._stop(error)
+        finally:
+            ended.set()
+
+    def _next_task(self) -> Task | None:
+        with self._lock:
+            return None if self._stopped else next(self._tasks, None)
+
+    def _hire(self) -> _Worker | None:
+        with self._lock:
+            if self._stopped:
+                return None
+            self._workers.append(_Worker(self._experiment))
+            return self._workers[-1]
+
+    def _dismiss(self, worker: _Worker) -> int:
+        with self._lock:
+            self._workers.remove(worker)
+        return worker.close()
+
+    def _gave_up(self, task: Task, status: int) -> WorkerError:
+        variant, game = task
+        return WorkerError(
+            f"{_TRIES} workers in a row died on game {game} of variant "
+            f'"{self._experiment.variants[variant].name}", the last with status {status}. If '
+            "memory ran out, try fewer workers. The finished games are kept"
+        )
+
+
+def _wait_for(events: list[threading.Event]) -> None:
+    for event in events:
+        while not event.wait(_WAKE_SECONDS):
+            pass

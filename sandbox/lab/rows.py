@@ -1,0 +1,88 @@
+"""What is kept of a game, and the table that holds every game of a run."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.lab.experiment import Experiment
+from sandbox.model.coin import Face
+
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Ending = tuple[tuple[float, float, Face], ...]
+"""Each coin's last place and face, in the scene's order."""
+
+Task = tuple[int, int]
+"""A game to play: the variant's place in the experiment, and the game's number."""
+
+MISSING = -1
+PICTURED_GAMES = 100
+"""Endings are kept for this many games of each variant: enough to find a typical one."""
+
+
+class Row(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One game, in whole numbers, so that no machine rounds it differently.
+
+    None means not measured. docs/file-formats.md says what each column means.
+    """
+
+    variant: Count
+    game: Count
+    winner: Count | None
+    first: Count
+    length: Count
+    seed: Count
+    choices: Count
+    decided: Count | None = None
+    lead_changes: Count | None = None
+    flips: Count | None = None
+    flip_moves: Count | None = None
+    flipped_when_lost: Count | None = None
+    turned_by_flip: Count | None = None
+    turns: Count | None = None
+    fouls: Count | None = None
+    flicks: Count | None = None
+    flick_fouls: Count | None = None
+    skill_seat: Count | None = None
+    skill_won: Count | None = None
+    proof_plain: Count | None = None
+    proof_winner: Count | None = None
+    ending: Ending | None = None
+
+
+COLUMNS = tuple(name for name in Row.__struct_fields__ if name not in ("variant", "ending"))
+Games = NDArray[np.void]
+"""The games of one variant in order, with a field for each of COLUMNS."""
+
+
+class Results:
+    """The finished games of a run, at four bytes a figure."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        shape = (len(experiment.variants), experiment.games)
+        self.games: Games = np.full(shape, MISSING, dtype=[(name, np.int32) for name in COLUMNS])
+        self.endings: dict[Task, Ending] = {}
+        self.finished = 0
+
+    def add(self, row: Row) -> None:
+        """Take a row in. One from a longer run in the same folder is passed over."""
+        variants, games = self.games.shape
+        if row.variant >= variants or row.game >= games:
+            return
+        task = (row.variant, row.game)
+        self.finished += not self.has(task)
+        values = (getattr(row, name) for name in COLUMNS)
+        self.games[task] = tuple(MISSING if value is None else value for value in values)
+        if row.ending is not None:
+            self.endings[task] = row.ending
+
+    def has(self, task: Task) -> bool:
+        return bool(self.games["game"][task] != MISSING)
+
+    def unplayed(self) -> Iterator[Task]:
+        """Opening by opening, so that a run that stops has as many games of every variant."""
+        variants, games = self.games.shape
+        tasks = ((variant, game) for game in range(games) for variant in range(variants))
+        return (task for task in tasks if not self.has(task))

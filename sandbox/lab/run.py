@@ -1,0 +1,98 @@
+"""Running an experiment: play what is still missing, then write the results."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from sandbox.lab.experiment import Experiment
+from sandbox.lab.figures import summarise
+from sandbox.lab.findings import with_findings
+from sandbox.lab.folder import GAMES_CSV, REPORT, SUMMARY, ResultsFolder, open_folder
+from sandbox.lab.games_csv import games_csv
+from sandbox.lab.pool import MAX_WORKERS, available_cores, play_in_pool
+from sandbox.lab.reading import load_experiment
+from sandbox.lab.rows import Results, Row
+from sandbox.lab.summary import Summary
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+
+Progress = Callable[[int, int], None]
+"""Told how many games are finished, and of how many."""
+
+
+def run_experiment(
+    experiment: str | Path,
+    out: str | Path,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    on_progress: Progress | None = None,
+) -> Summary:
+    """Play an experiment, and write report.html, games.csv and summary.json into `out`.
+
+    `experiment` is a TOML file or the name of a bundled one. `games` (for each variant) and
+    `seed` override the file's. The games are played by `workers` processes (default: one for
+    each core), or on the Dask cluster whose `scheduler` address is given. Games that `out`
+    already holds are not played again. `on_progress` may be called from another thread.
+    """
+    plan = _overridden(load_experiment(experiment), games, seed)
+    if workers is not None:
+        if scheduler is not None:
+            raise InputError("give workers or a scheduler, not both: a cluster has its own workers")
+        limits.require_within("workers", _whole("workers", workers), 1, MAX_WORKERS)
+    with open_folder(Path(out).expanduser(), plan) as folder:
+        results = Results(plan)
+        for row in folder.rows():
+            results.add(row)
+
+        def keep(row: Row) -> None:
+            folder.append(row)
+            results.add(row)
+            tell()
+
+        def tell() -> None:
+            if on_progress is not None:
+                on_progress(results.finished, plan.total)
+
+        tell()
+        if missing := plan.total - results.finished:
+            if scheduler is None:
+                count = min(workers or available_cores(), missing)
+                play_in_pool(plan, results.unplayed(), keep, count)
+            else:
+                from sandbox.lab.cluster import play_on_cluster
+
+                play_on_cluster(plan, results.unplayed(), keep, scheduler)
+        return _publish(plan, results, folder)
+
+
+def _whole(name: str, number: int) -> int:
+    """A notebook may pass 1e3, or one of numpy's integers."""
+    try:
+        if number == int(number):
+            return int(number)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{name} must be a whole number, not {number!r}")
+
+
+def _overridden(plan: Experiment, games: int | None, seed: int | None) -> Experiment:
+    return replace(
+        plan,
+        games=plan.games if games is None else _whole("games", games),
+        seed=plan.seed if seed is None else _whole("seed", seed),
+    )
+
+
+def _publish(plan: Experiment, results: Results, folder: ResultsFolder) -> Summary:
+    from sandbox.lab.report import report_html  # matplotlib is slow to import
+
+    summary = with_findings(plan, summarise(plan, results.games))
+    folder.write(GAMES_CSV, games_csv(plan, results.games))
+    folder.write(SUMMARY, msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
+    folder.write(REPORT, report_html(plan, results, summary).encode())
+    return summary

@@ -1,0 +1,80 @@
+"""What a run found. summary.json is a Summary, field for field."""
+
+from enum import StrEnum
+
+import msgspec
+
+from sandbox.lab.intervals import Estimate
+
+SUMMARY_FORMAT = 1
+
+
+class Evidence(StrEnum):
+    """CLEAR stands after allowing for every test in the report; a HINT would only stand alone."""
+
+    CLEAR = "clear"
+    HINT = "hint"
+    NOISE = "noise"
+
+
+class VariantSummary(msgspec.Struct, frozen=True):
+    """`seats` has the win rates in the order of play, and `players` as the bots were listed.
+
+    `measures` holds, by key, each figure that applies to the variant.
+    """
+
+    name: str
+    games: int
+    seats: tuple[Estimate, ...]
+    players: tuple[Estimate, ...]
+    measures: dict[str, Estimate]
+
+
+class Comparison(msgspec.Struct, frozen=True):
+    """The `measure` of a variant, or of a value of a sweep, less that of `baseline`."""
+
+    measure: str
+    subject: str
+    baseline: str
+    value: float
+    baseline_value: float
+    difference: Estimate
+    p_value: float
+    evidence: Evidence = Evidence.NOISE
+
+
+class Edge(msgspec.Struct, frozen=True):
+    """A win rate against `fair`, that of chance alone: a seat's, or else the stronger bot's."""
+
+    variant: str
+    seat: int | None
+    rate: Estimate
+    fair: float
+    p_value: float
+    evidence: Evidence = Evidence.NOISE
+
+
+class Finding(msgspec.Struct, frozen=True):
+    """An answer in plain words. `topic` says which figures it rests on."""
+
+    topic: str
+    title: str
+    text: str
+
+
+class Summary(msgspec.Struct, frozen=True, kw_only=True):
+    """`games` is for each variant. The first of `findings` answers the experiment's question."""
+
+    format: int = SUMMARY_FORMAT
+    name: str
+    question: str
+    command: str
+    games: int
+    seed: int
+    findings: tuple[Finding, ...] = ()
+    variants: tuple[VariantSummary, ...]
+    comparisons: tuple[Comparison, ...]
+    edges: tuple[Edge, ...]
+
+    def variant(self, name: str) -> VariantSummary:
+        return {variant.name: variant for variant in self.variants}[name]
