@@ -65,7 +65,9 @@ class _Measured:
     type=click.Choice(["s", "ms"], case_sensitive=False),
     help="The unit of time, where a file does not say.  [default: s]",
 )
-@click.option("--fps", type=_Decimal(), metavar="N", help="The rate, for a file that counts frames.")
+@click.option(
+    "--fps", type=_Decimal(), metavar="N", help="The rate, for a file that counts frames."
+)
 @click.option(
     "--tilt",
     type=_Decimal(),

@@ -32,10 +32,12 @@ class Row:
 
 def split_rows(text: str) -> list[Row]:
     """The rows that hold anything, split at the delimiter that yields the most numbers."""
-    if text.count("\n") > 2 * limits.MAX_TRACK_ROWS:
-        raise _too_many_rows()
     lines = text.split("\n")
     filled = [line for line in lines if line.strip()]
+    if len(filled) > limits.MAX_TRACK_ROWS:
+        raise InputError(
+            f"it has too many rows. The limit is {limits.MAX_TRACK_ROWS:,}: keep only the slides"
+        )
     sample = [line[:_SAMPLE_WIDTH] for line in filled[:_SAMPLE_LINES] + filled[-_SAMPLE_LINES:]]
     delimiter = _best_delimiter(sample)
     rows = []
@@ -46,8 +48,6 @@ def split_rows(text: str) -> list[Row]:
                     f"line {count} is too long. The limit is {limits.MAX_TRACK_LINE:,} characters"
                 )
             rows.append(Row(count, _cells(line, delimiter)))
-    if len(rows) > limits.MAX_TRACK_ROWS:
-        raise _too_many_rows()
     return rows
 
 
@@ -159,9 +159,3 @@ def _best_delimiter(sample: Sequence[str]) -> str:
     if likely:
         return max(likely, key=shares.__getitem__)
     return max(_DELIMITERS[:-1], key=lambda each: sum(each in line for line in sample))
-
-
-def _too_many_rows() -> InputError:
-    return InputError(
-        f"it has too many rows. The limit is {limits.MAX_TRACK_ROWS:,}: keep only the slides"
-    )

@@ -24,7 +24,7 @@ class Role(Enum):
 
 
 PIXELS = "px"
-MILLIMETRES = {"m": 1000.0, "cm": 10.0, "mm": 1.0, "dm": 100.0, "in": 25.4, "ft": 304.8}
+MILLIMETRES = {"m": 1000.0, "cm": 10.0, "mm": 1.0, "dm": 100.0, "km": 1e6, "in": 25.4, "ft": 304.8}
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "min": 60.0}
 _SPELLINGS = {
     "m": "meter meters metre metres metro metros",
@@ -118,7 +118,7 @@ def _name_and_unit(text: str) -> tuple[list[str], str]:
 
 
 def _role(words: list[str], unit: str) -> Role:
-    if words[:1] == ["v"] or words[:1] == ["a"] and words[1:] in ([], ["x"], ["y"]):
+    if words[:1] == ["v"] or (words[:1] == ["a"] and words[1:] in ([], ["x"], ["y"])):
         return _LETTERS[words[0]]
     role = next((role for role, known in _WORD_SETS.items() if known.intersection(words)), None)
     if role is None and len(words) == 1:
@@ -127,7 +127,7 @@ def _role(words: list[str], unit: str) -> Role:
         return Role.ACCELERATION if rate[2] == "2" else Role.SPEED
     if role is Role.TIME and unit in ("frame", "frames"):
         return Role.FRAME
-    if role is None and unit in SECONDS or role is None and _UNITS.get("".join(words)) in SECONDS:
+    if (role is None and unit in SECONDS) or (role is None and _UNITS.get("".join(words)) in SECONDS):
         return Role.TIME
     if role is None and unit in MILLIMETRES:
         return Role.DISTANCE

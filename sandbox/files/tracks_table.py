@@ -193,9 +193,7 @@ def _with_guesses(table: TrackTable, counted_frames: bool) -> TrackTable:
     """Unnamed columns of numbers stand in the usual order: time, then x and y of each object."""
     sample = table.rows[:_SAMPLE_ROWS]
     headings = list(table.headings)
-    spare = [
-        index for index in table.columns(Role.UNKNOWN) if count_numbers(column(sample, index))
-    ]
+    spare = [index for index in table.columns(Role.UNKNOWN) if count_numbers(column(sample, index))]
     taken = []
     if not table.columns(Role.TIME) and spare:
         if len(spare) > 2 and _counts_up(sample, spare[0]) and _rises_evenly(sample, spare[1]):

@@ -11,7 +11,7 @@ from sandbox.model.track import Mask
 _UNKNOWNS = 3
 _MOST_STEPS = 30
 _OUTLIER = 5.0  # standard deviations of the other rows
-_PUSH = 4.0  # variances that a push must explain: two standard deviations
+_SEEN_PUSH, _UNSEEN_PUSH = 2.0**2, 3.0**2  # variances that the end of a push must explain
 _RELEASE_DOUBT = 2.0  # variances by which a later release may fit worse and still be chosen
 _RELEASE_TRIES = 120
 _TINY = 1e-18  # mm², so that exact data divides by something
@@ -69,13 +69,16 @@ def refined(guess: Braking, times: Floats, distances: Floats) -> Braking:
     return best
 
 
-def release_row(braking: Braking, times: Floats, distances: Floats, latest: int) -> int:
+def release_row(
+    braking: Braking, times: Floats, distances: Floats, latest: int, *, pushed: bool
+) -> int:
     """The first row that is clear of the push, `latest` at most.
 
     A finger can only add speed, so rows from before the release lie ahead of the slide's
     parabola by about the square of the time still to go. That term is tried for every release
     time, and the latest that fits about as well as the best is taken. Real pushes are not
-    steady, so the search repeats on what is left.
+    steady, so the search repeats on what is left. Unless the coin was seen to be `pushed`, a
+    push needs stronger evidence.
     """
     first = 0
     while first < latest:
@@ -87,7 +90,7 @@ def release_row(braking: Braking, times: Floats, distances: Floats, latest: int)
         gains = np.maximum(residuals @ pushes, 0) ** 2 / ((pushes**2).sum(axis=0) + _TINY**2)
         variance = (_squares(residuals) - gains.max()) / max(1, len(kept) - _UNKNOWNS - 1)
         variance = max(variance, _TINY)
-        if gains.max() < _PUSH * variance:
+        if gains.max() < (_SEEN_PUSH if pushed else _UNSEEN_PUSH) * variance:
             break
         release = releases[gains >= gains.max() - _RELEASE_DOUBT * variance][-1]
         first = max(first + 1, int(np.searchsorted(times, release)))
@@ -103,11 +106,7 @@ def without_outliers(braking: Braking, times: Floats, distances: Floats) -> tupl
         leverage = (np.linalg.qr(braking.slopes(times[kept]))[0] ** 2).sum(axis=1)
         savings = residuals**2 / np.maximum(1 - leverage, 1e-6)
         worst = int(savings.argmax())
-        others = np.delete(np.arange(len(residuals)), worst)
-        rest = residuals[others][times[kept][others] >= braking.stop]
-        variance = (_squares(residuals) - savings[worst]) / (len(others) - _UNKNOWNS)
-        if len(rest) and not np.ptp(rest):
-            variance *= len(others) / max(1, len(others) - len(rest))
+        variance = (_squares(residuals) - savings[worst]) / (len(residuals) - _UNKNOWNS - 1)
         if savings[worst] < _OUTLIER**2 * max(variance, _TINY):
             break
         kept[np.flatnonzero(kept)[worst]] = False
@@ -122,7 +121,7 @@ def scatter(braking: Braking, times: Floats, distances: Floats) -> tuple[float, 
     """
     residuals = distances - braking.distances(times)
     moving = times < braking.stop
-    if 1 < (~moving).sum() and _UNKNOWNS < moving.sum():
+    if (~moving).sum() > 1 and moving.sum() > _UNKNOWNS:
         freedom = int(moving.sum()) - _UNKNOWNS + 1
         in_motion = _squares(residuals[moving]) / freedom
         if residuals[~moving].var(ddof=1) < in_motion / 4:

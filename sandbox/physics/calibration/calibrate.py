@@ -58,7 +58,7 @@ def _slides_of(file: TrackFile) -> tuple[list[FittedSlide], list[str]]:
         return [], [f"A fit needs {LEAST_ROWS} positions or more of one object."]
     movements = _movements(tracks)
     if not movements:
-        return [], ["Nothing moves steadily by more than the scatter of the points."]
+        return [], ["Nothing is seen to move clear of the points' scatter. Check the unit."]
     slides, reasons = [], []
     longest = movements[0][1].motion.extent
     for track, stretch in movements:
@@ -69,7 +69,7 @@ def _slides_of(file: TrackFile) -> tuple[list[FittedSlide], list[str]]:
         except NoSlideError as reason:
             whose = f"{track.name}, from" if len(file.tracks) > 1 else "From"
             first, last = stretch.motion.times[[0, -1]]
-            reasons.append(_sentence(f"{whose} {first:.2f} to {last:.2f} s: {reason}"))
+            reasons.append(_sentence(f"{whose} {first:z.2f} to {last:z.2f} s: {reason}"))
     return sorted(slides, key=lambda slide: slide.start), reasons[:_MOST_REASONS]
 
 

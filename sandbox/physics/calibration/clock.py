@@ -1,10 +1,12 @@
-"""Undoing the rounding of time stamps. At 1 m/s, a stamp 3 ms out is a position 3 mm out."""
+"""The true times of a film's frames. At 1 m/s, a stamp 3 ms out is a position 3 mm out."""
 
 import numpy as np
 
 from sandbox.model.trace import Floats
+from sandbox.model.track import Mask
 
 _MOST_DIGITS = 9
+_SLOWEST_PADDING = 6  # frames from one copy to the next: 25 to 30, or 50 to 60
 _SLACK = 1e-6  # of the last digit, for binary fractions
 
 
@@ -14,7 +16,9 @@ def steady_times(stamps: Floats) -> Floats:
         return stamps
     rounding = _last_digit(stamps)
     for frames in (np.arange(len(stamps), dtype=float), _frames_with_gaps(stamps)):
-        period, first = np.polyfit(frames, stamps, 1)
+        period, first = np.polyfit(frames, stamps, 1, w=1 / (rounding + np.median(rounding)))
+        if period <= 0:
+            break
         whole_rate = max(1, round(1 / period))
         offsets = stamps - frames / whole_rate
         half = rounding * (0.5 + _SLACK)
@@ -22,9 +26,22 @@ def steady_times(stamps: Floats) -> Floats:
         if earliest <= latest:
             return np.asarray(frames / whole_rate + np.clip(offsets.mean(), earliest, latest))
         line: Floats = first + period * frames
-        if (np.abs(stamps - line) <= 0.75 * rounding).all():
+        if (np.abs(stamps - line) <= rounding / 2 + np.median(rounding) / 4).all():
             return line
     return stamps
+
+
+def times_without_padding(times: Floats, copies: Mask) -> Floats:
+    """The times of a film that was padded with `copies` of frames, as from 25 to 30 a second.
+
+    If the copies come at a steady pace, the real frames share the time among them.
+    """
+    steps = np.where(copies[1:], 0, np.diff(times))
+    gaps = np.diff(np.flatnonzero(copies))
+    pace = int(np.bincount(gaps).argmax()) if len(gaps) else 0
+    if 1 < pace <= _SLOWEST_PADDING and 2 * (gaps == pace).sum() >= len(gaps):
+        steps *= pace / (pace - 1)
+    return np.asarray(times[0] + np.concatenate([[0.0], np.cumsum(steps)]))
 
 
 def _frames_with_gaps(stamps: Floats) -> Floats:

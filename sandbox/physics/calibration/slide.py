@@ -13,6 +13,7 @@ from sandbox.physics.calibration.braking import Braking
 from sandbox.physics.calibration.course import Course, course_of
 from sandbox.physics.calibration.estimates import estimate_of
 from sandbox.physics.calibration.refusal import NoSlideError
+from sandbox.physics.calibration.rivals import better_story
 from sandbox.physics.calibration.spin import braking_shares, unspun
 from sandbox.physics.calibration.stretches import Stretch
 
@@ -20,7 +21,7 @@ LEAST_ROWS = 5  # in motion: three unknowns, and two to check them by
 _LEAST_FRICTION = 0.01  # skates on ice; nothing dry is slicker
 _LEAST_LOSS = 0.25  # of the speed: over less, air drag and a slope look like friction too
 _MOST_VARIATION = 0.1  # of the deceleration, as a root mean square
-_BY_CHANCE = 0.001
+_BY_CHANCE, _SUSPECT = 0.001, 0.01
 _MOST_SCATTER = 0.03  # of the slide's length
 _MOST_DOUBT = 0.3  # of the friction, to each side
 _LEAST_ERROR = 0.001  # of the friction: no clock or scale is better
@@ -39,7 +40,7 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
     course = course_of(motion)
     shares = braking_shares(track, motion)
     times, distances = unspun(motion.times, shares), unspun(course.distances, shares)
-    braking, rows = _free_slide(times, distances, course)
+    braking, rows, push = _free_slide(times, distances, course)
     sliding = rows[times[rows] < braking.stop]
     if len(sliding) < LEAST_ROWS:
         raise _too_short()
@@ -48,6 +49,7 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
     if stretch.moves_on:
         _require_rest(braking, float(times[-1]), motion.noise)
     estimate, scatter = _judged(braking, times[rows], distances[rows])
+    _require_no_rival(braking, times, distances, push, rows)
     first = int(sliding[0])
     speed = braking.speed(times[first])
     _require_plausible(estimate.friction, speed, track.simulated)
@@ -55,6 +57,7 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
     fine = np.linspace(times[first], min(braking.stop, times[rows[-1]]), _CURVE_POINTS)
     curve_times = np.interp(fine, times, motion.times)
     curve = braking.distances(fine) + np.interp(fine, times, course.distances - distances)
+    shown = np.arange(motion.rows[0], motion.rows[-1] + 1)
     return FittedSlide(
         track=track,
         estimate=estimate,
@@ -63,15 +66,15 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
         speed=speed,
         spin=0.0 if track.spin is None else float(track.spin[motion.rows[first]]),
         scatter=scatter,
-        times=motion.times,
-        distances=course.distances - curve[0],
-        used=np.isin(np.arange(len(times)), sliding),
+        times=np.interp(shown, motion.rows, motion.times),
+        distances=track.points[shown] @ course.direction - curve[0],
+        used=np.isin(shown, motion.rows[sliding]),
         curve=np.column_stack([curve_times, curve - curve[0]]),
     )
 
 
-def _free_slide(times: Floats, distances: Floats, course: Course) -> tuple[Braking, Rows]:
-    """The fit and its rows: those of the slide, and enough of the rest to fix where it ends."""
+def _free_slide(times: Floats, distances: Floats, course: Course) -> tuple[Braking, Rows, Rows]:
+    """The fit, its rows (the slide, and enough of the rest to fix its end), and the push's rows."""
     latest = max(course.lead, min(course.latest, course.arrival + 1 - LEAST_ROWS))
     tail = slice(latest, max(course.arrival + 1, latest + 3))
     if len(times[tail]) < 3:
@@ -82,13 +85,18 @@ def _free_slide(times: Floats, distances: Floats, course: Course) -> tuple[Braki
     stop_row = max(course.arrival, int(np.searchsorted(times, guess.stop)))
     end = min(len(times), stop_row + max(_LEAST_REST_ROWS, stop_row - latest))
     rows = np.arange(course.lead, end, math.ceil((end - course.lead) / _MOST_ROWS))
+    # A position that a tracker repeats at rest is one measurement, not many.
+    rows = rows[np.diff(distances[rows], prepend=np.inf) != 0]
     safe = rows[rows >= latest]
     if len(safe) < LEAST_ROWS:
         raise _too_short()
     guess = fitting.refined(guess, times[safe], distances[safe])
-    rows = rows[fitting.release_row(guess, times[rows], distances[rows], len(rows) - len(safe)) :]
+    release = fitting.release_row(
+        guess, times[rows], distances[rows], len(rows) - len(safe), pushed=course.pushed
+    )
+    push, rows = rows[:release], rows[release:]
     braking, kept = fitting.without_outliers(guess, times[rows], distances[rows])
-    return braking, rows[kept]
+    return braking, rows[kept], push
 
 
 def _judged(braking: Braking, times: Floats, distances: Floats) -> tuple[Estimate, float]:
@@ -96,8 +104,8 @@ def _judged(braking: Braking, times: Floats, distances: Floats) -> tuple[Estimat
     variation, chance = fitting.unsteadiness(braking, times, distances)
     if variation > _MOST_VARIATION and chance < _BY_CHANCE:
         raise NoSlideError(
-            f"its deceleration is not constant: it varies by about {variation:.0%}, and friction "
-            "alone would keep it steady. The object may roll, spin, meet drag or be held"
+            "its deceleration is not constant, so friction is not all that slows it. It may "
+            "roll, spin, meet drag or be held"
         )
     scatter, freedom = fitting.scatter(braking, times, distances)
     length = float(np.ptp(braking.distances(times)))
@@ -107,6 +115,9 @@ def _judged(braking: Braking, times: Floats, distances: Floats) -> tuple[Estimat
             f"{scatter:.3g} mm from the best steady slide, which is {length:.3g} mm long"
         )
     error = fitting.standard_error(braking, times, distances, max(scatter, _LEAST_NOISE))
+    if chance < _SUSPECT:
+        # Which part of an unsteady slide was filmed moves its mean by about this much.
+        error = math.hypot(error, variation * braking.deceleration / 4)
     friction = braking.deceleration / GRAVITY
     estimate = estimate_of(friction, max(error / GRAVITY, _LEAST_ERROR * friction), freedom)
     if not estimate.interval[1] <= friction * (1 + _MOST_DOUBT):
@@ -115,6 +126,16 @@ def _judged(braking: Braking, times: Floats, distances: Floats) -> tuple[Estimat
             "Film a longer slide, or at more frames a second"
         )
     return estimate, scatter
+
+
+def _require_no_rival(
+    braking: Braking, times: Floats, distances: Floats, push: Rows, rows: Rows
+) -> None:
+    if fitting.unsteadiness(braking, times[rows], distances[rows])[0] > _MOST_VARIATION:
+        scatter = fitting.scatter(braking, times[rows], distances[rows])[0]
+        both = np.concatenate([push, rows])
+        if story := better_story(braking, times[both], distances[both], scatter, len(push)):
+            raise NoSlideError(story)
 
 
 def _require_slowing(braking: Braking, times: Floats) -> None:

@@ -18,6 +18,8 @@ def braking_shares(track: Track, motion: Motion) -> Floats:
     steps = np.diff(motion.times)
     if track.spin is None or not track.spin[motion.rows].any():
         return np.ones_like(steps)
+    from sandbox.physics.friction import force_share  # it brings numba, which most fits do without
+
     travel = sizes(np.diff(motion.points, axis=0))
     spin = np.abs(track.spin[motion.rows])
     rim_speeds = (spin[:-1] + spin[1:]) / 2 * (track.diameter or _LARGE_COIN) / 2
@@ -40,12 +42,3 @@ def unspun(values: Floats, shares: Floats) -> Floats:
     is, and makes the deceleration steady.
     """
     return np.asarray(values[0] + np.concatenate([[0.0], np.cumsum(np.diff(values) * shares)]))
-
-
-def force_share(contact: Contact, speeds: Floats, rim_speeds: Floats) -> Floats:
-    knots = np.linspace(0, 1, 257)[:, None, None]
-    angles = (np.arange(200) + 0.5) * np.pi / 200
-    radii = np.ones((1, 1)) if contact is Contact.RIM else np.sqrt((np.arange(60) + 0.5) / 60)[:, None]
-    along = knots - (1 - knots) * radii * np.cos(angles)
-    table = (along / np.hypot(along, (1 - knots) * radii * np.sin(angles))).mean(axis=(1, 2))
-    return np.interp(speeds / (speeds + rim_speeds + 1e-12), knots.ravel(), table)

@@ -8,10 +8,18 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from sandbox.model.trace import Floats
 from sandbox.model.track import Mask
-from sandbox.physics.calibration.cleaning import Motion, jitter, noise_of, sizes
+from sandbox.physics.calibration.cleaning import (
+    Motion,
+    jitter,
+    noise_of,
+    running_median,
+    sizes,
+    smooth_speeds,
+)
 
 _REST_SECONDS = 0.1
 _REST_ROWS = 4
+_REST_TRAVEL = 100.0  # standard deviations that the top speed would cover during a rest
 _REST_WANDER = 0.02  # mm: a coin that keeps within this is at rest, however exact the data
 _CLEAR_MOVE = 15.0  # standard deviations of the noise
 _JOLT = 6.0  # standard deviations
@@ -59,12 +67,12 @@ def _jolts(motion: Motion) -> Mask:
     steps = np.diff(motion.times)
     changes = np.diff(np.diff(motion.points, axis=0) / steps[:, None], axis=0)
     spans = ((steps[:-1] + steps[1:]) / 2)[:, None]
-    usual = _running_median(changes / spans, _JOLT_WINDOW) * spans
+    usual = running_median(changes / spans, _JOLT_WINDOW) * spans
     jumps = changes - usual
     lasting = sliding_window_view(np.pad(jumps, ((2, 2), (0, 0))), 5, axis=0).sum(axis=-1)
 
     # Rounding to a few figures, or blur, makes some parts of a track noisier than others.
-    nearby = noise_of(_running_median(np.abs(jitter(motion)), _NOISE_WINDOW)).max(axis=1)
+    nearby = noise_of(running_median(np.abs(jitter(motion)), _NOISE_WINDOW)).max(axis=1)
     noise = np.maximum(motion.noise, np.append(nearby, nearby[-1]))
     before, after = 1 / steps[:-1], 1 / steps[1:]
     error = noise * np.sqrt(before**2 + (before + after) ** 2 + after**2)
@@ -74,18 +82,16 @@ def _jolts(motion: Motion) -> Mask:
     return jolts
 
 
-def _running_median(values: Floats, window: int) -> Floats:
-    padded = np.pad(values, ((window // 2, window // 2), (0, 0)), mode="reflect")
-    return np.sort(sliding_window_view(padded, window, axis=0), axis=-1)[..., window // 2]
-
-
 def _between_rests(motion: Motion) -> list[Stretch]:
     count = len(motion.times)
-    window = max(_REST_ROWS, round(_REST_SECONDS / float(np.median(np.diff(motion.times)))))
+    # Where all motion is slow beside the noise, it takes longer to be sure of a rest.
+    top_speed = max(float(smooth_speeds(motion)[0].max()), _REST_WANDER)
+    seconds = max(_REST_SECONDS, _REST_TRAVEL * motion.noise / top_speed)
+    window = max(_REST_ROWS, round(seconds / float(np.median(np.diff(motion.times)))))
     if count <= window:
         return [Stretch(motion, moves_on=False)]
     still = _wander(motion.points, window) < max(2 * motion.noise, _REST_WANDER)
-    rests = _runs(still)
+    rests = [(first, end) for first, end in _runs(still) if end - first > window // 2 or not first]
     # A rest's last rows may already belong to a gentle push, so each cut comes before them.
     rest_ends = [end - 1 + window // 2 for _, end in rests]
     cuts = [0]

@@ -1,0 +1,56 @@
+import math
+
+import pytest
+
+from sandbox.model.errors import InputError
+from sandbox.model.gesture import Flick
+from sandbox.model.table import Surface, Table
+from sandbox.physics.calibration.by_hand import (
+    measured_surface,
+    restitution_from_ruler,
+    static_friction_from_tilt,
+)
+from sandbox.physics.perform import perform
+from tests.coins import heads, position_of, tails
+
+
+def test_the_tilt_of_a_3_4_5_triangle():
+    assert static_friction_from_tilt(math.degrees(math.asin(3 / 5))) == pytest.approx(3 / 4)
+
+
+@pytest.mark.parametrize("degrees", [0, -5, 80, 90, 200, math.nan, math.inf])
+def test_an_impossible_tilt(degrees):
+    with pytest.raises(InputError, match="the tilt must be"):
+        static_friction_from_tilt(degrees)
+
+
+@pytest.mark.parametrize("restitution", [0.3, 0.8])
+def test_the_ruler_gives_back_a_simulated_restitution(restitution):
+    table = Table(surface=Surface(restitution=restitution))
+    position = position_of(heads("a", 10, -150, 0), tails("b", 10, -100, 0), table=table)
+    striker, target = perform(position, Flick("a", 1100, 0)).settled.coins
+    found = restitution_from_ruler(striker.x + 100 + striker.diameter, target.x + 100)
+    assert found == pytest.approx(restitution, abs=0.01)
+
+
+@pytest.mark.parametrize("slid", [(5, 4), (-1, 4), (0, 0), (math.nan, 1), (1, math.inf)])
+def test_impossible_distances(slid):
+    with pytest.raises(InputError, match="striker"):
+        restitution_from_ruler(*slid)
+
+
+@pytest.mark.parametrize(
+    ("measured", "figures"),
+    [
+        ({"friction": 0.5}, (0.5, 0.6, 0.8)),
+        ({"static_friction": 0.12}, (0.1, 0.12, 0.8)),
+        ({"friction": 0.4, "static_friction": 0.35}, (0.4, 0.4, 0.8)),
+        ({"restitution": 0.5}, (0.25, 0.3, 0.5)),
+    ],
+)
+def test_a_measured_surface(measured, figures):
+    surface = measured_surface(Surface(), "kitchen", **measured)
+    found = (surface.friction, surface.static_friction, surface.restitution)
+    assert found == pytest.approx(figures)
+    assert (surface.name, surface.standing) == ("kitchen", "measured")
+    assert ("tilt" in surface.source) == ("static_friction" in measured)
