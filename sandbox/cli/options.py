@@ -25,7 +25,7 @@ seed_option = click.option(
     default=0,
     show_default=True,
     metavar="N",
-    callback=lambda _context, _option, seed: _checked_seed(seed),
+    callback=lambda _context, _option, seed: checked_seed(seed),
     help="Decides the scatter, the tosses and the bots' choices.",
 )
 
@@ -65,7 +65,7 @@ def require_outputs(*outputs: Path | None, inputs: tuple[str | Path | None, ...]
             taken.add(os.path.realpath(path))
 
 
-def _checked_seed(seed: int) -> int:
+def checked_seed(seed: int) -> int:
     if abs(seed) > _LARGEST_SEED:
         raise InputError("--seed must be a whole number of at most 18 digits")
     return seed

@@ -18,6 +18,7 @@ from sandbox.model.errors import InputError, StorageError
 __all__ = ["SUFFIXES", "naming", "read_document", "typed", "write_document", "write_readable"]
 
 SUFFIXES = (".toml", ".json")
+_CONTAINERS = (dict, list)
 _TOO_DEEP = f"it is nested too deeply. The limit is {limits.MAX_NESTING} levels"
 _JSON_START = re.compile(r"\s*(\{|\[\s*\{)")
 _TOML_START = re.compile(r"\s*(#|[\w-]+\s*=|\[+[a-zA-Z]+\])")
@@ -144,7 +145,7 @@ def _require_shallow(data: dict[str, Any]) -> None:
             inner
             for outer in level
             for inner in (outer.values() if isinstance(outer, dict) else outer)
-            if isinstance(inner, dict | list)
+            if type(inner) in _CONTAINERS
         ]
     if level:
         raise InputError(_TOO_DEEP)

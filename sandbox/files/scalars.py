@@ -72,7 +72,7 @@ def to_text(value: Any) -> str:
         raise MisfitError(f"must be text in quotes, not {described(value)}")
     if _SURROGATE.search(value):
         raise MisfitError(f"holds half of a character: {described(value)}")
-    return unicodedata.normalize("NFC", value).strip()
+    return unicodedata.normalize("NFC", value).replace("\xa0", " ").strip()
 
 
 def to_choice(value: Any, choices: Collection[str]) -> str:

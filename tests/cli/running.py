@@ -63,3 +63,8 @@ def run_apart(*arguments, **options):
         finally:
             process.kill()
     return Result(process.returncode, (out or b"").decode("latin-1"), err.decode("latin-1"))
+
+
+def coin(coin_id, value, face, x, y, **more):
+    """A coin as a scene file has it."""
+    return {"id": coin_id, "value": value, "face": face, "x": x, "y": y, **more}

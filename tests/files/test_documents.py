@@ -40,6 +40,7 @@ class Sample:
         ("ready", "yes", True),
         ("ready", 0, False),
         ("name", 3, "3"),
+        ("name", "a\xa0b", "a b"),
         ("name", " Cafe\u0301\xa0", "Café"),
         ("face", " Tails", Face.TAILS),
         ("face", "PILE", Face.TAILS),

@@ -1,0 +1,119 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.faults_limits import CASES, refuse
+from tests.cli.running import ROOT, run, run_apart
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs resource limits or modes")
+SAMPLE = ROOT / "tests" / "formats" / "record-1.json"
+NOBODY = 65534
+KERNEL = """
+from sandbox.compiled import kernel
+
+@kernel
+def double(number):
+    return 2 * number
+
+print(double(21))
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("case", [c for c in CASES if not c.slow], ids=lambda case: case.name)
+def test_input_past_a_limit_is_refused_under_a_cap(tmp_path, case):
+    assert refuse(case, tmp_path).failure is None
+
+
+@posix_only
+def test_a_disk_that_fills_up_in_mid_write_keeps_the_old_file(write):
+    import resource
+
+    def little_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    Path("a.png").write_bytes(b"old")
+    arguments = ("render", "join", "--out", "a.png", "--size", "100x100")
+    result = run_apart(*arguments, preexec_fn=little_room, env={"PYTHONDONTWRITEBYTECODE": "1"})
+    assert "a.png cannot be written" in result.refusal
+    assert [path.read_bytes() for path in Path().iterdir()] == [b"old"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_standard_output_on_a_full_disk():
+    with Path("/dev/full").open("wb") as full:
+        assert "No space left" in run_apart("replay", SAMPLE, "--json", stdout=full).refusal
+
+
+@posix_only
+def test_a_read_only_home(tmp_path):
+    script = f"""
+import os
+from sandbox.files.surfaces import Surface, load_surface, save_surface
+from sandbox.model.errors import StorageError
+
+os.chdir(save_surface(Surface("desk", 0.1)).parents[1])
+os.environ["COIN_CLUSTERS_HOME"] = "."
+load_surface("desk")
+os.chmod(".", 0o555)
+os.chmod("surfaces", 0o555)
+if os.getuid() == 0:  # root may write anywhere
+    os.setuid({NOBODY})
+try:
+    save_surface(Surface("desk", 0.2))
+except StorageError as error:
+    print(error)
+print(load_surface("desk").friction)
+"""
+    env = {**os.environ, "COIN_CLUSTERS_HOME": str(tmp_path)}
+    result = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, env=env, capture_output=True, text=True
+    )
+    tmp_path.chmod(0o755)
+    (tmp_path / "surfaces").chmod(0o755)
+    assert "it is read-only" in result.stdout, result.stderr
+    assert result.stdout.endswith("0.1\n")
+
+
+def double_in(folder, **env):
+    """Run a kernel from a file in `folder`; give what it said on standard error."""
+    script = folder / "doubling.py"
+    if not script.exists():
+        script.write_text(KERNEL)
+    env = {**os.environ, "PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": "", **env}
+    result = subprocess.run([sys.executable, script], env=env, capture_output=True, text=True)
+    assert result.stdout == "42\n", result.stderr
+    return result.stderr
+
+
+def test_a_corrupt_compile_cache_is_rebuilt(tmp_path):
+    assert double_in(tmp_path) == ""
+    for pattern in ("*.nbc", "*.nbi"):
+        (cached,) = tmp_path.rglob(pattern)
+        cached.write_bytes(cached.read_bytes()[:40])
+        assert "cache was damaged" in double_in(tmp_path)
+    assert double_in(tmp_path) == ""
+
+
+@posix_only
+def test_with_nowhere_to_keep_the_compile_cache_it_still_runs(tmp_path):
+    # A file in the way stops root too, as a read-only folder would not.
+    blocked = tmp_path / "__pycache__"
+    blocked.touch()
+    said = double_in(tmp_path, HOME=str(blocked), XDG_CACHE_HOME=str(blocked))
+    assert "cache cannot be written" in said
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [("moves", "new.json"), ("simulate", "--gestures", "new.json"), ("replay", "new.json")],
+)
+def test_a_file_from_a_newer_release_is_refused_and_left_alone(write, arguments):
+    before = Path(write("new.json", format=2, future=True)).read_bytes()
+    assert "new.json: it is in format 2, from a newer" in run(*arguments).refusal
+    assert Path("new.json").read_bytes() == before

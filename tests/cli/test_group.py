@@ -1,0 +1,133 @@
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+import types
+
+import click
+import pytest
+
+from tests.cli.running import ROOT, coin, run, run_apart, start
+
+COMMANDS = ("play", "moves", "simulate", "match", "replay", "render", "lab", "calibrate")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a terminal")
+
+
+def test_help_lists_every_command_and_imports_nothing_heavy():
+    result = run_apart("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert result.status == 0
+    assert all(f"  {name}  " in result.out for name in COMMANDS)
+    imported = {line.split("|")[-1].strip() for line in result.err.splitlines()}
+    assert "click" in imported
+    assert not imported & {"numba", "pyglet", "pymunk", "matplotlib", "PIL"}
+
+
+def test_each_commands_help_needs_no_compiler_and_no_window():
+    script = f"""
+import sys
+from tests.cli.running import run
+for name in {COMMANDS}:
+    assert "Usage: coin-clusters " + name in run(name, "--help").out, name
+    assert not {{"numba", "pyglet"}} & set(sys.modules), name
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_version(monkeypatch):
+    monkeypatch.setattr("sandbox.lab.release.release", lambda: "9.8.7")
+    assert run("--version").out == "coin-clusters 9.8.7\n"
+
+
+@pytest.fixture
+def window(monkeypatch):
+    """Stands in for the window, and does `window.act` with the arguments that reach it."""
+    module = types.ModuleType("sandbox.cli.play")
+    module.act = lambda words: print(json.dumps(words))
+
+    @click.command(context_settings={"ignore_unknown_options": True})
+    @click.argument("words", nargs=-1)
+    def command(words):
+        module.act(words)
+
+    module.command = command
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    return module
+
+
+@pytest.mark.parametrize("words", [[], ["roll"], ["--seed", "3"], ["lessons/join", "--lang", "fr"]])
+def test_play_is_the_default_command(window, words):
+    assert run(*words).json == run("play", *words).json == words
+
+
+def test_a_misspelt_command_is_not_taken_for_a_scene(window, write):
+    assert 'Did you mean "simulate"' in run("simulat", "x.toml").refusal
+    write("matches.json", coins=[])
+    assert run("matches").json == ["matches"]
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [(MemoryError(), "not enough memory"), (OSError(errno.EIO, "I/O error", "f"), "f: I/O error")],
+)
+def test_the_systems_refusals_are_messages(window, error, message):
+    def fail(_words):
+        raise error
+
+    window.act = fail
+    assert message in run().refusal
+
+
+def test_a_wrong_option_is_bad_input():
+    assert "--seed" in run("moves", "join", "--seed", "x").refusal
+    assert "--seed" in run("moves", "join", "--seed", "9" * 30).refusal
+    assert "--json" in run("moves", "join", "--jsn").refusal
+
+
+def test_users_text_is_neither_markup_nor_a_terminal_code(write):
+    coins = [coin("[red]:smile:[/]", 1, "heads", 0, 0), coin("\x1b[2J", 1, "tails", 50, 0)]
+    out = run("simulate", write("a.json", name="[/bold]", coins=coins)).out
+    assert "[/bold]" in out and "[red]:smile:[/]" in out and "\\x1b[2J" in out
+    assert '"[/x]"' in run("moves", write("b.json", **{"[/x]": 1})).refusal
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_a_console_that_lacks_a_character(write, encoding):
+    coins = [coin("表", 1, "heads", 0, 0), coin("é", 1, "tails", 50, 0)]
+    result = run_apart("moves", write("a.json", coins=coins), env={"PYTHONIOENCODING": encoding})
+    assert result.status == 0
+    assert "\\u8868" in result.out
+    assert ("é" if encoding == "cp1252" else "\\xe9") in result.out
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_a_closed_pipe_ends_it_quietly(flags):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = run_apart(
+        "replay", ROOT / "tests/formats/record-1.json", "--text", *flags, stdout=writer
+    )
+    os.close(writer)
+    assert (result.status, result.err) == (141, "")
+
+
+@posix_only
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_no_traceback():
+    import pty
+
+    screen, terminal = pty.openpty()
+    arguments = ("match", "join", "--players", "random,random", "--games", 100_000, "--json")
+    hear_ctrl_c = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
+    with start(*arguments, stderr=terminal, env={"TERM": "xterm"}, preexec_fn=hear_ctrl_c) as match:
+        os.close(terminal)
+        try:
+            assert json.loads(match.stdout.readline())["over"]
+            match.send_signal(signal.SIGINT)
+            match.communicate(timeout=60)
+        finally:
+            match.kill()
+    shown = os.read(screen, 100_000).decode(errors="replace")
+    os.close(screen)
+    assert match.returncode == 130
+    assert "/100000" in shown and "Stopped." in shown and "Traceback" not in shown
