@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from PIL import Image
 
 from sandbox.art.coins import coin_image, look_of
-from sandbox.art.finger import finger_image
+from sandbox.art.finger import FINEST_FINGER, finger_image
 from sandbox.art.gif import Frame, encode_gif, palette_for
 from sandbox.art.marks import caption_height, draw_caption
 from sandbox.art.motion import Pose, finger_at, still_poses, turn_duration, turn_poses
@@ -96,12 +96,8 @@ class _Camera:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._finger, self._hotspot = finger_image(view.scale, pressed=True)
+        self.finger, self._hotspot = finger_image(min(view.scale, FINEST_FINGER), pressed=True)
         self._backdrops: dict[str, Image.Image] = {}
-
-    @property
-    def finger(self) -> Image.Image:
-        return self._finger
 
     def empty(self, table: Table) -> Image.Image:
         if table.surface.look not in self._backdrops:
@@ -114,7 +110,7 @@ class _Camera:
         if shot.finger:
             x, y = self._view.to_pixels(shot.finger)
             corner = round(x - self._hotspot[0]), round(y - self._hotspot[1])
-            image.paste(self._finger, corner, self._finger)
+            image.paste(self.finger, corner, self.finger)
         draw_caption(image, shot.caption, shot.accent)
         return image, shot.milliseconds
 

@@ -91,7 +91,7 @@ def shadow_image(hole_share: float, pixels: int) -> Image.Image:
     """A coin's shadow, `pixels` on a side. Lay it by SHADOW_SPREAD and SHADOW_OFFSET."""
     x, y = square_grid(pixels, SHADOW_SPREAD)
     radius = floats(np.hypot(x, y))
-    darkness = 0.42 * smooth(radius, 1.06, 0.92) + 0.36 * smooth(radius, 1.38, 0.7) ** 1.5
+    darkness = 0.44 * smooth(radius, 1.08, 0.92) + 0.44 * smooth(radius, 1.38, 0.7) ** 1.5
     if hole_share:
         darkness *= 0.15 + 0.85 * smooth(radius, hole_share - 0.1, hole_share + 0.08)
     image = Image.new("RGB", (pixels, pixels), _SHADOW_COLOUR)

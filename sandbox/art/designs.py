@@ -24,7 +24,7 @@ METALS = {
     "cupronickel": Metal((200, 202, 202), 8.9e-3, 4.1e6),
     "brass": Metal((226, 184, 80), 8.5e-3, 3.5e6),
     "nickel-brass": Metal((228, 194, 118), 8.6e-3, 3.7e6),
-    "bronze": Metal((230, 154, 108), 8.8e-3, 3.6e6),
+    "bronze": Metal((238, 166, 120), 8.8e-3, 3.6e6),
 }
 ENAMELS: dict[str, Colour] = {
     "ink": (26, 33, 42),
@@ -106,8 +106,7 @@ def _sunrise(rays: int, hole_radius: float) -> tuple[Shape, ...]:
     """Rays round the top of the hole, which leave room for the value below it."""
     band = 100 - hole_radius
     root, tip = hole_radius + 0.14 * band, hole_radius + 0.72 * band
-    middle = (2 * root + tip) / 3
-    ray = f"M0,{-root} Q{0.2 * band},{-middle} 0,{-tip} Q{-0.2 * band},{-middle} 0,{-root}"
+    ray = f"M{-0.1 * band},{-root} L0,{-tip} {0.1 * band},{-root}"
     half = (rays + 1) // 2
     step = 100 / (half - 1)
     return shapes_of([{"fill": ray, "repeat": [half, way * step, 0, 0]} for way in (-1, 1)])

@@ -15,7 +15,8 @@ from sandbox.model.label import label_parts
 _SUPERSAMPLE = 3
 _DIGIT_HEIGHT = 0.73  # of the font's em
 _MEASURING_EM = 200
-_SIGN_SIZE = 0.72  # beside the digits
+_UNIT_SIZE, _SIGN_SIZE = 0.86, 0.72  # of the signs before and after the digits
+_EMBOLDENING = 0.016  # of the em: digits in relief look thinner than in print
 _PLAIN_FIELD = 86.0  # the radius that the drawings were made for
 
 
@@ -51,19 +52,19 @@ def engraving(design: Design, currency: str, value: int, face: Face, pixels: int
 
 def _layout(design: Design, currency: str, value: int, face: Face) -> list[Words]:
     before, number, after = label_parts(currency, value)
-    runs = ((before, 1.0), (number, 1.0), (after, _SIGN_SIZE))
+    runs = ((before, _UNIT_SIZE), (number, 1.0), (after, _SIGN_SIZE))
     if design.hole:
         return _round_the_hole(design, runs, face)
     if face is Face.HEADS:
-        return [Words(runs, 49, 40, 100)]
+        return [Words(runs, 50, 42, 100)]
     if before:
         # A whole euro, dollar or pound also says its hundredths, to rank it against 50c.
         hundredths = f"{value}{label_parts(currency, 1)[2]}"
-        return [Words(runs, -15, 80, 128), Words(((hundredths, 1.0),), 51, 24, 90)]
+        return [Words(runs, -17, 82, 124), Words(((hundredths, 1.0),), 51, 24, 90)]
     if after:
-        return [Words(((number, 1.0), (after, 0.5)), -2, 92, 146)]
+        return [Words(((number, 1.0), (after, 0.5)), -2, 90, 140)]
     sign = "円" if currency == "yen" else ""
-    return [Words(runs, -11, 86, 148), Words(((sign, 1.0),), 56, 21, 60)]
+    return [Words(runs, -11, 78, 146), Words(((sign, 1.0),), 56, 21, 60)]
 
 
 def _round_the_hole(design: Design, runs: tuple[tuple[str, float], ...], face: Face) -> list[Words]:
@@ -85,7 +86,8 @@ def _write(plate: Image.Image, words: Words, scale: float) -> None:
     line = Image.new("L", (math.ceil(ems * em) + 2, math.ceil(1.4 * em) + 1))
     baseline, x = round(1.1 * em), 1.0
     for text, size in words.runs:
-        ImageDraw.Draw(line).text((x, baseline), text, 255, font("bold", em * size), anchor="ls")
+        face, stroke = font("bold", em * size), _EMBOLDENING * em * (size == 1)
+        ImageDraw.Draw(line).text((x, baseline), text, 255, face, "ls", stroke_width=stroke)
         x += measure.getlength(text) * size * em / _MEASURING_EM
     line = line.resize((math.ceil(line.width * narrowing), line.height), Image.Resampling.BILINEAR)
     top = plate.height / 2 + words.middle * scale + em * _DIGIT_HEIGHT / 2 - baseline

@@ -40,6 +40,7 @@ def _has_glyph(style: Style, character: str) -> bool:
     return _print_of(style, character) != _print_of(style, _NO_CHARACTER)
 
 
+@lru_cache(maxsize=8)
 def _print_of(style: Style, character: str) -> tuple[float, bytes]:
     probe = font(style, _PROBE_PIXELS)
     return probe.getlength(character), bytes(probe.getmask(character))

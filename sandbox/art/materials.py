@@ -44,56 +44,74 @@ def wood(patch: Patch, inset: Field) -> Field:
     years += 0.5 * np.sin(years * 0.83) + 0.5 * np.sin(years * 0.31)
     season = years - np.floor(years)
     # Wood darkens slowly through a year and starts pale again in spring.
-    latewood = season**2 * smooth(season, 1.0, 0.8) - 0.25
+    latewood = season**2 * smooth(season, 1.0, 0.86) - 0.27
     latewood *= smooth(patch.steepness(years) * patch.pixel, 0.45, 0.12)
-    pores = smooth(board.noise(2.6, 0.17, 11), 0.15, 0.6) * (0.7 + latewood)
+    pores = smooth(0.7 * board.noise(3.2, 0.26, 11) + board.noise(1.5, 0.08, 10), 0.1, 0.6)
+    pores *= 0.7 + latewood
     fibres = board.clouds(70, 1.7, 12, 4, 0.75)
-    dark = 0.42 + 0.4 * latewood + 0.17 * fibres + 0.26 * pores + 0.3 * board.noise(260, 22, 17)
+    dark = 0.42 + 0.4 * latewood + 0.17 * fibres + 0.24 * pores + 0.3 * board.noise(260, 22, 17)
     dark += 0.07 * chance(2, plank, 4)[:, None]
     seam = patch.line(abs(from_middle) - _PLANK / 2, 0.45)
     return blend(planes((164, 113, 68)), planes((88, 51, 29)), dark + 0.75 * seam)
 
 
 def marble(patch: Patch, inset: Field) -> Field:
-    """Dove-grey marble with white veins, and a few of gold."""
-    drift = patch.clouds(90, 90, 20, 8, 0.52)
-    cloud = patch.clouds(34, 34, 30, 6, 0.66)
-    bed = (0.55 * patch.x + 0.83 * patch.y) / 120 + 0.75 * drift
-    bands = np.sin(bed * 12.6 + cloud * 1.8)
-    colour = blend(planes((88, 93, 99)), planes((140, 143, 146)), 0.5 + 0.4 * cloud + 0.1 * bands)
-    strength = smooth(patch.noise(60, 60, 38), -0.45, 0.5)
-    main = patch.contours(bed)
-    white = 0.42 * patch.line(main, 0.15 + strength * (0.9 + cloud)) * strength
-    white += 0.3 * strength * bell(from_multiple(bed, 1), 0, 0.04)
-    crossing = (0.9 * patch.x + 0.2 * patch.y) / 75 - 1.1 * drift + 0.3 * cloud
-    white += 0.3 * patch.line(patch.contours(crossing), 0.3) * smooth(strength, 0.75, 0.1)
-    gold = patch.line(patch.contours(bed + 0.45 + 0.14 * cloud), 0.4) * (1 - strength)
-    colour = blend(colour, planes((196, 170, 124)), 0.55 * gold)
-    return blend(colour, planes((226, 226, 222)), white * patch.clarity(12))
+    """Polished grey marble: folded beds, veined along them in white and across them in gold."""
+    fold = patch.clouds(110, 110, 20, 7, 0.47)
+    cloud = patch.clouds(24, 24, 30, 6, 0.72)
+    bed = (0.5 * patch.x + 0.87 * patch.y) / 100 + 0.62 * fold
+    streaks = _beds(patch, bed + 0.03 * cloud)
+    colour = blend(planes((74, 82, 94)), planes((156, 157, 158)), 0.5 + 0.17 * cloud + streaks)
+    white = patch.zeros()
+    for seed, count, parting, width in ((38, 1.3, 0.02, 2.0), (39, 3.1, -0.1, 0.6)):
+        strength = smooth(patch.noise(70, 50, seed) + 0.3 * cloud, -0.5, 0.6)
+        distance = patch.contours(bed * count + parting * cloud + 0.3)
+        core = 0.2 + width * strength**2
+        white += strength * (0.26 * patch.line(distance, core) + 0.12 * bell(distance / core, 0, 2))
+    fault = (0.93 * patch.x + 0.1 * patch.y) / 64 - 0.7 * fold + 0.05 * cloud
+    gold = patch.line(patch.contours(fault), 0.5 + 0.5 * cloud) * smooth(streaks, 0.2, -0.3)
+    colour = blend(colour, planes((204, 180, 138)), 0.5 * gold)
+    return blend(colour, planes((236, 234, 228)), white * patch.clarity(12))
+
+
+def _beds(patch: Patch, depth: Field) -> Field:
+    """Layers of many thicknesses. `depth` goes up by 1 in about 100 mm."""
+    layers = patch.zeros()
+    for rate, strength in ((7.3, 0.1), (17.9, 0.08), (41.0, 0.06), (97.0, 0.045), (211.0, 0.03)):
+        layers += np.sin(depth * rate + 9 * layers) * (strength * patch.clarity(150 / rate))
+    return layers
 
 
 def ice(patch: Patch, inset: Field) -> Field:
     """Deep lake ice: cracks that go down into it, trapped bubbles, and frost at the edge."""
-    cloud = patch.clouds(70, 55, 40, 5, 0.58)
-    colour = blend(planes((44, 98, 138)), planes((104, 164, 194)), 0.5 + 0.5 * cloud)
-    rime = patch.clouds(2.2, 2.2, 46, 4, 0.8)
-    white = smooth(inset + 14 * cloud + 5 * rime, 17, -5) * 0.6 + 0.025 * rime
-    for seed, (across, up) in enumerate(((0.5, 0.86), (-0.8, 0.6), (0.97, -0.25)), 50):
-        kinks = patch.noise(47, 41, seed, angular=True) + 0.1 * patch.noise(
-            8, 7, seed, angular=True
-        )
-        sheet = (across * patch.x + up * patch.y) / 170 + 0.11 * kinks + 0.37 * seed
-        beside = from_multiple(sheet, 1) * 170
-        strength = smooth(patch.noise(75, 75, seed + 5), -0.3, 0.35) * patch.clarity(12)
-        wall = patch.inside(-beside) * ramp(beside + 2 * rime, 3 + 5 * kinks**2, -2)
-        white += strength * (0.42 * patch.line(beside, 0.3) + 0.24 * wall)
-    for seed, spacing in ((60, 13.0), (64, 5.0)):
-        x, y, luck = patch.scatter(spacing, 0.38 * spacing, seed)
-        size = ramp(luck + cloud, 0.3, 1.5) * 0.1 * spacing
-        from_skin = np.sqrt(x * x + y * y) - size
-        bubble = 0.14 * patch.inside(from_skin) + 0.3 * patch.line(from_skin, 0.2)
-        white += bubble * ramp(size, 0, patch.pixel)
+    cloud = patch.clouds(70, 55, 40, 4, 0.55)
+    rime = patch.clouds(2.2, 2.2, 46, 3, 0.8)
+    white = smooth(inset + 14 * cloud + 5 * rime, 17, -5) * 0.6 + 0.035 * rime
+    white += _cracks(patch, rime) + _bubbles(patch, cloud)
+    colour = blend(planes((52, 100, 136)), planes((112, 162, 190)), 0.45 + 0.45 * cloud)
     return blend(colour, planes((226, 243, 250)), white)
+
+
+def _cracks(patch: Patch, rime: Field) -> Field:
+    """Each is a bright line at the surface, beside the pale wall of its depth."""
+    kinks = patch.noise(37, 31, 50, angular=True) * 7 + patch.noise(6, 5, 51, angular=True) * 0.6
+    white = patch.zeros()
+    sets = ((0.5, 0.86, 97), (-0.8, 0.6, 113), (0.97, -0.25, 131), (-0.2, 0.98, 71))
+    for seed, (across, up, spacing) in enumerate(sets, 52):
+        beside = from_multiple(across * patch.x + up * patch.y + kinks + 31 * seed, spacing)
+        strength = smooth(patch.noise(70, 70, seed), -0.3, 0.3) * patch.clarity(12)
+        wall = patch.inside(-beside) * ramp(beside + 2.5 * rime - 0.5 * kinks, 7, -5)
+        white += strength * (0.34 * patch.line(beside, 0.3) + 0.3 * wall)
+    return white
+
+
+def _bubbles(patch: Patch, cloud: Field) -> Field:
+    spacing = 8.0
+    x, y, luck = patch.scatter(spacing, 0.36 * spacing, 60)
+    size = ramp(luck + cloud, 0.3, 1.5) * 0.12 * spacing
+    from_skin = np.sqrt(x * x + y * y) - size
+    bubble = 0.14 * patch.inside(from_skin) + 0.3 * patch.line(from_skin, 0.2)
+    return floats(bubble * ramp(size, 0, patch.pixel))
 
 
 def glass(patch: Patch, inset: Field) -> Field:
@@ -119,8 +137,8 @@ def laminate(patch: Patch, inset: Field) -> Field:
         along, aside = x * cos + y * sin, y * cos - x * sin
         bend = np.sqrt(along**2 + 9) * 0.72 - 5
         outline = np.sqrt((along / 10.5) ** 2 + ((aside + bend) / 2.7) ** 2) - 1
-        printed = patch.line(outline / patch.steepness(outline), 0.4) * (outline < 0.6)
-        colour = blend(colour, planes(ink), 0.3 * printed * patch.clarity(3))
+        printed = patch.line(outline / np.minimum(patch.steepness(outline), 0.5), 0.45)
+        colour = blend(colour, planes(ink), 0.36 * printed * patch.clarity(3))
     ribs = 0.92 + 0.1 * np.cos(inset * 5) * patch.clarity(0.6)
     colour *= 1 - 0.4 * patch.line(inset - 3.6, 0.7)
     return blend(colour, planes((186, 192, 198)) * ribs, patch.inside(inset - 3.4))
@@ -129,7 +147,7 @@ def laminate(patch: Patch, inset: Field) -> Field:
 def paper(patch: Patch, inset: Field) -> Field:
     """Brown drawing paper, ruled in centimetre squares."""
     tooth = patch.clouds(1.3, 1.1, 84, 4, 0.9)
-    colour = planes((156, 136, 106)) * (
+    colour = planes((162, 143, 115)) * (
         1 + 0.045 * tooth + 0.035 * patch.clouds(40, 40, 90, 4, 0.7)
     )
     for seed, spacing, shade in ((94, 7.0, -0.16), (98, 5.0, 0.14)):

@@ -68,7 +68,7 @@ def strike(design: Design, face: Face, artwork: Field) -> Struck:
     inked = ramp(artwork, 0, 0.5)
     relief, nearby = _emboss(artwork, inked, blank.pixel)
     ornament = _ornament(blank, design, heads)
-    height = _rim_height(blank, design) + ornament * 0.9 + relief * (1.0 if heads else -0.45)
+    height = _rim_height(blank, design) + ornament * 0.9 + relief * (1.0 if heads else -0.8)
     turning = _LATHE_MARKS[(blank.radius / max(0.7, blank.pixel)).astype(np.intp)]
     metal = blend(
         planes(design.metal.colour), planes((design.ring or design.metal).colour), blank.outer
@@ -78,11 +78,12 @@ def strike(design: Design, face: Face, artwork: Field) -> Struck:
         bare = np.maximum(inked, blank.raised)
         enamel = planes(design.enamel) * _enamel_light(blank, nearby)
         tones = blend(blend(0.25, 1.06, np.maximum(artwork, 0.5)), 1.0, blank.raised)
-        colour, gloss = blend(enamel, metal * tones, bare), blend(0.13, 0.85, bare)
+        frosted = blend(metal * tones, 1.0, 0.2 * artwork**4 * (1 - blank.raised))
+        colour, gloss = blend(enamel, frosted, bare), blend(0.13, 0.85, bare)
     else:
         ink = planes(design.enamel) * 0.8
         colour = blend(metal * (1 - 0.14 * nearby), ink, inked)
-        gloss = blend(0.9, 0.08, inked)
+        gloss = blend(0.9, 0.14, inked)
     colour *= 1 + 0.3 * np.minimum(ornament, 0)
     return Struck(colour, *_normals(blank, height, turning), gloss)
 
@@ -106,7 +107,7 @@ def _rim_height(blank: _Blank, design: Design) -> Field:
         height = smooth(blank.past_field, -1.5, 0.4 * width) * 3.0
     height -= ramp(blank.radius, 100 - min(7, width / 2), 102) ** 2.5 * 7
     if blank.hole:
-        height += bell(blank.radius, blank.hole + 0.6 * blank.collar, 0.7 * blank.collar) * 2.0
+        height += bell(blank.radius, blank.hole + 0.6 * blank.collar, 0.7 * blank.collar)
     return height
 
 
@@ -128,13 +129,14 @@ def _beads(blank: _Blank, radius: float, count: int, size: float) -> Field:
 
 
 def _grooves(blank: _Blank, design: Design) -> Field:
-    """Tarnish where a cloth would not reach, and a dark edge that parts a coin from a pale table."""
-    light = 1 - 0.36 * bell(blank.past_field, -0.3, max(1.2, blank.pixel))
+    """Tarnish in the hollows, and a dark edge that parts a coin from a pale table."""
+    light = 1 - 0.42 * bell(blank.past_field, -0.3, max(1.2, blank.pixel))
+    light *= 1 - 0.16 * smooth(blank.past_field, -12, 0) * (1 - blank.outer)
     light *= 1 - 0.5 * smooth(blank.radius, 96, 100.5)
     if design.ring:
         light *= 1 - 0.16 * bell(blank.radius, 90.5, 1.3)
     if blank.hole:
-        light *= 1 - 0.5 * smooth(blank.radius, blank.hole + 2, blank.hole - 0.5)
+        light *= 1 - 0.25 * smooth(blank.radius, blank.hole + 2, blank.hole - 0.5)
     return floats(light)
 
 

@@ -10,6 +10,7 @@ from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.gesture import Drag, Flick, Flip, Push, Stroke
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
+from sandbox.model.table import Table
 from sandbox.model.tolerances import FINGER_RADIUS, STEP, TOUCH
 
 FLIP_SECONDS = 0.5
@@ -23,7 +24,8 @@ _LIFT_GROWTH = 0.3
 _FALL_SHRINKING = 0.45
 _SEEN_TO_MOVE = 0.02  # mm
 
-Trail = tuple[tuple[float, float, float], ...]
+Stop = tuple[float, float, float]  # seconds, x, y
+Trail = tuple[Stop, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ def eased_poses(start: Position, end: Position, share: float) -> list[Pose]:
         absent = replace(coin, on_table=False)
         first, last = starts.get(coin_id, absent), ends.get(coin_id, absent)
         if first.on_table or last.on_table:
-            poses.append(_eased(first, last, share))
+            poses.append(_eased(first, last, share, end.table))
     return sorted((pose for pose in poses if pose.opacity), key=lambda pose: pose.lift)
 
 
@@ -134,15 +136,28 @@ def _between(first: Coin, last: Coin, share: float, turn: float) -> Pose:
     return Pose(last, x, y, first.angle + turn * share, first.face)
 
 
-def _eased(first: Coin, last: Coin, share: float) -> Pose:
+def _eased(first: Coin, last: Coin, share: float, table: Table) -> Pose:
     # Angles are never wrapped, and an undone spin should not unwind every turn of it.
     pose = _between(first, last, ease(share), math.remainder(last.angle - first.angle, math.tau))
     if first.face is not last.face:
         pose = _tumbling(pose, last.face, share)
     if first.on_table and last.on_table:
         return pose
-    depth = (share if first.on_table else 1 - share) ** 2
-    return replace(pose, scale=pose.scale * (1 - _FALL_SHRINKING * depth), opacity=1 - depth)
+    if first.on_table:
+        return _falling(pose, last, table, share)
+    return _falling(pose, first, table, 1 - share)
+
+
+def _falling(pose: Pose, fallen: Coin, table: Table, share: float) -> Pose:
+    """It shrinks and fades, and slips clear of any edge that its centre has passed."""
+    slip, depth = fallen.radius * _coasting(share), share**2
+    return replace(
+        pose,
+        x=pose.x + math.copysign(slip, fallen.x) * (abs(fallen.x) >= table.width / 2),
+        y=pose.y + math.copysign(slip, fallen.y) * (abs(fallen.y) >= table.height / 2),
+        scale=pose.scale * (1 - _FALL_SHRINKING * depth),
+        opacity=1 - depth,
+    )
 
 
 def _tumbling(pose: Pose, landing: Face, share: float) -> Pose:
@@ -226,22 +241,20 @@ def _coasting(share: float) -> float:
 
 def _struck_at(coin: Coin, mover: Coin, trail: Trail) -> float:
     """When the mover first met the coin; or came nearest, if it was hit through others."""
-    gaps = [(_gap_on_the_way(coin, mover, *leg)) for leg in pairwise(trail)]
+    gaps = (_gap_on_the_way(coin, mover, *leg) for leg in pairwise(trail))
     return min(((max(gap, TOUCH), clock) for gap, clock in gaps), default=(0.0, 0.0))[1]
 
 
-def _gap_on_the_way(
-    coin: Coin, mover: Coin, start: tuple[float, float, float], end: tuple[float, float, float]
-) -> tuple[float, float]:
+def _gap_on_the_way(coin: Coin, mover: Coin, start: Stop, end: Stop) -> tuple[float, float]:
     """The least gap between the rims on one leg of the trail, and when it first closes that far."""
-    leg = complex(end[1] - start[1], end[2] - start[2])
-    to_coin = complex(coin.x - start[1], coin.y - start[2])
+    (leaves, x, y), (arrives, next_x, next_y) = start, end
+    leg, to_coin = complex(next_x - x, next_y - y), complex(coin.x - x, coin.y - y)
     reach = coin.radius + mover.radius
     if not leg:
-        return abs(to_coin) - reach, start[0]
+        return abs(to_coin) - reach, leaves
     ahead = to_coin / leg
     share = _clamped(ahead.real - math.sqrt(max(0.0, (reach / abs(leg)) ** 2 - ahead.imag**2)))
-    return abs(to_coin - leg * share) - reach, start[0] + (end[0] - start[0]) * share
+    return abs(to_coin - leg * share) - reach, leaves + (arrives - leaves) * share
 
 
 def _along(way: Trail, clock: float) -> Point:

@@ -53,6 +53,6 @@ def png_bytes(image: Image.Image) -> bytes:
 def _mark_pinned(image: Image.Image, view: View, coin: Coin) -> None:
     least, most = _PIN_PIXELS
     badge = pin_image(min(most, max(least, round(_PIN_SHARE * coin.diameter * view.scale))))
-    out = 0.86 * coin.radius
+    out = 0.95 * coin.radius
     x, y = view.to_pixels((coin.x + out * TOWARDS_LIGHT[0], coin.y + out * TOWARDS_LIGHT[1]))
     image.paste(badge, (round(x - badge.width / 2), round(y - badge.height / 2)), badge)

@@ -1,19 +1,21 @@
 """Small tools for pictures held as arrays of floats."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 
 from sandbox.art.palette import Colour
 
-Field = NDArray[np.float32]
+Field = NDArray[np.floating[Any]]  # made as float32, for speed
 Bytes = NDArray[np.uint8]
 
 _FFT_MULTIPLE = 32  # sizes with large prime factors transform slowly
 
 
-def floats(numbers: ArrayLike) -> Field:
+def floats(numbers: ArrayLike | Image.Image) -> Field:
     return np.asarray(numbers, dtype=np.float32)
 
 
@@ -24,7 +26,7 @@ def planes(colour: Colour) -> Field:
 
 def to_bytes(field: Field) -> Bytes:
     """0 to 1 as 0 to 255."""
-    return np.clip(field * 255 + 0.5, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(field * 255 + 0.5, 0, 255), dtype=np.uint8)
 
 
 def square_grid(pixels: int, reach: float = 1.0) -> tuple[Field, Field]:

@@ -158,7 +158,7 @@ def _partials(partials: Iterable[tuple[float, float]], pitch: float, decay: floa
     for ratio, loudness in partials:
         if pitch * ratio < _HIGHEST_PARTIAL:
             wave += (
-                loudness * np.sin(math.tau * pitch * ratio * time) * np.exp(-time * ratio / decay)
+                loudness * np.cos(math.tau * pitch * ratio * time) * np.exp(-time * ratio / decay)
             )
     return wave
 

@@ -24,7 +24,7 @@ _USUAL_SWATCH_MM = 70.0
 def backdrop(table: Table, view: View) -> Image.Image:
     """The floor, the table's shadow and its top. A look that is not known is drawn as wood."""
     width, height = view.size
-    image = Image.new("RGB", view.size)
+    image = Image.new("RGB", view.size, None)  # left unfilled: filling 4K is one long step
     for top in range(0, height, _TILE):
         for left in range(0, width, _TILE):
             # Slopes are taken between neighbours, so each tile is drawn with a border to discard.
@@ -47,12 +47,13 @@ def _patch(view: View, columns: np.ndarray, rows: np.ndarray) -> Patch:
 
 
 def _scene(table: Table, patch: Patch) -> Field:
+    shorter = min(table.width, table.height)
     past_side, past_end = _past_edges(table, patch, (0, 0))
-    inset = -_distance_out(past_side, past_end, _CORNER)
+    inset = -_distance_out(past_side, past_end, min(_CORNER, shorter / 50))
     if inset.max() < -patch.pixel:
         return _shaded_floor(table, patch, inset)
-    top = MATERIALS.get(table.surface.look, wood)(patch, inset) * _lamplight(table, patch)
-    bevel = min(max(_BEVEL, 2 * patch.pixel), min(table.width, table.height) / 12)
+    top: Field = MATERIALS.get(table.surface.look, wood)(patch, inset) * _lamplight(table, patch)
+    bevel = min(max(_BEVEL, 2 * patch.pixel), shorter / 24)
     if inset.min() > bevel + patch.pixel:
         return top
     on_side = smooth(past_side - past_end, -bevel / 3, bevel / 3)

@@ -37,7 +37,7 @@ class View:
     def fitting(cls, box: Box, size: Size) -> "View":
         """The closest view that shows all of `box`."""
         left, bottom, right, top = box
-        scale = min(size[0] / (right - left), size[1] / (top - bottom))
+        scale = min(max(1, size[0]) / (right - left), max(1, size[1]) / (top - bottom))
         return cls(((left + right) / 2, (bottom + top) / 2), scale, size)
 
     @classmethod
