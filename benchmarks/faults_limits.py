@@ -23,6 +23,7 @@ FREE = {"referee": "off"}
 COIN = {"id": "a", "value": 10, "x": 0, "y": 0}
 SPINNING = {**COIN, "spin": 5}
 TOML_COIN = "[[coins]]\nvalue = 1\nx = 0\ny = 0\n"
+LARGE_SCENE = 'table = {width = 900, height = 900}\nrules.referee = "off"\nscatter.count = 201'
 AS_SCENE = ("simulate", "{}")
 AS_GESTURES = ("simulate", "sandbox", "--gestures", "{}")
 
@@ -89,6 +90,12 @@ CASES = (
         data(gestures=[{"type": "flip", "coin": "a"}] * 10_001),
         AS_GESTURES,
     ),
+    Case(
+        "gestures times coins",
+        "2,000,000",
+        data(gestures=[{"type": "flip", "coin": "1"}] * 10_000),
+        ("simulate", "{}.toml", "--gestures", "{}"),
+    ),
     Case("games", "1,000,000", data(coins=[COIN]), ("match", "{}", "--games", "1000001")),
     Case(
         "simulated time, a slow finger",
@@ -113,6 +120,7 @@ CASES = (
 def refuse(case: Case, folder: Path) -> Outcome:
     path = folder / "input"
     path.write_text(case.text())
+    path.with_suffix(".toml").write_text(LARGE_SCENE)
     arguments = [each.format(path) for each in case.arguments]
     with subprocess.Popen(
         [sys.executable, "-m", "sandbox", *arguments],

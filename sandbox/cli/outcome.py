@@ -100,7 +100,9 @@ def _tell_turns(record: Record) -> None:
     for number, (before, turn) in enumerate(zip(record.positions, record.turns, strict=False), 1):
         verdict = turn.verdict
         if record.scene.rules.refereed:
-            what = f"{english.headline(verdict)}: {english.verdict(before, verdict)}"
+            what = english.verdict(before, verdict)
+            if verdict.foul is not None:
+                what = f"{english.headline(verdict)}. {what}"
         else:
             what = "Turned over." if verdict.flip else f"At rest after {turn.seconds:.2f} s."
         rows.append((number, seat_name(record, turn.player), verdict.coin or "-", what))

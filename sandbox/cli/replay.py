@@ -9,7 +9,7 @@ from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
 from sandbox.cli.output import print_json, progress, say
 from sandbox.cli.pictures import PICTURE_SIZE, write_last_picture
 from sandbox.files.atomic import picture_format, write_bytes
-from sandbox.files.language import Language
+from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.records import load_record
 from sandbox.model.record import Record
 
@@ -23,6 +23,11 @@ _LARGEST_GIF_SIDE = 1920  # pixels: its frames are held in memory
 @click.option("--picture", type=FILE, help="Draw the final table, as PNG.")
 @click.option("--size", metavar="WxH", help="Of the animation or the picture, in pixels.")
 @click.option("--text", "as_text", is_flag=True, help="List the turns in words.")
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    help="The language of the window, or of the animation's captions.",
+)
 @json_option
 def command(
     source: Path,
@@ -30,6 +35,7 @@ def command(
     picture: Path | None,
     size: str | None,
     as_text: bool,
+    lang: str | None,
     as_json: bool,
 ) -> None:
     """Open RECORD in the window. With --gif, --picture, --text or --json, no window opens."""
@@ -37,7 +43,7 @@ def command(
     if not (gif or picture or as_text or as_json):
         from sandbox.cli.play import open_replay
 
-        open_replay(record)
+        open_replay(record, lang)
         return
     pixels = None
     if size:
@@ -48,7 +54,7 @@ def command(
     if picture:
         write_last_picture(record, picture, pixels or PICTURE_SIZE)
     if gif:
-        _write_gif(record, gif, pixels or _GIF_SIZE)
+        _write_gif(record, gif, pixels or _GIF_SIZE, Language(lang or "en"))
     if as_json:
         print_json(outcome_data(record))
         return
@@ -59,14 +65,14 @@ def command(
             say(f"Wrote {path}")
 
 
-def _write_gif(record: Record, path: Path, size: tuple[int, int]) -> None:
+def _write_gif(record: Record, path: Path, size: tuple[int, int], language: Language) -> None:
     from sandbox.art.animation import gif_bytes
 
     captions = []
     if record.scene.rules.refereed:
-        english = Language("en")
         turns = zip(record.positions, record.turns, strict=False)
-        captions = [english.verdict(before, turn.verdict) for before, turn in turns]
-        captions.append(result_of(record))
+        captions = [language.verdict(before, turn.verdict) for before, turn in turns]
+        if language.code == "en":  # the commands speak only English
+            captions.append(result_of(record))
     with progress("Drawing", None):
         write_bytes(path, gif_bytes(record, size, captions=captions))

@@ -14,6 +14,7 @@ from sandbox.files.gestures import aimed_at, load_gestures
 from sandbox.files.records import save_record
 from sandbox.files.scenes import load_scene
 from sandbox.files.typed import naming
+from sandbox.model import limits
 from sandbox.model.gesture import Gesture
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ def command(
     gestures = load_gestures(script) if script else ()
     with naming(script):
         gestures = aimed_at(start, gestures)
+        size = len(gestures) * len(start.coins)
+        limits.require_within("gestures times coins", size, 0, limits.MAX_COIN_TURNS)
     if plot:
         picture_format(plot)
     require_outputs(trace, plot, record, inputs=(scene_name, script))

@@ -71,10 +71,10 @@ def test_for_a_person():
 
 def test_replay_with_no_flag_opens_the_window(monkeypatch):
     opened = []
-    window = types.SimpleNamespace(open_replay=opened.append)
+    window = types.SimpleNamespace(open_replay=lambda *given: opened.append(given))
     monkeypatch.setitem(sys.modules, "sandbox.cli.play", window)
-    assert run("replay", SAMPLE).status == 0
-    assert opened == [load_record(SAMPLE)]
+    assert run("replay", SAMPLE, "--lang", "FR").status == 0
+    assert opened == [(load_record(SAMPLE), "fr")]
 
 
 def test_pictures_of_a_game(write):

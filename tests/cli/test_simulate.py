@@ -147,6 +147,11 @@ def test_the_plot_draws_a_line_only_for_a_coin_that_moved(simulate):
     assert blue_pixels([]) == 0
 
 
+def test_a_trace_past_its_limit_is_refused(simulate, monkeypatch):
+    monkeypatch.setattr("sandbox.model.limits.MAX_COIN_FRAMES", 100)
+    assert "gesture 1: the trace is too long" in simulate([DOCK], "--trace", "t.csv").refusal
+
+
 def test_an_output_never_replaces_an_input(simulate):
     assert "would be overwritten" in simulate([DOCK], "--record", "g.json").refusal
     assert "gestures" in Path("g.json").read_text()
