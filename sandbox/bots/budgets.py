@@ -3,16 +3,19 @@
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 
-PLAYOUTS = {"easy": 12, "medium": 400, "strong": 20_000}
+PLAYOUTS = {"easy": 8, "medium": 250, "strong": 25_000}
 MOST_PLAYOUTS = 100_000_000
 _USUAL_COINS = 12
 
 
+def scaled(playouts: int, coins: int) -> int:
+    """Fewer playouts past twelve coins, since the cost of one grows about as their square."""
+    return max(1, playouts * _USUAL_COINS**2 // max(coins, _USUAL_COINS) ** 2)
+
+
 def budget_of(level: str, coins: int) -> int:
-    """A playout's cost grows about as the square of the coins, so past twelve of them the strong
-    level's budget shrinks to match. No other level gets more than that."""
-    most = PLAYOUTS["strong"] * _USUAL_COINS**2 // max(coins, _USUAL_COINS) ** 2
-    return min(PLAYOUTS[level], most)
+    """No level takes longer than `strong` does with twelve coins."""
+    return min(PLAYOUTS[level], scaled(PLAYOUTS["strong"], coins))
 
 
 def require_budget(playouts: int) -> None:
