@@ -9,9 +9,7 @@ from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.grid import CoinGrid
 from sandbox.model.table import Surface, Table
-from sandbox.model.tolerances import OVERLAP, TOUCH
-
-_ROUNDING = 1e-9  # mm: a gap typed as exactly the limit is within it
+from sandbox.model.tolerances import OVERLAP, TOUCH, TYPED
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +57,7 @@ class Position:
             grid.add(coin)
 
     def touches(self) -> Iterator[tuple[Coin, Coin]]:
-        return self.pairs_within(TOUCH + _ROUNDING)
+        return self.pairs_within(TOUCH + TYPED)
 
     def check(self, *, refereed: bool) -> None:
         """Raise InputError, naming the coin, unless play can start from here."""
@@ -74,7 +72,7 @@ class Position:
                 self._check_on_table(coin, refereed)
             except InputError as error:
                 raise InputError(f'coin "{coin.id}": {error}') from None
-        for first, second in self.pairs_within(-OVERLAP - _ROUNDING):
+        for first, second in self.pairs_within(-OVERLAP - TYPED):
             raise InputError(
                 f'coins "{first.id}" and "{second.id}" overlap by {-first.gap(second):.2f} mm. '
                 f"Move their centres at least {first.radius + second.radius:g} mm apart"
@@ -83,7 +81,7 @@ class Position:
     def _check_on_table(self, coin: Coin, refereed: bool) -> None:
         # In free play a coin may hang over the edge as long as it does not fall.
         allowed = OVERLAP if refereed else coin.radius
-        if coin.on_table and self.table.overhang(coin) > allowed + _ROUNDING:
+        if coin.on_table and self.table.overhang(coin) > allowed + TYPED:
             inset = coin.radius if refereed else 0
             raise InputError(
                 f"it is off the table at ({coin.x:g}, {coin.y:g}). Keep x within "

@@ -9,6 +9,9 @@ STEP = 1 / 480
 TOUCH = 0.3
 """mm. Two coins touch when the gap between their rims is at most this."""
 
+TYPED = 1e-9
+"""mm. Allowed for rounding, so that a length typed as exactly a limit is within it."""
+
 OVERLAP = 0.05
 """mm. How far a scene's coins may overlap, or a path cut into a coin: typed numbers are rounded."""
 

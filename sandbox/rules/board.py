@@ -126,6 +126,11 @@ class Board:
     seen_count: int
     luck: np.uint64
 
+    # What is asked.
+    only_mover: int  # the one coin whose slides are wanted, or NOBODY for all
+    passage: float  # how much wider than the mover a gap must be
+    thorough: bool  # whether a class that has snug arcs should get its loose ones too
+
     # The survey of a turn. A site is one coin, or two of one face, that a mover might end on.
     mover_count: int
     movers: _Ints
@@ -139,8 +144,6 @@ class Board:
     flipped: bool
     shows: int
     anchor: int  # the one coin that it touches, or NOBODY
-    passage: float
-    thorough: bool  # also find loose landings of a class that has snug ones
     linked_for: int  # the mover whose links are at hand
     link_count: int
     fence_count: int
@@ -153,7 +156,7 @@ class Board:
     parity: _Bools
     shadow_middle: _Floats
     shadow_half: _Floats
-    patch_begin: int
+    patch_begin: int  # the first of `found` that lies in the patch being searched
     crowd_count: int
     crowd: _Ints  # the two coins of a site, then the others that come close to its notch
     choice: Annotated[Rows, LANDING, (1,)]

@@ -1,6 +1,10 @@
 """Which coins touch which."""
 
+from collections.abc import Iterable
+
+from sandbox.model.coin import Coin
 from sandbox.model.position import Position
+from sandbox.model.tolerances import TOUCH, TYPED
 
 
 def neighbours(position: Position) -> dict[str, tuple[str, ...]]:
@@ -17,13 +21,25 @@ def pinned(position: Position) -> frozenset[str]:
     return frozenset(coin for coin, others in neighbours(position).items() if len(others) >= 2)
 
 
+def within(position: Position, coin: Coin, gap: float = TOUCH) -> tuple[str, ...]:
+    """The sorted ids of the other coins that are at most `gap` mm from where `coin` is."""
+    others = (other for other in position.coins if other.on_table and other.id != coin.id)
+    near = (other.id for other in others if coin.gap(other) <= gap + TYPED)
+    return tuple(sorted(near)) if coin.on_table else ()
+
+
 def cluster_of(position: Position, coin_id: str) -> frozenset[str]:
     """The coin and all that are linked to it by touches."""
+    return clusters_of(position, [position.coin(coin_id).id])
+
+
+def clusters_of(position: Position, coin_ids: Iterable[str]) -> frozenset[str]:
+    """These coins and all that are linked to any of them."""
     touched = neighbours(position)
-    cluster = {position.coin(coin_id).id}
-    waiting = [coin_id]
+    waiting = list(coin_ids)
+    members = set(waiting)
     while waiting:
-        fresh = set(touched[waiting.pop()]) - cluster
-        cluster |= fresh
+        fresh = set(touched[waiting.pop()]) - members
+        members |= fresh
         waiting += fresh
-    return frozenset(cluster)
+    return frozenset(members)

@@ -6,6 +6,7 @@ number of times.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from sandbox.compiled import kernel
 from sandbox.rules.board import EDGE, SIDES, Board
 from sandbox.rules.geometry import ASIDE, gap_between, grown, outward, room_at, room_to
 
+_EDGE: Any = np.int64(EDGE)  # for a plain constant, numba would compile the callee once more
 _NEW, _QUEUED, _DONE = range(3)
 _BEYOND = 100.0  # mm past the mover's limit, where a link to the edge ends
 
@@ -56,9 +58,7 @@ def _link_to_edges(board: Board) -> None:
             if slack < board.passage:
                 out_x, out_y = outward(side)
                 length = abs(room_to(board, side, x, y)) + _BEYOND
-                _add_link(
-                    board, np.int64(EDGE), coin, slack, x + length * out_x, y + length * out_y
-                )
+                _add_link(board, _EDGE, coin, slack, x + length * out_x, y + length * out_y)
 
 
 @kernel

@@ -3,11 +3,11 @@
 import math
 
 from sandbox.compiled import kernel
-from sandbox.model.tolerances import DOUBT, TOUCH
+from sandbox.model.tolerances import DOUBT, TOUCH, TYPED
 from sandbox.rules.board import Board
 
 ROUNDING = 1e-7  # mm: a place computed to lie on a limit is within it
-TOUCHING = TOUCH + 1e-9  # mm: a gap typed as exactly TOUCH is a touch
+TOUCHING = TOUCH + TYPED
 SURELY_TOUCHING = TOUCH - DOUBT
 SURELY_APART = TOUCH + DOUBT
 FLUSH = 1e-4  # mm of overhang forgiven, so that a coin fits a table of exactly its own width
@@ -22,7 +22,7 @@ def distance_to(board: Board, coin: int, x: float, y: float) -> float:
 @kernel
 def gap_between(board: Board, first: int, second: int) -> float:
     apart = distance_to(board, first, board.x[second], board.y[second])
-    return apart - (board.radius[first] + board.radius[second])
+    return float(apart - (board.radius[first] + board.radius[second]))
 
 
 @kernel

@@ -30,7 +30,7 @@ class Link:
 
     def is_crossed_by(self, path: Floats) -> bool:
         """`path` comes from `as_path`."""
-        return _path_crosses(path, *self.start, *self.end)
+        return _path_crosses(path, *map(float, (*self.start, *self.end)))
 
 
 def as_path(points: Sequence[Point] | Floats) -> Floats:

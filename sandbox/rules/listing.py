@@ -4,8 +4,6 @@ An offer is a mover with a site, or a coin to flip as the whole turn. Each class
 one offer, so that listing tries them all and a playout tries them at random.
 """
 
-from typing import Any
-
 import numpy as np
 
 from sandbox.compiled import kernel
@@ -23,8 +21,6 @@ from sandbox.rules.board import (
 from sandbox.rules.chance import pair_key
 from sandbox.rules.notches import find_notches
 from sandbox.rules.survey import is_promising, is_repetition, survey, take_up
-
-_ZERO: Any = np.int64(0)  # a plain 0 would have numba compile the callee once more
 
 
 @kernel
@@ -80,34 +76,18 @@ def try_offer(board: Board, offer: int) -> int:
 
 
 @kernel
-def _list_offers(board: Board, begin: int, end: int, rows: Rows, count: int) -> int:
-    for offer in range(begin, end):
+def list_moves(board: Board, rows: Rows) -> int:
+    """Write every landing that fits in `rows`, and count them all."""
+    slides, offers = count_offers(board)
+    count = 0
+    for offer in range(offers):
+        if offer == slides and count and board.stuck_only:
+            break
         for index in range(try_offer(board, offer)):
             if count < len(rows):
                 rows[count] = board.found[index]
             count += 1
     return count
-
-
-@kernel
-def list_moves(board: Board, rows: Rows) -> int:
-    """Write every landing that fits in `rows`, and count them all."""
-    slides, offers = count_offers(board)
-    count = _list_offers(board, _ZERO, slides, rows, _ZERO)
-    if count and board.stuck_only:
-        return count
-    return _list_offers(board, slides, offers, rows, count)
-
-
-@kernel
-def list_slides(board: Board, coin: int, flipped: bool, rows: Rows) -> int:
-    """The same for one mover, whether or not its player may flip."""
-    slides, _ = count_offers(board)
-    for slot in range(board.mover_count):
-        if board.movers[slot] == coin and (board.flip_style == MOVER_FLIPS or not flipped):
-            begin = slot * board.site_count + flipped * slides
-            return _list_offers(board, begin, begin + board.site_count, rows, _ZERO)
-    return 0
 
 
 @kernel

@@ -53,7 +53,8 @@ def load_position(position: Position, board: Board, passage: float = PASSAGE) ->
     board.on_table[:count] = [coin.on_table for coin in coins]
     widest = max([coin.diameter for coin in coins if coin.on_table], default=0.0)
     board.near_gap = widest + max(2 * TOUCH, passage)
-    board.passage, board.thorough, board.linked_for = passage, False, NOBODY
+    board.passage, board.thorough = passage, False
+    board.only_mover = board.linked_for = NOBODY
     set_up(board)
     return board
 

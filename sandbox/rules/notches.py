@@ -103,10 +103,10 @@ def _draw_circles(board: Board) -> int:
     count = 0
     for slot in range(board.crowd_count):
         coin = board.crowd[slot]
+        may_be_apart = slot >= 2
+        may_touch = slot < 2 or _may_touch(board, coin)
         for gap in (HAIR, SURELY_TOUCHING, SURELY_APART):
-            if (gap == SURELY_APART and slot >= 2) or (
-                gap != SURELY_APART and (slot < 2 or _may_touch(board, coin))
-            ):
+            if may_be_apart if gap == SURELY_APART else may_touch:
                 circle = board.circles[count]
                 circle.x, circle.y = board.x[coin], board.y[coin]
                 circle.radius = grown(board, coin) + gap

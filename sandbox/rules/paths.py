@@ -66,7 +66,8 @@ class _Ground:
         centre, radius = complex(self._centres[slot]), float(self._radii[slot]) + _ROLL_GAP
         count = math.ceil(abs(turn) / (2 * math.acos(1 - _ROLL_SAG / radius)))
         begin = cmath.phase(self._start - centre)
-        rim = (centre + cmath.rect(radius, begin + turn * k / count) for k in range(1, count))
+        first = 0 if self._gaps(self._start)[slot] < 0 else 1  # out of an overlap before turning
+        rim = (centre + cmath.rect(radius, begin + turn * k / count) for k in range(first, count))
         # Next to its ends the rim may run into what the mover starts or stops beside.
         return [self._start, *(place for place in rim if self._all_gaps(place).min() >= 0), goal]
 

@@ -117,6 +117,7 @@ def copy_board(source: Board, target: Board) -> None:
     target.by_cluster, target.flip_style = source.by_cluster, source.flip_style
     target.stuck_only, target.toss = source.stuck_only, source.toss
     target.passage, target.thorough = source.passage, source.thorough
+    target.only_mover = source.only_mover
     target.players, target.to_move = source.players, source.to_move
     target.last, target.played = source.last, source.played
     for seat in range(source.players):

@@ -1,6 +1,6 @@
 """Random play: one move without listing them all, and a game to its end."""
 
-from sandbox.compiled import kernel
+from sandbox.compiled import inline_kernel, kernel
 from sandbox.rules.board import Board
 from sandbox.rules.chance import random_below, random_share
 from sandbox.rules.listing import count_offers, try_offer
@@ -20,7 +20,7 @@ def _keep_one(board: Board) -> None:
             board.choice[0] = board.found[index]
 
 
-@kernel
+@inline_kernel
 def _pick_among(board: Board, begin: int, end: int) -> bool:
     """Every offer that has a landing is as likely as any other, by either of the two ways."""
     for _ in range(int(_TRIES_PER_OFFER * (end - begin))):

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.model.trace import Floats
+from sandbox.rules.geometry import ROUNDING
 
 Places = NDArray[np.complex128]
 
-_ROUNDING = 1e-7  # mm
 _BULGE = 0.02  # mm: how far the corners of a bend stand out from its disc
 _START, _GOAL = 0, 1  # lanes of no radius
 
@@ -41,7 +41,7 @@ class Obstacles:
         """Which of these straight lines are free."""
         free = self._hold(starts) & self._hold(ends)
         gaps = distances_from_lines(starts, ends, self.centres) - self.radii
-        free &= (gaps >= -_ROUNDING).all(axis=1)
+        free &= (gaps >= -ROUNDING).all(axis=1)
         for first, second in self.walls:
             free &= ~(_part(starts, ends, first, second) & _part(first, second, starts, ends))
         return free
@@ -54,7 +54,7 @@ def distances_from_lines(starts: Places, ends: Places, points: Places) -> Floats
     """A row for each line and a column for each point."""
     lines = (ends - starts)[:, None]
     offsets = points - starts[:, None]
-    shares = (offsets * lines.conj()).real / np.maximum(abs(lines) ** 2, _ROUNDING**2)
+    shares = (offsets * lines.conj()).real / np.maximum(abs(lines) ** 2, ROUNDING**2)
     distances: Floats = abs(offsets - shares.clip(0, 1) * lines)
     return distances
 
@@ -108,7 +108,7 @@ class _Search:
                 continue
             exits = self._exits_from(leg.lane)
             lengths = leg.length + self._ways_round(leg, exits.headings) + exits.lengths
-            for slot in np.flatnonzero(lengths < exits.best - _ROUNDING).tolist():
+            for slot in np.flatnonzero(lengths < exits.best - ROUNDING).tolist():
                 exits.best[slot] = length = lengths[slot]
                 onward = _Leg(int(exits.lanes[slot]), exits.headings[slot], length, leg)
                 pushed += 1

@@ -7,11 +7,11 @@ import numpy as np
 
 from sandbox.model.options import Referee
 from sandbox.model.position import Position
-from sandbox.model.tolerances import OVERLAP, TOUCH
+from sandbox.model.tolerances import OVERLAP, TOUCH, TYPED
 from sandbox.model.trace import Floats, Trace
+from sandbox.rules.contacts import within
 from sandbox.rules.links import Link, as_path, links_of
 
-_ROUNDING = 1e-9  # mm: a length typed as exactly a limit is within it
 _NOISE = 1e-6  # mm: less than this is no movement, and no squeeze
 _FIDGET = 1.0  # mm: the most that a coin may shift under a finger that only touches it
 
@@ -33,14 +33,14 @@ class Slide:
             )
             if coin.on_table and coin.id != mover
         }
-        self.held_by = self._within(before, TOUCH)
+        self.held_by = within(before, self._began)
         self._links = links_of(before, self._mover) if self._began.on_table else []
         self.narrows = [link for link in self._links if link.slack < -_NOISE]
         self.furthest_nudge = max(self._strays.values(), default=0.0)
 
     def touches(self, gap: float = TOUCH) -> tuple[str, ...]:
         """The coins within `gap` of the mover, on the table as the physics left it."""
-        return self._within(self._settled, gap)
+        return within(self._settled, self.stopped, gap)
 
     def alike(self, coin_ids: tuple[str, ...]) -> tuple[str, ...]:
         """Those of the coins that show the mover's face."""
@@ -85,13 +85,7 @@ class Slide:
         began, ended = self.before.coin(coin_id), self._settled.coin(coin_id)
         apart = np.minimum(self._distances_from(began.centre), self._distances_from(ended.centre))
         widest = apart.max() - began.radius - self._began.radius
-        return bool(widest <= max(self._referee.roll_gap, TOUCH) + _ROUNDING)
-
-    def _within(self, position: Position, gap: float) -> tuple[str, ...]:
-        mover = position.coins[self._mover]
-        others = (coin for coin in position.coins if coin.on_table and coin is not mover)
-        near = (coin.id for coin in others if mover.gap(coin) <= gap + _ROUNDING)
-        return tuple(sorted(near)) if mover.on_table else ()
+        return bool(widest <= max(self._referee.roll_gap, TOUCH) + TYPED)
 
     def _strayed(self, limit: float) -> tuple[str, ...]:
         return tuple(sorted(c for c, stray in self._strays.items() if stray > limit + _NOISE))

@@ -34,7 +34,7 @@ def find_clusters(board: Board) -> None:
 
 
 @kernel
-def can_slide(board: Board, coin: int) -> bool:
+def _can_slide(board: Board, coin: int) -> bool:
     """A coin that already hangs over the edge cannot slide without a foul."""
     room = room_at(board, coin, board.x[coin], board.y[coin])
     return bool(
@@ -49,7 +49,7 @@ def survey(board: Board) -> None:
         if not board.on_table[coin]:
             continue
         board.movers[movers] = coin
-        movers += can_slide(board, coin)
+        movers += _can_slide(board, coin) & (board.only_mover in (NOBODY, coin))
         board.sites[sites, 0] = board.sites[sites, 1] = coin
         sites += 1
         for slot in range(board.near_count[coin]):
