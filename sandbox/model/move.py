@@ -32,6 +32,14 @@ class Arc:
         x, y = self.centre
         return x + self.radius * math.cos(angle), y + self.radius * math.sin(angle)
 
+    def nearest_share(self, point: Point) -> float:
+        """How far along, from 0 to 1, the place nearest to `point` is."""
+        if not self.length:
+            return 0.5
+        bearing = math.atan2(point[1] - self.centre[1], point[0] - self.centre[0])
+        from_middle = math.remainder(bearing - self.start - self.length / 2, math.tau)
+        return min(1.0, max(0.0, 0.5 + from_middle / self.length))
+
 
 @dataclass(frozen=True, slots=True)
 class Move:

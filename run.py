@@ -1,0 +1,94 @@
+"""Run Coin Clusters from a checkout, with nothing installed but Python 3.11 or later.
+
+    python run.py              open the game
+    python run.py ARGUMENTS    run `coin-clusters ARGUMENTS`
+    python run.py test         run the tests; further arguments go to pytest
+
+The first use makes a private environment in `.venv`.
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent
+ENVIRONMENT = CHECKOUT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PICTURE = "coin-clusters-game.png"
+OLDEST_PYTHON = (3, 11)
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def must(command: "list[str]", advice: str) -> None:
+    """Run a step of the set-up. Its chatter stays off standard output, which may be JSON."""
+    if subprocess.call(command, stdout=sys.stderr, cwd=CHECKOUT):
+        tell(advice)
+        sys.exit(2)
+
+
+def prepare(extra: str) -> None:
+    """Install the project, unless it is there already for this folder and these dependencies."""
+    identity = f"{CHECKOUT} {sysconfig.get_platform()}".encode()
+    stamp = hashlib.sha256(identity + (CHECKOUT / "pyproject.toml").read_bytes()).hexdigest()[:16]
+    done = ENVIRONMENT / f"installed-{stamp}{extra}"
+    if done.exists() and PYTHON.exists():
+        return
+    tell(f"Installing Coin Clusters in {ENVIRONMENT}. This happens once, and takes a few minutes.")
+    if not (PYTHON.exists() and any(ENVIRONMENT.glob(f"installed-{stamp}*"))):
+        must(
+            [sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)],
+            "The environment could not be made. Check that you may write to this folder; "
+            "on Debian or Ubuntu, install python3-venv.",
+        )
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    must(
+        [*pip, "--editable", f".{extra}"],
+        "The installation failed. Check the network connection and run this again.",
+    )
+    tell("Compiling the physics, the rules and the bots.")
+    must([str(PYTHON), "-m", "sandbox.ui.warmup"], "The compilation failed, as shown above.")
+    done.touch()
+    (ENVIRONMENT / f"installed-{stamp}").touch()
+
+
+def python(*arguments: str, folder: "Path | None" = None) -> int:
+    # Ctrl-C reaches the child too, and it decides how to stop.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call([str(PYTHON), "-P", *arguments], cwd=folder)
+
+
+def has_display() -> bool:
+    if sys.platform in ("win32", "darwin"):
+        return True
+    return bool(os.environ.get("DISPLAY"))
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        tell(f"Coin Clusters needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+        return 2
+    if arguments[:1] == ["test"]:
+        prepare("[test]")
+        return python("-m", "pytest", "--numprocesses=auto", *arguments[1:], folder=CHECKOUT)
+    prepare("")
+    if arguments or has_display():
+        return python("-m", "sandbox", *arguments)
+    tell("There is no display, so two bots will play a game through the physics instead.")
+    status = python("-m", "sandbox", "match", "--players", "easy,easy", "--picture", PICTURE)
+    if status == 0:
+        tell(f"The final table is in {Path(PICTURE).resolve()}")
+    return status
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

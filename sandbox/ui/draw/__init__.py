@@ -1,0 +1,1 @@
+"""Lists of shapes, pictures and coins to draw. Nothing here needs OpenGL."""

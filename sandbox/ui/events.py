@@ -1,0 +1,120 @@
+"""Sending each mouse and keyboard event to a control, the sheet or the screen."""
+
+from functools import partial
+
+from sandbox.model.coin import Point
+from sandbox.ui.app import App
+from sandbox.ui.screens.screen import Button
+from sandbox.ui.sheets.help import HelpSheet
+from sandbox.ui.widgets import focus
+from sandbox.ui.widgets.form import Control
+from sandbox.ui.widgets.inputs import BACKSPACE
+
+_TEXT_KEYS = "+-=0?.123456"  # these depend on the keyboard's layout, so they come as text
+
+
+class Events:
+    """Points are in layout units. Keys are named: "a", "enter", "shift+tab", "ctrl+z"."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._button: Button | None = None
+        self._held: str | None = None  # the control that was pressed; None for the table
+        self._screen = app.screen
+
+    def _control(self, name: str | None) -> Control | None:
+        return self._app.form.controls.get(name or "")
+
+    def point(self, point: Point | None) -> None:
+        app = self._app
+        app.pointer = point
+        if self._button is None:
+            app.hovered = app.form.control_at(point) if point else None
+        elif point and (control := self._control(self._held)) and control.slide:
+            control.slide(point)
+        elif point and self._held is None and self._screen is app.screen:
+            app.screen.drag(point)
+
+    def press(self, point: Point, button: Button) -> None:
+        if self._button is not None:
+            return  # one button at a time
+        app = self._app
+        self.point(point)
+        self._button, self._held, self._screen = button, app.hovered, app.screen
+        control = self._control(self._held)
+        if control is None:
+            app.focused = None
+            app.screen.press(point, button)
+        elif control.edit or control.takes_focus:
+            app.focused = self._held if control.edit else None
+            self.point(point)
+
+    def release(self, point: Point, button: Button) -> None:
+        # Shift may have gone up or down since the press.
+        if self._button is None or (
+            Button.PAN in (button, self._button) and button != self._button
+        ):
+            return
+        app, held = self._app, self._held
+        try:
+            self.point(point)
+        finally:
+            self._button = self._held = None
+        if held is None and self._screen is app.screen:
+            app.screen.release(point)
+        elif (control := self._control(held)) and control.click and control.rect.holds(point):
+            control.click()
+        app.touch()
+        self.point(point)
+
+    def scroll(self, point: Point, notches: float) -> None:
+        if self._button is None and self._app.form.control_at(point) is None:
+            self._app.screen.camera.zoom(notches, point)
+
+    def blur(self) -> None:
+        """The window lost the focus, so the release of a held button may never come."""
+        self._button = self._held = None
+        self._app.screen.let_go()
+
+    def text(self, typed: str) -> None:
+        control = self._control(self._app.focused)
+        if control and control.edit:
+            if typed.isprintable():
+                control.edit(typed)
+        elif len(typed) == 1 and typed in _TEXT_KEYS:
+            self.key(typed)
+
+    def key(self, key: str) -> None:
+        app = self._app
+        control = self._control(app.focused)
+        if key in ("tab", "shift+tab"):
+            app.focused = focus.following(app.form, app.focused, 1 if key == "tab" else -1)
+        elif control and self._key_on(control, key):
+            pass
+        elif key == "m":
+            app.toggle_mute()
+        elif key == "escape" and app.sheet:
+            app.open(None)
+        elif key == "escape" and control:
+            app.focused = None
+        elif key in ("f1", "?") and not app.sheet:
+            app.open(HelpSheet(app))
+        elif (app.sheet or not app.screen.key(key)) and key in focus.ARROWS:
+            app.focused = focus.towards(app.form, app.focused, key)
+
+    def _key_on(self, control: Control, key: str) -> bool:
+        app = self._app
+        if control.edit and key not in ("escape", "up", "down"):
+            edits = {"backspace": partial(control.edit, BACKSPACE), "enter": control.enter}
+            if action := edits.get(key):
+                action()
+        elif key in ("enter", "space"):
+            if control.click:
+                control.click()
+        elif key in ("left", "right") and control.nudge:
+            control.nudge(1 if key == "right" else -1)
+        elif key in focus.ARROWS:
+            app.focused = focus.towards(app.form, app.focused, key)
+        else:
+            return False
+        return True

@@ -1,0 +1,91 @@
+"""Slow work in a thread, with its result handed back between frames."""
+
+import queue
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class Job:
+    work: Callable[[], Any]
+    done: Callable[[Any], object]
+    cancelled: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+    def cancel(self) -> None:
+        """It will not start if it has not yet, and its result will be dropped."""
+        self.cancelled = True
+
+    def deliver(self) -> None:
+        """Hand over the result, or raise what the work raised."""
+        if self.cancelled:
+            return
+        self.cancelled = True
+        if self.error:
+            raise self.error
+        self.done(self.result)
+
+
+class Worker:
+    """Does jobs in order. Its thread is a daemon, so closing the window never waits for a bot."""
+
+    def __init__(self) -> None:
+        self._waiting: queue.Queue[Job | None] = queue.Queue()
+        self._finished: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self.pending = 0
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def submit(
+        self, work: Callable[[], Result], done: Callable[[Result], object] = lambda _: None
+    ) -> Job:
+        job = Job(work, done)
+        self.pending += 1
+        self._waiting.put(job)
+        return job
+
+    def finished(self) -> list[Job]:
+        jobs = [self._finished.get() for _ in range(self._finished.qsize())]
+        self.pending -= len(jobs)
+        return jobs
+
+    def wait(self) -> None:
+        self._waiting.join()
+
+    def close(self) -> None:
+        self._waiting.put(None)
+
+    def _run(self) -> None:
+        while job := self._waiting.get():
+            try:
+                if not job.cancelled:
+                    job.result = job.work()
+            except Exception as error:
+                job.error = error
+            self._finished.put(job)
+            self._waiting.task_done()
+        self._waiting.task_done()
+
+
+class Latest:
+    """A slot for one job on a worker: a new job cancels the one before."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._job: Job | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None and not self._job.cancelled
+
+    def start(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        self.cancel()
+        self._job = self._worker.submit(work, done)
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()

@@ -1,0 +1,89 @@
+"""Opening the window, or saying clearly why it cannot open."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import pyglet
+
+from sandbox.model.errors import CoinClustersError
+
+if TYPE_CHECKING:
+    from sandbox.art.view import Size
+    from sandbox.ui.navigation import Navigator
+    from sandbox.ui.window import GameWindow
+
+_FIRST_SIZE = (1280, 800)
+_SCREEN_SHARE = 0.9
+_OPENGL = (3, 3)
+# Every OpenGL call gives up the interpreter; this is how long a busy thread may then keep it.
+_SWITCH_SECONDS = 0.0002
+_WITHOUT_WINDOW = "The commands match, render, simulate, replay --gif and lab need no window."
+
+
+class NoDisplayError(CoinClustersError):
+    """There is no screen to open a window on."""
+
+
+def open_window(size: "Size | None" = None, language: str | None = None) -> "GameWindow":
+    pyglet.options.dpi_scaling = "scaled"
+    pyglet.options.debug_gl = False
+    pyglet.options.shadow_window = False
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    window = _bare_window(size)
+
+    from sandbox.ui.app import App
+    from sandbox.ui.window import SMALLEST, GameWindow
+
+    window.set_minimum_size(*SMALLEST)
+    _set_icon(window)
+    return GameWindow(window, App(window.get_framebuffer_size(), language))
+
+
+def run(begin: Callable[["Navigator"], object], language: str | None = None) -> None:
+    """Open the window, let `begin` choose the first screen, and return when it closes."""
+    window = open_window(language=language)
+    try:
+        begin(window.app.go)
+        pyglet.app.run(None)
+    finally:
+        window.app.close()
+
+
+def _bare_window(size: "Size | None") -> "pyglet.window.BaseWindow":
+    # pyglet fails in many ways here, from ImportError to AttributeError, by what is missing.
+    try:
+        screen = pyglet.display.get_display().get_default_screen()
+    except Exception as error:
+        raise NoDisplayError(
+            f"There is no display to open a window on ({error}). Run it on a desktop, or set "
+            f"DISPLAY. {_WITHOUT_WINDOW}"
+        ) from None
+    try:
+        room = _SCREEN_SHARE / screen.get_scale()
+        fitted = (
+            min(_FIRST_SIZE[0], int(screen.width * room)),
+            min(_FIRST_SIZE[1], int(screen.height * room)),
+        )
+        width, height = size or fitted
+        window: pyglet.window.BaseWindow = pyglet.window.Window(
+            width, height, "Coin Clusters", resizable=True, file_drops=True
+        )
+        version = window.context.get_info().get_version()
+        if version < _OPENGL:
+            raise RuntimeError(f"it has only version {version[0]}.{version[1]}")
+    except Exception as error:
+        raise CoinClustersError(
+            f"The window needs OpenGL 3.3, which this machine did not give ({error}). Update "
+            "the graphics driver; on Debian or Ubuntu, install libgl1, libegl1 and "
+            f"libgl1-mesa-dri. {_WITHOUT_WINDOW}"
+        ) from None
+    return window
+
+
+def _set_icon(window: "pyglet.window.BaseWindow") -> None:
+    from sandbox.art.coins import CoinLook, coin_image
+    from sandbox.model.coin import Face
+
+    image = coin_image(CoinLook("yen", 500, Face.HEADS), 64)
+    window.set_icon(pyglet.image.ImageData(*image.size, "RGBA", image.tobytes(), -4 * image.width))

@@ -1,0 +1,1 @@
+"""Putting a frame on the screen with OpenGL."""

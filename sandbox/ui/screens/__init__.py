@@ -1,0 +1,1 @@
+"""The screens. One fills the window at a time."""

@@ -1,0 +1,109 @@
+"""A lesson or a puzzle: a scene with a goal that the referee's verdicts meet or miss."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sandbox.art.palette import AMBER, CREAM, MUTED
+from sandbox.bots.puzzles import best_defence, winning_move
+from sandbox.files.courses import following
+from sandbox.game.game import Game
+from sandbox.game.goals import Progress, moves_left, progress, serves
+from sandbox.model.record import HUMAN, LEVELS, Turn
+from sandbox.model.scene import Scene
+from sandbox.ui.draw.rect import Stack
+from sandbox.ui.screens import commentary
+from sandbox.ui.screens.commentary import Remark
+from sandbox.ui.screens.play import PlayScreen
+from sandbox.ui.screens.proposal import Chooser, Hint, best_hint, hint_of
+from sandbox.ui.sheets.course import CourseSheet
+from sandbox.ui.widgets.buttons import button
+from sandbox.ui.widgets.form import Action, Form
+
+if TYPE_CHECKING:
+    from sandbox.ui.app import App
+
+
+class ChallengeScreen(PlayScreen):
+    """`name` is that of a shipped scene, as in "lessons/join", or empty for a user's own."""
+
+    def __init__(self, app: "App", scene: Scene, name: str) -> None:
+        assert scene.goal is not None
+        self._goal, self._start, self._name = scene.goal, scene, name
+        self._course, _, self._topic = name.partition("/")
+        players = (HUMAN, *[LEVELS[-1]] * (scene.rules.players - 1))
+        super().__init__(app, Game(scene, first=0, players=players))
+
+    def paths_for(self, app: "App", path: Path | None) -> list[Path]:
+        return super().paths_for(app, path)[1:]  # "continue" is for whole games
+
+    @property
+    def ended(self) -> bool:
+        return self.game.over or progress(self._goal, self.game) is not Progress.OPEN
+
+    @property
+    def _met(self) -> bool:
+        return progress(self._goal, self.game) is Progress.MET
+
+    def chooser(self) -> Chooser:
+        left = moves_left(self._goal, self.game)
+        return lambda state, _seed: best_defence(state, left)
+
+    def find_hint(self, fork: Game) -> Hint:
+        if self._goal.kind == "win":
+            move = winning_move(fork.state, moves_left(self._goal, fork))
+            return hint_of(fork.state, move, 1.0, True) if move else best_hint(fork.state)
+        move = next((move for move in fork.moves if serves(self._goal, move)), fork.moves[0])
+        return hint_of(fork.state, move, None, False)
+
+    def turn_played(self, turn: Turn) -> None:
+        super().turn_played(turn)
+        solved = self.app.settings.solved
+        if self._met and self._name and self._name not in solved:
+            self.app.remember(solved=(*solved, self._name))
+
+    def chime_for(self, turn: Turn) -> str:
+        return "foul" if self.ended and not self._met else super().chime_for(turn)
+
+    def new_game(self) -> None:
+        self.app.show(ChallengeScreen(self.app, self._start, self._name))
+
+    def _list(self) -> None:
+        self.app.open(CourseSheet(self.app, self._course or "puzzles"))
+
+    def ending(self) -> tuple[str, dict[str, Action]]:
+        say, go = self.app.say, self.app.go
+        if not self._met:
+            return say("ending.missed"), {"retry": self.new_game, "list": self._list}
+        if after := following(self._name):
+            return say("ending.met"), {"next": partial(go.challenge, after), "retry": self.new_game}
+        return say("ending.met"), {"game": go.face_the_computer, "list": self._list}
+
+    def remark(self) -> Remark:
+        turns, remark = self.game.turns, super().remark()
+        if self.ended and turns and self._goal.kind != "win":
+            before = self.game.states[-2].position
+            return commentary.verdict_remark(self.app.say, before, turns[-1].verdict)
+        return remark
+
+    def draw_panel(self, form: Form, rows: Stack) -> None:
+        say, goal = self.app.say, self._goal
+        lesson = self._course == "lessons"
+        self.draw_header(form, rows, say("start.learn" if lesson else "start.puzzles"))
+        if lesson:
+            title, text = say(f"lesson.{self._topic}_title"), say(f"lesson.{self._topic}")
+            task = say(f"lesson.{self._topic}_task")
+        else:
+            named = say("puzzle.title", n=int(self._topic)) if self._name else self._start.name
+            title, text = named, say("puzzle.about") if goal.kind == "win" else ""
+            left = max(0, moves_left(goal, self.game))
+            task = say(f"puzzle.{goal.kind}", n=goal.moves, left=left)
+        form.text(rows.top(30, 4), title, 19, CREAM, style="bold")
+        form.text(rows.top(142, 4), text, 14, CREAM if lesson else MUTED, wrap=True)
+        form.text(rows.top(82, 8), task, 14, AMBER, style="bold", wrap=True)
+        commentary.draw_remark(form, rows.top(commentary.REMARK_HEIGHT, 10), self.remark())
+        retry, listed = rows.bottom(38).columns(2)
+        button(form, "retry", retry, say("ending.retry"), self.new_game)
+        button(form, "list", listed, say("ending.list"), self._list)
+        self.draw_tools(form, rows)
+        commentary.draw_turns(form, rows.rest, say, self.game.turns)

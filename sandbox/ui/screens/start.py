@@ -1,0 +1,98 @@
+"""The start screen."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sandbox.art.palette import AMBER, CREAM, INK, MUTED, NIGHT
+from sandbox.files.records import load_record
+from sandbox.files.saves import saved_games
+from sandbox.files.scenes import load_scene
+from sandbox.model.position import Position
+from sandbox.ui.draw.rect import Rect, Stack
+from sandbox.ui.screens.screen import Screen
+from sandbox.ui.sheets.course import CourseSheet
+from sandbox.ui.sheets.help import HelpSheet
+from sandbox.ui.sheets.lists import ListSheet
+from sandbox.ui.sheets.settings import SettingsSheet
+from sandbox.ui.widgets.buttons import DISABLED, button, plate
+from sandbox.ui.widgets.form import Action, Form
+
+if TYPE_CHECKING:
+    from sandbox.ui.app import App
+
+
+class StartScreen(Screen):
+    def __init__(self, app: "App") -> None:
+        self._position = load_scene("title").position()
+        self._games = saved_games()
+        super().__init__(app)
+
+    @property
+    def position(self) -> Position:
+        return self._position
+
+    def key(self, key: str) -> bool:
+        if key == "enter":
+            self.app.focused = self._suggested
+        return key == "enter"
+
+    @property
+    def _suggested(self) -> str:
+        return "continue" if self._games else "computer" if self.app.settings.solved else "learn"
+
+    def _continue(self) -> None:
+        path = self._games[0]
+        self.app.go.play_on(load_record(path), path=path)
+
+    def _learn(self) -> None:
+        if self.app.settings.solved:
+            self.app.open(CourseSheet(self.app, "lessons"))
+        else:
+            self.app.go.challenge("lessons/join")
+
+    def _list_games(self) -> None:
+        app = self.app
+        entries = [(path.stem, "", partial(app.go.open_file, path)) for path in self._games]
+        app.open(ListSheet(app, app.say("start.games"), entries, app.say("start.games_tip")))
+
+    def draw_over(self, form: Form, area: Rect) -> None:
+        say = self.app.say
+        form.layer.box(Rect(-100, -150, area.width + 60, 300), NIGHT, 0.72, blur=90)
+        rows = Stack(area.inset(48, 30))
+        form.text(rows.top(80, 0), say("start.title"), 58, style="title")
+        form.text(rows.top(28), say("start.motto"), 18, AMBER)
+
+    def draw_panel(self, form: Form, rows: Stack) -> None:
+        app, go = self.app, self.app.go
+        footer = rows.bottom(38).columns(2)
+        games = rows.bottom(38, 16)
+        entries: dict[str, tuple[str, Action | None]] = {
+            "continue": ("play", self._continue if self._games else None),
+            "learn": ("learn", self._learn),
+            "computer": ("computer", go.face_the_computer),
+            "friend": ("friend", go.face_a_friend),
+            "puzzles": ("puzzle", lambda: app.open(CourseSheet(app, "puzzles"))),
+            "sandbox": ("sandbox", go.free_play),
+        }
+        menu = Stack(Rect.around(rows.rest.centre, rows.rest.width, 88 * len(entries)))
+        for name, (icon, action) in entries.items():
+            self._draw_entry(form, menu.top(78, 10), name, icon, action)
+        review = self._list_games if self._games else None
+        button(form, "games", games, app.say("start.games"), review)
+        help_label, settings = app.say("start.help"), app.say("start.settings")
+        button(form, "help", footer[0], help_label, lambda: app.open(HelpSheet(app)))
+        button(form, "settings", footer[1], settings, lambda: app.open(SettingsSheet(app)))
+
+    def _draw_entry(
+        self, form: Form, rect: Rect, name: str, icon: str, action: Action | None
+    ) -> None:
+        say, main = self.app.say, name == self._suggested
+        alpha = 1.0 if action else DISABLED
+        plate(form, name, rect, action, "main" if main else "plain")
+        mark, words = rect.inset(12, 8).split(32, 10)
+        form.icon(mark.centre, icon, INK if main else AMBER, 26, alpha)
+        lines = Stack(words)
+        title, note = say(f"start.{name}"), say(f"start.{name}_note")
+        lines.top(8, 0)
+        form.text(lines.top(26, 0), title, 16, INK if main else CREAM, style="bold", alpha=alpha)
+        form.text(lines.top(20), note, 12, INK if main else MUTED, alpha=alpha)

@@ -1,0 +1,132 @@
+"""The panel that tunes the table's surface, in a game or in free play."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sandbox.art.palette import AMBER, CREAM, MUTED
+from sandbox.art.tables import swatch
+from sandbox.files.language import Language
+from sandbox.files.surfaces import preset_surfaces, save_surface, user_surfaces
+from sandbox.model.table import Contact, Surface
+from sandbox.ui.draw.layer import Picture
+from sandbox.ui.draw.rect import Rect, Stack
+from sandbox.ui.sheets.lists import ListSheet, NameSheet
+from sandbox.ui.sheets.measure import MeasureSheet
+from sandbox.ui.widgets.buttons import Tone, button, choice
+from sandbox.ui.widgets.form import Control, Form
+from sandbox.ui.widgets.inputs import Span, slider
+
+if TYPE_CHECKING:
+    from sandbox.ui.app import App
+    from sandbox.ui.screens.hands_on import HandsOnScreen
+
+_SPANS = {
+    "friction": Span(0.01, 1.0, 0.01),
+    "static_friction": Span(0.01, 1.2, 0.01),
+    "restitution": Span(0.0, 1.0, 0.01),
+    "coin_friction": Span(0.0, 1.0, 0.01),
+}
+
+
+def surface_name(say: Language, name: str) -> str:
+    return say(f"surface.{name}") if name in preset_surfaces() else name
+
+
+def _tuned(surface: Surface, figure: str, value: float) -> Surface:
+    """Static friction follows sliding friction, and can never be the smaller."""
+    if figure == "friction":
+        return surface.with_friction(value)
+    if figure == "static_friction":
+        return replace(surface, static_friction=value, friction=min(value, surface.friction))
+    if figure == "restitution":
+        return replace(surface, restitution=value)
+    return replace(surface, coin_friction=value)
+
+
+class TuningPanel:
+    def __init__(self, app: "App", screen: "HandsOnScreen") -> None:
+        self._app, self._screen = app, screen
+
+    @property
+    def _surface(self) -> Surface:
+        return self._screen.position.table.surface
+
+    def _change(self, surface: Surface) -> None:
+        """Figures set by hand no longer have the standing of the surface they came from."""
+        if surface != self._surface:
+            self._screen.resurface(replace(surface, standing="estimate", source=""))
+
+    def draw(self, form: Form, rows: Stack) -> None:
+        say, surface, screen = self._app.say, self._surface, self._screen
+        self._draw_swatches(form, rows.top(124, 4))
+        preset = preset_surfaces().get(surface.name)
+        standing = "tuned" if preset not in (None, surface) else surface.standing
+        named = say(f"standing.{standing}", name=surface_name(say, surface.name))
+        form.text(rows.top(20, 8), named, 12, MUTED)
+        for figure, span in _SPANS.items():
+            value = getattr(surface, figure)
+            caption = say(f"tuning.{figure}"), say.number(value, 2)
+            slider(form, figure, rows.top(42, 4), caption, value, span, partial(self._set, figure))
+        label, options = rows.top(32, 12).split(-140)
+        form.text(label, say("tuning.contact"), 13)
+        contacts = {contact: say(f"tuning.{contact}") for contact in Contact}
+        choice(form, "contact", options, contacts, surface.contact, self._set_contact)
+        again = screen.shoot_again if screen.shot and screen.may_touch else None
+        button(form, "again", rows.top(38), say("tuning.again"), again, icon="sandbox", tone="main")
+        measure, save = rows.top(38).columns(2)
+        button(form, "measure", measure, say("tuning.measure"), self._measure)
+        button(form, "save_surface", save, say("tuning.save"), self._ask_name)
+
+    def _draw_swatches(self, form: Form, rect: Rect) -> None:
+        say, presets = self._app.say, preset_surfaces()
+        *cells, last = rect.grid(4, 2, 6)
+        for (name, surface), cell in zip(presets.items(), cells, strict=False):
+            chosen = name == self._surface.name
+            pick = partial(self._screen.resurface, surface)
+            hovered = form.add(f"surface.{name}", Control(cell, pick))
+            tile, label = self._tile(cell)
+            pixels = round(tile.width * form.layer.scale), round(tile.height * form.layer.scale)
+            form.layer.crisp((tile.x, tile.y), pixels, Picture(swatch, (surface.look, pixels)))
+            if chosen or hovered:
+                form.layer.box(tile.inset(-3), AMBER if chosen else MUTED, radius=5, stroke=1.6)
+            colour = CREAM if chosen else MUTED
+            form.text(label, say(f"surface.{name}"), 11.5, colour, align="centre")
+        tile, label = self._tile(last)
+        own: Tone = "plain" if self._surface.name in presets else "chosen"
+        button(form, "surface.own", tile, "…", self._list_own, tone=own)
+        form.text(label, say("tuning.own"), 11.5, MUTED, align="centre")
+
+    @staticmethod
+    def _tile(cell: Rect) -> tuple[Rect, Rect]:
+        parts = Stack(cell)
+        label = parts.bottom(18, 0)
+        return parts.rest.inset(3), label
+
+    def _set(self, figure: str, value: float) -> None:
+        self._change(_tuned(self._surface, figure, value))
+
+    def _set_contact(self, contact: Contact) -> None:
+        self._change(replace(self._surface, contact=contact))
+
+    def _measure(self) -> None:
+        self._app.open(MeasureSheet(self._app, self._surface, self._screen.resurface))
+
+    def _list_own(self) -> None:
+        app = self._app
+        entries = [
+            (name, app.say.number(surface.friction, 2), partial(self._screen.resurface, surface))
+            for name, surface in user_surfaces().items()
+        ]
+        app.open(ListSheet(app, app.say("tuning.own_title"), entries, app.say("tuning.none")))
+
+    def _ask_name(self) -> None:
+        self._app.open(NameSheet(self._app, self._app.say("tuning.name"), self._save))
+
+    def _save(self, name: str) -> None:
+        if name.casefold() in preset_surfaces():
+            name = self._app.say("tuning.my", name=name)
+        surface = replace(self._surface, name=name)
+        path = save_surface(surface)
+        self._screen.resurface(surface)
+        self._app.tell(self._app.say("notice.saved", path=path))

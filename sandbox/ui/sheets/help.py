@@ -1,0 +1,100 @@
+"""The rules in pictures, and the keys."""
+
+from functools import partial
+from itertools import pairwise
+
+from sandbox.art.motion import Pose
+from sandbox.art.palette import AMBER, CORAL, CREAM, MINT, MUTED, PANEL_RAISED
+from sandbox.art.view import View
+from sandbox.files.currencies import load_currency
+from sandbox.model.coin import Coin, Face, Point
+from sandbox.ui.draw.rect import Stack
+from sandbox.ui.sheets.sheet import Sheet
+from sandbox.ui.table.marks import Marker
+from sandbox.ui.widgets.buttons import choice
+from sandbox.ui.widgets.form import Form
+
+_H, _T = Face.HEADS, Face.TAILS
+# For each rule: its coins as (value, face, x, y), the mover first, and the mover's way.
+_PICTURES: dict[str, tuple[list[tuple[int, Face, float, float]], list[Point]]] = {
+    "join": ([(10, _H, -46, 0), (100, _T, 44, 0)], [(-31, 0), (6, 0), (20.9, 0)]),
+    "roll": (
+        [(1, _H, -33, -8), (500, _T, -9.8, -8), (10, _T, 26, -8)],
+        [(-29, 5), (-24, 10.5), (-17, 14), (-7, 15), (6.9, 8.2)],
+    ),
+    "leave": (
+        [(1, _H, -30.2, 0), (10, _T, -52, 0), (500, _T, 50, 0)],
+        [(-17, 0), (13, 0), (26.8, 0)],
+    ),
+    "pinned": ([(500, _H, 0, 4), (10, _T, -24, -3), (100, _T, 23.5, -3)], []),
+    "trapped": (
+        [(1, _H, 0, 0), (50, _H, -21, 14), (1, _H, 21, 14), (1, _H, -21, -14), (50, _H, 21, -14)],
+        [],
+    ),
+    "end": ([(500, _H, -12, 0), (10, _T, -37, 0), (10, _T, 13, 0), (1, _H, 34.75, 0)], []),
+}
+_KEYS = {
+    "mouse": ("drag", "push", "flick", "flip", "zoom", "pan"),
+    "game": ("pick", "place", "play", "turn", "undo", "hint"),
+    "free": ("tools", "pause", "step", "slow", "again", "files"),
+    "anywhere": ("focus", "view", "arcs", "mute", "help", "back"),
+}
+_SCALE = 1.9  # layout units a mm
+
+
+class HelpSheet(Sheet):
+    size = (1000, 680)
+    _page = "rules"
+
+    @property
+    def title(self) -> str:
+        return self.app.say("help.title")
+
+    def draw_body(self, form: Form, rows: Stack) -> None:
+        say = self.app.say
+        gist, tabs = rows.top(44, 12).split(-250, 24)
+        form.text(gist, say("help.gist"), 14, wrap=True, middle=True)
+        pages = {page: say(f"help.{page}") for page in ("rules", "keys")}
+        turn_to = partial(setattr, self, "_page")
+        choice(form, "sheet.page", tabs.inset(0, 5), pages, self._page, turn_to)
+        if self._page == "rules":
+            for rule, cell in zip(_PICTURES, rows.rest.grid(3, 2, 16), strict=True):
+                self._draw_rule(form, Stack(cell), rule)
+        else:
+            for group, cell in zip(_KEYS, rows.rest.grid(2, 2, 24), strict=True):
+                self._draw_keys(form, Stack(cell), group)
+
+    def _draw_rule(self, form: Form, rows: Stack, rule: str) -> None:
+        say, rect = self.app.say, rows.top(124, 8)
+        form.layer.box(rect, PANEL_RAISED, radius=10)
+        view = View((0, 0), _SCALE, (round(rect.width), round(rect.height)))
+        marker = Marker(form.layer, view, (rect.x, rect.y))
+        placed, way = _PICTURES[rule]
+        coins = [load_currency("yen").mint("", value, face, (x, y)) for value, face, x, y in placed]
+        marker.coins([Pose.of(coin) for coin in coins])
+        _mark(marker, rule, coins[0], way)
+        form.text(rows.top(24, 2), say(f"lesson.{rule}_title"), 16, AMBER, style="bold")
+        form.text(rows.rest, say(f"help.{rule}"), 13.5, wrap=True)
+
+    def _draw_keys(self, form: Form, rows: Stack, group: str) -> None:
+        say = self.app.say
+        form.text(rows.top(28, 4), say(f"keys.{group}"), 16, AMBER, style="bold")
+        for name in _KEYS[group]:
+            keys, _, meaning = say(f"keys.{name}").partition(" | ")
+            left, right = rows.top(30, 5).split(190, 14)
+            form.layer.box(left, PANEL_RAISED, radius=7)
+            form.text(left.inset(8, 0), keys, 13, CREAM, style="bold", align="centre")
+            form.text(right, meaning, 13.5, MUTED)
+
+
+def _mark(marker: Marker, rule: str, mover: Coin, way: list[Point]) -> None:
+    if way:
+        *line, end = way
+        for start, stop in pairwise(line[:-1]):
+            marker.layer.line(marker.at(start), marker.at(stop), 2.6, MINT)
+        marker.layer.arrow(marker.at(line[-2]), marker.at(line[-1]), 2.6, MINT)
+        marker.outline(end, mover.radius, MINT)
+    elif rule == "pinned":
+        marker.pins([mover])
+    elif rule == "trapped":
+        marker.halo(mover.centre, mover.radius, CORAL)

@@ -1,0 +1,84 @@
+"""Matching the surface to a real table, with a protractor and a ruler."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sandbox.art.palette import AMBER, CORAL, MUTED
+from sandbox.model.errors import InputError
+from sandbox.model.table import Surface
+from sandbox.physics.calibration.by_hand import (
+    measured_surface,
+    restitution_from_ruler,
+    static_friction_from_tilt,
+)
+from sandbox.ui.draw.rect import Stack
+from sandbox.ui.sheets.sheet import Sheet
+from sandbox.ui.widgets.buttons import button
+from sandbox.ui.widgets.form import Form
+from sandbox.ui.widgets.inputs import field
+
+if TYPE_CHECKING:
+    from sandbox.ui.app import App
+
+# For each test: the figure that it gives, the law, and what must be typed in.
+_TESTS: dict[str, tuple[str, Callable[..., float], tuple[str, ...]]] = {
+    "tilt": ("static_friction", static_friction_from_tilt, ("degrees",)),
+    "ruler": ("restitution", restitution_from_ruler, ("striker", "target")),
+}
+
+
+def _number(typed: str) -> float:
+    """Read with a decimal comma or full-width digits too."""
+    return float(unicodedata.normalize("NFKC", typed).replace(",", ".").rstrip("°m "))
+
+
+class MeasureSheet(Sheet):
+    size = (640, 540)
+    first_focus = "sheet.degrees"
+
+    def __init__(self, app: "App", surface: Surface, use: Callable[[Surface], object]) -> None:
+        super().__init__(app)
+        self._surface, self._use = surface, use
+        self._typed = {name: "" for _, _, names in _TESTS.values() for name in names}
+
+    @property
+    def title(self) -> str:
+        return self.app.say("measure.title")
+
+    def _result(self, test: str) -> float | None:
+        _, law, names = _TESTS[test]
+        try:
+            return law(*(_number(self._typed[name]) for name in names))
+        except (InputError, ValueError):
+            return None
+
+    def _apply(self) -> None:
+        figures = {figure: self._result(test) for test, (figure, _, _) in _TESTS.items()}
+        self._use(measured_surface(self._surface, self.app.say("measure.name"), **figures))
+        self.close()
+
+    def draw_body(self, form: Form, rows: Stack) -> None:
+        say = self.app.say
+        apply = self._apply if any(self._result(test) is not None for test in _TESTS) else None
+        for test, (figure, _, names) in _TESTS.items():
+            form.text(rows.top(24, 2), say(f"measure.{test}_title"), 16, style="bold")
+            form.text(rows.top(60, 2), say(f"measure.{test}"), 13.5, MUTED, wrap=True)
+            *places, outcome = rows.top(64, 22).columns(3, 12)
+            for name, place in zip(names, places, strict=False):
+                lines = Stack(place)
+                form.text(lines.top(22, 2), say(f"measure.{name}"), 12.5)
+                change = partial(self._typed.__setitem__, name)
+                field(form, f"sheet.{name}", lines.rest, self._typed[name], change, apply)
+            lines = Stack(outcome)
+            form.text(lines.top(22, 2), say(f"tuning.{figure}"), 12.5)
+            if (result := self._result(test)) is not None:
+                form.text(lines.rest, say.number(result, 2), 22, AMBER, style="bold")
+            elif all(self._typed[name] for name in names):
+                form.text(lines.rest, say(f"measure.{test}_wrong"), 12, CORAL, wrap=True)
+            else:
+                form.text(lines.rest, "–", 22, MUTED)
+        tip, place = rows.bottom(56).split(-170, 16)
+        form.text(tip, say("measure.film"), 12.5, MUTED, wrap=True, middle=True)
+        button(form, "sheet.apply", place.inset(0, 7), say("measure.apply"), apply, tone="main")

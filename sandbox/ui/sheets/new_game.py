@@ -1,0 +1,130 @@
+"""The new-game sheet."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sandbox.art.palette import MUTED
+from sandbox.files.currencies import CURRENCIES
+from sandbox.files.settings import PURSES
+from sandbox.files.surfaces import preset_surfaces, user_surfaces
+from sandbox.model import limits
+from sandbox.model.options import FlipStyle, Leave, OnFoul
+from sandbox.model.record import HUMAN, LEVELS
+from sandbox.model.scene import Scene
+from sandbox.ui.draw.rect import Rect, Stack
+from sandbox.ui.screens.seats import draw_badge
+from sandbox.ui.sheets.sheet import Sheet
+from sandbox.ui.widgets.buttons import button, choice, stepper, switch
+from sandbox.ui.widgets.form import Form
+
+if TYPE_CHECKING:
+    from sandbox.ui.app import App
+
+_REFEREES = ("strict", "cafe", "flick")
+
+
+class NewGameSheet(Sheet):
+    """With a `table`, the game is played on its coins as they lie, and no purse is asked for."""
+
+    size = (900, 640)
+    first_focus = "sheet.start"
+
+    def __init__(
+        self, app: "App", players: tuple[str, ...] | None = None, table: Scene | None = None
+    ) -> None:
+        super().__init__(app)
+        self._table = table
+        self._surfaces = {name: name for name in user_surfaces()}
+        self._surfaces = {n: app.say(f"surface.{n}") for n in preset_surfaces()} | self._surfaces
+        setup = app.settings.setup
+        surface = setup.surface if setup.surface in self._surfaces else "wood"
+        self._setup = replace(setup, players=players or setup.players, surface=surface)
+
+    @property
+    def title(self) -> str:
+        return self.app.say("play.new")
+
+    def _set(self, name: str, value: Any) -> None:
+        self._setup = replace(self._setup, **{name: value})
+
+    def _set_count(self, count: int) -> None:
+        players = self._setup.players
+        self._set("players", (*players, *[players[-1]] * count)[:count])
+
+    def _set_seat(self, seat: int, player: str) -> None:
+        players = self._setup.players
+        self._set("players", (*players[:seat], player, *players[seat + 1 :]))
+
+    def _start(self) -> None:
+        scene = self._setup.scene()
+        if self._table:
+            scene = replace(self._table, rules=scene.rules)
+        self.app.remember(setup=self._setup)
+        self.app.go.play(scene, self._setup.players)
+
+    def draw_body(self, form: Form, rows: Stack) -> None:
+        start = rows.bottom(46, 8).split(-220)[1]
+        left, right = rows.rest.split(370, 44)
+        self._draw_players(form, players := Stack(left))
+        if not self._table:
+            self._draw_purse(form, players)
+        self._draw_rules(form, Stack(right))
+        say = self.app.say
+        button(form, "sheet.start", start, say("new.start"), self._start, icon="play", tone="main")
+
+    def _labelled(self, form: Form, rows: Stack, name: str) -> Rect:
+        label, place = rows.top(34, 6).split(112, 6)
+        form.text(label, self.app.say(f"new.{name}"), 13.5)
+        return place
+
+    def _ask(self, form: Form, rows: Stack, name: str, options: Mapping[Any, str]) -> None:
+        widget = choice if len(options) <= len(CURRENCIES) else stepper
+        place, chosen = self._labelled(form, rows, name), getattr(self._setup, name)
+        widget(form, f"sheet.{name}", place, options, chosen, partial(self._set, name))
+
+    def _explain(self, form: Form, rows: Stack, key: str) -> None:
+        place = rows.top(36, 6).split(112, 6)[1]
+        form.text(place, self.app.say(key), 12, MUTED, wrap=True)
+
+    def _draw_players(self, form: Form, rows: Stack) -> None:
+        say, players = self.app.say, self._setup.players
+        counts = {n: str(n) for n in range(limits.MIN_PLAYERS, limits.MAX_PLAYERS + 1)}
+        place = self._labelled(form, rows, "players")
+        choice(form, "sheet.players", place, counts, len(players), self._set_count)
+        kinds = {HUMAN: say("level.human")}
+        kinds |= {level: say("new.computer", level=say(f"level.{level}")) for level in LEVELS}
+        for seat, player in enumerate(players):
+            badge, place = rows.top(34, 6).split(112, 6)
+            draw_badge(form, (badge.right - 16, badge.centre[1]), seat)
+            stepper(form, f"sheet.seat.{seat}", place, kinds, player, partial(self._set_seat, seat))
+        rows.top(14, 0)
+
+    def _draw_purse(self, form: Form, rows: Stack) -> None:
+        say = self.app.say
+        self._ask(form, rows, "coins", {count: str(count) for count in PURSES})
+        self._ask(form, rows, "currency", {code: say(f"currency.{code}") for code in CURRENCIES})
+        self._ask(form, rows, "surface", self._surfaces)
+
+    def _draw_rules(self, form: Form, rows: Stack) -> None:
+        say, setup = self.app.say, self._setup
+        self._ask(form, rows, "referee", {name: say(f"referee.{name}") for name in _REFEREES})
+        self._explain(form, rows, f"referee.{setup.referee}_note")
+        self._ask(form, rows, "on_foul", {each: say(f"on_foul.{each}") for each in OnFoul})
+        self._ask(form, rows, "leave", {each: say(f"leave.{each}") for each in Leave})
+        self._explain(form, rows, f"leave.{setup.leave}_note")
+        self._ask(form, rows, "flip", {each: say(f"flip.{each}") for each in FlipStyle})
+        self._explain(form, rows, f"flip.{setup.flip}_note")
+        if setup.flip is FlipStyle.NEVER:
+            return
+        tokens = {count: str(count) for count in range(1, limits.MAX_TOKENS + 1)}
+        if setup.flip is FlipStyle.MOVER:
+            tokens[0] = say("new.unlimited")
+        place = self._labelled(form, rows, "tokens")
+        stepper(
+            form, "sheet.tokens", place, tokens, setup.flip_tokens, partial(self._set, "tokens")
+        )
+        for name in ("stuck_only", "toss") if setup.flip is FlipStyle.FREE else ("stuck_only",):
+            on, turn = getattr(setup, name), partial(self._set, name)
+            switch(form, f"sheet.{name}", rows.top(30, 4), say(f"new.{name}"), on, turn)

@@ -1,0 +1,94 @@
+"""Playing the synthesized sounds. With no audio device, every call does nothing."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandbox.art import sound
+from sandbox.model.coin import Coin
+
+_MOST_VOICES = 8
+_QUIETEST = 0.01
+
+
+def find_audio() -> Any:
+    """pyglet's media package if it found a device, else None. Slow: call it from a thread."""
+    try:
+        from pyglet import media
+
+        silent = "silent" in type(media.get_audio_driver()).__module__  # type: ignore[no-untyped-call]
+    except Exception:  # each platform's driver fails in its own way
+        return None
+    return None if silent else media
+
+
+class Speaker:
+    def __init__(self, muted: bool) -> None:
+        self._muted = muted
+        self._media: Any = None
+        self._samples: dict[Hashable, bytes] = {}
+        self._voices: list[Any] = []
+        self._slide: Any = None
+        self._slide_look = ""
+
+    def connect(self, media: Any) -> None:
+        self._media = media
+
+    def mute(self, muted: bool) -> None:
+        self._muted = muted
+        self.slide(self._slide_look, 0)
+
+    def play(
+        self, make: Callable[..., NDArray[np.int16]], *arguments: Hashable, gain: float = 1.0
+    ) -> None:
+        """Play `make(*arguments)`, which is synthesized only the first time."""
+        if self._muted or not self._media or gain < _QUIETEST:
+            return
+        while self._voices and (len(self._voices) >= _MOST_VOICES or not self._voices[0].source):
+            self._voices.pop(0).delete()
+        if voice := self._start(make, arguments, gain):
+            self._voices.append(voice)
+
+    def clink(self, first: Coin, second: Coin, speed: float) -> None:
+        self.play(sound.clink, _as_minted(first), _as_minted(second), gain=sound.clink_gain(speed))
+
+    def slide(self, look: str, speed: float) -> None:
+        """Keep up the hiss of a coin sliding at `speed` mm/s; 0 ends it."""
+        gain = 0.0 if self._muted or not self._media or not speed else sound.slide_gain(speed)
+        if self._slide and (not gain or look != self._slide_look):
+            self._slide.delete()
+            self._slide = None
+        if gain and not self._slide:
+            self._slide, self._slide_look = self._start(sound.slide_loop, (look,), 0, True), look
+        if self._slide:
+            self._slide.volume, self._slide.pitch = gain, sound.slide_pitch(speed)
+
+    def _start(
+        self,
+        make: Callable[..., NDArray[np.int16]],
+        arguments: tuple[Hashable, ...],
+        gain: float,
+        loop: bool = False,
+    ) -> Any:
+        key = make, arguments
+        if key not in self._samples:
+            self._samples[key] = make(*arguments).tobytes()
+        codecs = self._media.codecs
+        layout = codecs.AudioFormat(channels=1, sample_size=16, sample_rate=sound.RATE)
+        try:
+            voice = self._media.Player()
+            voice.queue(codecs.StaticMemorySource(self._samples[key], layout))
+            voice.volume, voice.loop = gain, loop
+            voice.play()
+        except Exception:  # the device went away: play on in silence
+            self._media = None
+            return None
+        return voice
+
+
+def _as_minted(coin: Coin) -> Coin:
+    """Only what a coin is decides its ring, so that like coins share one sound."""
+    return replace(coin, id="", x=0, y=0, angle=0, vx=0, vy=0, spin=0)

@@ -1,0 +1,137 @@
+"""Drawing coins on the table, and the marks that go with them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from PIL.Image import Image
+
+from sandbox.art.coins import SHADOW_OFFSET, SHADOW_SPREAD, shadow_image
+from sandbox.art.finger import finger_image
+from sandbox.art.marks import pin_image
+from sandbox.art.motion import Pose
+from sandbox.art.palette import CREAM, MINT, NIGHT, Colour
+from sandbox.art.view import View
+from sandbox.model.coin import Coin, Point
+from sandbox.model.move import Arc
+from sandbox.ui.draw.layer import Layer, Picture
+from sandbox.ui.draw.rect import Rect
+
+_SHADOW_PIXELS = 128
+_LIFTED_SHADOW = 4.0  # how many times further off the shadow of a lifted coin falls
+_SMALLEST_SHADOWED = 14  # layout units
+_RIM_ROOM = 6  # layout units from a rim to the line round it
+_DOT_SPACING = 13  # layout units
+_MOST_DOTS = 400
+_FINGER_STEP = 1.25  # the finger is drawn anew each time the zoom passes this factor
+_SHARPEST_FINGER = 10.0  # pixels a mm
+
+
+def _finger(pixels_per_mm: float, pressed: bool) -> Image:
+    return finger_image(pixels_per_mm, pressed)[0]
+
+
+class Marker:
+    """Draws into `layer` with points in table millimetres."""
+
+    def __init__(self, layer: Layer, view: View, corner: Point = (0, 0)) -> None:
+        self.layer, self._view, self._corner = layer, view, corner
+        self.scale = view.scale
+
+    def at(self, point: Point) -> Point:
+        x, y = self._view.to_pixels(point)
+        return x + self._corner[0], y + self._corner[1]
+
+    def coins(self, poses: Sequence[Pose], alpha: float = 1.0) -> None:
+        """Faint coins, with an `alpha` below 1, are ghosts and cast no shadow."""
+        sight = Rect(*self._corner, *self._view.size)
+        placed = [
+            (pose, centre, size)
+            for pose in poses
+            if sight.inset(-(size := pose.coin.diameter * pose.scale * self.scale)).holds(
+                centre := self.at((pose.x, pose.y))
+            )
+        ]
+        for pose, centre, size in placed:
+            if alpha == 1 and size > _SMALLEST_SHADOWED:
+                self._shadow(pose, centre, size)
+        for pose, centre, size in placed:
+            self.layer.coin(centre, size, pose.look, pose.angle, pose.squash, alpha * pose.opacity)
+
+    def _shadow(self, pose: Pose, centre: Point, size: float) -> None:
+        away = size * (1 + _LIFTED_SHADOW * pose.lift)
+        middle = centre[0] + SHADOW_OFFSET[0] * away, centre[1] - SHADOW_OFFSET[1] * away
+        rect = Rect.around(middle, size * SHADOW_SPREAD * pose.squash, size * SHADOW_SPREAD)
+        picture = Picture(shadow_image, (round(pose.look.hole, 2), _SHADOW_PIXELS))
+        self.layer.picture(rect, picture, alpha=pose.opacity * (1 - pose.lift / 2))
+
+    def halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
+        """A line round a coin, with a dark edge so that it shows on a pale surface too."""
+        self._line_round(centre, radius * self.scale + 3.5, colour, alpha)
+
+    def _line_round(
+        self,
+        centre: Point,
+        radius: float,
+        colour: Colour,
+        alpha: float,
+        start: float = 0.0,
+        length: float = math.tau,
+    ) -> None:
+        at = self.at(centre)
+        self.layer.ring(at, radius, 5.5, NIGHT, 0.45 * alpha, start=start, length=length, blur=1.5)
+        self.layer.ring(at, radius, 3, colour, alpha, start=start, length=length)
+
+    def outline(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
+        """Where a coin was, or would be."""
+        at, size = self.at(centre), radius * self.scale
+        self.layer.ring(at, size, 3.6, NIGHT, 0.35 * alpha, dashes=20)
+        self.layer.ring(at, size, 1.8, colour, alpha, dashes=20)
+
+    def landings(self, mover: Coin, arcs: Iterable[Arc]) -> None:
+        """Arcs show along the rim of the coin to land on, and notches as a spot."""
+        for arc in arcs:
+            if arc.radius:
+                rim = (arc.radius - mover.radius) * self.scale + _RIM_ROOM
+                self._line_round(arc.centre, rim, MINT, 1, arc.start, arc.length)
+            else:
+                self._line_round(arc.centre, 5, MINT, 1)
+
+    def pins(self, coins: Iterable[Coin]) -> None:
+        for coin in coins:
+            size = max(11.0, min(22.0, 0.3 * coin.diameter * self.scale))
+            x, y = self.at((coin.x - 0.68 * coin.radius, coin.y + 0.68 * coin.radius))
+            pixels = 4 * round(size * self.layer.scale / 4)
+            self.layer.picture(Rect.around((x, y), size, size), Picture(pin_image, (pixels,)))
+
+    def dots(self, points: Iterable[Point], colour: Colour, alpha: float = 1.0) -> None:
+        for point in points:
+            centre = self.at(point)
+            self.layer.disc(centre, 3.1, NIGHT, 0.3 * alpha)
+            self.layer.disc(centre, 2.1, colour, alpha)
+
+    def route(self, path: Sequence[Point], colour: Colour = CREAM, alpha: float = 1.0) -> None:
+        """Evenly spaced dots along a path."""
+        lengths = [math.dist(start, end) for start, end in pairwise(path)]
+        spacing = max(_DOT_SPACING / self.scale, sum(lengths) / _MOST_DOTS)
+        ahead, points = spacing, []
+        for ((x, y), (to_x, to_y)), length in zip(pairwise(path), lengths, strict=True):
+            while ahead < length:
+                points.append((x + (to_x - x) * ahead / length, y + (to_y - y) * ahead / length))
+                ahead += spacing
+            ahead -= length
+        self.dots(points, colour, alpha)
+
+    def arrow(self, start: Point, end: Point, colour: Colour) -> None:
+        self.layer.arrow(self.at(start), self.at(end), 4.6, NIGHT)
+        self.layer.arrow(self.at(start), self.at(end), 2.6, colour)
+
+    def finger(self, point: Point, pressed: bool) -> None:
+        wanted = min(_SHARPEST_FINGER, max(1.0, self.scale * self.layer.scale))
+        sharpness = _FINGER_STEP ** math.ceil(math.log(wanted, _FINGER_STEP))
+        image, hotspot = finger_image(sharpness, pressed)
+        unit = max(self.scale, 1.2) / sharpness  # far out, a true-size finger would be lost
+        x, y = self.at(point)
+        corner = x - hotspot[0] * unit, y - hotspot[1] * unit
+        rect = Rect(*corner, image.width * unit, image.height * unit)
+        self.layer.picture(rect, Picture(_finger, (sharpness, pressed)))

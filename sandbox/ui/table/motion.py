@@ -1,0 +1,87 @@
+"""Coins in motion with no physics: tidying, undoing, and showing a turn that was played."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from sandbox.art import sound
+from sandbox.art.motion import (
+    FLIP_SECONDS,
+    TIDY_SECONDS,
+    Pose,
+    eased_poses,
+    finger_at,
+    still_poses,
+    turn_duration,
+    turn_poses,
+)
+from sandbox.model.coin import Point
+from sandbox.model.gesture import Gesture
+from sandbox.model.position import Position
+from sandbox.model.record import Turn
+from sandbox.ui.speaker import Speaker
+
+_DOCKING_SPEED = 120.0  # mm/s: how hard a coin that is slid into place sounds
+
+
+@dataclass
+class Motion:
+    """`poses_at` takes the seconds since the start. `then` runs at the end.
+
+    A player who is ready to move again need not wait for one that is `skippable`.
+    """
+
+    duration: float
+    poses_at: Callable[[float], list[Pose]]
+    then: Callable[[], object] = lambda: None
+    turn: Turn | None = None
+    skippable: bool = False
+    age: float = 0.0
+
+    @classmethod
+    def pause(cls, position: Position, duration: float, then: Callable[[], object]) -> "Motion":
+        return cls(duration, lambda _: still_poses(position), then)
+
+    @property
+    def poses(self) -> list[Pose]:
+        return self.poses_at(min(self.age, self.duration))
+
+    @property
+    def finger(self) -> Point | None:
+        return finger_at(self.turn, self.age) if self.turn else None
+
+
+def easing(start: Position, end: Position, then: Callable[[], object] = lambda: None) -> Motion:
+    """Coins glide, and turn over where their faces differ."""
+    ends = {coin.id: coin for coin in end.coins}
+    pairs = [(coin, ends[coin.id]) for coin in start.coins if coin.id in ends]
+    flips = any(old.face != new.face for old, new in pairs)
+    far = any(abs(old.x - new.x) + abs(old.y - new.y) > old.radius for old, new in pairs)
+    duration = FLIP_SECONDS if flips or far else TIDY_SECONDS
+    return Motion(
+        duration, lambda age: eased_poses(start, end, age / duration), then, skippable=True
+    )
+
+
+def playback(
+    before: Position, turn: Turn, gestures: tuple[Gesture, ...], then: Callable[[], object]
+) -> Motion:
+    """Show those `gestures` of a turn that have not been seen yet."""
+    shown = replace(turn, gestures=gestures)
+    return Motion(turn_duration(shown), lambda age: turn_poses(before, shown, age), then, shown)
+
+
+def advance(motion: Motion, seconds: float, speaker: Speaker) -> None:
+    """Let time pass, with the sounds of a turn that is being shown."""
+    earlier, was = motion.age, motion.finger
+    motion.age += seconds
+    turn, now = motion.turn, motion.finger
+    if turn is None or not seconds:
+        return
+    position = turn.verdict.position
+    if not earlier and turn.verdict.flip:
+        speaker.play(sound.flip)
+    moved = abs(complex(*now) - complex(*was)) if was and now else 0.0
+    speaker.slide(position.table.surface.look, moved / seconds)
+    if was and not now and turn.verdict.coin and turn.verdict.touches:
+        mover, other = position.coin(turn.verdict.coin), position.coin(turn.verdict.touches[0])
+        speaker.clink(mover, other, _DOCKING_SPEED)

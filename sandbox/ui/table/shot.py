@@ -1,0 +1,96 @@
+"""A flick that was played, what was measured of it, and its ghost."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sandbox.art.motion import Pose, still_poses
+from sandbox.art.palette import AMBER, MUTED, PANEL_LINE, PLAYERS
+from sandbox.files.language import Language
+from sandbox.model.coin import Point
+from sandbox.model.gesture import Flick
+from sandbox.model.position import Position
+from sandbox.model.tolerances import STEP
+from sandbox.model.trace import Floats, Trace
+from sandbox.ui.draw.rect import Rect, Stack
+from sandbox.ui.table.marks import Marker
+from sandbox.ui.widgets.cards import curve
+from sandbox.ui.widgets.form import Form
+
+GHOST = PLAYERS[1]
+_GHOST_ALPHA = 0.42
+_PLOT_POINTS = 40
+_MOVED = 0.5  # mm
+
+
+@dataclass(frozen=True)
+class Shot:
+    before: Position
+    flick: Flick
+    trace: Trace
+
+    @cached_property
+    def _strides(self) -> Floats:
+        """How far the coin went in each step, up to the last in which it moved."""
+        strides = np.hypot(*np.diff(self.trace.path, axis=0).T)
+        return np.asarray(strides[: 1 + np.flatnonzero(strides).max(initial=-1)])
+
+    @property
+    def distance(self) -> float:
+        return float(self._strides.sum())
+
+    @property
+    def seconds(self) -> float:
+        return len(self._strides) * STEP
+
+    @cached_property
+    def speeds(self) -> list[Point]:
+        """(seconds, mm/s) from the launch to the stop."""
+        every = 1 + len(self._strides) // _PLOT_POINTS
+        steps = range(0, len(self._strides), every)
+        between = [((step + 0.5) * STEP, float(self._strides[step]) / STEP) for step in steps]
+        return [(0.0, self.flick.speed), *between, (self.seconds, 0.0)]
+
+    def draw(self, marker: Marker, step: int | None = None) -> None:
+        """As a ghost, `step` steps after the launch, or at rest."""
+        path = self.trace.path[: None if step is None else step + 1]
+        marker.route([(x, y) for x, y in (*path[::4].tolist(), path[-1].tolist())], GHOST)
+        if len(path) < len(self.trace.path):
+            coin, (x, y) = self.before.coin(self.flick.coin), path[-1].tolist()
+            poses = [Pose(coin, x, y, coin.angle, coin.face)]
+        else:
+            pairs = zip(self.before.coins, self.trace.settled.coins, strict=True)
+            moved = (new for old, new in pairs if math.dist(old.centre, new.centre) > _MOVED)
+            poses = still_poses(Position(self.before.table, tuple(moved)))
+        marker.coins(poses, _GHOST_ALPHA)
+        for pose in poses:
+            marker.outline((pose.x, pose.y), pose.coin.radius, GHOST)
+
+
+def draw_figures(form: Form, rect: Rect, say: Language, shot: Shot, ghost: Shot | None) -> None:
+    """Launch speed, distance and time over a plot of speed against time."""
+    rows = Stack(rect)
+    shots = [(shot, AMBER)] + ([(ghost, GHOST)] if ghost else [])
+    for name, cell in zip(("speed", "distance", "time"), rows.top(16, 0).columns(3), strict=True):
+        form.text(cell, say(f"shot.{name}"), 11.5, MUTED)
+    for each, colour in shots:
+        figures = (
+            say("unit.speed", n=say.number(each.flick.speed)),
+            say("unit.length", n=say.number(each.distance, 1)),
+            say("unit.time", n=say.number(each.seconds, 2)),
+        )
+        for figure, cell in zip(figures, rows.top(20, 0).columns(3), strict=True):
+            form.text(cell, figure, 13.5, colour, style="bold")
+    rows.top(8, 0)
+    longest = max(STEP, *(each.seconds for each, _ in shots))
+    fastest = max(1.0, *(speed for each, _ in shots for _, speed in each.speeds))
+    axis = rows.bottom(16, 2)
+    form.text(axis, say("shot.plot"), 11, MUTED)
+    form.text(axis, say("unit.time", n=say.number(longest, 2)), 11, MUTED, align="right")
+    plot = rows.rest
+    for end in ((plot.x, plot.y), (plot.right, plot.bottom)):
+        form.layer.line((plot.x, plot.bottom), end, 1, PANEL_LINE)
+    for each, colour in reversed(shots):
+        curve(form, plot, [(t / longest, speed / fastest) for t, speed in each.speeds], colour)

@@ -1,0 +1,65 @@
+"""Getting the compiled code ready without stalling a frame.
+
+Compiling holds the interpreter for long stretches, so it happens in another process, which
+fills the cache on disk. This process then only loads from that cache.
+"""
+
+import atexit
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import sandbox
+from sandbox.bots.analysis import analyse
+from sandbox.bots.hand import Hand
+from sandbox.compiled import NotCachedError, cached_only
+from sandbox.files.scenes import load_scene
+from sandbox.game.game import Game
+from sandbox.model.gesture import Flick, Push
+
+
+def _exercise_play() -> None:
+    game = Game(load_scene("default"))
+    move = game.moves[0]
+    x, y = game.position.coin(move.coin).centre
+    pushed = Push(((x - 20, y), (x - 5, y)))
+    for gesture in (Flick(move.coin, 900, 0, 0.5), pushed, *Hand().gestures(game.state, move, 0)):
+        game.fork().play(gesture)
+    assert not game.over
+
+
+def _exercise_bots() -> None:
+    analyse(Game(load_scene("default")).state, playouts=1)
+
+
+STAGES: dict[str, Callable[[], None]] = {"play": _exercise_play, "bots": _exercise_bots}
+
+
+def warm_up(stage: str) -> None:
+    """Return when the stage's code is loaded. Call it from a thread."""
+    try:
+        with cached_only():
+            STAGES[stage]()
+    except NotCachedError:
+        _compile_elsewhere(stage)
+        STAGES[stage]()
+
+
+def _compile_elsewhere(stage: str) -> None:
+    # -P keeps a folder called "sandbox" in the user's directory from standing in for ours.
+    folders = [str(Path(sandbox.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, stage],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, folders))},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    atexit.register(process.kill)
+    process.wait()  # if it failed, the caller compiles here and meets the error itself
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or STAGES:
+        STAGES[name]()

@@ -1,0 +1,1 @@
+"""The few widgets that the window needs, laid out afresh for each frame."""

@@ -1,0 +1,36 @@
+"""Floating cards and small plots."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sandbox.art.palette import CREAM, NIGHT, PANEL, PANEL_LINE, Colour
+from sandbox.model.coin import Point
+from sandbox.ui.draw.rect import Rect
+from sandbox.ui.widgets.form import Control, Form
+
+_CORNER = 14
+
+
+def card(form: Form, name: str, rect: Rect) -> None:
+    """A raised card. Clicks on it do not reach the table beneath."""
+    form.add(name, Control(rect))
+    form.layer.box(rect._replace(y=rect.y + 5), (0, 0, 0), 0.5, radius=_CORNER, blur=16)
+    form.layer.box(rect, PANEL, radius=_CORNER)
+    form.layer.box(rect, PANEL_LINE, radius=_CORNER, stroke=1)
+
+
+def pill(form: Form, centre: Point, text: str, colour: Colour = CREAM, size: float = 13) -> None:
+    """A few words on a dark ground, readable on any surface."""
+    rect = Rect.around(centre, form.width_of(text, size, "bold") + 22, 2 * size)
+    form.layer.box(rect, NIGHT, 0.86, radius=size)
+    form.text(rect.inset(10, 0), text, size, colour, style="bold", align="centre")
+
+
+def plot_point(rect: Rect, shares: Point) -> Point:
+    """Where (across, up), each from 0 to 1, lies in a plot."""
+    return rect.x + shares[0] * rect.width, rect.bottom - shares[1] * rect.height
+
+
+def curve(form: Form, rect: Rect, shares: Sequence[Point], colour: Colour) -> None:
+    for start, end in pairwise(plot_point(rect, each) for each in shares):
+        form.layer.line(start, end, 2, colour)

@@ -1,0 +1,161 @@
+"""The pyglet window. It draws only when something has changed, so an idle one sleeps."""
+
+import string
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pyglet
+from pyglet.window import key, mouse
+
+from sandbox.model.coin import Point
+from sandbox.ui.app import App
+from sandbox.ui.events import Events
+from sandbox.ui.render.renderer import Renderer
+from sandbox.ui.screens.screen import Button
+
+SMALLEST = (900, 600)
+_FRAME_SECONDS = 1 / 60
+_LONGEST_FRAME = 0.1  # s: after a stall the table slows down rather than jumps
+
+_KEYS = {
+    key.ENTER: "enter",
+    key.NUM_ENTER: "enter",
+    key.SPACE: "space",
+    key.ESCAPE: "escape",
+    key.TAB: "tab",
+    0xFE20: "tab",  # X11 sends ISO_Left_Tab for Shift+Tab
+    key.F1: "f1",
+    **{getattr(key, letter.upper()): letter for letter in string.ascii_lowercase},
+}
+# These come as text motions, which repeat while the key is held.
+_MOTIONS = {
+    key.MOTION_LEFT: "left",
+    key.MOTION_RIGHT: "right",
+    key.MOTION_UP: "up",
+    key.MOTION_DOWN: "down",
+    key.MOTION_BACKSPACE: "backspace",
+    key.MOTION_BEGINNING_OF_LINE: "home",
+    key.MOTION_BEGINNING_OF_FILE: "home",
+    key.MOTION_END_OF_LINE: "end",
+    key.MOTION_END_OF_FILE: "end",
+}
+
+
+def _button(button: int, modifiers: int) -> Button:
+    if button == mouse.LEFT:
+        return Button.FLICK if modifiers & key.MOD_SHIFT else Button.TOUCH
+    return Button.FLICK if button == mouse.RIGHT else Button.PAN
+
+
+class GameWindow:
+    """Runs `app` in a pyglet window that is already open."""
+
+    def __init__(self, window: pyglet.window.BaseWindow, app: App) -> None:
+        self.window, self.app = window, app
+        self._events = Events(app)
+        self._renderer = Renderer(app.painter)
+        self._last_tick = time.perf_counter()
+        self._awake = False
+        self._cursor_shown = True
+        window.push_handlers(self)
+        self._wake()
+
+    def tick(self, _: float = 0.0) -> None:
+        now = time.perf_counter()
+        seconds, self._last_tick = min(now - self._last_tick, _LONGEST_FRAME), now
+        self.app.update(seconds)
+        if self.app.changed:
+            self.window.draw(seconds)
+        if not self.app.working:
+            self._sleep()
+
+    def _wake(self, _: float = 0.0) -> None:
+        if not self._awake:
+            self._awake, self._last_tick = True, time.perf_counter()
+            pyglet.clock.schedule_interval(self.tick, _FRAME_SECONDS)
+
+    def _sleep(self) -> None:
+        self._awake = False
+        pyglet.clock.unschedule(self.tick)
+        pyglet.clock.unschedule(self._wake)
+        if self.app.notice:
+            pyglet.clock.schedule_once(self._wake, self.app.notice.until - time.monotonic())
+
+    def _send(self, handler: Callable[..., object], *arguments: object) -> bool:
+        self.app.act(partial(handler, *arguments))
+        self._wake()
+        return True  # handled: pyglet must not close the window on Escape
+
+    def _point(self, x: float, y: float) -> Point:
+        # With dpi_scaling = "scaled", every platform gives events in framebuffer pixels.
+        return (x + 0.5) / self.app.scale, (self.app.size[1] - y - 0.5) / self.app.scale
+
+    def on_draw(self) -> None:
+        app = self.app
+        app.changed = False
+        self._renderer.draw(app.frame(), app.size)
+        if self._cursor_shown == app.screen.shows_finger:
+            self._cursor_shown = not self._cursor_shown
+            self.window.set_mouse_visible(self._cursor_shown)
+
+    def on_resize(self, width: int, height: int) -> None:
+        size = self.window.get_framebuffer_size()
+        if min(size) > 1 and size != self.app.size:  # a minimised window reports no size
+            self.app.size = size
+            self._send(self.app.screen.resized)
+
+    def on_scale(self, scale: float, dpi: int) -> None:
+        self.on_resize(*self.window.get_size())
+
+    def on_expose(self) -> None:
+        self._send(self.app.touch)
+
+    def on_deactivate(self) -> None:
+        self._send(self._events.blur)
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._send(self._events.point, self._point(x, y))
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self.on_mouse_motion(x, y, dx, dy)
+
+    def on_mouse_leave(self, x: int, y: int) -> None:
+        self._send(self._events.point, None)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._send(self._events.press, self._point(x, y), _button(button, modifiers))
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._send(self._events.release, self._point(x, y), _button(button, modifiers))
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self._send(self._events.scroll, self._point(x, y), scroll_y)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        if symbol not in _KEYS:
+            return False
+        control = "ctrl+" if modifiers & key.MOD_ACCEL else ""
+        shift = "shift+" if modifiers & key.MOD_SHIFT else ""
+        return self._send(self._events.key, control + shift + _KEYS[symbol])
+
+    def on_text(self, text: str) -> None:
+        self._send(self._events.text, text)
+
+    def on_text_motion(self, motion: int) -> None:
+        if motion in _MOTIONS:
+            self._send(self._events.key, _MOTIONS[motion])
+
+    def on_text_motion_select(self, motion: int) -> None:
+        if motion in _MOTIONS:
+            self._send(self._events.key, f"shift+{_MOTIONS[motion]}")
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        if paths:
+            self._send(self.app.go.open_file, Path(paths[0]))
+
+    def on_close(self) -> None:
+        pyglet.clock.unschedule(self.tick)
+        pyglet.clock.unschedule(self._wake)
+        self.app.close()
