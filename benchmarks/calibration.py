@@ -6,20 +6,26 @@ or a carry at constant speed. Friction is uniform from 0.1 to 0.5, and the speed
 slide's length is uniform over the stated range. Both axes get 0.5 mm of normal noise, and times
 are rounded to 1 ms. A refused film counts as a miss.
 
-"Best possible" is the share within 3% that least squares reaches on the same films when it is
-told the moment of release: what is missing from it is noise that no method can remove.
+"Best" is the share within 3% that least squares reaches on the same films when it is
+told the moment of release, so what it misses is lost to the noise.
+
+Then flicks from `simulate --trace` are fitted, and a file at the size limit is timed.
 """
 
 import argparse
+import io
+import json
 import math
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from sandbox.cli import main as coin_clusters
 from sandbox.files.tracks import calibrate_files
 from sandbox.model import limits
 from sandbox.model.errors import InputError
@@ -118,6 +124,31 @@ def accuracy(trials: int, fps: float, lengths=USUAL, slides: int = 1, seed: int 
     return Accuracy(np.array(errors), refused, within, np.mean(best), np.mean(covered))
 
 
+def trace_error(seed: int) -> float:
+    """The error on `simulate --trace` of a flick, with any spin, that may hit another coin."""
+    rng = np.random.default_rng(seed)
+    friction, contact = rng.uniform(0.05, 1), str(rng.choice(["rim", "disc"]))
+    speed = math.sqrt(2 * friction * GRAVITY * rng.uniform(30, 400))
+    places = {"a": (-150, 0), "b": (-100, rng.uniform(-40, 40))}
+    coins = [
+        {"id": name, "value": int(rng.choice([1, 5, 10, 500])), "face": "heads", "x": x, "y": y}
+        for name, (x, y) in places.items()
+    ]
+    table = {"friction": friction, "contact": contact}
+    flick = {"type": "flick", "coin": "a", "speed": speed, "angle": 0, "offset": rng.uniform(-1, 1)}
+    with tempfile.TemporaryDirectory() as folder:
+        scene, gestures, trace = (Path(folder) / name for name in ("s.json", "g.json", "t.csv"))
+        scene.write_text(json.dumps({"table": table, "rules": {"referee": "off"}, "coins": coins}))
+        gestures.write_text(json.dumps({"gestures": [flick]}))
+        run("simulate", scene, "--gestures", gestures, "--trace", trace)
+        return abs(calibrate_files([trace]).friction / friction - 1)
+
+
+def run(*arguments: object) -> None:
+    with redirect_stdout(io.StringIO()), suppress(SystemExit):
+        coin_clusters([str(each) for each in arguments])
+
+
 def largest_file_seconds() -> float:
     """The processor time for a file at the size limit: slide after slide at 240 frames/s."""
     rng = np.random.default_rng(0)
@@ -157,6 +188,9 @@ def main() -> int:
                 f"{found.errors.mean():+7.2%} {median:7.2%} {high:7.2%} {found.within:10.1%} "
                 f"{found.best_within:7.1%} {found.covered:7.1%}{'' if good else '  MISSED'}"
             )
+    worst = max(trace_error(seed) for seed in range(trials // 10))
+    print(f"Simulated traces: worst error {worst:.2%} in {trials // 10} (target 1%)")
+    met &= worst <= 0.01
     seconds = largest_file_seconds()
     print(f"in {seconds:.1f} s of processor time (target 5 s)")
     return 0 if met and seconds <= 5 else 1

@@ -10,17 +10,19 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from sandbox.model.errors import UnsettledError
+from sandbox.model.trace import Floats
 from sandbox.model.track import Calibration, FittedSlide
 from sandbox.physics.calibration.replay import simulated_slide
 
 _MOST_SLIDES = 6
 _MARGIN = 0.6  # of the slide's duration, shown before and after it
+_LEAST_MISS = 0.05  # mm: exact data should look exact
 _USED, _LEFT_OUT, _FIT, _SIMULATED = "#1b4f8a", "#9a9a9a", "#f0a030", "#111111"
 
 
 def fit_figure(calibration: Calibration) -> Figure:
     """A row for each of the longest slides: distance, speed, and what the fit leaves over."""
-    slides = [(file.file, slide) for file in calibration.tracks for slide in file.slides]
+    slides = [(file, slide) for file in calibration.tracks for slide in file.slides]
     shown = sorted(slides, key=lambda pair: -pair[1].length)[:_MOST_SLIDES]
     figure = Figure(figsize=(12, 1 + 3.1 * len(shown)), dpi=110, layout="constrained")
     low, high = calibration.interval
@@ -31,8 +33,8 @@ def fit_figure(calibration: Calibration) -> Figure:
     rows = figure.subplots(len(shown), 3, squeeze=False)
     for axes, (file, slide) in zip(rows, shown, strict=True):
         _draw_slide(axes, slide, calibration.friction)
-        several = len(slides) > len(calibration.tracks)
-        name = PurePath(file).name[:40] + (f", {slide.track.name}" if several else "")
+        several = len(file.slides) > 1
+        name = PurePath(file.file).name[:40] + (f", {slide.track.name}" if several else "")
         label = f"{name}: {slide.estimate.friction:.3f}"
         axes[0].set_title(label, loc="left", fontsize=10, parse_math=False)
     figure.legend(*rows[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
@@ -76,6 +78,8 @@ def _draw_slide(axes: list[Axes], slide: FittedSlide, friction: float) -> None:
     misses = distances[used] - np.interp(times[used], *slide.curve.T)
     residual.axhline(0, color=_FIT, lw=3, zorder=1)
     residual.plot(times[used], misses, "o", ms=size, color=_USED)
+    reach = max(_LEAST_MISS, 1.2 * float(np.abs(misses).max()))
+    residual.set_ylim(-reach, reach)
     labels = ("distance (mm)", "speed (mm/s)", "measured − fit (mm)")
     for each, label in zip(axes, labels, strict=True):
         each.set(xlabel="time (s)", ylabel=label)
@@ -83,7 +87,7 @@ def _draw_slide(axes: list[Axes], slide: FittedSlide, friction: float) -> None:
         each.spines[["top", "right"]].set_visible(False)
 
 
-def _speeds(way: np.ndarray) -> np.ndarray:
+def _speeds(way: Floats) -> Floats:
     """Rows (time, speed) half way between rows (time, distance)."""
     steps = np.diff(way, axis=0)
     steps[:, 0] = np.maximum(steps[:, 0], 1e-12)

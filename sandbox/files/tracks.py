@@ -109,6 +109,8 @@ class _Reader:
         if xs and ys:
             return [*zip(xs, ys, strict=False), *((x,) for x in xs[len(ys) :])]
         if lone := xs or ys or distances:
+            if xs or ys:
+                self.notes.append("it has only one of x and y, so the slide must run along that")
             return [(index,) for index in lone]
         for role, what in ((Role.ACCELERATION, "accelerations"), (Role.SPEED, "speeds")):
             if self.table.columns(role):

@@ -20,6 +20,7 @@ _LONGEST_NUMBER = 64
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,' ’])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)", re.ASCII)
+_ACCOUNTING = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")  # negatives, as (1.5) or 1.5-
 _WITH_UNIT = re.compile(r"(.*\d) ?(mm|cm|m|ms|s)")
 _BLANKS = frozenset(["", "-", "--", "?", "nan", "na", "n/a", "#n/a", "null", "none", "\\n"])
 
@@ -58,6 +59,8 @@ def number(cell: str) -> float:
     text = _tidy(cell)
     if with_unit := _WITH_UNIT.fullmatch(text):
         text = with_unit[1]
+    if negative := _ACCOUNTING.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
     if _PLAIN.fullmatch(text):
         return float(text.replace(",", "."))
     if grouped := _GROUPED.fullmatch(text):

@@ -63,6 +63,7 @@ _WORD_SETS = {role: frozenset(words.split()) for role, words in _WORDS.items()}
 _LETTERS = {"v": Role.SPEED, "a": Role.ACCELERATION, "s": Role.DISTANCE, "d": Role.DISTANCE}
 _BRACKETED = re.compile(r"(.*)[(\[]([^()\[\]]*)[)\]]")
 _RATE = re.compile(r"[a-z]+ ?(/ ?s|[. ·*]s\^?[-−])\^?(\d?)")
+_JOINED_AXIS = re.compile(r"(?<=[a-z])(?=[XY]\b)|(?<=\b[xy])(?=[A-Z])")
 _LONGEST_NAME = 200
 
 
@@ -98,7 +99,7 @@ def unit_of(cell: str) -> str:
 
 def _plain(text: str) -> str:
     """Lower case, with no accents on Latin letters. "posX" becomes "pos x"."""
-    text = re.sub(r"(?<=[a-z])(?=[XY]\b)|(?<=\b[xy])(?=[A-Z])", " ", text.strip(" \t\"'#"))
+    text = _JOINED_AXIS.sub(" ", text.strip(" \t\"'#"))
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare).casefold().strip()
 
@@ -118,7 +119,7 @@ def _name_and_unit(text: str) -> tuple[list[str], str]:
 
 
 def _role(words: list[str], unit: str) -> Role:
-    if words[:1] == ["v"] or (words[:1] == ["a"] and words[1:] in ([], ["x"], ["y"])):
+    if words[:1] == ["v"] or words in (["a", "x"], ["a", "y"]):
         return _LETTERS[words[0]]
     role = next((role for role, known in _WORD_SETS.items() if known.intersection(words)), None)
     if role is None and len(words) == 1:
@@ -127,7 +128,7 @@ def _role(words: list[str], unit: str) -> Role:
         return Role.ACCELERATION if rate[2] == "2" else Role.SPEED
     if role is Role.TIME and unit in ("frame", "frames"):
         return Role.FRAME
-    if (role is None and unit in SECONDS) or (role is None and _UNITS.get("".join(words)) in SECONDS):
+    if role is None and (unit or _UNITS.get("".join(words))) in SECONDS:
         return Role.TIME
     if role is None and unit in MILLIMETRES:
         return Role.DISTANCE

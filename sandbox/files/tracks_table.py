@@ -11,9 +11,11 @@ from sandbox.files.tracks_cells import Row, column, count_numbers, is_blank, num
 from sandbox.files.tracks_headings import Heading, Role, heading_of, unit_of
 from sandbox.model import limits
 from sandbox.model.errors import InputError
+from sandbox.model.trace import Floats
 
 _HEAD_ROWS = 200  # in which the numbers must begin
 _SAMPLE_ROWS = 50
+_HUGE = 1e100  # sums of such numbers still do not overflow
 _SERIES = 12  # rows at most, in a table that runs across the page
 CLOCKS = (Role.TIME, Role.FRAME)
 POSITIONS = (Role.X, Role.Y, Role.DISTANCE)
@@ -174,19 +176,26 @@ def _with_cell_units(headings: list[Heading], body: Sequence[Row]) -> list[Headi
 
 
 def _counts_up(rows: Sequence[Row], index: int) -> bool:
-    steps = np.diff(numbers(rows, index))
-    return len(steps) > 0 and bool(np.nanmax(np.append(steps, 0)) >= 1 and _whole(steps))
+    steps = _steps(rows, index)
+    return len(steps) > 0 and bool((steps == np.round(steps)).all() and np.median(steps) == 1)
 
 
-def _whole(steps: np.ndarray) -> bool:
-    steps = steps[~np.isnan(steps)]
-    return bool((steps == np.round(steps)).all() and np.median(steps) == 1)
+def _steps(rows: Sequence[Row], index: int) -> Floats:
+    steps = np.diff(np.clip(numbers(rows, index), -_HUGE, _HUGE))
+    return steps[~np.isnan(steps)]
 
 
-def _rises_evenly(rows: Sequence[Row], index: int) -> bool:
-    steps = np.diff(numbers(rows, index))
-    steps = steps[~np.isnan(steps)]
+def _ticks(rows: Sequence[Row], index: int) -> bool:
+    """Whether the column rises as evenly as a clock."""
+    steps = _steps(rows, index)
     return len(steps) > 0 and bool(steps.min() > 0 and steps.std() < 0.1 * steps.mean())
+
+
+def _unnamed_clock(rows: Sequence[Row], spare: Sequence[int], *, needed: bool) -> int | None:
+    """The first column if time is `needed` and it always rises, else any that ticks."""
+    if needed and (_steps(rows, spare[0]) > 0).all():
+        return spare[0]
+    return next((index for index in spare if _ticks(rows, index)), spare[0] if needed else None)
 
 
 def _with_guesses(table: TrackTable, counted_frames: bool) -> TrackTable:
@@ -196,11 +205,12 @@ def _with_guesses(table: TrackTable, counted_frames: bool) -> TrackTable:
     spare = [index for index in table.columns(Role.UNKNOWN) if count_numbers(column(sample, index))]
     taken = []
     if not table.columns(Role.TIME) and spare:
-        if len(spare) > 2 and _counts_up(sample, spare[0]) and _rises_evenly(sample, spare[1]):
+        if len(spare) > 2 and _counts_up(sample, spare[0]) and _ticks(sample, spare[1]):
             spare.pop(0)
         untimed = counted_frames or table.columns(Role.FRAME)
-        if not untimed or _rises_evenly(sample, spare[0]):
-            taken.append((spare.pop(0), Role.TIME))
+        if (clock := _unnamed_clock(sample, spare, needed=not untimed)) is not None:
+            taken.append((clock, Role.TIME))
+            spare.remove(clock)
     if not table.columns(*POSITIONS, Role.SPEED, Role.ACCELERATION):
         paired = spare[: max(1, len(spare) // 2 * 2)]
         taken += [(index, (Role.X, Role.Y)[at % 2]) for at, index in enumerate(paired)]

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -58,6 +60,9 @@ FORMS = {
     "footer": (PLAIN + "\nMean,231.5,12.0\nMade with a phone\n", {}),
     "no header": (lines("{t:.6e};{x:.6e};{y:.6e}", 0.1), {"unit": "cm"}),
     "no header, frame first": (lines("{frame}," + COMMAS), METRES),
+    "no header, time last": (lines("{x:.4f},{y:.4f},{t:.4f}"), METRES),
+    "accountants' negatives": (re.sub(r"-([\d.]+)", r"(\1)", PLAIN), {}),
+    "trailing minus": (re.sub(r"-([\d.]+)", r"\1-", PLAIN), {}),
     "only units": ("s\tm\tm\n" + lines(TABS), {}),
     "milliseconds": ("time (ms),x (m),y (m)\n" + lines("{ms:.1f},{x:.4f},{y:.4f}"), {}),
     "unstated milliseconds": (
@@ -120,6 +125,11 @@ def test_objects_row_by_row(tmp_path):
     file = read_track_file(saved(tmp_path, text), unit="m")
     assert (file.rows, [track.name for track in file.tracks]) == (62, ["coin a", "coin b"])
     assert_is_the_slide(file.tracks[0])
+
+
+def test_a_lone_axis_gets_a_note(tmp_path):
+    (note,) = read_track_file(saved(tmp_path, "t,x\n" + lines("{t},{x}")), unit="m").notes
+    assert "only one of x and y" in note
 
 
 def test_runs_one_under_another(tmp_path):

@@ -18,10 +18,10 @@ _BACKTRACK = 0.01  # of the length
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Course:
-    """`distances` along `direction` in mm, whether a push was seen, and the rows that matter, in their order.
+    """`distances` are in mm along `direction`. `pushed` says that a push or a hit was seen.
 
-    The end of the push shows from `lead`. The coin is let go by `latest`, and from `arrival` on
-    it is within the noise of where it ends.
+    The end of the push shows from the row `lead`. The coin is let go by the row `latest`, and
+    from the row `arrival` on it is within the noise of where it ends.
     """
 
     direction: Floats

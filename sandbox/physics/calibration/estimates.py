@@ -22,7 +22,7 @@ def student_t(freedom: float) -> float:
 
 def estimate_of(friction: float, error: float, freedom: float) -> Estimate:
     reach = student_t(freedom) * error
-    return Estimate(friction, error, freedom, (max(0.0, friction - reach), friction + reach))
+    return Estimate(friction, error, freedom, (friction - reach, friction + reach))
 
 
 def pooled(estimates: Sequence[Estimate]) -> Estimate:
@@ -47,4 +47,7 @@ def pooled(estimates: Sequence[Estimate]) -> Estimate:
     within_shares = shares * variances * weights
     between_share = 1 - within_shares.sum()
     freedom = 1 / (between_share**2 / between_freedom + (within_shares**2 / freedoms).sum())
-    return estimate_of(float(shares @ frictions), math.sqrt(1 / weights.sum()), float(freedom))
+    friction, error = float(shares @ frictions), math.sqrt(1 / weights.sum())
+    # As a ratio, so that even slides that disagree wildly give no negative friction.
+    ratio = math.exp(student_t(freedom) * error / friction)
+    return Estimate(friction, error, float(freedom), (friction / ratio, friction * ratio))
