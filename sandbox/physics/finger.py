@@ -9,7 +9,14 @@ from sandbox.model.coin import Point
 from sandbox.model.tolerances import FINGER_RADIUS, GRAVITY, STEP
 from sandbox.physics.impacts import PAD_FLAT
 from sandbox.physics.layout import JOINTED, NONE
-from sandbox.physics.steering import ACCELERATION, LIMIT_WIDTH, SHOVE_DEPTH, STANDOFF, steer
+from sandbox.physics.steering import (
+    ACCELERATION,
+    LIMIT_WIDTH,
+    LIMITS_PER_DISC,
+    SHOVE_DEPTH,
+    STANDOFF,
+    steer,
+)
 from sandbox.physics.world import World
 
 STILL: Point = (0.0, 0.0)
@@ -48,7 +55,8 @@ class Finger(ABC):
         self._world, self._held, self._care = world, held, care
         self._disc = world.discs[held]
         self._offset = STILL  # from the fingertip to the centre of the held disc
-        self._limits = np.empty((3 * len(world.discs), LIMIT_WIDTH))
+        limits = np.empty((LIMITS_PER_DISC * len(world.discs), LIMIT_WIDTH))
+        self._arrays = world.discs, world.tables, world.cells, world.found, limits
         self._lifting = False
         self._hold_left = self._end_left = self._stalled = 0
         self._parting = STILL
@@ -90,11 +98,8 @@ class Finger(ABC):
     def _velocity(self) -> Point:
         if self._lifting and not self._hold_left:
             return self._parting
-        world, (x, y), (dx, dy) = self._world, self.cursor, self._offset
-        return steer(
-            *(world.discs, world.tables, world.cells, world.found, self._limits),
-            *(self._held, x + dx, y + dy, *self.pace, self._care),
-        )
+        (x, y), (dx, dy), (pace_x, pace_y) = self.cursor, self._offset, self.pace
+        return steer(*self._arrays, self._held, x + dx, y + dy, pace_x, pace_y, self._care)
 
     def _go_on_lifting(self) -> None:
         speed = math.hypot(self._disc["vx"], self._disc["vy"])

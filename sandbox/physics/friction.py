@@ -149,4 +149,6 @@ def joint_limits(disc: Record, table: Record) -> tuple[float, float]:
     else:
         force, torque = drag(table.on_rim, disc.hole, speed, rim)
     most = disc.mass * (table.holding if disc.stuck else table.braking)
+    # After an impact, the mean velocity is of a later moment and has less braking still to come.
+    most *= 1 - disc.clock / (2 * STEP)
     return most * force, most * torque * disc.radius

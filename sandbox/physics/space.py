@@ -11,18 +11,19 @@ from pymunk import batch
 from sandbox.model.tolerances import STEP
 from sandbox.physics.impacts import SKIN_FRICTION
 from sandbox.physics.layout import NONE, ROW_WIDTH, Indices, Records
-from sandbox.physics.stepping import SLOP
+from sandbox.physics.stepping import DEEPEST, SKIN
 
 _BODY = batch.BodyFields
 _FIELDS = _BODY.ANGLE | _BODY.POSITION | _BODY.VELOCITY | _BODY.ANGULAR_VELOCITY
 _CENTRE = (0.0, 0.0)
 _ITERATIONS = 20  # twice the default, for a light coin pressed against a heavy one
 _OVERLAP_KEPT = 0.8  # the share of an overlap beyond the slop that is left after a step
+_EASED_TO = 0.6 * DEEPEST  # mm
 _LEAST_COIN_FRICTION = 1e-12  # pymunk multiplies two shapes' friction, and the pad needs its own
-_SPARE_ROWS = 2  # the finger's body, and room so that pymunk never tries to grow our array
+_OTHER_BODIES = 2  # the table and the finger have rows in a batch too
 
 # pymunk never frees a Buffer's own memory, so they are used again.
-_spare_buffers: list[tuple[batch.Buffer, batch.Buffer]] = []
+_spare_buffers: list[tuple[batch.Buffer, ...]] = []
 
 
 def _limit(force: float) -> float:
@@ -55,11 +56,11 @@ class Space:
     """`rows` is the batch in which the bodies' states go to pymunk and come back."""
 
     def __init__(self, discs: Records) -> None:
-        self.rows = np.zeros((len(discs) + _SPARE_ROWS, ROW_WIDTH))
+        self.rows = np.zeros((len(discs) + _OTHER_BODIES, ROW_WIDTH))
         self._discs = discs
         self._space = pymunk.Space()
         self._space.iterations = _ITERATIONS
-        self._space.collision_slop = SLOP
+        self.ease_apart(False)
         self._space.collision_bias = _OVERLAP_KEPT ** (1 / STEP)
         self._members: dict[int, _Member] = {}
         self._index_of: dict[int, int] = {}
@@ -68,15 +69,22 @@ class Space:
         try:
             buffers = _spare_buffers.pop()
         except IndexError:
-            buffers = batch.Buffer(), batch.Buffer()
+            buffers = batch.Buffer(), batch.Buffer(), batch.Buffer()
         weakref.finalize(self, _spare_buffers.append, buffers)
-        self._states, self._ids = buffers
-        self._states.set_float_buf(self.rows)
+        # pymunk reallocates a buffer that it fills, so only the one it reads may be our memory.
+        self._sent, self._received, self._ids = buffers
+        self._sent.set_float_buf(self.rows)
+        self._row_bytes = self.rows.data.cast("B")
 
     def set_coin_friction(self, friction: float) -> None:
         self._coin_friction = math.sqrt(max(friction, _LEAST_COIN_FRICTION))
         for index, member in self._members.items():
             member.shape.friction = self._shape_friction(index)
+
+    def ease_apart(self, easing: bool) -> None:
+        """pymunk nears its slop but never gets there, so while easing it is given a smaller one."""
+        self.easing = easing
+        self._space.collision_slop = 2 * SKIN + (_EASED_TO if easing else DEEPEST)
 
     def update(self, changed: Indices) -> bool:
         """Bring bodies and limits into line with these discs. True if rows have changed places."""
@@ -98,12 +106,17 @@ class Space:
         return reordered
 
     def send(self) -> None:
-        batch.set_space_bodies(self._space, _FIELDS, self._states)
+        batch.set_space_bodies(self._space, _FIELDS, self._sent)
 
     def step(self) -> None:
         self._space.step(STEP)
-        self._states.clear()
-        batch.get_space_bodies(self._space, _FIELDS, self._states)
+        self._receive()
+
+    def _receive(self) -> None:
+        self._received.clear()
+        batch.get_space_bodies(self._space, _FIELDS, self._received)
+        received = self._received.float_buf()
+        self._row_bytes[: len(received)] = received
 
     def grip(self, index: int, force: float, torque: float) -> None:
         """Let the finger drive a disc, with at most this force and torque."""
@@ -133,7 +146,7 @@ class Space:
         return 0.0 if grip is None else grip.pivot.impulse / STEP
 
     def resize(self, index: int, radius: float) -> None:
-        self._member(index).shape.unsafe_set_radius(radius)
+        self._member(index).shape.unsafe_set_radius(radius + SKIN)
 
     def _shape_friction(self, index: int) -> float:
         if self._discs["is_pad"][index]:
@@ -146,7 +159,7 @@ class Space:
             disc = self._discs[index]
             body = pymunk.Body(disc["mass"], disc["moment"])
             body.position = disc["x"], disc["y"]
-            shape = pymunk.Circle(body, disc["radius"])
+            shape = pymunk.Circle(body, disc["radius"] + SKIN)
             shape.friction = self._shape_friction(index)
             self._space.add(body, shape)
             self._index_of[body.id] = index
@@ -178,5 +191,4 @@ class Space:
         for row, body in enumerate(bodies):
             if body in self._index_of:
                 rows[self._index_of[body]] = row
-        self._states.clear()
-        batch.get_space_bodies(self._space, _FIELDS, self._states)
+        self._receive()

@@ -34,6 +34,9 @@ LIMIT_WIDTH = 3
 """A limit on velocity is a row (nx, ny, cap), and asks that v · n <= cap."""
 _NX, _NY, _CAP = range(LIMIT_WIDTH)
 
+LIMITS_PER_DISC = 3
+"""One as a neighbour of the pad, and two as a neighbour of the coin that it pushes."""
+
 _SHOVE_STRETCH = 20.0  # mm: a shove also begins when a neighbour holds the hand back this far
 _SHOVE_RAMP = 4.0  # mm further, and the care is gone
 _BLOCKING = 1.0  # mm: only a neighbour this near can be what holds the hand back

@@ -27,10 +27,12 @@ from sandbox.physics.layout import (
     wake,
 )
 
-SLOP = 0.8 * OVERLAP
-"""mm. The overlap that pymunk leaves alone. A settled table must be a valid scene."""
+SKIN = 0.001
+"""mm. Added to each radius in pymunk, which would take an exact touch for no contact at all."""
 
-_SQUEEZED = 0.9 * OVERLAP  # mm: deeper than this, two coins stay awake until they are eased apart
+DEEPEST = OVERLAP + 5e-10
+"""mm. Coins may overlap as far as a scene lets them. Any deeper and they are eased apart."""
+
 _REST = 1e-3  # mm/s: less than this is the solver's residue
 _BREAKAWAY = 10.0  # mm/s: residue must not tip a pressed coin into the lower, sliding friction
 _BEDTIME = 32  # steps between sending idle coins to sleep, since that reorders pymunk's bodies
@@ -77,10 +79,10 @@ def _find_contacts(
             other = discs[found[k]]
             dx, dy = offset_at_end(disc, other)
             touch = disc.radius + other.radius
-            if dx * dx + dy * dy >= touch * touch:
+            if dx * dx + dy * dy >= (touch + 2 * SKIN) ** 2:
                 continue
             disc.mode = other.mode = JOINTED
-            disc.squeezed = disc.squeezed or touch - length(dx, dy) > _SQUEEZED
+            disc.squeezed = disc.squeezed or touch - length(dx, dy) > DEEPEST
             if disc.is_pad and table.first_pushed == NONE:
                 table.first_pushed = found[k]
             if not other.reached:
@@ -127,9 +129,12 @@ def begin_step(
     changed: Indices,
     impacts: Records,
     rows: Floats,
-) -> tuple[int, bool]:
-    """Plan the step. Returns how many discs need a new body, new limits or removing, as listed
-    in `changed`, and whether `rows` must be sent to pymunk."""
+) -> tuple[int, bool, bool]:
+    """Plan the step.
+
+    Returns how many discs need a new body, new limits or removing, as listed in `changed`;
+    whether `rows` must be sent to pymunk; and whether any two discs must be eased apart.
+    """
     table = tables[0]
     count = _drop_sleepers(discs, table, awake, changed)
     table.top_speed = 0.0
@@ -138,9 +143,12 @@ def begin_step(
         plan_coasting(disc, table)
         table.top_speed = max(table.top_speed, length(disc.vx, disc.vy))
     resolve_impacts(discs, table, cells, awake, found, impacts)
-    _find_contacts(discs, table, cells, awake, found, changed[len(discs) :])
+    spare = changed[len(discs) :]
+    _find_contacts(discs, table, cells, awake, found, spare)
+    squeezed = False
     for k in range(table.awake):
         disc = discs[awake[k]]
+        squeezed = squeezed or disc.squeezed
         stale = disc.row == NONE
         if disc.mode == JOINTED and not disc.is_pad:
             force, torque = joint_limits(disc, table)
@@ -149,7 +157,7 @@ def begin_step(
         if stale:
             changed[count] = awake[k]
             count += 1
-    return count, write_rows(discs, tables, awake, rows)
+    return count, write_rows(discs, tables, awake, rows), squeezed
 
 
 @inline_kernel

@@ -133,13 +133,15 @@ class World:
     def plan_step(self) -> None:
         """The first half of a step. After it, where each disc will end up is known."""
         discs, tables, awake, space = self.discs, self.tables, self._awake, self.space
-        changes, differs = begin_step(
+        changes, differs, squeezed = begin_step(
             discs, tables, self.cells, awake, self.found, self._changed, self._impacts, space.rows
         )
         if changes and space.update(self._changed[:changes]):
             differs = write_rows(discs, tables, awake, space.rows)
         if differs:
             space.send()
+        if squeezed != space.easing:
+            space.ease_apart(squeezed)
 
     def finish_step(self) -> None:
         self.space.step()
