@@ -58,7 +58,8 @@ def grow(
                 count = list_moves(board, rows[rows_used:])
                 if rows_used + count <= len(rows):
                     _add_arcs(board, nodes, rows, turn, nodes_used, rows_used, count)
-                nodes_used, rows_used = nodes_used + count, rows_used + count
+                    nodes_used += count
+                rows_used += count  # once the rows run out, no more turns are listed
         _play_out(board, nodes[turn], horizon, result)
         _back_up(nodes, tallies, turn, result, even)
         if nodes[ROOT].solved:

@@ -4,6 +4,10 @@ import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
 
 from sandbox.bots.hand import Hand
 from sandbox.bots.levels import Bot, bot_named
@@ -38,6 +42,8 @@ def play_match(
     """
     if not scene.rules.refereed:
         raise InputError('bots need a referee, and this scene has referee = "off"')
+    if isinstance(players, str):
+        raise InputError('players must be a list with an entry for each seat: ["easy", "strong"]')
     bots = [_seated(player) for player in players]
     scene = replace(scene, rules=replace(scene.rules, players=len(bots)))
     game = Game(scene, seed, first=first, players=[_name_of(bot) for bot in bots])
@@ -75,19 +81,23 @@ def _require_legal(game: Game, chosen: object) -> Move:
     who = f'the bot "{game.players[game.to_move]}" (player {game.to_move})'
     if not isinstance(chosen, Move):
         raise IllegalMoveError(f"{who} returned {chosen!r}. It must return one of the legal moves")
-    wanted = (chosen.coin, chosen.kind, set(chosen.touches), chosen.flip)
+    wanted = (chosen.coin, chosen.kind, set(chosen.touches or ()), chosen.flip)
     what = f'{who} chose a {chosen.kind} of coin "{chosen.coin}"'
     for move in game.moves:
         if (move.coin, move.kind, set(move.touches), move.flip) != wanted:
             continue
         if chosen.at is None or not move.arcs:
             return move
-        for arc in move.arcs:
+        for arc in move.arcs if _is_point(chosen.at) else ():
             place = _nearest_on(arc, chosen.at)
             if math.dist(place, chosen.at) <= OVERLAP:
                 return replace(move, at=place)
         raise IllegalMoveError(f"{what} to {chosen.at}, which is on none of that move's arcs")
-    raise IllegalMoveError(f"{what} touching {list(chosen.touches)}, which is not a legal move")
+    raise IllegalMoveError(f"{what} touching {chosen.touches}, which is not a legal move")
+
+
+def _is_point(at: Any) -> bool:
+    return np.shape(at) == (2,) and all(isinstance(number, Real) for number in at)
 
 
 def _nearest_on(arc: Arc, point: Point) -> Point:

@@ -40,7 +40,7 @@ class Search:
         self._even = 1 / (state.rules.players - len(state.out))
         self._root, self._board = _thread_boards()
         load_board(state, self._root)
-        seed_board(self._board, seed % (1 << 63))
+        seed_board(self._board, int(seed) % (1 << 63))
         rows = self._list_root()
         self._rows = rows if may_flip else rows[~rows["flipped"] & (rows["kind"] != FLIP)]
 
@@ -62,6 +62,7 @@ class Search:
 
         With two players, whoever can still move after `horizon` moves counts as the winner.
         """
+        playouts = int(playouts)
         more_rows = 0 if flat else min(ROWS_PER_VISIT * playouts, _MOST_ROWS)
         self._tree = new_tree(self._rows, more_rows, playouts)
         grow(self._root, self._board, *self._tree, len(self._rows), playouts, horizon, self._even)

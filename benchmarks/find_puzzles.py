@@ -1,0 +1,202 @@
+"""Find the "win in N" puzzles and write them to scenes/puzzles (or to `--out`).
+
+There is one puzzle for each grade and idea, the currencies taking turns. Candidates are the late
+positions of seeded random games. One is kept when
+
+- the quickest forced win takes just the grade's number of moves, and that is proven quickly;
+- it has the grade's number of move classes, and only one of them wins so soon (from grade 4, two);
+- against the best defence, each move of the solution wins on at least 80% of its class's arcs,
+  tried every 3 mm, and on 10 mm or more of them, so that a hand need not hit an exact spot.
+
+`--quick` finds only the first grade.
+"""
+
+import argparse
+import itertools
+import math
+import random
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sandbox.bots.levels import RandomBot
+from sandbox.bots.places import place_shares
+from sandbox.bots.puzzles import best_defence, is_doomed, winning_move
+from sandbox.files.currencies import CURRENCIES, load_currency
+from sandbox.files.scenes import save_scene
+from sandbox.folders import SCENES
+from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.move import Kind, Move
+from sandbox.model.position import Position
+from sandbox.model.scene import Goal, Scene
+from sandbox.model.state import GameState
+from sandbox.model.table import Table
+from sandbox.rules.contacts import neighbours
+from sandbox.rules.moves import has_move, legal_moves
+from sandbox.rules.turns import apply_move
+
+IDEAS = ("join", "leave", "roll", "join a notch", "leave for a notch", "shut out")
+QUICK_PROOF = 6_000  # playouts
+WIDE_SHARE = 0.8
+WIDE_LENGTH = 10.0  # mm
+SAMPLE_STEP = 3.0  # mm
+CRAMPED_COVER = 0.25  # the share of a small table that its coins cover
+_DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class Grade:
+    number: int
+    moves: int
+    coins: range
+    classes: range
+    most_winning: int
+
+
+GRADES = (
+    Grade(1, moves=1, coins=range(4, 8), classes=range(3, 9), most_winning=1),
+    Grade(2, moves=2, coins=range(5, 8), classes=range(4, 9), most_winning=1),
+    Grade(3, moves=2, coins=range(7, 11), classes=range(9, 21), most_winning=1),
+    Grade(4, moves=3, coins=range(7, 11), classes=range(8, 21), most_winning=2),
+    Grade(5, moves=4, coins=range(7, 11), classes=range(8, 25), most_winning=2),
+)
+
+
+def wins_from(state: GameState, move: Move, place: Point, moves: int) -> bool | None:
+    """Whether landing on `place` wins within `moves` moves, this one included."""
+    return is_doomed(apply_move(state, replace(move, at=place)), moves - 1, QUICK_PROOF)
+
+
+def winning_classes(state: GameState, moves: int) -> list[Move] | None:
+    """The classes that win from one of the bots' places. None if any is slow to settle."""
+    winning = []
+    for move in legal_moves(state):
+        places = [arc.point(share) for arc in move.arcs for share in place_shares(arc.length)]
+        results = [wins_from(state, move, place, moves) for place in places]
+        if None in results:
+            return None
+        if any(results):
+            winning.append(move)
+    return winning
+
+
+def is_wide(state: GameState, move: Move, moves: int) -> bool:
+    """Whether the class wins nearly wherever a hand may land it."""
+    places = []
+    for arc in move.arcs:
+        count = max(1, math.ceil(arc.radius * arc.length / SAMPLE_STEP))
+        places += [arc.point((step + 0.5) / count) for step in range(count)]
+    share = sum(bool(wins_from(state, move, place, moves)) for place in places) / len(places)
+    length = sum(arc.radius * arc.length for arc in move.arcs)
+    return share >= WIDE_SHARE and (length == 0 or share * length >= WIDE_LENGTH)
+
+
+def main_line(state: GameState, moves: int) -> tuple[list[tuple[GameState, Move]], GameState]:
+    """The solver's moves against the best defence, each with the state before it, and the end."""
+    line = []
+    while move := winning_move(state, moves - len(line), QUICK_PROOF):
+        line.append((state, move))
+        state = apply_move(state, move)
+        if not has_move(state):
+            break
+        state = apply_move(state, best_defence(state, moves - len(line)))
+    return line, state
+
+
+def ideas_of(first: Move, end: GameState) -> list[str]:
+    """What a solution may stand for, the rarer idea first."""
+    notch = {Kind.JOIN: "join a notch", Kind.LEAVE: "leave for a notch"}
+    idea = notch.get(first.kind, "roll") if len(first.touches) > 1 else str(first.kind)
+    return ["shut out", idea] if _is_shut_out(end.position) else [idea]
+
+
+def _is_shut_out(position: Position) -> bool:
+    """Whether a finished game has a coin that faces and values would let move, given the room."""
+    for coin_id, touched in neighbours(position).items():
+        if len(touched) < 2:
+            face = position.coin(coin_id).face
+            to_beat = position.coin(touched[0]).value if touched else 0
+            if any(coin.face is not face and coin.value > to_beat for coin in position.coins):
+                return True
+    return False
+
+
+def candidate(grade: Grade, currency: str, cramped: bool, rng: random.Random) -> GameState | None:
+    """A late position of a random game, if one has a fitting number of classes."""
+    mint = load_currency(currency)
+    values = sorted(rng.choices(mint.values, k=rng.choice(grade.coins)))
+    purse = tuple(mint.mint(str(i), value, Face.HEADS) for i, value in enumerate(values, 1))
+    scene = Scene(purse, _cramped_table(purse) if cramped else Table(), scattered=True)
+    states = [GameState(scene.position(rng.getrandbits(32)), scene.rules)]
+    while has_move(states[-1]):
+        move = RandomBot().choose(states[-1], rng.getrandbits(32))
+        states.append(apply_move(states[-1], move))
+    late = (_as_saved(state) for state in states[-2 * grade.moves - 4 :])
+    fitting = [state for state in late if len(legal_moves(state)) in grade.classes]
+    return rng.choice(fitting) if fitting else None
+
+
+def _cramped_table(purse: tuple[Coin, ...]) -> Table:
+    """So small that its edge helps to shut coins in and out. On a large one that is very rare."""
+    area = sum(math.pi * coin.radius**2 for coin in purse) / CRAMPED_COVER
+    unit = math.ceil(math.sqrt(area / 12))
+    return Table(4.0 * unit, 3.0 * unit)
+
+
+def _as_saved(state: GameState) -> GameState:
+    """With short numbers, and the solver to move."""
+    coins = (
+        coin.moved_to((round(coin.x, _DECIMALS), round(coin.y, _DECIMALS)))
+        for coin in state.position.coins
+    )
+    return GameState(state.position.with_coins(*coins), state.rules)
+
+
+def fitting_idea(state: GameState, grade: Grade, wanted: list[str]) -> str | None:
+    """The wanted idea that this position is a good puzzle for, if any. Cheap tests go first."""
+    if winning_move(state, grade.moves - 1, QUICK_PROOF):
+        return None
+    line, end = main_line(state, grade.moves)
+    if len(line) != grade.moves or has_move(end):
+        return None
+    idea = next((idea for idea in ideas_of(line[0][1], end) if idea in wanted), None)
+    if idea is None:
+        return None
+    winning = winning_classes(state, grade.moves)
+    if winning is None or len(winning) > grade.most_winning:
+        return None
+    steps = zip(line, range(grade.moves, 0, -1), strict=True)
+    return idea if all(is_wide(before, move, left) for (before, move), left in steps) else None
+
+
+def puzzles_of(grade: Grade) -> list[Scene]:
+    """One puzzle for each idea, those with fewer choices first."""
+    rng = random.Random(f"puzzles {grade.number}")
+    goal = Goal("win", moves=grade.moves, grade=grade.number)
+    found: list[tuple[int, Scene]] = []
+    wanted = list(IDEAS)
+    while wanted:
+        currency = CURRENCIES[(len(found) + 2 * (grade.number - 1)) % len(CURRENCIES)]
+        state = candidate(grade, currency, wanted == ["shut out"], rng)
+        if state and (idea := fitting_idea(state, grade, wanted)):
+            wanted.remove(idea)
+            classes, position = len(legal_moves(state)), state.position
+            scene = Scene(position.coins, position.table, currency=currency, goal=goal)
+            found.append((classes, scene))
+            print(f"grade {grade.number}, {currency}, {classes} classes: {idea}", flush=True)
+    return [scene for _, scene in sorted(found, key=lambda pair: pair[0])]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--out", type=Path, default=SCENES / "puzzles")
+    arguments = parser.parse_args()
+    grades = GRADES[:1] if arguments.quick else GRADES
+    for number, scene in enumerate(itertools.chain.from_iterable(map(puzzles_of, grades)), 1):
+        save_scene(replace(scene, name=f"Puzzle {number}"), arguments.out / f"{number:02}.toml")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
