@@ -4,6 +4,7 @@ A record goes from kernel to kernel as a bare pointer, so a search neither alloc
 references. The classes here only describe the layouts; `new_board` and `new_rows` make them.
 """
 
+from operator import itemgetter
 from typing import Annotated, Any, cast, get_args, get_type_hints
 
 import numpy as np
@@ -168,7 +169,13 @@ class Board:
     seen: Annotated[Rows, np.int64, MOST_SEEN]
 
 
-_BOARD = np.dtype((np.record, _layout(Board)))
+def _field(name: str) -> property:
+    return property(itemgetter(name), lambda record, value: record.__setitem__(name, value))
+
+
+# np.record would also show the fields as attributes, but takes ten times as long to reach one.
+_Record = type("_Record", (np.void,), {name: _field(name) for name in get_type_hints(Board)})
+_BOARD = np.dtype((_Record, _layout(Board)))
 
 
 def new_board() -> Board:

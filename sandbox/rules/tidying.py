@@ -13,12 +13,8 @@ from sandbox.rules.links import Link, as_path
 _LEEWAY = 1.5  # on the way into a notch, which the formula below knows only for equal coins
 
 
-def nearest_on(arc: Arc, place: Point) -> Point:
-    if arc.length == 0:
-        return arc.point()
-    bearing = math.atan2(place[1] - arc.centre[1], place[0] - arc.centre[0])
-    from_middle = math.remainder(bearing - arc.start - arc.length / 2, math.tau)
-    return arc.point(min(1.0, max(0.0, 0.5 + from_middle / arc.length)))
+def _nearest_on(arc: Arc, place: Point) -> Point:
+    return arc.point(arc.nearest_share(place))
 
 
 def settlings(
@@ -35,7 +31,7 @@ def settlings(
         touched = [coins[coin_id] for coin_id in move.touches]
         limit = _furthest_shift(stopped, touched, nudged)
         for arc in sorted(move.arcs, key=lambda arc: _looseness(arc, stopped.centre)):
-            at = nearest_on(arc, stopped.centre)
+            at = _nearest_on(arc, stopped.centre)
             if math.dist(at, stopped.centre) <= limit:
                 line = as_path([stopped.centre, at])
                 if not any(link.is_crossed_by(line) for link in shut):
@@ -46,7 +42,7 @@ def settlings(
 
 def _looseness(arc: Arc, place: Point) -> tuple[float, float]:
     """Snug arcs come before loose ones round the same coin, and near ones before far."""
-    return arc.radius, math.dist(nearest_on(arc, place), place)
+    return arc.radius, math.dist(_nearest_on(arc, place), place)
 
 
 def _furthest_shift(stopped: Coin, touched: Sequence[Coin], nudged: float) -> float:

@@ -1,0 +1,17 @@
+"""Short forms of the long checks in benchmarks/."""
+
+from benchmarks.moves_agreement import compare
+from benchmarks.moves_soak import default_game, soak, varied_game
+
+
+def test_the_generator_agrees_with_the_oracle():
+    tally, disagreements = compare(range(30), most_coins=8)
+    assert disagreements == []
+    assert all(tally[kind] for kind in ("join", "roll", "leave", "flip"))
+
+
+def test_bot_games_have_no_foul_stall_or_disagreement():
+    for make_game, seeds in ((default_game, range(2)), (varied_game, range(1, 10))):
+        turns, failures = soak(make_game, seeds)
+        assert failures == []
+        assert turns > len(seeds)
