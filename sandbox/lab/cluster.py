@@ -11,7 +11,7 @@ from typing import Any
 
 from sandbox.lab.errors import WorkerError
 from sandbox.lab.experiment import Experiment, Variant
-from sandbox.lab.games import play_game
+from sandbox.lab.playing.games import play_game
 from sandbox.lab.release import release
 from sandbox.lab.rows import Row, Task
 from sandbox.model.errors import CoinClustersError, InputError
@@ -26,7 +26,7 @@ def play_on_cluster(
     experiment: Experiment, tasks: Iterator[Task], keep: Callable[[Row], None], address: str
 ) -> None:
     """Play every task, and hand each row to `keep` as it comes in."""
-    with _connect(address) as client:
+    with contextlib.closing(_connect(address)) as client, client.as_current():
         run = _Run(client, address, keep)
         try:
             run.play(experiment, tasks)
@@ -98,15 +98,19 @@ class _Run:
         """Keep every row that is ready, and only then raise the error of a game that failed."""
         done = [future for future in self._pending if future.done()]
         finished = [future for future in done if future.status == "finished"]
-        for future, row in zip(finished, self._gather(finished), strict=True):
+        for future, row in zip(finished, self._gather(finished), strict=False):
             self._keep(row)
             self._pending.remove(future)
         # A result that was lost with its worker is neither: Dask plays that game again.
         self._gather([future for future in done if future.status in ("error", "cancelled")])
 
     def _gather(self, futures: list[Any]) -> list[Row]:
-        with self._explained():
-            return list(self._client.gather(futures)) if futures else []
+        """Their rows, or none for now: if a worker dies meanwhile, Dask would wait for ever."""
+        if futures:
+            gather = partial(self._client.gather, futures, asynchronous=True)
+            with self._explained(), contextlib.suppress(TimeoutError):
+                return list(self._client.sync(gather, callback_timeout=CONNECT_SECONDS))
+        return []
 
     def _count_threads(self) -> None:
         now = time.monotonic()

@@ -33,7 +33,7 @@ class Grip:
 
 @dataclass(frozen=True, slots=True)
 class Proof:
-    """The first `games` openings are cut down to `coins` coins and solved, flip and no flip."""
+    """The first `games` openings are cut to `coins` coins and solved with flips and without."""
 
     games: int
     coins: int

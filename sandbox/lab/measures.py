@@ -73,7 +73,7 @@ SKILL = Measure(
 LENGTH = Measure("length", "Moves in a game", _per("length"), compared=True)
 CHOICES = Measure("choices", "Choices per turn", _per("choices", "length"), compared=True)
 DECIDED = Measure(
-    "decided", "Played before it is decided", _per("decided", "length"), share=True, compared=True
+    "decided", "Share played when decided", _per("decided", "length"), share=True, compared=True
 )
 LEAD_CHANGES = Measure(
     "lead_changes", "Lead changes", _per("lead_changes"), compared=True, decimals=2
@@ -83,7 +83,10 @@ FLIPS = Measure("flips", "Flips in a game", _per("flips"), decimals=2)
 FLIP_MOVE = Measure("flip_move", "Average move of a flip", _per("flip_moves", "flips"))
 TURNED = Measure("turned", "Games turned by a flip", _per("turned_by_flip"), share=True)
 RESCUE = Measure(
-    "rescue", "A flip when lost wins", _per("turned_by_flip", "flipped_when_lost"), share=True
+    "rescue",
+    "Wins after flipping when lost",
+    _per("turned_by_flip", "flipped_when_lost"),
+    share=True,
 )
 WINNER_CHANGED = Measure("winner_changed", "Best play's winner changes", _winner_changed, True)
 FOUL_RATE = Measure(

@@ -8,11 +8,11 @@ import msgspec
 
 from sandbox.lab.experiment import Experiment
 from sandbox.lab.figures import summarise
-from sandbox.lab.findings import with_findings
+from sandbox.lab.findings.topics import with_findings
 from sandbox.lab.folder import GAMES_CSV, REPORT, SUMMARY, ResultsFolder, open_folder
 from sandbox.lab.games_csv import games_csv
 from sandbox.lab.pool import MAX_WORKERS, available_cores, play_in_pool
-from sandbox.lab.reading import load_experiment
+from sandbox.lab.reading.experiments import load_experiment
 from sandbox.lab.rows import Results, Row
 from sandbox.lab.summary import Summary
 from sandbox.model import limits
@@ -50,9 +50,10 @@ def run_experiment(
             results.add(row)
 
         def keep(row: Row) -> None:
-            folder.append(row)
-            results.add(row)
-            tell()
+            if not results.has((row.variant, row.game)):  # Ctrl-C can make a cluster send it twice
+                folder.append(row)
+                results.add(row)
+                tell()
 
         def tell() -> None:
             if on_progress is not None:
@@ -89,7 +90,7 @@ def _overridden(plan: Experiment, games: int | None, seed: int | None) -> Experi
 
 
 def _publish(plan: Experiment, results: Results, folder: ResultsFolder) -> Summary:
-    from sandbox.lab.report import report_html  # matplotlib is slow to import
+    from sandbox.lab.report.page import report_html  # matplotlib is slow to import
 
     summary = with_findings(plan, summarise(plan, results.games))
     folder.write(GAMES_CSV, games_csv(plan, results.games))

@@ -7,6 +7,8 @@ import msgspec
 from sandbox.lab.intervals import Estimate
 
 SUMMARY_FORMAT = 1
+ANSWER = "answer"
+"""The topic of the first finding."""
 
 
 class Evidence(StrEnum):

@@ -1,6 +1,7 @@
 """Finding and reading an experiment file."""
 
 import itertools
+import logging
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -15,9 +16,9 @@ from sandbox.files.typed import naming, typed
 from sandbox.files.words import match, printable, quoted, suggestion
 from sandbox.folders import SCENES
 from sandbox.lab.experiment import MAX_VARIANTS, Experiment, Group, Variant
-from sandbox.lab.keys import FORMAT, ExperimentKeys, PlayKeys
-from sandbox.lab.overrides import Settings, nested, over_scene, overlay, sets
-from sandbox.lab.sweeps import Option, listed_axis, one_line, swept_axes
+from sandbox.lab.reading.keys import FORMAT, ExperimentKeys, PlayKeys
+from sandbox.lab.reading.overrides import Settings, nested, over_scene, overlay, sets
+from sandbox.lab.reading.sweeps import Option, listed_axis, one_line, swept_axes
 from sandbox.model.errors import InputError
 
 _BUNDLED = SCENES / "experiments"
@@ -110,6 +111,11 @@ def _experiment(keys: ExperimentKeys, path: Path, source: str) -> Experiment:
         base.variant(name, reduce(overlay, (option.settings for option in options), shared))
         for name, options in zip(names, combinations, strict=True)
     ]
+    if len({variant.scene.table.surface for variant in variants if variant.hand is None}) > 1:
+        logging.getLogger("sandbox").warning(
+            f"{source}: the variants differ in their surface, which changes nothing while moves "
+            "are made exactly. Add hand = { tremor = 0.05, flicks = true } to use the physics."
+        )
     return Experiment(
         name=one_line(keys.name or path.stem),
         variants=tuple(variants),

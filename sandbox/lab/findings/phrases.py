@@ -7,7 +7,7 @@ from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
 
 SEATS = ("first", "second", "third", "fourth", "fifth", "sixth")
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_LISTED = 4
 
 
@@ -80,4 +80,4 @@ def bot(player: Player) -> str:
         return "a bot that moves at random"
     if isinstance(player, str):
         return f"the {player} bot"
-    return f"a bot that searches {counted(player, 'playout')} a move"
+    return f"a bot with {player:,} playout{'s' * (player > 1)} a move"

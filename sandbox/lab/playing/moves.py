@@ -10,7 +10,7 @@ from sandbox.bots.levels import Bot, SearchBot, bot_named
 from sandbox.bots.match import play_match
 from sandbox.game.game import Game
 from sandbox.lab.experiment import Grip, Player, Variant
-from sandbox.model.move import Kind
+from sandbox.model.move import Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
@@ -52,19 +52,22 @@ def _bot(player: Player) -> Bot:
 def _play_exactly(state: GameState, players: Sequence[Player], seed: int) -> Played:
     luck = random.Random(f"lab moves {seed}")
     steps: list[Step] = []
-    while has_move(state):
-        player = players[state.to_move]
+    while True:
         # Both are drawn on every turn, so that variants keep the same luck for as long as they can.
         move_seed, lands_turned = luck.getrandbits(32), luck.random() < 0.5
-        if isinstance(player, str):
-            analysis, move = None, bot_named(player).choose(state, move_seed)
-        else:
-            analysis = analyse(state, player, move_seed)
-            assert analysis.move is not None
-            move = analysis.move
+        move, analysis = _choose(players[state.to_move], state, move_seed)
+        if move is None:
+            return Played(steps, steps[-1].state.to_move if steps else None, state.position)
         steps.append(Step(state, move.flip or move.kind is Kind.FLIP, analysis))
         state = apply_move(state, move, lands_turned=lands_turned)
-    return Played(steps, steps[-1].state.to_move if steps else None, state.position)
+
+
+def _choose(player: Player, state: GameState, seed: int) -> tuple[Move | None, Analysis | None]:
+    """No move means that the game is over."""
+    if isinstance(player, str):
+        return bot_named(player).choose(state, seed) if has_move(state) else None, None
+    analysis = analyse(state, player, seed)
+    return analysis.move, analysis
 
 
 def _play_by_hand(

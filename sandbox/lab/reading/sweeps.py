@@ -7,10 +7,11 @@ from typing import Any
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import printable, quoted
 from sandbox.lab.experiment import MAX_VARIANTS
-from sandbox.lab.keys import SettingKeys, VariantKeys
-from sandbox.lab.overrides import Settings, nested, under
+from sandbox.lab.reading.keys import SettingKeys, VariantKeys
+from sandbox.lab.reading.overrides import Settings, nested, under
 from sandbox.model.errors import InputError
 
+_MOST_KEYS = 10
 _LONGEST_LABEL = 60  # characters
 _LABELS = {"rules.players": "{} players", "scatter.count": "{} coins", "table.surface": "{}"}
 
@@ -26,7 +27,7 @@ class Option:
 def listed_axis(variants: list[VariantKeys]) -> list[Option]:
     axis = []
     for number, keys in enumerate(variants, 1):
-        label = one_line(keys.name or "") or f"variant {number}"
+        label = one_line(keys.name) or f"variant {number}"
         with naming(f"variant {quoted(label)}"):
             axis.append(Option(label, nested(keys.settings())))
     return axis
@@ -36,6 +37,8 @@ def swept_axes(sweep: Settings) -> list[list[Option]]:
     with naming("sweep"):
         typed(sweep, SettingKeys)
         swept = dict(_leaves(sweep, ()))
+        if len(swept) > _MOST_KEYS:
+            raise InputError(f"{len(swept):,} keys are too many. The limit is {_MOST_KEYS}")
         last_words = [path[-1] for path in swept]
         axes = []
         for path, values in swept.items():

@@ -1,8 +1,7 @@
 """Saying how variants differ, and saying so when a difference is within noise."""
 
 from sandbox.lab import measures as m
-from sandbox.lab.measures import Measure
-from sandbox.lab.phrases import (
+from sandbox.lab.findings.phrases import (
     SEATS,
     figure,
     listing,
@@ -12,8 +11,14 @@ from sandbox.lab.phrases import (
     sentence,
     with_interval,
 )
-from sandbox.lab.study import Study, clear
+from sandbox.lab.findings.study import Study, clear
+from sandbox.lab.measures import Measure
 from sandbox.lab.summary import Comparison, Edge, Evidence
+
+ENOUGH_GAMES = 200
+"""With fewer, finding no difference says more about the sample than about the game."""
+
+MORE_GAMES = "Run it again with a larger --games to see smaller differences."
 
 # What it means for each measure to be higher, and lower.
 _MEANINGS = {
@@ -37,6 +42,10 @@ def against(comparison: Comparison) -> str:
     measure = m.MEASURES[comparison.measure]
     ours, theirs = figure(measure, comparison.value), figure(measure, comparison.baseline_value)
     return f"{ours} against {theirs}"
+
+
+def changes(comparisons: list[Comparison]) -> str:
+    return listing(f"{meaning(each)} ({against(each)})" for each in comparisons)
 
 
 def largest_difference(study: Study, measure: Measure) -> str | None:

@@ -17,7 +17,7 @@ from sandbox.model.scene import Scene
 
 FORMAT = 1
 DEFAULT_PLAYOUTS = 100
-Name = Annotated[str, Meta(min_length=1, max_length=80)]
+Name = Annotated[str, Meta(max_length=80)]
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,13 @@ class SettingKeys:
 
 @dataclass(frozen=True)
 class VariantKeys(SettingKeys):
-    name: Name | None = None
+    name: Name = ""
 
 
 @dataclass(frozen=True)
 class ExperimentKeys(SettingKeys):
     format: int = FORMAT
-    name: Name | None = None
+    name: Name = ""
     question: Annotated[str, Meta(max_length=300)] = ""
     scene: Annotated[str, Meta(min_length=1)] | None = None
     games: int = 1_000
@@ -72,8 +72,8 @@ class HandKeys:
 @dataclass(frozen=True)
 class ProofKeys:
     games: Annotated[int, Meta(ge=1, le=limits.MAX_GAMES)] = 100
-    coins: Annotated[int, Meta(ge=2, le=limits.MAX_REFEREED_COINS)] = 4
-    playouts: Annotated[int, Meta(ge=1, le=MAX_PLAYOUTS)] = 20_000
+    coins: Annotated[int, Meta(ge=2, le=limits.MAX_REFEREED_COINS)] = 5
+    playouts: Annotated[int, Meta(ge=1, le=MAX_PLAYOUTS)] = 50_000
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from sandbox.lab import measures as m
-from sandbox.lab.answers import answer
-from sandbox.lab.differences import differences, largest_difference, seat_sentence
 from sandbox.lab.experiment import Experiment
-from sandbox.lab.lead import leading_chance
-from sandbox.lab.measures import Measure
-from sandbox.lab.phrases import (
+from sandbox.lab.findings.answers import answer
+from sandbox.lab.findings.differences import differences, largest_difference, seat_sentence
+from sandbox.lab.findings.phrases import (
     bot,
     counted,
     figure,
@@ -21,7 +19,9 @@ from sandbox.lab.phrases import (
     span,
     with_interval,
 )
-from sandbox.lab.study import Study, beats_chance, clear, possible_bias
+from sandbox.lab.findings.study import Study, beats_chance, clear, possible_bias
+from sandbox.lab.measures import Measure
+from sandbox.lab.playing.lead import leading_chance
 from sandbox.lab.summary import Evidence, Finding, Summary
 
 _EXAMPLES = 3
@@ -64,8 +64,8 @@ def _fairness(study: Study) -> Iterator[Finding]:
         text = paragraph(
             "No win rate is further from an even share than luck can explain"
             + (", given how many were tested." if hinted else "."),
-            "The furthest is this one." * (len(edges) > 1),
             seat_sentence(edges[0]),
+            "No seat is further from it than that." * (len(edges) > 1),
             f"A bias of up to {100 * possible_bias(edges):.0f} points is not ruled out.",
         )
     yield Finding("fairness", title, text)
@@ -85,23 +85,24 @@ def _skill(study: Study) -> Iterator[Finding]:
     who = "a stronger bot against weaker ones"
     if len(pairs) == 1:
         (pair,) = pairs
-        who = f"{bot(pair.stronger)}, with {bot(pair.weaker)} in every other seat"
+        who = f"{bot(pair.stronger)}, facing {bot(pair.weaker)} in each other seat"
     rates = [
         f"{span(m.SKILL, (edge.rate.value for edge in edges if edge.fair == fair))} of games "
         f"between {number(round(1 / fair))}, where chance would give {fair:.0%}"
         for fair in sorted({edge.fair for edge in edges}, reverse=True)
     ]
-    text = f"Each opening was played again by {who}. It wins {'; '.join(rates)}."
+    text = f"Each opening was played again by {who}. The stronger one wins {'; '.join(rates)}."
     yield Finding("skill", title, paragraph(text, differences(study, m.SKILL)))
 
 
 def _suspense(study: Study) -> Iterator[Finding]:
     if not study.estimates(m.DECIDED):
         return
-    seats = min(variant.seats for variant in study.experiment.variants)
+    usual = next(variant for variant in study.experiment.variants if variant.analysis)
+    leading = leading_chance(usual.seats, usual.analysis)
     text = paragraph(
         "A player takes the lead when the search gives them a clear chance of winning "
-        f"({leading_chance(seats):.0%} among {number(seats)}), and the game is decided when the "
+        f"({leading:.0%} with {number(usual.seats)} players), and the game is decided when the "
         f"winner takes it for good. That comes after {_range(study, m.DECIDED)} of the moves.",
         differences(study, m.DECIDED),
         f"The lead changes hands {_range(study, m.LEAD_CHANGES)} times a game.",
@@ -136,8 +137,8 @@ def _flips(study: Study) -> Iterator[Finding]:
         )
         + ".",
     )
-    share = span(m.TURNED, (each.value for each in turned.values()))
-    yield Finding("flips", f"A flip turns {share} of games", text)
+    most = f"{'up to ' * (len(turned) > 1)}{turned[by_turning[-1]].value:.0%}"
+    yield Finding("flips", f"A flip turns {most} of games", text)
 
 
 def _proof(study: Study) -> Iterator[Finding]:
@@ -151,15 +152,16 @@ def _proof(study: Study) -> Iterator[Finding]:
     solved = sum(share.games for share in changed.values())
     sizes = listing(map(number, sorted({proof.coins for proof in proofs.values()})), "or")
     sentences = [
-        f"Openings were cut down to {sizes} coins and solved with the flip rule and without, over "
-        f"the landing places that the search tries: {solved:,} of {tried:,} were proven both ways."
+        f"Openings were cut down to {sizes} coins, played on until at most two were loose, and "
+        "solved with the flip rule and without, over the landing places that the search tries: "
+        f"{solved:,} of {tried:,} were proven both ways."
     ]
     if never:
         parts = (f"{named(name)} (0 of {changed[name].games:,})" for name in never)
         sentences.append(f"The winner never changed with {listing(parts, 'or')}.")
     if others:
         parts = (f"{changed[name].value:.0%} with {named(name)}" for name in others)
-        sentences.append(f"It changed in {listing(parts)}.")
+        sentences.append(f"It changed, or was left to a toss, in {listing(parts)}.")
     title = f"Under best play, {number(len(others))} of {counted(len(changed), 'flip rule')} "
     title += "changed who wins" if changed else ""
     if not changed:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sandbox.art.picture import picture
+from sandbox.art.view import View
 from sandbox.lab.experiment import Experiment, Variant
-from sandbox.lab.phrases import SEATS
+from sandbox.lab.findings.phrases import SEATS
 from sandbox.lab.rows import MISSING, Ending, Games, Results
 from sandbox.model.position import Position
 
-SIZE = (520, 390)  # pixels
+SIZE = (480, 440)  # pixels
 _MOST_PICTURES = 18
 _JPEG_QUALITY = 82
 
@@ -51,7 +52,8 @@ def _position(variant: Variant, ending: Ending) -> Position:
 
 def _jpeg(position: Position) -> bytes:
     data = io.BytesIO()
-    picture(position, SIZE).convert("RGB").save(data, "JPEG", quality=_JPEG_QUALITY)
+    view = View.framing(position, SIZE, room=0.5)
+    picture(position, SIZE, view=view).convert("RGB").save(data, "JPEG", quality=_JPEG_QUALITY)
     return data.getvalue()
 
 

@@ -7,15 +7,15 @@ import jinja2
 
 from sandbox.folders import ASSETS
 from sandbox.lab import measures as m
-from sandbox.lab import phrases
-from sandbox.lab.endings import SIZE, typical_endings
 from sandbox.lab.experiment import Experiment
+from sandbox.lab.findings import phrases
+from sandbox.lab.findings.study import Study
 from sandbox.lab.measures import Measure
-from sandbox.lab.plots import Plot, friction_plot, measure_plot, seats_plot
+from sandbox.lab.report.endings import SIZE, typical_endings
+from sandbox.lab.report.plots import Plot, friction_plot, measure_plot, seats_plot
+from sandbox.lab.report.tables import comparison_table, flip_table, variant_table
 from sandbox.lab.rows import Results
-from sandbox.lab.study import Study
 from sandbox.lab.summary import Finding, Summary
-from sandbox.lab.tables import comparison_table, variant_table
 
 # Each topic's heading, and the measures that it plots.
 _TOPICS: dict[str, tuple[str, tuple[Measure, ...]]] = {
@@ -23,7 +23,7 @@ _TOPICS: dict[str, tuple[str, tuple[Measure, ...]]] = {
     "fairness": ("Fairness", ()),
     "skill": ("Skill", (m.SKILL,)),
     "suspense": ("Suspense", (m.DECIDED, m.LEAD_CHANGES)),
-    "flips": ("Flips", (m.FLIP_GAMES, m.TURNED)),
+    "flips": ("Flips", (m.FLIP_GAMES, m.FLIP_MOVE, m.TURNED, m.RESCUE)),
     "proof": ("Best play", (m.WINNER_CHANGED,)),
     "length": ("Length", (m.LENGTH,)),
     "choices": ("Choice", (m.CHOICES,)),
@@ -56,6 +56,7 @@ def report_html(experiment: Experiment, results: Results, summary: Summary) -> s
         answer=answer,
         sections=[_Section(_TOPICS[f.topic][0], f, _plots(study, f.topic)) for f in details],
         variant_table=variant_table(study),
+        flip_table=flip_table(study),
         comparison_table=comparison_table(study),
         endings=typical_endings(experiment, results),
         ending_size=SIZE,

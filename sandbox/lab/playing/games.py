@@ -3,11 +3,10 @@
 import random
 
 from sandbox.bots.analysis import analyse
-from sandbox.lab.choices import count_choices
 from sandbox.lab.experiment import Experiment, Skill, Variant
-from sandbox.lab.lead import follow_lead
-from sandbox.lab.playing import Played, play
-from sandbox.lab.proof import best_play_winners, without_flips
+from sandbox.lab.playing.lead import follow_lead, leading_chance
+from sandbox.lab.playing.moves import Played, play
+from sandbox.lab.playing.proof import best_play_winners, without_flips
 from sandbox.lab.rows import PICTURED_GAMES, Ending, Row, Task
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.gesture import Flick
@@ -15,7 +14,7 @@ from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
 from sandbox.physics.perform import settle
-from sandbox.rules.moves import has_move
+from sandbox.rules.moves import count_moves, has_move
 
 Counts = dict[str, int | None]
 
@@ -65,7 +64,7 @@ def _row(variant: Variant, seed: int, task: Task) -> Row:
         first=first,
         length=len(played.steps),
         seed=seed,
-        choices=sum(count_choices(step.state) for step in played.steps),
+        choices=sum(count_moves(step.state) for step in played.steps),
         ending=_ending(played.ending) if game < PICTURED_GAMES else None,
         **counts,
     )
@@ -78,7 +77,7 @@ def _lead(variant: Variant, played: Played, winner: int, seed: int) -> Counts:
         if analysis is None or variant.players[step.state.to_move] != variant.analysis:
             analysis = analyse(step.state, variant.analysis, seed + number)
         chances.append(analysis.chances)
-    lead = follow_lead(chances, winner)
+    lead = follow_lead(chances, winner, leading_chance(variant.seats, variant.analysis))
     return {"decided": lead.decided, "lead_changes": lead.changes}
 
 

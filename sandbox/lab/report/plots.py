@@ -12,13 +12,13 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from sandbox.lab import measures as m
+from sandbox.lab.findings.phrases import figure, with_interval
+from sandbox.lab.findings.study import Study, clear
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
-from sandbox.lab.phrases import figure, with_interval
-from sandbox.lab.study import Study, clear
 
 _INK, _GREY, _FAINT, _ACCENT = "#2b211a", "#6f7a74", "#e6dfd0", "#b8500f"
 _SEATS = (
@@ -31,8 +31,10 @@ _SEATS = (
 )
 _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 # Inches.
-_WIDTH, _NAMES, _FIGURES, _ABOVE, _BELOW, _ROW, _SEAT_ROW = 4.7, 1.5, 0.55, 0.06, 0.3, 0.33, 0.11
-_NAME_LETTERS = 20  # on each of two lines
+_WIDTH, _NAMES, _FIGURES = 4.7, 1.6, 0.55
+_ABOVE, _BELOW = 0.06, 0.3
+_ROW, _SEAT_ROW, _LINE = 0.33, 0.11, 0.135
+_NAME_LETTERS = 23  # on each of two lines
 _STYLE = {
     "font.family": "sans-serif",
     "font.sans-serif": ["Helvetica Neue", "Helvetica", "Arial", "DejaVu Sans"],
@@ -79,7 +81,8 @@ def measure_plot(study: Study, measure: Measure) -> Plot:
             axes.text(1.02, row, figure(measure, estimate.value), va="center", transform=place)
         if compared:
             axes.axvline(compared[0].baseline_value, color=_GREY, linewidth=0.8, linestyle="--")
-            key = "Orange: clearly different from the first row, which the dashes mark."
+            key = "The dashes mark the first row. "
+            key += "Orange rows clearly differ from it." if differs else "No row clearly differs."
         elif measure.win_rate:
             _mark_even_shares(axes, study, list(estimates))
             key = "The upright line is what chance alone would give."
@@ -128,7 +131,7 @@ def friction_plot(study: Study, measure: Measure) -> Plot:
         axes.set_ylim(0, 1.15 * axes.get_ylim()[1])
         axes.grid(axis="y")
         if measure.share:
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_formatter(_percent)
         key = f"From left to right: {', '.join(names)}."
         return Plot(f"{measure.title}, against friction", key, _alt(measure, estimates), _svg(axes))
 
@@ -152,20 +155,36 @@ def _rows(
         row * len(names) / height,
     )
     axes = Figure(figsize=(_WIDTH, height)).add_axes(box)
-    axes.set_yticks(range(len(names)), map(_label, names), linespacing=1.0)
+    axes.set_yticks([])
+    for place, name in enumerate(names):
+        _write_name(axes, place, name, _LINE / row)
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if measure.share:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_percent)
     axes.grid(axis="x")
     for stripe in range(0, len(names), 2):
         axes.axhspan(stripe - 0.5, stripe + 0.5, color=_FAINT, alpha=0.3, linewidth=0, zorder=0)
     return axes
 
 
-def _label(name: str) -> str:
-    allowed_in_xml = re.sub("[\ufffe\uffff]", "?", name)
-    return textwrap.fill(allowed_in_xml, _NAME_LETTERS, max_lines=2, placeholder="…")
+def _write_name(axes: Axes, row: int, name: str, line_height: float) -> None:
+    """Line by line, since only a single line stays flush right in whatever font the browser has."""
+    lines = _lines(re.sub("[\ufffe\uffff]", "?", name))  # XML forbids those two
+    for number, line in enumerate(lines):
+        place = row + (number - (len(lines) - 1) / 2) * line_height
+        axes.text(-0.02, place, line, ha="right", va="center", transform=axes.get_yaxis_transform())
+
+
+def _lines(name: str) -> list[str]:
+    start, comma, end = name.rpartition(", ")
+    if comma and max(len(start), len(end)) <= _NAME_LETTERS < len(name):
+        return [f"{start},", end]
+    return textwrap.wrap(name, _NAME_LETTERS, max_lines=2, placeholder="…")
+
+
+def _percent(share: float, _place: float) -> str:
+    return f"{round(100 * share, 6):g}%"
 
 
 def _mark(

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sandbox.lab import measures as m
+from sandbox.lab.findings.phrases import SEATS, change, change_interval, figure, interval
+from sandbox.lab.findings.study import Study, clear
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
-from sandbox.lab.phrases import SEATS, change, change_interval, figure, interval
-from sandbox.lab.study import Study, clear
 from sandbox.lab.summary import Comparison, Evidence
 
+_OF_FLIPS = (m.FLIP_GAMES, m.FLIPS, m.FLIP_MOVE, m.TURNED, m.RESCUE, m.WINNER_CHANGED)
 _EVIDENCE = {Evidence.CLEAR: "clear", Evidence.HINT: "a hint", Evidence.NOISE: "within noise"}
 
 
@@ -42,9 +43,18 @@ def variant_table(study: Study) -> Table:
             heading = f"{SEATS[player].capitalize()} listed bot wins"
             columns[heading] = [_win_rate(variant.players, player) for variant in variants]
     for measure in m.MEASURES.values():
-        if measure is not m.FIRST_WINS and (found := study.estimates(measure)):
+        if measure not in (m.FIRST_WINS, *_OF_FLIPS) and (found := study.estimates(measure)):
             columns[measure.title] = [_cell(measure, found.get(each.name)) for each in variants]
     return Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)])
+
+
+def flip_table(study: Study) -> Table:
+    columns = {measure: found for measure in _OF_FLIPS if (found := study.estimates(measure))}
+    rows = [
+        [Cell(name), *(_cell(measure, found.get(name)) for measure, found in columns.items())]
+        for name in study.estimates(m.FLIPS)
+    ]
+    return Table(["Variant", *(measure.title for measure in columns)], rows)
 
 
 def comparison_table(study: Study) -> Table:

@@ -1,0 +1,1 @@
+"""Playing one game of an experiment, and counting what happened in it."""

@@ -1,0 +1,1 @@
+"""The page of findings, plots, tables and pictures."""

@@ -1,0 +1,110 @@
+import errno
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from sandbox.lab.folder import open_folder
+from sandbox.lab.rows import Row
+from sandbox.model.errors import InputError, StorageError
+from tests.lab.made_up import SMALL, loaded
+
+ROW = Row(0, 0, 1, 0, 12, 99, 300)
+
+
+@pytest.fixture
+def out(tmp_path):
+    with open_folder(tmp_path / "out", loaded(tmp_path)) as folder:
+        folder.append(ROW)
+    return tmp_path / "out"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def refusal(out, experiment, error=InputError):
+    before = contents(out)
+    with pytest.raises(error) as refused, open_folder(out, experiment):
+        pass
+    assert contents(out) == before
+    return str(refused.value)
+
+
+def test_the_same_games_are_the_same_experiment_however_it_is_written(tmp_path, out):
+    text = 'name = "New title"\ntable.width = 400\n' + SMALL.replace("games = 6", "games = 60")
+    with open_folder(out, loaded(tmp_path, text)) as folder:
+        assert list(folder.rows()) == [ROW]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("games", "seed", "its seed is 0, not 6"),
+        ("players = 5", "players = 6", "differs in its players"),
+        ("count = 6", "count = 7", "differs in its coins"),
+        ('"mover"', '"free"', 'variant "flip" differs in its flip'),
+        ('"plain"', '"usual"', "other variants"),
+        ("games = 6", "table.friction = 0.4", "differs in its surface"),
+        ("games = 6", "hand = true", "differs in its hand"),
+        ("games = 6", "rules.leave = 'cluster'", "differs in its leave"),
+    ],
+)
+def test_another_experiment_is_refused_and_the_folder_untouched(tmp_path, out, old, new, words):
+    assert words in refusal(out, loaded(tmp_path, SMALL.replace(old, new)))
+
+
+def test_a_folder_with_no_game_yet_can_be_taken_over(tmp_path):
+    experiment = loaded(tmp_path)
+    for seed in (1, 2):
+        with open_folder(tmp_path / "out", replace(experiment, seed=seed)):
+            assert json.loads((tmp_path / "out/experiment.json").read_bytes())["seed"] == seed
+
+
+def test_a_folder_in_use_is_refused_until_it_is_let_go(tmp_path, out):
+    with open_folder(out, loaded(tmp_path)):
+        assert "in use" in refusal(out, loaded(tmp_path))
+    with open_folder(out, loaded(tmp_path)) as folder:
+        assert list(folder.rows()) == [ROW]
+
+
+def test_somebody_elses_results_are_not_overwritten(tmp_path):
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / "theirs/games.csv").write_text("chess,go")
+    assert "holds a games.csv" in refusal(tmp_path / "theirs", loaded(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("manifest", "words"),
+    [('{"format": 2}', "newer"), ('{"format": 1, "rel', "not valid JSON"), ("{}", "is missing")],
+)
+def test_a_newer_or_damaged_manifest_is_refused(tmp_path, out, manifest, words):
+    (out / "experiment.json").write_text(manifest)
+    assert words in refusal(out, loaded(tmp_path))
+
+
+def test_another_release_goes_on_with_a_warning(tmp_path, out, monkeypatch, caplog):
+    monkeypatch.setattr("sandbox.lab.folder.release", lambda: "99.0")
+    with open_folder(out, loaded(tmp_path)) as folder:
+        assert list(folder.rows()) == [ROW]
+    assert "whose bots may play differently" in caplog.text
+
+
+def test_a_file_is_no_folder(tmp_path):
+    experiment = loaded(tmp_path)
+    with (
+        pytest.raises(InputError, match="is a file"),
+        open_folder(tmp_path / "trial.toml", experiment),
+    ):
+        pass
+
+
+def test_a_read_only_folder_is_refused_before_any_game(tmp_path, out, monkeypatch):
+    def refuse(*arguments, **options):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+
+    experiment = loaded(tmp_path)
+    monkeypatch.setattr(Path, "touch", refuse)  # modes would not stop a superuser
+    assert "read-only" in refusal(out, experiment, StorageError)
