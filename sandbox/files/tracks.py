@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sandbox.files import tracks_cells as cells
+from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.text import read_text
 from sandbox.files.tracks_headings import Role
 from sandbox.files.tracks_table import CLOCKS, TrackTable, table_of
@@ -94,6 +95,7 @@ class _Reader:
                         name[:60] or f"run {count}",
                         spin=None if spin is None else spin[rows],
                         diameter=self._diameter(int(rows[0])),
+                        hole=self._hole(int(rows[0])),
                         contact=self._contact(int(rows[0])),
                         free=None if free is None else free[rows] != 0,
                     )
@@ -196,6 +198,17 @@ class _Reader:
                 if limits.MIN_DIAMETER <= diameter <= limits.MAX_DIAMETER:
                     return diameter
         return None
+
+    def _hole(self, row: int) -> float:
+        """From its column, or else that of the shipped coin of this diameter."""
+        diameter = self._diameter(row)
+        if diameter is None:
+            return 0.0
+        for index in self.table.columns(Role.HOLE)[:1]:
+            hole = float(self._column(index)[row])
+            return hole if 0 < hole < diameter else 0.0
+        shipped = (coin for code in CURRENCIES for coin in load_currency(code).denominations)
+        return next((coin.hole for coin in shipped if coin.diameter == diameter), 0.0)
 
     def _contact(self, row: int) -> Contact | None:
         for index in self.table.columns(Role.CONTACT)[:1]:

@@ -15,6 +15,7 @@ class Role(Enum):
     OBJECT = auto()
     SPIN = auto()
     DIAMETER = auto()
+    HOLE = auto()
     CONTACT = auto()
     FREE = auto()
     SPEED = auto()
@@ -46,6 +47,7 @@ _WORDS = {
     Role.ACCELERATION: "ax ay az acc accel acceleration beschleunigung aceleracion 加速度",
     Role.SPEED: "vx vy vz vel velocity speed vitesse geschwindigkeit velocidad velocidade 速度",
     Role.SPIN: "spin",
+    Role.HOLE: "hole",
     Role.DIAMETER: "diameter",
     Role.CONTACT: "contact",
     Role.FREE: "free",

@@ -16,8 +16,8 @@ Rows = NDArray[np.intp]
 class Track:
     """One object through time: `times` in s, never falling, and a row (x, y) in mm for each.
 
-    A simulated trace knows more: the `spin` in rad/s, the coin's `diameter` in mm, what it
-    rests on, and at which times it is `free` of the finger.
+    A simulated trace knows more: the `spin` in rad/s, the coin's `diameter` and `hole` in mm,
+    what it rests on, and at which times it is `free` of the finger.
     """
 
     times: Floats
@@ -25,6 +25,7 @@ class Track:
     name: str = ""
     spin: Floats | None = None
     diameter: float | None = None
+    hole: float = 0.0
     contact: Contact | None = None
     free: Mask | None = None
 

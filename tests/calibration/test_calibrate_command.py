@@ -105,8 +105,8 @@ def flick(speed, offset=0.0, angle=5):
     return {"type": "flick", "coin": "a", "speed": speed, "angle": angle, "offset": offset}
 
 
-def trace_of(folder, table, others, gestures):
-    coins = [{"id": "a", "value": 10, "face": "heads", "x": -150, "y": 0}]
+def trace_of(folder, table, others, gestures, mover=10):
+    coins = [{"id": "a", "value": mover, "face": "heads", "x": -150, "y": 0}]
     coins += [{"value": value, "face": "tails", "x": x, "y": y} for value, x, y in others]
     scene = {"table": table, "rules": {"referee": "off"}, "coins": coins}
     scene = saved(folder, json.dumps(scene), name="scene.json")
@@ -133,6 +133,13 @@ SHOTS = {
 def test_a_simulated_trace_gives_its_friction_back(tmp_path, shot, friction, contact):
     trace = trace_of(tmp_path, {"friction": friction, "contact": contact}, *SHOTS[shot])
     assert run("calibrate", trace, "--json").json["friction"] == pytest.approx(friction, rel=0.01)
+
+
+@pytest.mark.parametrize("pierced", [5, 50])
+def test_a_spinning_coin_does_not_rest_on_its_hole(tmp_path, pierced):
+    table = {"friction": 0.3, "contact": "disc"}
+    trace = trace_of(tmp_path, table, *SHOTS["spinning"], mover=pierced)
+    assert run("calibrate", trace, "--json").json["friction"] == pytest.approx(0.3, rel=0.002)
 
 
 def test_the_simulated_slide_spins_as_the_coin_did(tmp_path):

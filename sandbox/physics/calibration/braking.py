@@ -141,6 +141,17 @@ def standard_error(braking: Braking, times: Floats, distances: Floats, noise: fl
     return error
 
 
+def release_error(braking: Braking, times: Floats, distances: Floats) -> float:
+    """The error in the deceleration from not knowing if the first row is still in the push.
+
+    It is taken as an even chance of the change that leaving that row out would make.
+    """
+    slopes = braking.slopes(times)
+    influence = np.linalg.pinv(slopes)[:, 0]
+    miss = (distances - braking.distances(times))[0] / max(1 - slopes[0] @ influence, 1e-6)
+    return float(abs(influence[1] * miss)) / math.sqrt(2)
+
+
 def unsteadiness(braking: Braking, times: Floats, distances: Floats) -> tuple[float, float]:
     """How far the deceleration varies, as a share of itself, and the chance that noise did it.
 

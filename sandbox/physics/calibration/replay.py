@@ -22,7 +22,7 @@ def simulated_slide(slide: FittedSlide, friction: float) -> Floats:
     side = limits.MAX_TABLE_SIDE
     diameter = slide.track.diameter or _DIAMETER
     start = diameter - side / 2
-    coin = Coin("coin", 1, Face.HEADS, start, 0.0, diameter, _MASS)
+    coin = Coin("coin", 1, Face.HEADS, start, 0.0, diameter, _MASS, slide.track.hole)
     coin = replace(
         coin,
         vx=min(slide.speed, limits.MAX_SPEED),

@@ -115,6 +115,7 @@ def _judged(braking: Braking, times: Floats, distances: Floats) -> tuple[Estimat
             f"{scatter:.3g} mm from the best steady slide, which is {length:.3g} mm long"
         )
     error = fitting.standard_error(braking, times, distances, max(scatter, _LEAST_NOISE))
+    error = math.hypot(error, fitting.release_error(braking, times, distances))
     if chance < _SUSPECT:
         # Which part of an unsteady slide was filmed moves its mean by about this much.
         error = math.hypot(error, variation * braking.deceleration / 4)
