@@ -35,7 +35,10 @@ MOST_ERRORS = 4
 
 @numba.njit
 def listing_playout(board, rows):
-    while count := list_moves(board, rows):
+    while True:
+        count = list_moves(board, rows)
+        if count == 0:
+            return board.last
         classes, chosen, arcs = 0, 0, 0.0
         for index in range(count):
             row, before = rows[index], rows[index - 1]
@@ -48,7 +51,6 @@ def listing_playout(board, rows):
                 if random_share(board) * arcs < (row.length or 1.0):
                     chosen = index
         play(board, rows[chosen], random_share(board), random_share(board) < 0.5)
-    return board.last
 
 
 def opening(seed):

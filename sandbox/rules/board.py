@@ -2,6 +2,7 @@
 
 A record goes from kernel to kernel as a bare pointer, so a search neither allocates nor counts
 references. The classes here only describe the layouts; `new_board` and `new_rows` make them.
+Kernels hold copies of these constants, so sandbox.compiled watches this file too.
 """
 
 from operator import itemgetter
@@ -21,12 +22,12 @@ MOST_SEEN = 1 << 16
 
 _COINS = MAX_REFEREED_COINS
 _PAIRS = _COINS * (_COINS - 1) // 2
+_MOST_LINKS = _PAIRS + SIDES * _COINS
 _MOST_FOUND = 8 * _COINS
 
 Rows = NDArray[Any]
 _Floats = Annotated[Rows, np.float64, _COINS + SIDES]
 _Ints = Annotated[Rows, np.int64, _COINS + SIDES]
-_Bools = Annotated[Rows, np.uint8, _COINS + SIDES]
 
 
 def _layout(description: type) -> np.dtype[Any]:
@@ -62,22 +63,20 @@ class Landing:
 class Link:
     """A gap that the mover cannot pass, from coin `to` to the coin or EDGE `origin`.
 
-    `slack` is how much wider than the mover it is. `closes` says that it completes a cycle.
+    `slack` is how much wider than the mover it is.
     """
 
     origin: int
     to: int
-    closes: bool
     slack: float
     origin_x: float
     origin_y: float
 
 
 class Fence:
-    """A connected run of links that holds a cycle, and the box around it."""
+    """The cycle that one link closes, and a box around it: boundless until it has been walked."""
 
-    begin: int
-    end: int
+    link: int
     left: float
     right: float
     bottom: float
@@ -105,7 +104,7 @@ class Board:
     radius: _Floats
     value: _Ints
     face: _Ints
-    on_table: _Bools
+    on_table: Annotated[Rows, np.uint8, _COINS]
     touch_count: _Ints
     neighbour: _Ints  # the xor of the coins touched: the coin itself where there is only one
     near_gap: float  # no mover can feel two coins at once that are further apart than this
@@ -148,24 +147,26 @@ class Board:
     linked_for: int  # the mover whose links are at hand
     link_count: int
     fence_count: int
+    last_fence: int  # the one that last stopped the mover, and so is likely to again
     found_count: int
 
     # Scratch.
     queue_count: int
     queue: _Ints
     mark: _Ints
-    parity: _Bools
+    depth: _Ints  # how many links lead to a coin from the root of its tree
+    way_in: _Ints  # the last of those links
     shadow_middle: _Floats
     shadow_half: _Floats
     patch_begin: int  # the first of `found` that lies in the patch being searched
     crowd_count: int
     crowd: _Ints  # the two coins of a site, then the others that come close to its notch
     choice: Annotated[Rows, LANDING, (1,)]
-    fences: Annotated[Rows, _layout(Fence), _COINS]
+    fences: Annotated[Rows, _layout(Fence), _MOST_LINKS]
     circles: Annotated[Rows, _layout(Circle), 3 * _COINS]
     found: Annotated[Rows, LANDING, _MOST_FOUND]
     sites: Annotated[Rows, np.int64, (_COINS + _PAIRS + 1, 2)]
-    links: Annotated[Rows, _layout(Link), _PAIRS + SIDES * _COINS]
+    links: Annotated[Rows, _layout(Link), _MOST_LINKS]
     seen: Annotated[Rows, np.int64, MOST_SEEN]
 
 

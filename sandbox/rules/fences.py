@@ -2,7 +2,8 @@
 
 Two coins, or a coin and the table's edge, are linked when the mover cannot pass between them. A
 place is out of reach exactly when the straight line to it crosses some cycle of links an odd
-number of times.
+number of times. It is enough to try the fences: the cycles that single links close in a spanning
+tree. Most are small, and only one that has an end of the line inside its box can matter.
 """
 
 import math
@@ -11,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from sandbox.compiled import kernel
-from sandbox.rules.board import EDGE, SIDES, Board
+from sandbox.model.limits import MAX_DIAMETER
+from sandbox.rules.board import EDGE, SIDES, Board, Fence
 from sandbox.rules.geometry import ASIDE, gap_between, grown, outward, room_at, room_to
 
 _EDGE: Any = np.int64(EDGE)  # for a plain constant, numba would compile the callee once more
 _NEW, _QUEUED, _DONE = range(3)
-_BEYOND = 100.0  # mm past the mover's limit, where a link to the edge ends
 
 
 @kernel
@@ -37,13 +38,18 @@ def edge_slack(board: Board, coin: int, side: int) -> float:
 @kernel
 def _add_link(board: Board, origin: int, to: int, slack: float, x: float, y: float) -> None:
     link = board.links[board.link_count]
-    board.link_count += 1
     link.origin, link.to, link.slack, link.origin_x, link.origin_y = origin, to, slack, x, y
-    link.closes = board.mark[to] != _NEW
-    if not link.closes:
+    if board.mark[to] == _NEW:
         board.mark[to] = _QUEUED
+        board.depth[to], board.way_in[to] = board.depth[origin] + 1, board.link_count
         board.queue[board.queue_count] = to
         board.queue_count += 1
+    else:
+        fence = board.fences[board.fence_count]
+        board.fence_count += 1
+        fence.link = board.link_count
+        fence.left, fence.right, fence.bottom, fence.top = -math.inf, math.inf, -math.inf, math.inf
+    board.link_count += 1
 
 
 @kernel
@@ -57,53 +63,39 @@ def _link_to_edges(board: Board) -> None:
             slack = edge_slack(board, coin, side)
             if slack < board.passage:
                 out_x, out_y = outward(side)
-                length = abs(room_to(board, side, x, y)) + _BEYOND
+                length = abs(room_to(board, side, x, y)) + MAX_DIAMETER  # to well off the table
                 _add_link(board, _EDGE, coin, slack, x + length * out_x, y + length * out_y)
 
 
 @kernel
-def _follow_links(board: Board, begin: int) -> None:
-    """Add all that is linked to the queued coins. Keep it as a fence if it holds a cycle."""
+def _follow_links(board: Board) -> None:
+    """Add all that is linked to the queued coins, breadth first so that cycles are short."""
     diameter = 2 * board.radius[board.mover]
-    left = bottom = math.inf
-    right = top = -math.inf
-    while board.queue_count:
-        board.queue_count -= 1
-        coin = board.queue[board.queue_count]
+    done = 0
+    while done < board.queue_count:
+        coin = board.queue[done]
+        done += 1
         board.mark[coin] = _DONE
-        x, y = board.x[coin], board.y[coin]
-        left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
         for slot in range(board.near_count[coin]):
             other = board.near[coin, slot]
             if board.mark[other] != _DONE:
                 slack = gap_between(board, coin, other) - diameter
                 if slack < board.passage:
-                    _add_link(board, coin, other, slack, x, y)
-    for index in range(begin, board.link_count):
-        if board.links[index].closes:
-            if board.links[begin].origin == EDGE:
-                left, right, bottom, top = -math.inf, math.inf, -math.inf, math.inf
-            fence = board.fences[board.fence_count]
-            board.fence_count += 1
-            fence.begin, fence.end = begin, board.link_count
-            fence.left, fence.right, fence.bottom, fence.top = left, right, bottom, top
-            return
+                    _add_link(board, coin, other, slack, board.x[coin], board.y[coin])
 
 
 @kernel
 def find_links(board: Board) -> None:
-    """Find the mover's links, each after the one that leads to its origin."""
     board.linked_for = board.mover
-    board.link_count = board.fence_count = board.queue_count = 0
+    board.link_count = board.fence_count = board.last_fence = board.queue_count = 0
     for coin in range(board.count):
         board.mark[coin] = _NEW if board.on_table[coin] and coin != board.mover else _DONE
-    begin = board.link_count
     _link_to_edges(board)
-    _follow_links(board, begin)
+    _follow_links(board)
     for coin in range(board.count):
         if board.mark[coin] == _NEW:
-            board.queue[0], board.queue_count = coin, 1
-            _follow_links(board, board.link_count)
+            board.queue[0], board.queue_count, board.depth[coin] = coin, 1, 0
+            _follow_links(board)
 
 
 @kernel
@@ -121,33 +113,60 @@ def crosses(x: float, y: float, from_x: float, from_y: float, to_x: float, to_y:
 
 
 @kernel
+def _shuts_off(board: Board, fence: Fence, x: float, y: float) -> bool:
+    """Walk round a fence, noting its box: does it stand between the mover and the place?"""
+    start_x, start_y = board.x[board.mover], board.y[board.mover]
+    left, right, bottom, top = math.inf, -math.inf, math.inf, -math.inf
+    link = board.links[fence.link]
+    deeper, other = link.to, link.origin
+    odd = False
+    while True:
+        from_x, from_y, to_x, to_y = (
+            link.origin_x,
+            link.origin_y,
+            board.x[link.to],
+            board.y[link.to],
+        )
+        odd ^= crosses(
+            x - start_x,
+            y - start_y,
+            from_x - start_x,
+            from_y - start_y,
+            to_x - start_x,
+            to_y - start_y,
+        )
+        left, right = min(left, from_x, to_x), max(right, from_x, to_x)
+        bottom, top = min(bottom, from_y, to_y), max(top, from_y, to_y)
+        if deeper == other:
+            break
+        if board.depth[deeper] < board.depth[other]:
+            deeper, other = other, deeper
+        link = board.links[board.way_in[deeper]]
+        deeper = link.origin
+    # A fence from one side of the table to the opposite one has no inside, so it keeps no box.
+    if min(-left, right) < board.half_width and min(-bottom, top) < board.half_height:
+        fence.left, fence.right, fence.bottom, fence.top = left, right, bottom, top
+    return odd
+
+
+@kernel
+def _boxes(fence: Fence, x: float, y: float) -> bool:
+    return (fence.left < x) & (x < fence.right) & (fence.bottom < y) & (y < fence.top)
+
+
+@kernel
 def can_reach(board: Board, x: float, y: float) -> bool:
     """Whether the mover can slide to a place where it fits."""
     if board.linked_for != board.mover:
         find_links(board)
     start_x, start_y = board.x[board.mover], board.y[board.mover]
-    for number in range(board.fence_count):
+    for count in range(board.last_fence, board.last_fence + board.fence_count):
+        number = count if count < board.fence_count else count - board.fence_count
         fence = board.fences[number]
-        if not (
-            (fence.left < x < fence.right and fence.bottom < y < fence.top)
-            or (fence.left < start_x < fence.right and fence.bottom < start_y < fence.top)
-        ):
-            continue
-        board.parity[board.links[fence.begin].origin] = False
-        for index in range(fence.begin, fence.end):
-            link = board.links[index]
-            odd = board.parity[link.origin] != crosses(
-                x - start_x,
-                y - start_y,
-                link.origin_x - start_x,
-                link.origin_y - start_y,
-                board.x[link.to] - start_x,
-                board.y[link.to] - start_y,
-            )
-            if not link.closes:
-                board.parity[link.to] = odd
-            elif board.parity[link.to] != odd:
-                return False
+        matters = _boxes(fence, x, y) | _boxes(fence, start_x, start_y)
+        if matters and _shuts_off(board, fence, x, y):
+            board.last_fence = number
+            return False
     return True
 
 

@@ -67,7 +67,7 @@ def links_of(position: Position, mover: int, passage: float = PASSAGE) -> list[L
             (origin_x, origin_y),
             slack,
         )
-        for origin, to, _, slack, origin_x, origin_y in rows
+        for origin, to, slack, origin_x, origin_y in rows
     ]
 
 

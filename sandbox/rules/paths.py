@@ -14,7 +14,7 @@ from sandbox.model.trace import Floats
 from sandbox.rules.fences import roll_turn
 from sandbox.rules.geometry import FLUSH
 from sandbox.rules.links import Link, as_path, in_hand, is_within_reach, links_of
-from sandbox.rules.routes import Obstacles, distances_from_lines, shortest_route
+from sandbox.rules.routes import Obstacles, miss_discs, shortest_route
 
 _COMFORT = 3.0  # mm kept from other coins where there is room
 _ROOMY_PASSAGE = 2.0  # mm to spare: a tighter passage is taken only when there is no other way
@@ -99,11 +99,11 @@ class _Ground:
     def _is_plain(self, start: complex, end: complex, links: list[Link]) -> bool:
         """Whether a straight line keeps its distance, or at least as much as its ends do."""
         wanted = np.minimum(np.minimum(self._gaps(start), self._gaps(end)), _COMFORT)
-        kept = distances_from_lines(np.array([start]), np.array([end]), self._centres) - self._radii
+        berths = self._radii + wanted
+        if not miss_discs(np.array([start]), np.array([end]), self._centres, berths)[0]:
+            return False
         line = as_path([(start.real, start.imag), (end.real, end.imag)])
-        return bool((kept >= wanted - _SHAVE).all()) and not any(
-            link.is_crossed_by(line) for link in links
-        )
+        return not any(link.is_crossed_by(line) for link in links)
 
     def _lead(self, place: complex, links: list[Link]) -> complex:
         """A roomier place straight out from a tight one, or else that place itself."""

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.compiled import kernel
 from sandbox.model.trace import Floats
 from sandbox.rules.geometry import ROUNDING
 
@@ -40,8 +41,7 @@ class Obstacles:
     def allow(self, starts: Places, ends: Places) -> NDArray[np.bool_]:
         """Which of these straight lines are free."""
         free = self._hold(starts) & self._hold(ends)
-        gaps = distances_from_lines(starts, ends, self.centres) - self.radii
-        free &= (gaps >= -ROUNDING).all(axis=1)
+        free &= miss_discs(starts, ends, self.centres, self.radii)
         for first, second in self.walls:
             free &= ~(_part(starts, ends, first, second) & _part(first, second, starts, ends))
         return free
@@ -50,13 +50,22 @@ class Obstacles:
         return (abs(places.real) <= self.half_width) & (abs(places.imag) <= self.half_height)
 
 
-def distances_from_lines(starts: Places, ends: Places, points: Places) -> Floats:
-    """A row for each line and a column for each point."""
-    lines = (ends - starts)[:, None]
-    offsets = points - starts[:, None]
-    shares = (offsets * lines.conj()).real / np.maximum(abs(lines) ** 2, ROUNDING**2)
-    distances: Floats = abs(offsets - shares.clip(0, 1) * lines)
-    return distances
+@kernel
+def miss_discs(starts: Places, ends: Places, centres: Places, radii: Floats) -> NDArray[np.bool_]:
+    """Which of the straight lines cut into none of the discs."""
+    misses = np.empty(len(starts), np.bool_)
+    for index in range(len(starts)):
+        line = ends[index] - starts[index]
+        squared = max(line.real**2 + line.imag**2, ROUNDING**2)
+        misses[index] = True
+        for disc in range(len(centres)):
+            offset = centres[disc] - starts[index]
+            share = (offset.real * line.real + offset.imag * line.imag) / squared
+            offset -= min(1.0, max(0.0, share)) * line
+            if offset.real**2 + offset.imag**2 < (radii[disc] - ROUNDING) ** 2:
+                misses[index] = False
+                break
+    return misses
 
 
 def _part(

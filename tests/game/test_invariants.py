@@ -20,7 +20,7 @@ PRESETS = ("strict", "cafe", "flick")
 
 
 def verdicts_on_an_unsteady_slide(rng, state):
-    """The state under each preset, from the strictest, with its verdict on one and the same slide."""
+    """The state under each preset, from the strictest, with its verdict on the same slide."""
     flipped, position, gesture = unsteady_slide(rng, state)
     trace = perform(position, gesture)
     states = [replace(state, rules=replace(state.rules, referee=REFEREES[p])) for p in PRESETS]

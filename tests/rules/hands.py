@@ -75,7 +75,8 @@ def faults_of(state, verdict):
     before, after = state.position, verdict.position
     if not verdict.legal:
         return [] if after == before else ["the table was not put back"]
-    played = verdict.coin, verdict.kind.value, verdict.touches, verdict.flip
+    flipped = verdict.flip and verdict.kind is not Kind.FLIP
+    played = verdict.coin, verdict.kind.value, verdict.touches, flipped
     checks = {"not a listed move": played in map(class_of, legal_moves(state))}
     if verdict.kind is not Kind.FLIP:
         mover = after.coin(verdict.coin)
