@@ -118,6 +118,11 @@ def _collide(first: Record, second: Record, table: Record) -> float:
 
     lightness = 1 / first.mass + 1 / second.mass
     pressing = (1 + restitution) * closing / lightness
+    if first.held or second.held:
+        # The finger soaks up a rebound. Else a held coin would hammer on a heavier one.
+        held, forward = (first, 1.0) if first.held else (second, -1.0)
+        stopping = held.mass * forward * (held.vx * nx + held.vy * ny)
+        pressing = max(closing / lightness, min(pressing, stopping))
     if second.is_pad:
         _resist_rolling(first, second, sideways, pressing)
     slip = sideways + first.radius * first.spin + second.radius * second.spin

@@ -10,12 +10,11 @@ from sandbox.model.gesture import Drag, Flick, Push, Slide, Stroke
 from sandbox.model.position import Position
 from sandbox.model.tolerances import GRAVITY, STEP
 from sandbox.model.trace import Trace
-from sandbox.physics.layout import STATE
 from sandbox.physics.live import LiveSlide
 from sandbox.physics.pacing import MAX_STEPS, pace, refuse_long_gesture
 
 _STEPS_BETWEEN_CHECKS = 240
-_VELOCITY, _SPIN = slice(STATE.index("vx"), STATE.index("spin")), STATE.index("spin")
+_GRACE = 3.0  # s for a sliding coin to come and knock off one that would never stop by itself
 
 
 def perform(position: Position, gesture: Slide, *, film: bool = False) -> Trace:
@@ -68,11 +67,11 @@ def _replay(live: LiveSlide, stroke: Stroke) -> None:
 
 
 def _come_to_rest(live: LiveSlide) -> Trace:
-    steps_left = MAX_STEPS
+    steps = 0
     while not live.settled:
         live.step(_STEPS_BETWEEN_CHECKS)
-        steps_left -= _STEPS_BETWEEN_CHECKS
-        if not live.settled and (steps_left <= 0 or _spins_on(live, steps_left * STEP)):
+        steps += _STEPS_BETWEEN_CHECKS
+        if not live.settled and (steps >= MAX_STEPS or _hopeless(live, steps * STEP)):
             raise UnsettledError(
                 f"the coins would still be moving after {limits.MAX_SECONDS:g} s, on a table whose "
                 f"friction is {live.start.table.surface.friction:g}. Raise the friction, or "
@@ -81,12 +80,18 @@ def _come_to_rest(live: LiveSlide) -> Trace:
     return live.trace()
 
 
-def _spins_on(live: LiveSlide, seconds: float) -> bool:
-    """Whether a coin is sure to spin for this long, since nothing slides that could stop it."""
-    states = live.states()[live.on_table()]
-    if live.fingertip is not None or states[:, _VELOCITY].any():
+def _hopeless(live: LiveSlide, waited: float) -> bool:
+    """Whether some coin, left alone, would still be on the table and moving at the limit."""
+    if live.fingertip is not None:
         return False
-    radii = np.array([coin.radius for coin in live.start.coins])[live.on_table()]
-    # No patch brakes a rim faster than twice as hard as it brakes a slide.
-    most_lost = 2 * live.start.table.surface.friction * GRAVITY * seconds
-    return bool((np.abs(states[:, _SPIN]) * radii > most_lost).any())
+    on_table, table = live.on_table(), live.start.table
+    x, y, _, vx, vy, spin = live.states()[on_table].T
+    if waited < _GRACE and (vx.any() or vy.any()):
+        return False
+    radii = np.array([coin.radius for coin in live.start.coins])[on_table]
+    left = limits.MAX_SECONDS - waited
+    most_lost = table.surface.friction * GRAVITY * left
+    # No patch brakes a rim more than twice as hard as it brakes a slide.
+    outlasts = np.maximum(np.hypot(vx, vy), np.abs(spin) * radii / 2) > most_lost
+    stays = (np.abs(x + vx * left) <= table.width / 2) & (np.abs(y + vy * left) <= table.height / 2)
+    return bool((outlasts & stays).any())

@@ -84,6 +84,14 @@ def _add_limit(limits: Floats, count: int, nx: float, ny: float, cap: float) -> 
     return count + 1
 
 
+@inline_kernel
+def _attainable(disc: Record, vx: float, vy: float) -> tuple[float, float]:
+    """As near to (vx, vy) as the finger can bring the disc in one step."""
+    change_x, change_y = vx - disc.mean_vx, vy - disc.mean_vy
+    share = min(1.0, ACCELERATION * STEP / max(length(change_x, change_y), 1e-9))
+    return disc.mean_vx + change_x * share, disc.mean_vy + change_y * share
+
+
 @kernel
 def _nearest_allowed(limits: Floats, count: int, vx: float, vy: float) -> tuple[float, float]:
     """The velocity closest to (vx, vy) within all limits. Standing still is always within them."""
@@ -135,10 +143,10 @@ def _limit_pushing(
         shove = _shove(coin, other, lead_x * share, lead_y * share, room, scale)
         cap = _approach(room, braking) + shove * length(vx, vy)
         # The coin may go the pad's way, or slip and go straight away from the pad.
-        count = _add_limit(limits, count, nx, ny, closing + cap)
+        count = _add_limit(limits, count, nx, ny, max(closing, cap))
         aim = push_x * nx + push_y * ny
         if aim > 1e-6:
-            count = _add_limit(limits, count, push_x, push_y, closing + cap / aim)
+            count = _add_limit(limits, count, push_x, push_y, max(closing, cap / aim))
     return count
 
 
@@ -173,7 +181,7 @@ def steer(
     if scale == 0:
         return vx, vy
 
-    speed = length(vx, vy)
+    speed = max(length(vx, vy), length(disc.mean_vx, disc.mean_vy))
     sight = speed * speed / ACCELERATION + (speed + 2 * table.top_speed) * STEP + _BLOCKING
     pushed = table.first_pushed if disc.is_pad else NONE
     choosing = disc.is_pad and pushed == NONE
@@ -193,4 +201,6 @@ def steer(
     if pushed != NONE and discs[pushed].on_table:
         wish = (vx, vy, lead_x, lead_y)
         count = _limit_pushing(discs, table, cells, found, limits, count, pushed, wish, scale)
+    # Limits come last, so that the finger's force goes on stopping short before it goes on haste.
+    vx, vy = _attainable(disc, vx, vy)
     return _nearest_allowed(limits, count, vx, vy)

@@ -1,0 +1,160 @@
+"""The physics beside the usual top-down pymunk recipe, on the same scenes in the same run.
+
+The baseline gives every coin a pivot and a gear joint with fixed limits, never sleeps, and reads
+nothing back. Mixed yen lie on a jittered 45 mm grid. "All moving" launches each at 0.3 to 1 m/s
+with spin, on friction 0.1, for half a second. "One launched" sends the middle coin off at 1 m/s
+on wood, until all is at rest. Each figure is the least CPU time of several runs. The ratio with
+a target leaves out building the world, and the first step, on both sides; the other counts them.
+
+Then 200 and 2,000 coins are thrown about until they settle, as in free play, each in a process
+of its own: CPU time, and the growth of peak resident memory (where the system reports it).
+"""
+
+import gc
+import math
+import multiprocessing
+import random
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+
+import pymunk
+
+from sandbox.model.gesture import Drag
+from sandbox.model.table import Surface, Table
+from sandbox.model.tolerances import GRAVITY, STEP
+from sandbox.physics.live import LiveSlide
+from sandbox.physics.perform import perform, settle
+from tests.coins import heads, position_of, scattered
+
+PITCH = 45.0
+TARGETS = ((200, True, 3), (1000, True, 3), (200, False, 0.5), (1000, False, 0.5), (12, False, 3))
+GROWTH_TARGET = 15  # for ten times the coins: in proportion, with room for caches and noise
+
+
+def scene(count, all_moving):
+    rng, side = random.Random(count), math.ceil(math.sqrt(count))
+    coins = []
+    for i in range(count):
+        x, y = ((place - side / 2) * PITCH + rng.uniform(-9, 9) for place in divmod(i, side))
+        coins.append(heads(str(i), rng.choice((1, 5, 10, 50, 100, 500)), x, y))
+    middle = min(range(count), key=lambda i: math.hypot(*coins[i].centre))
+    for i in range(count) if all_moving else [middle]:
+        speed, angle = rng.uniform(300, 1000) if all_moving else 1000, rng.uniform(0, math.tau)
+        vx, vy = speed * math.cos(angle), speed * math.sin(angle)
+        coins[i] = replace(coins[i], vx=vx, vy=vy, spin=rng.uniform(-50, 50))
+    surface = Surface().with_friction(0.1) if all_moving else Surface()
+    return position_of(*coins, table=Table(10_000, 10_000, surface))
+
+
+class Baseline:
+    def __init__(self, position):
+        self.space, surface = pymunk.Space(), position.table.surface
+        for coin in position.coins:
+            body = pymunk.Body(coin.mass, coin.moment)
+            body.position, body.velocity = coin.centre, (coin.vx, coin.vy)
+            body.angular_velocity = coin.spin
+            shape = pymunk.Circle(body, coin.radius)
+            shape.elasticity = math.sqrt(surface.restitution)
+            shape.friction = math.sqrt(surface.coin_friction)
+            pivot = pymunk.PivotJoint(self.space.static_body, body, (0, 0), (0, 0))
+            gear = pymunk.GearJoint(self.space.static_body, body, 0, 1)
+            pivot.max_bias = gear.max_bias = 0
+            pivot.max_force = surface.friction * coin.mass * GRAVITY
+            gear.max_force = pivot.max_force * coin.radius
+            self.space.add(body, shape, pivot, gear)
+
+    def step(self, count):
+        for _ in range(count):
+            self.space.step(STEP)
+
+
+def timed(engine, position, steps):
+    """Seconds for the steps alone, and with the building too."""
+    gc.collect()
+    began = time.process_time()
+    world = engine(position)
+    world.step(1)
+    built = time.process_time()
+    world.step(steps - 1)
+    ended = time.process_time()
+    return ended - built, ended - began
+
+
+def compare(count, all_moving, runs):
+    position = scene(count, all_moving)
+    steps = 240 if all_moving else round(settle(position).seconds / STEP)
+    times = [
+        timed(LiveSlide, position, steps) + timed(Baseline, position, steps) for _ in range(runs)
+    ]
+    ours, ours_in_all, theirs, theirs_in_all = map(min, zip(*times, strict=True))
+    return ours / (steps - 1), ours / theirs, ours_in_all / theirs_in_all
+
+
+def drag_step(runs):
+    """Seconds a step, all told, for a scripted drag among 12 coins."""
+    position, drag = scattered().position(1), Drag("1", ((-150.0, 100.0), (150.0, 120.0)))
+    times = []
+    for _ in range(runs + 1):
+        began = time.process_time()
+        steps = len(perform(position, drag).path)
+        times.append((time.process_time() - began) / steps)
+    return min(times)
+
+
+def peak_megabytes():
+    try:
+        import resource
+    except ImportError:  # Windows
+        return math.nan
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+
+
+def free_play(count, runs):
+    """Seconds and megabytes for `count` coins to come to rest."""
+    settle(scene(12, True))
+    position, before, times = scene(count, True), peak_megabytes(), []
+    for _ in range(runs):
+        gc.collect()
+        began = time.process_time()
+        settle(position)
+        times.append(time.process_time() - began)
+    return min(times), peak_megabytes() - before
+
+
+def in_new_process(*task):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(*task).result()
+
+
+def main():
+    runs = 3 if "--quick" in sys.argv else 9
+    # First, while this process is small: on Linux a child inherits its parent's peak memory.
+    (small, small_memory), (large, large_memory) = (
+        in_new_process(free_play, count, runs // 3) for count in (200, 2000)
+    )
+    print(f"scripted drag among 12 coins: {drag_step(runs) * 1e6:.1f} µs a step")
+    met = True
+    for count, all_moving, target in TARGETS:
+        step, ratio, with_building = compare(count, all_moving, runs)
+        met &= ratio <= target
+        print(
+            f"{count:5,} coins, {'all moving  ' if all_moving else 'one launched'} "
+            f"{step * 1e6:7.1f} µs a step, {ratio:5.2f} × baseline (target {target:g}; "
+            f"{with_building:.2f} with building){'' if ratio <= target else '  MISSED'}"
+        )
+    print(f"  200 coins to rest: {small:.2f} s, {small_memory:.1f} MB")
+    print(f"2,000 coins to rest: {large:.2f} s, {large_memory:.1f} MB")
+    growth = large / small
+    print(
+        f"ten times the coins: {growth:.1f} × the time (target {GROWTH_TARGET})"
+        f"{'' if growth <= GROWTH_TARGET else '  MISSED'}"
+    )
+    return 0 if met and growth <= GROWTH_TARGET else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
