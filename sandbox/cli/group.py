@@ -13,6 +13,7 @@ from typing import NoReturn
 
 import click
 
+from sandbox.cli.interrupts import dependable_interrupts
 from sandbox.cli.output import warn
 from sandbox.model.errors import CoinClustersError
 
@@ -133,7 +134,7 @@ def _matching_files(word: str) -> list[str]:
 
 def _status_of(args: list[str]) -> int:
     try:
-        with group.make_context(NAME, args) as context:
+        with dependable_interrupts(), group.make_context(NAME, args) as context:
             group.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code

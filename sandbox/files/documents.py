@@ -126,7 +126,7 @@ def _syntax_message(error: json.JSONDecodeError | tomli.TOMLDecodeError, languag
     near = before[-40:].rpartition("\n")[2] + after[:20].partition("\n")[0]
     if error.msg.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         hint = "The key or table is given twice: keep one"
-    elif before.rstrip().endswith(",") and after.startswith(("]", "}")):
+    elif "trailing comma" in error.msg or (before.rstrip()[-1:] + after[:1]) in (",]", ",}"):
         hint = "Remove the comma after the last entry"
     elif language == "JSON" and (not after.strip() or error.msg.startswith("Unterminated")):
         hint = "The file stops short: it may have been cut off"

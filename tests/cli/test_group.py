@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 import types
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import click
 import pytest
@@ -12,6 +14,7 @@ import pytest
 from tests.cli.running import ROOT, coin, run, run_apart, start
 
 COMMANDS = ("play", "moves", "simulate", "match", "replay", "render", "lab", "calibrate")
+SAMPLE = ROOT / "tests" / "formats" / "record-1.json"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a terminal")
 
 
@@ -94,8 +97,9 @@ def test_users_text_is_neither_markup_nor_a_terminal_code(write):
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
 def test_a_console_that_lacks_a_character(write, encoding):
-    coins = [coin("表", 1, "heads", 0, 0), coin("é", 1, "tails", 50, 0)]
-    result = run_apart("moves", write("a.json", coins=coins), env={"PYTHONIOENCODING": encoding})
+    game = json.loads(SAMPLE.read_text(encoding="utf-8")) | {"players": ["表", "é"]}
+    write("a.json", **game)
+    result = run_apart("replay", "a.json", "--text", env={"PYTHONIOENCODING": encoding})
     assert result.status == 0
     assert "\\u8868" in result.out
     assert ("é" if encoding == "cp1252" else "\\xe9") in result.out
@@ -105,11 +109,19 @@ def test_a_console_that_lacks_a_character(write, encoding):
 def test_a_closed_pipe_ends_it_quietly(flags):
     reader, writer = os.pipe()
     os.close(reader)
-    result = run_apart(
-        "replay", ROOT / "tests/formats/record-1.json", "--text", *flags, stdout=writer
-    )
+    result = run_apart("replay", SAMPLE, "--text", *flags, stdout=writer)
     os.close(writer)
     assert (result.status, result.err) == (141, "")
+
+
+def all_that_is_shown(screen):
+    """A terminal that nobody reads fills up, and then holds up whoever writes to it."""
+    shown = b""
+    with suppress(OSError):  # how Linux says that the other end has closed
+        while more := os.read(screen, 4096):
+            shown += more
+    os.close(screen)
+    return shown.decode(errors="replace")
 
 
 @posix_only
@@ -117,6 +129,8 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_no_traceback():
     import pty
 
     screen, terminal = pty.openpty()
+    watcher = ThreadPoolExecutor(1)
+    watching = watcher.submit(all_that_is_shown, screen)
     arguments = ("match", "join", "--players", "random,random", "--games", 100_000, "--json")
     hear_ctrl_c = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
     with start(*arguments, stderr=terminal, env={"TERM": "xterm"}, preexec_fn=hear_ctrl_c) as match:
@@ -127,7 +141,7 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_no_traceback():
             match.communicate(timeout=60)
         finally:
             match.kill()
-    shown = os.read(screen, 100_000).decode(errors="replace")
-    os.close(screen)
+    shown = watching.result()
+    watcher.shutdown()
     assert match.returncode == 130
     assert "/100000" in shown and "Stopped." in shown and "Traceback" not in shown
