@@ -33,6 +33,9 @@ def compare(seeds, most_coins=14):
             extra = listed - oracle_moves(state, earlier, BRACKET)
             if missing or extra:
                 disagreements.append(f"seed {seed}, turn {turn}: missing {missing}, extra {extra}")
+        if seed % 50 == 49:
+            so_far = f"{tally['positions']:,} positions so far, {len(disagreements)} disagreements"
+            print(f"  {so_far}", file=sys.stderr)
     return tally, disagreements
 
 

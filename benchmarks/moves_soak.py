@@ -57,6 +57,8 @@ def soak(make_game, seeds):
                 faults.append(f"{class_of(move)} was called {verdict.foul or verdict.touches}")
             faults += faults_of(state, verdict)
         failures += [f"{make_game.__name__} {seed}: {fault}" for fault in faults]
+        if seed % 100 == 99:
+            print(f"  {seed + 1:,} games so far, {len(failures)} failures", file=sys.stderr)
     return turns, failures
 
 

@@ -78,9 +78,8 @@ def against_the_oracle(games):
     )
     for name, taken, target in (("compiled", compiled, SPEED_TARGET), ("legal_moves", plain, None)):
         goal = f" (target {target:,})" if target else ""
-        print(
-            f"  {name:12} {taken / len(states) * 1e6:5.0f} µs, {oracle / taken:6,.0f} × as fast{goal}"
-        )
+        each = taken / len(states) * 1e6
+        print(f"  {name:12} {each:5.0f} µs, {oracle / taken:6,.0f} × as fast{goal}")
     return oracle / compiled >= SPEED_TARGET
 
 

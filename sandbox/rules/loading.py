@@ -4,8 +4,9 @@ import threading
 
 from sandbox.model.coin import Face
 from sandbox.model.errors import InputError
+from sandbox.model.limits import MAX_REFEREED_COINS
 from sandbox.model.options import FlipStyle, Leave
-from sandbox.model.position import Position, require_coin_count
+from sandbox.model.position import Position
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import PASSAGE, TOUCH
 from sandbox.rules.board import (
@@ -42,7 +43,10 @@ def load_position(position: Position, board: Board, passage: float = PASSAGE) ->
     """Set out the coins alone. The mover needs `passage` mm to spare to get through a gap."""
     coins = position.coins
     count = len(coins)
-    require_coin_count(count, refereed=True)
+    if count > MAX_REFEREED_COINS:
+        raise InputError(
+            f"{count:,} coins are too many to find moves for. The limit is {MAX_REFEREED_COINS}"
+        )
     board.count = count
     board.half_width, board.half_height = position.table.width / 2, position.table.height / 2
     board.x[:count] = [coin.x for coin in coins]

@@ -12,10 +12,10 @@ from sandbox.model.state import GameState
 from sandbox.model.trace import Trace
 from sandbox.model.verdict import Foul, Verdict
 from sandbox.rules.contacts import neighbours
+from sandbox.rules.evidence import Evidence
 from sandbox.rules.geometry import SURELY_APART, SURELY_TOUCHING
 from sandbox.rules.loading import load_board, spare_board
 from sandbox.rules.moves import has_move, slides_of
-from sandbox.rules.slide import Slide
 from sandbox.rules.survey import is_worthwhile, survey, take_up
 from sandbox.rules.tidying import settlings, tidied
 from sandbox.rules.turns import after_flip, pattern_of
@@ -27,7 +27,7 @@ def judge(state: GameState, trace: Trace, *, flipped: str | None = None) -> Verd
     """Judge one slide. `flipped` is the coin turned over first; only the trace shows it turned."""
     if trace.mover is None:
         return Verdict(state.position)
-    slide = Slide(state.position, trace, trace.mover, state.rules.referee)
+    slide = Evidence(state.position, trace, trace.mover, state.rules.referee)
     if slide.is_let_go():
         return Verdict(state.position, trace.mover)
     flip = flipped is not None
@@ -73,12 +73,12 @@ def _repeats(state: GameState, position: Position) -> bool:
     return state.rules.leave is Leave.CLUSTER and pattern_of(position) in state.seen
 
 
-def _played(slide: Slide, move: Move) -> Position:
+def _played(slide: Evidence, move: Move) -> Position:
     assert move.at is not None
     return tidied(slide.before, slide.stopped, move.at)
 
 
-def _foul_on_the_way(slide: Slide) -> _Call | None:
+def _foul_on_the_way(slide: Evidence) -> _Call | None:
     if len(slide.held_by) >= 2:
         return Foul.PINNED, slide.held_by
     if slide.left_the_table():
@@ -91,7 +91,7 @@ def _foul_on_the_way(slide: Slide) -> _Call | None:
 class _Ending:
     """What to make of the place where a cleanly slid coin has stopped."""
 
-    def __init__(self, state: GameState, slide: Slide, flipped: str | None) -> None:
+    def __init__(self, state: GameState, slide: Evidence, flipped: str | None) -> None:
         self._state, self._slide, self._flipped = state, slide, flipped
         self._anchor = slide.held_by[0] if slide.held_by else None
         self._bad_flip = flipped is not None and not (

@@ -54,7 +54,7 @@ def test_unsteady_slides_meet_every_outcome_and_a_laxer_preset_only_helps():
 @settings(max_examples=40)
 def test_a_listed_move_can_be_played_for_the_strict_referee(seed):
     rng = random.Random(seed)
-    state = rng.choice(random_game(seed, 10)[:-1] or random_game(seed, 10))
+    state = rng.choice(random_game(seed, 10))
     slides = [move for move in legal_moves(state) if move.kind is not Kind.FLIP]
     rare = [move for move in slides if move.kind is Kind.ROLL or len(move.touches) > 2]
     for move in rare + rng.sample(slides, min(5, len(slides))):

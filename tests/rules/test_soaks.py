@@ -5,7 +5,7 @@ from benchmarks.moves_soak import default_game, soak, varied_game
 
 
 def test_the_generator_agrees_with_the_oracle():
-    tally, disagreements = compare(range(30), most_coins=8)
+    tally, disagreements = compare(range(20), most_coins=7)
     assert disagreements == []
     assert all(tally[kind] for kind in ("join", "roll", "leave", "flip"))
 

@@ -16,7 +16,7 @@ _NOISE = 1e-6  # mm: less than this is no movement, and no squeeze
 _FIDGET = 1.0  # mm: the most that a coin may shift under a finger that only touches it
 
 
-class Slide:
+class Evidence:
     """Every method that names coins gives their sorted ids."""
 
     def __init__(self, before: Position, trace: Trace, mover: str, referee: Referee) -> None:
