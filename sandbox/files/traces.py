@@ -24,6 +24,7 @@ HEADER = (
     "vy (mm/s)",
     "angle (deg)",
     "diameter (mm)",
+    "hole (mm)",
     "contact",
     "free",
 )
@@ -54,6 +55,7 @@ def _rows(take: Take) -> Iterator[tuple[object, ...]]:
             take.turn,
             *(f"{figure:z.5f}" for figure in figures),
             f"{coins[index].diameter:g}",
+            f"{coins[index].hole:g}",
             contact,
             int(take.free),
         )

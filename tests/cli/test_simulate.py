@@ -135,6 +135,12 @@ def test_calibrate_gives_back_the_friction_of_a_trace(simulate, offset):
     assert run("calibrate", "t.csv", "--json").json["friction"] == pytest.approx(0.31, rel=0.01)
 
 
+def test_the_trace_tells_calibrate_enough_about_a_spinning_washer(simulate):
+    washer = coin("a", 7, "heads", -100, 0, diameter=30, mass=5, hole=20, vx=700, spin=60)
+    simulate([], "--trace", "t.csv", coins=[washer], rules=FREE, table={"contact": "disc"})
+    assert run("calibrate", "t.csv", "--json").json["friction"] == pytest.approx(0.25, rel=0.01)
+
+
 def test_the_plot_draws_a_line_only_for_a_coin_that_moved(simulate):
     def blue_pixels(gestures):
         coins = [coin("$\\x$ ᚠ", 10, "heads", 0, 0)]
