@@ -56,7 +56,7 @@ def _on_players(study: Study) -> Finding | None:
     ]
     bias = f"{100 * possible_bias(edges):.0f}"
     text = paragraph(
-        seat_sentence(uneven[0]) + " No other seat is clearly further from its share."
+        seat_sentence(study, uneven[0]) + " No other seat is clearly further from its share."
         if uneven
         else f"Every seat is within noise of an even share, and none is likely to be more than "
         f"{bias} points from it.",
@@ -102,7 +102,7 @@ def _in_general(study: Study) -> Finding:
     if not comparisons:
         variant = study.summary.variants[0]
         title = f"A game lasts {figure(m.LENGTH, variant.measures[m.LENGTH.key].value)} moves"
-        return Finding(ANSWER, title, seat_sentence(study.seat_edges()[0]))
+        return Finding(ANSWER, title, seat_sentence(study, study.seat_edges()[0]))
     stands = sorted(filter(clear, comparisons), key=lambda each: each.p_value)
     if not stands:
         text = (

@@ -100,8 +100,9 @@ def _unclear_ones(comparisons: list[Comparison]) -> str:
     return paragraph(*sentences)
 
 
-def seat_sentence(edge: Edge) -> str:
-    return (
-        f"With {named(edge.variant)}, the {SEATS[edge.seat or 0]} player wins "
-        f"{with_interval(m.FIRST_WINS, edge.rate)}, where an even share is {edge.fair:.0%}."
+def seat_sentence(study: Study, edge: Edge) -> str:
+    where = f"with {named(edge.variant)}, " if len(study.summary.variants) > 1 else ""
+    return sentence(
+        f"{where}the {SEATS[edge.seat or 0]} player wins "
+        f"{with_interval(m.FIRST_WINS, edge.rate)}, where an even share is {edge.fair:.0%}"
     )

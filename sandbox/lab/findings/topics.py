@@ -55,7 +55,7 @@ def _fairness(study: Study) -> Iterator[Finding]:
         where = f" in {number(count)} of the {number(total)} variants" if total > 1 else ""
         title = f"The order of play matters{where}"
         text = paragraph(
-            *map(seat_sentence, uneven[:_EXAMPLES]),
+            *(seat_sentence(study, edge) for edge in uneven[:_EXAMPLES]),
             "In the other variants, every seat is within noise of an even share." * (count < total),
         )
     else:
@@ -64,7 +64,7 @@ def _fairness(study: Study) -> Iterator[Finding]:
         text = paragraph(
             "No win rate is further from an even share than luck can explain"
             + (", given how many were tested." if hinted else "."),
-            seat_sentence(edges[0]),
+            seat_sentence(study, edges[0]),
             "No seat is further from it than that." * (len(edges) > 1),
             f"A bias of up to {100 * possible_bias(edges):.0f} points is not ruled out.",
         )
