@@ -1,1 +1,96 @@
-"""Coin Clusters: a table-top physics sandbox for a café game played with real coins."""
+"""Coin Clusters: a table-top physics sandbox for a café game played with real coins.
+
+The names in `__all__` are the public API, and every release keeps them working. The modules
+under this package are not part of it. Importing it opens no window and loads nothing heavy:
+each name is fetched on its first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sandbox.art.picture import picture
+    from sandbox.bots.levels import Bot
+    from sandbox.bots.match import play_match
+    from sandbox.files.records import load_record, save_record
+    from sandbox.files.scenes import load_scene, save_scene
+    from sandbox.game.game import Game
+    from sandbox.lab.run import run_experiment
+    from sandbox.lab.summary import Summary
+    from sandbox.model.coin import Coin
+    from sandbox.model.errors import CoinClustersError, IllegalMoveError, InputError
+    from sandbox.model.gesture import Drag, Flick, Flip, Push
+    from sandbox.model.move import Move
+    from sandbox.model.position import Position
+    from sandbox.model.record import Record, Turn
+    from sandbox.model.scene import Scene
+    from sandbox.model.state import GameState
+    from sandbox.model.verdict import Verdict
+    from sandbox.rules.moves import legal_moves
+    from sandbox.rules.paths import find_path
+    from sandbox.rules.turns import apply_move
+
+__all__ = [
+    "Bot",
+    "Coin",
+    "CoinClustersError",
+    "Drag",
+    "Flick",
+    "Flip",
+    "Game",
+    "GameState",
+    "IllegalMoveError",
+    "InputError",
+    "Move",
+    "Position",
+    "Push",
+    "Record",
+    "Scene",
+    "Summary",
+    "Turn",
+    "Verdict",
+    "apply_move",
+    "find_path",
+    "legal_moves",
+    "load_record",
+    "load_scene",
+    "picture",
+    "play_match",
+    "run_experiment",
+    "save_record",
+    "save_scene",
+]
+
+_HOMES = {
+    "art.picture": ("picture",),
+    "bots.levels": ("Bot",),
+    "bots.match": ("play_match",),
+    "files.records": ("load_record", "save_record"),
+    "files.scenes": ("load_scene", "save_scene"),
+    "game.game": ("Game",),
+    "lab.run": ("run_experiment",),
+    "lab.summary": ("Summary",),
+    "model.coin": ("Coin",),
+    "model.errors": ("CoinClustersError", "IllegalMoveError", "InputError"),
+    "model.gesture": ("Drag", "Flick", "Flip", "Push"),
+    "model.move": ("Move",),
+    "model.position": ("Position",),
+    "model.record": ("Record", "Turn"),
+    "model.scene": ("Scene",),
+    "model.state": ("GameState",),
+    "model.verdict": ("Verdict",),
+    "rules.moves": ("legal_moves",),
+    "rules.paths": ("find_path",),
+    "rules.turns": ("apply_move",),
+}
+
+if not TYPE_CHECKING:  # a type checker must still catch a misspelt name
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -18,8 +18,8 @@ def chances_in(record: Record, states: Sequence[GameState], number: int) -> Chan
 
 
 def turning_move(chances: Sequence[Chances]) -> int | None:
-    """The turn, from 1, that most raised the chances of whoever leads at the end."""
+    """The turn, from 1, that most raised the final leader's chances; of equals, the latest."""
     leader = max(range(len(chances[-1])), key=chances[-1].__getitem__)
     gains = {n: chances[n][leader] - chances[n - 1][leader] for n in range(1, len(chances))}
-    best = max(gains, key=gains.__getitem__, default=None)
+    best = max(reversed(gains), key=gains.__getitem__, default=None)
     return best if best and gains[best] > 0 else None

@@ -66,10 +66,10 @@ class Language:
     def number(self, number: float, decimals: int = 0) -> str:
         return f"{number:.{decimals}f}".replace(".", self("language.decimal_mark"))
 
-    def coin(self, coin: Coin) -> str:
-        """A coin as a player would name it: by value and face."""
+    def coin(self, coin: Coin, form: str = "named") -> str:
+        """A coin as a player would name it: by value and face. The "listed" form is shorter."""
         label = value_label(coin.currency, coin.value)
-        return self("coin.named", value=label, face=self(f"coin.{coin.face}"))
+        return self(f"coin.{form}", value=label, face=self(f"coin.{coin.face}"))
 
     def headline(self, verdict: Verdict) -> str:
         """The verdict in a word or two."""
@@ -85,7 +85,8 @@ class Language:
         elif verdict.flip and verdict.legal and verdict.position.coins == before.coins:
             return self("verdict.toss_kept", coin=self.coin(mover))
         ids = verdict.touches if verdict.legal else verdict.blamed
-        names = [self.coin(before.coin(coin_id)) for coin_id in ids[:3]] or [self("coin.other")]
+        form = "named" if len(ids) == 1 else "listed"
+        names = [self.coin(before.coin(each), form) for each in ids[:3]] or [self("coin.other")]
         return self(
             f"verdict.{verdict.foul or verdict.kind}",
             coin=self.coin(mover),

@@ -36,6 +36,7 @@ class CoinPicture(NamedTuple):
 
 
 Source = Picture | CoinPicture | None
+_BARB = 10  # layout units
 QUAD_FLOATS = 16  # four each for the vertex shader's `place`, `form`, `detail` and `colour`
 
 # Coins are drawn from the next size up, so that zooming needs few new pictures.
@@ -102,7 +103,7 @@ class Layer:
     def arrow(self, start: Point, end: Point, width: float, colour: Colour) -> None:
         self.line(start, end, width, colour)
         back = math.atan2(start[1] - end[1], start[0] - end[0])
-        barb = min(3.5 * width + 2, math.dist(start, end))
+        barb = min(_BARB, math.dist(start, end))
         for side in (back - 0.5, back + 0.5):
             tip = end[0] + barb * math.cos(side), end[1] + barb * math.sin(side)
             self.line(end, tip, width, colour)

@@ -131,8 +131,6 @@ class FreePlayScreen(FreeTableScreen):
 
     def draw_over(self, form: Form, area: Rect) -> None:
         super().draw_over(form, area)
-        if self._tab == "table":
-            self.draw_shot_card(form, area)
         if self.paused or self.slow:
             words = self.app.say("free.paused" if self.paused else "free.slow")
             pill(form, (area.centre[0], area.bottom - 30), words, AMBER)
@@ -144,6 +142,7 @@ class FreePlayScreen(FreeTableScreen):
         choice(form, "tab", rows.top(32, 12), tabs, self._tab, partial(setattr, self, "_tab"))
         if self._tab == "table":
             self.tuning.draw(form, rows)
+            self.draw_shot(form, rows)
             return
         self._draw_tools(form, rows)
         if self._tab == "coins":

@@ -12,14 +12,14 @@ from sandbox.model.gesture import Flick
 from sandbox.model.position import Position
 from sandbox.model.table import Surface
 from sandbox.physics.finger import shove_scale_for
-from sandbox.ui.draw.rect import Rect, Stack
+from sandbox.ui.draw.rect import Stack
 from sandbox.ui.screens.screen import Button, Screen
 from sandbox.ui.screens.tuning import TuningPanel
 from sandbox.ui.table.aim import Aim
 from sandbox.ui.table.marks import Marker
 from sandbox.ui.table.run import Run
 from sandbox.ui.table.shot import Shot, draw_figures
-from sandbox.ui.widgets.cards import card, pill
+from sandbox.ui.widgets.cards import pill
 from sandbox.ui.widgets.form import Form
 
 if TYPE_CHECKING:
@@ -198,9 +198,10 @@ class HandsOnScreen(Screen):
             self.aim.draw(marker)
         self._draw_finger(marker)
         if self.aim and (flick := self.aim.flick):
-            x, y = marker.at(self.aim.pulled)
+            x, y = marker.at(self.aim.coin.centre)
+            y -= self.aim.coin.radius * marker.scale + 32
             speed = self.app.say("unit.speed", n=self.app.say.number(flick.speed))
-            pill(form, (x, y - 12 * marker.scale - 14), speed, AMBER)
+            pill(form, (x, y), speed, AMBER)
 
     @abstractmethod
     def draw_under(self, marker: Marker, poses: list[Pose]) -> None:
@@ -217,12 +218,6 @@ class HandsOnScreen(Screen):
             marker.finger(tip, True)
         elif self.shows_finger and (place := self.pointed_at):
             marker.finger(place, self.aim is not None)
-
-    def draw_shot_card(self, form: Form, area: Rect) -> None:
-        if self.shot:
-            rect = Rect(area.x + 14, area.y + 14, 290, 158)
-            card(form, "shot", rect)
-            self.draw_shot(form, Stack(rect.inset(14, 12)))
 
     def draw_shot(self, form: Form, rows: Stack) -> None:
         if self.shot:

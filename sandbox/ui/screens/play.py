@@ -15,17 +15,18 @@ from sandbox.model.coin import Coin
 from sandbox.model.move import Kind
 from sandbox.model.options import FlipStyle
 from sandbox.model.scene import Scene
-from sandbox.rules.contacts import cluster_of, pinned
+from sandbox.rules.contacts import cluster_of
 from sandbox.ui.draw.rect import Rect, Stack
 from sandbox.ui.screens import commentary, seats
 from sandbox.ui.screens.commentary import Remark
 from sandbox.ui.screens.toss import TOSS_SECONDS, draw_toss
 from sandbox.ui.screens.turn_taking import TurnTakingScreen
 from sandbox.ui.sheets.new_game import NewGameSheet
+from sandbox.ui.table.contacts import ContactMarks
 from sandbox.ui.table.marks import Marker
 from sandbox.ui.table.motion import Motion
 from sandbox.ui.widgets.buttons import button, choice, switch
-from sandbox.ui.widgets.cards import card
+from sandbox.ui.widgets.cards import card, pill
 from sandbox.ui.widgets.form import Action, Form
 
 if TYPE_CHECKING:
@@ -43,8 +44,8 @@ class PlayScreen(TurnTakingScreen):
         super().__init__(app, game, self.paths_for(app, path))
         self._scene = scene
         self._tab = "game"
+        self._contacts = ContactMarks()
         self._toss: Motion | None = None
-        self._pinned_in: tuple[object, list[Coin]] = (None, [])
         if scene and scene.scattered:
             toss = Motion.pause(self.position, TOSS_SECONDS, self.carry_on)
             self.motion = self._toss = replace(toss, skippable=True)
@@ -72,6 +73,11 @@ class PlayScreen(TurnTakingScreen):
     def _must_flip(self) -> bool:
         flips = (move.flip or move.kind is Kind.FLIP for move in self.game.moves)
         return self.may_touch and not self.game.turned_over and all(flips)
+
+    @property
+    def _doing(self) -> str:
+        doing = "to_move" if self.human_to_move else "moving" if self.motion else "thinking"
+        return self.app.say(f"seat.{doing}")
 
     def key(self, key: str) -> bool:
         if key == "a":
@@ -116,9 +122,6 @@ class PlayScreen(TurnTakingScreen):
 
     def draw_marks(self, marker: Marker, form: Form) -> None:
         position = self.position
-        if self._pinned_in[0] != position.coins:
-            ids = pinned(position)
-            self._pinned_in = position.coins, [coin for coin in position.coins if coin.id in ids]
         if self.ghost:
             return
         where = {pose.coin.id: (pose.x, pose.y) for pose in self.poses()}
@@ -127,14 +130,14 @@ class PlayScreen(TurnTakingScreen):
         rings = dict.fromkeys(self._hinted_coins(), AMBER)
         if held:
             rings[held.id] = AMBER
-        elif self.game.turns and (verdict := self.game.turns[-1].verdict).foul:
+        elif not rings and self.game.turns and (verdict := self.game.turns[-1].verdict).foul:
             rings |= dict.fromkeys((verdict.coin or "", *verdict.blamed), RED)
         for coin_id, colour in rings.items():
             if coin := lying.get(coin_id):
                 marker.halo(coin.centre, coin.radius, colour)
         if held and held.id in lying and (self.app.settings.show_landings or self.picker):
             self._draw_landings(marker, lying[held.id])
-        marker.pins(lying[coin.id] for coin in self._pinned_in[1] if coin.id in lying)
+        self._contacts.draw(marker, position, lying)
 
     def _hinted_coins(self) -> frozenset[str]:
         if self.hint is None:
@@ -163,9 +166,9 @@ class PlayScreen(TurnTakingScreen):
         elif self.ended and not self.motion:
             self._draw_ending(form, area)
         elif self._tab == "table":
-            self.draw_shot_card(form, area)
-            rect = Rect(area.right - 274, area.y + 14, 260, commentary.REMARK_HEIGHT)
-            commentary.draw_remark(form, rect, self.remark())
+            seat = game.to_move
+            whose = f"{seats.seat_name(self.app.say, game.players, seat)}  ·  {self._doing}"
+            pill(form, (area.centre[0], area.bottom - 30), whose, PLAYERS[seat])
 
     def ending(self) -> tuple[str, dict[str, Action]]:
         """The result in words, and what may come next. Enter chooses the first."""
@@ -226,6 +229,10 @@ class PlayScreen(TurnTakingScreen):
         choice(form, "tab", rows.top(32, 12), tabs, self._tab, partial(setattr, self, "_tab"))
         if self._tab == "table":
             self.tuning.draw(form, rows)
+            if self.ghost:
+                self.draw_shot(form, rows)
+            else:
+                commentary.draw_remark(form, rows.top(commentary.REMARK_HEIGHT - 10), self.remark())
             return
         self.draw_players(form, rows)
         commentary.draw_remark(form, rows.top(commentary.REMARK_HEIGHT, 10), self.remark())
@@ -242,8 +249,7 @@ class PlayScreen(TurnTakingScreen):
         elif self.ended:
             active = game.winner if game.over else None, say("seat.winner")
         else:
-            doing = "to_move" if self.human_to_move else "moving" if self.motion else "thinking"
-            active = game.to_move, say(f"seat.{doing}")
+            active = game.to_move, self._doing
         seats.draw_seats(form, rows, say, game.players, game.state, active)
 
     def draw_tools(self, form: Form, rows: Stack) -> None:

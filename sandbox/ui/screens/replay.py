@@ -20,6 +20,7 @@ from sandbox.ui.jobs import Latest
 from sandbox.ui.screens import commentary, seats
 from sandbox.ui.screens.commentary import Remark
 from sandbox.ui.screens.screen import Screen
+from sandbox.ui.table.contacts import ContactMarks
 from sandbox.ui.table.marks import Marker
 from sandbox.ui.table.motion import Motion, easing, playback
 from sandbox.ui.widgets.buttons import button
@@ -42,6 +43,7 @@ class ReplayScreen(Screen):
         self.chances: list[Chances] = []
         self._positions = record.positions
         self._states = Game.from_record(record).states
+        self._contacts = ContactMarks()
         self._playing = False
         self._judging = Latest(app.thinker)
         super().__init__(app)
@@ -150,7 +152,7 @@ class ReplayScreen(Screen):
             marker.route([(x, y) for _, x, y in turn.trail], colour, 0.8)
         super().draw_table(marker, form)
         if not self.motion:
-            marker.pins(self.position.coin(coin_id) for coin_id in sorted(pinned(self.position)))
+            self._contacts.draw(marker, self.position, {c.id: c for c in self.position.coins})
 
     def draw_panel(self, form: Form, rows: Stack) -> None:
         say, record = self.app.say, self.record

@@ -65,7 +65,7 @@ def draw_seats(
         badge, words = rect.inset(8, 0).split(26, 4)
         draw_badge(form, badge.centre, seat, 10 if count <= 4 else 9)
         if state.tokens(seat) != 0 or state.flips[seat]:
-            words, purse = words.split(-40)
+            words, purse = words.split(-38, 8)
             _draw_tokens(form, purse, state.tokens(seat))
         note = say(f"level.{player}") if player in LEVELS else ""
         note = say("seat.out") if seat in state.out else active[1] if lit else note
@@ -85,4 +85,7 @@ def _draw_tokens(form: Form, rect: Rect, tokens: int | None) -> None:
     icon, number = rect.split(18, 3)
     colour = MUTED if tokens == 0 else CREAM
     form.icon(icon.centre, "flip", colour, 16)
-    form.text(number, "∞" if tokens is None else str(tokens), 14, colour, style="bold")
+    if tokens is None:
+        form.icon(number.centre, "endless", colour, 16)
+    else:
+        form.text(number, str(tokens), 14, colour, style="bold")

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sandbox.art.palette import AMBER, CREAM, INK, MUTED, NIGHT
+from sandbox.art.palette import AMBER, CREAM, INK, MUTED
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
 from sandbox.files.scenes import load_scene
@@ -14,6 +14,7 @@ from sandbox.ui.sheets.course import CourseSheet
 from sandbox.ui.sheets.help import HelpSheet
 from sandbox.ui.sheets.lists import ListSheet
 from sandbox.ui.sheets.settings import SettingsSheet
+from sandbox.ui.table.marks import Marker
 from sandbox.ui.widgets.buttons import DISABLED, button, plate
 from sandbox.ui.widgets.form import Action, Form
 
@@ -21,15 +22,23 @@ if TYPE_CHECKING:
     from sandbox.ui.app import App
 
 
+_SIGHT = (-78.0, -70.0, 72.0, 55.0)  # mm: the coins, with room above for the title
+_DUSK = (22, 11, 5)
+
+
 class StartScreen(Screen):
     def __init__(self, app: "App") -> None:
         self._position = load_scene("title").position()
         self._games = saved_games()
         super().__init__(app)
+        self.resized()
 
     @property
     def position(self) -> Position:
         return self._position
+
+    def frame_view(self) -> None:
+        self.camera.show(_SIGHT)
 
     def key(self, key: str) -> bool:
         if key == "enter":
@@ -55,9 +64,13 @@ class StartScreen(Screen):
         entries = [(path.stem, "", partial(app.go.open_file, path)) for path in self._games]
         app.open(ListSheet(app, app.say("start.games"), entries, app.say("start.games_tip")))
 
+    def draw_table(self, marker: Marker, form: Form) -> None:
+        width = self.app.table_area.width
+        form.layer.box(Rect(-200, -200, width + 400, 360), _DUSK, 0.8, blur=150)
+        super().draw_table(marker, form)
+
     def draw_over(self, form: Form, area: Rect) -> None:
         say = self.app.say
-        form.layer.box(Rect(-100, -150, area.width + 60, 300), NIGHT, 0.72, blur=90)
         rows = Stack(area.inset(48, 30))
         form.text(rows.top(80, 0), say("start.title"), 58, style="title")
         form.text(rows.top(28), say("start.motto"), 18, AMBER)

@@ -36,7 +36,7 @@ def draw_toss(
     look = replace(look_of(coin), face=landing if width >= 0 else landing.opposite)
     lift = 4 * share * (1 - share)
     x, y = area.centre
-    form.layer.disc((x, y + 10), 210, NIGHT, 0.7 * alpha, blur=90)
+    form.layer.box(area, NIGHT, 0.72 * alpha)
     form.layer.coin((x, y - 30 - 60 * lift), 120 + 50 * lift, look, 0, max(0.07, abs(width)), alpha)
     if share < 1 and len(players) == 2:
         heads, tails = (seat_name(say, players, seat) for seat in (0, 1))

@@ -82,6 +82,8 @@ class TurnTakingScreen(HandsOnScreen):
         """The table is at rest: wait for a person, or set a bot thinking."""
         self.ghost, self._rehearsing = None, False
         self.camera.keep_in_sight(self.position)
+        if self.game.over and self.camera.automatic:
+            self.frame_view()
         if not self.ended and not self.human_to_move:
             self.app.go.need_bots()
             self._play_by_hand(self.chooser(), _BOT_PAUSE)

@@ -39,7 +39,7 @@ _KEYS = {
     "free": ("tools", "pause", "step", "slow", "again", "files"),
     "anywhere": ("focus", "view", "arcs", "mute", "help", "back"),
 }
-_SCALE = 1.9  # layout units a mm
+_SCALE = 2.2  # layout units a mm
 
 
 class HelpSheet(Sheet):
@@ -65,7 +65,7 @@ class HelpSheet(Sheet):
                 self._draw_keys(form, Stack(cell), group)
 
     def _draw_rule(self, form: Form, rows: Stack, rule: str) -> None:
-        say, rect = self.app.say, rows.top(124, 8)
+        say, rect = self.app.say, rows.top(150, 8)
         form.layer.box(rect, PANEL_RAISED, radius=10)
         view = View((0, 0), _SCALE, (round(rect.width), round(rect.height)))
         marker = Marker(form.layer, view, (rect.x, rect.y))

@@ -22,13 +22,14 @@ from sandbox.ui.widgets.form import Form
 if TYPE_CHECKING:
     from sandbox.ui.app import App
 
+_LABEL = 128  # layout units
 _REFEREES = ("strict", "cafe", "flick")
 
 
 class NewGameSheet(Sheet):
     """With a `table`, the game is played on its coins as they lie, and no purse is asked for."""
 
-    size = (900, 640)
+    size = (920, 580)
     first_focus = "sheet.start"
 
     def __init__(
@@ -66,7 +67,7 @@ class NewGameSheet(Sheet):
 
     def draw_body(self, form: Form, rows: Stack) -> None:
         start = rows.bottom(46, 8).split(-220)[1]
-        left, right = rows.rest.split(370, 44)
+        left, right = rows.rest.split(380, 40)
         self._draw_players(form, players := Stack(left))
         if not self._table:
             self._draw_purse(form, players)
@@ -75,7 +76,7 @@ class NewGameSheet(Sheet):
         button(form, "sheet.start", start, say("new.start"), self._start, icon="play", tone="main")
 
     def _labelled(self, form: Form, rows: Stack, name: str) -> Rect:
-        label, place = rows.top(34, 6).split(112, 6)
+        label, place = rows.top(34, 6).split(_LABEL, 6)
         form.text(label, self.app.say(f"new.{name}"), 13.5)
         return place
 
@@ -85,7 +86,7 @@ class NewGameSheet(Sheet):
         widget(form, f"sheet.{name}", place, options, chosen, partial(self._set, name))
 
     def _explain(self, form: Form, rows: Stack, key: str) -> None:
-        place = rows.top(36, 6).split(112, 6)[1]
+        place = rows.top(36, 6).split(_LABEL, 6)[1]
         form.text(place, self.app.say(key), 12, MUTED, wrap=True)
 
     def _draw_players(self, form: Form, rows: Stack) -> None:
@@ -96,7 +97,7 @@ class NewGameSheet(Sheet):
         kinds = {HUMAN: say("level.human")}
         kinds |= {level: say("new.computer", level=say(f"level.{level}")) for level in LEVELS}
         for seat, player in enumerate(players):
-            badge, place = rows.top(34, 6).split(112, 6)
+            badge, place = rows.top(34, 6).split(_LABEL, 6)
             draw_badge(form, (badge.right - 16, badge.centre[1]), seat)
             stepper(form, f"sheet.seat.{seat}", place, kinds, player, partial(self._set_seat, seat))
         rows.top(14, 0)

@@ -2,7 +2,7 @@
 
 import math
 
-from sandbox.art.view import View
+from sandbox.art.view import Box, View
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.model.table import Table
@@ -56,6 +56,10 @@ class Camera:
     def frame(self, position: Position, *others: Position) -> None:
         self.automatic = True
         self._target = View.framing(position, self._size, *others, room=_ROOM)
+
+    def show(self, box: Box) -> None:
+        self.automatic = True
+        self._target = View.fitting(box, self._size)
 
     def show_table(self) -> None:
         self.automatic = True

@@ -83,7 +83,7 @@ def draw_figures(form: Form, rect: Rect, say: Language, shot: Shot, ghost: Shot 
         )
         for figure, cell in zip(figures, rows.top(20, 0).columns(3), strict=True):
             form.text(cell, figure, 13.5, colour, style="bold")
-    rows.top(8, 0)
+    rows.top(4, 0)
     longest = max(STEP, *(each.seconds for each, _ in shots))
     fastest = max(1.0, *(speed for each, _ in shots for _, speed in each.speeds))
     axis = rows.bottom(16, 2)

@@ -20,7 +20,7 @@ def plate(
 ) -> None:
     """A button with nothing on it. With no `action` it is disabled."""
     hovered = action is not None and form.add(name, Control(rect, action, tip=tip))
-    alpha = 1.0 if action else DISABLED
+    alpha, tone = (1.0, tone) if action else (DISABLED, "plain")
     if tone == "quiet" and not hovered:
         return
     fill = {"main": AMBER, "chosen": mix(PANEL_RAISED, AMBER, 0.16)}.get(tone, PANEL_RAISED)
@@ -42,7 +42,7 @@ def button(
     tip: str = "",
 ) -> None:
     plate(form, name, rect, action, tone, tip)
-    colour = INK if tone == "main" else CREAM
+    colour = INK if tone == "main" and action else CREAM
     alpha = 1.0 if action else DISABLED
     room = rect.inset(7, 0)
     if icon and label:

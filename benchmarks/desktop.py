@@ -1,0 +1,104 @@
+"""The program as a person meets it: its own process, with real X events sent by xdotool."""
+
+import math
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from PIL import Image, ImageGrab
+
+from sandbox.art.palette import AMBER
+from sandbox.files.records import load_record
+from sandbox.game.game import Game
+from sandbox.model.coin import Point
+from sandbox.model.position import Position
+from sandbox.rules.paths import find_path
+from sandbox.ui.app import LAYOUT_SIZE, PANEL_WIDTH
+from sandbox.ui.draw.rect import Rect
+from sandbox.ui.table.camera import Camera
+
+_TABLE = Rect(0, 0, LAYOUT_SIZE[0] - PANEL_WIDTH, LAYOUT_SIZE[1])
+_HINT_BUTTON = (810, 630)  # lit whenever a person may move
+_STRIDE = 5.0  # mm between mouse events
+
+
+def xdotool(*words: object) -> str:
+    return subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True).stdout
+
+
+def wait_until(condition: Callable[[], object], seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the window did not get there")
+        time.sleep(0.05)
+
+
+class Desktop:
+    """The window is put at the top left, at the size where a pixel is a layout unit."""
+
+    def __init__(self, *arguments: object) -> None:
+        command = [sys.executable, "-m", "sandbox", *map(str, arguments)]
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+
+    def __enter__(self) -> "Desktop":
+        try:
+            wait_until(self._find)
+        except BaseException:
+            self.close()
+            raise
+        window = self._find()
+        xdotool("windowmove", window, 0, 0, "windowsize", window, *LAYOUT_SIZE)
+        xdotool("windowfocus", window)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _find(self) -> str:
+        assert self.process.poll() is None, self.process.communicate()[1]
+        return xdotool("search", "--onlyvisible", "--name", "Coin Clusters").strip()
+
+    def close(self) -> None:
+        """Kill it, as a crash would, and keep what it wrote on standard error."""
+        self.process.kill()
+        self.complaints = self.process.communicate()[1]
+
+    def screenshot(self) -> Image.Image:
+        return ImageGrab.grab((0, 0, *LAYOUT_SIZE))
+
+    def wait_for_turn(self) -> None:
+        wait_until(lambda: self.screenshot().getpixel(_HINT_BUTTON) == AMBER)
+
+    def drag(self, position: Position, path: Sequence[Point]) -> None:
+        """The view must be framing `position`."""
+        camera = Camera(_TABLE, position)
+        places = [path[0]]
+        for (x, y), (to_x, to_y) in pairwise(path):
+            count = math.ceil(math.hypot(to_x - x, to_y - y) / _STRIDE)
+            shares = (step / count for step in range(1, count + 1))
+            places += [(x + (to_x - x) * share, y + (to_y - y) * share) for share in shares]
+        words: list[object] = []
+        for number, place in enumerate(places):
+            words += ["mousemove", *map(math.floor, camera.to_window(place)), "sleep", 0.02]
+            words += [] if number else ["mousedown", 1]
+        xdotool(*words, "sleep", 0.15, "mouseup", 1)
+
+    def play_out(self, game: Game, record: Path, seen: Callable[[Game], object]) -> Game:
+        """Play random moves with the mouse to the end, following the game in its record."""
+        rng = random.Random(game.seed)
+        while not game.over:
+            self.wait_for_turn()
+            xdotool("key", "0", "sleep", 0.6)
+            game = Game.from_record(load_record(record)) if record.exists() else game
+            if not game.over:
+                self.drag(game.position, find_path(game.position, rng.choice(game.moves)))
+                played = len(game.turns)
+                wait_until(lambda n=played: record.exists() and len(load_record(record).turns) > n)
+                game = Game.from_record(load_record(record))
+                seen(game)
+        return game

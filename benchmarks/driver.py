@@ -1,0 +1,138 @@
+"""Drives the real window with mouse and key events on a simulated clock, and reads its pixels."""
+
+import ctypes
+import math
+from itertools import pairwise
+
+import pyglet
+from PIL import Image
+
+from sandbox.rules.paths import find_path
+from sandbox.ui.launch import open_window
+
+FRAME = 1 / 60
+LEFT, MIDDLE, RIGHT = 1, 2, 4
+
+
+class Driver:
+    """Points are in layout units unless a name says "table", which means millimetres."""
+
+    def __init__(self, size=(1080, 720), language="en"):
+        self.game_window = open_window(size, language)
+        self.window, self.app = self.game_window.window, self.game_window.app
+        self.keys = pyglet.window.key
+        self.settle()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.game_window.on_close()
+        self.window.close()
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    def wait_for_jobs(self):
+        for worker in (self.app.thinker, self.app.painter, self.app.writer):
+            worker.wait()
+
+    def frames(self, count=1):
+        for _ in range(count):
+            self.app.update(FRAME)
+
+    def settle(self, most_frames=20_000):
+        """Let time pass until nothing more happens by itself."""
+        for _ in range(most_frames):
+            self.wait_for_jobs()
+            self.frames()
+            if not self.app.working:
+                return
+        raise AssertionError("the window never came to rest")
+
+    def _pixel(self, point):
+        scale = self.app.scale
+        return math.floor(point[0] * scale), math.floor(self.app.size[1] - point[1] * scale)
+
+    def move(self, point):
+        self.game_window.on_mouse_motion(*self._pixel(point), 0, 0)
+
+    def press(self, point, button=LEFT, modifiers=0):
+        self.game_window.on_mouse_press(*self._pixel(point), button, modifiers)
+
+    def release(self, point, button=LEFT):
+        self.game_window.on_mouse_release(*self._pixel(point), button, 0)
+
+    def tap(self, point):
+        self.press(point)
+        self.frames(2)
+        self.release(point)
+
+    def click(self, *names, settle=True):
+        for name in names:
+            self.tap(self.app.form.controls[name].rect.centre)
+            if settle:
+                self.settle()
+
+    def key(self, *names, modifiers=0, settle=True):
+        for name in names:
+            if motion := getattr(self.keys, f"MOTION_{name.upper()}", None):
+                self.game_window.on_text_motion(motion)
+            else:
+                self.game_window.on_key_press(getattr(self.keys, name.upper()), modifiers)
+            if settle:
+                self.settle()
+
+    def type(self, text):
+        for character in text:
+            self.game_window.on_text(character)
+
+    def on_table(self, place):
+        return self.screen.camera.to_window(place)
+
+    def drag_on_table(self, path, button=LEFT, *, modifiers=0, speed=200, let_go=True):
+        self.press(self.on_table(path[0]), button, modifiers)
+        for (x, y), (to_x, to_y) in pairwise(path):
+            count = math.ceil(math.hypot(to_x - x, to_y - y) / (speed * FRAME))
+            for step in range(1, count + 1):
+                share = step / count
+                self.move(self.on_table((x + (to_x - x) * share, y + (to_y - y) * share)))
+                self.frames()
+        self.frames(10)
+        if let_go:
+            self.release(self.on_table(path[-1]), button)
+            self.settle()
+
+    def play(self, move):
+        """Slide a legal move with the mouse."""
+        self.drag_on_table(find_path(self.screen.position, move))
+
+    def flick(self, coin_id, pull, *, aside=0.0, let_go=True):
+        """Pull back `pull` layout units to the left, pressing `aside` mm above the centre."""
+        x, y = self.screen.position.coin(coin_id).centre
+        back = x - pull / self.screen.camera.scale
+        self.drag_on_table([(x, y + aside), (back, y + aside)], RIGHT, let_go=let_go)
+
+    def resize(self, width, height):
+        self.window.set_size(width, height)
+        self.window.dispatch_events()
+        self.game_window.on_resize(width, height)
+
+    def draw(self):
+        self.window.switch_to()
+        self.game_window.on_draw()
+
+    def screenshot(self):
+        """The window once every sharp picture has arrived."""
+        self.draw()
+        while self.app.painter.pending:
+            self.app.painter.wait()
+            self.app.update(0)
+            self.draw()
+        gl, (width, height) = pyglet.gl, self.app.size
+        pixels = (ctypes.c_ubyte * (4 * width * height))()
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+        self.window.flip()
+        image = Image.frombytes("RGBA", (width, height), bytes(pixels))
+        return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).convert("RGB")

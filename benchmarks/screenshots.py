@@ -1,0 +1,152 @@
+"""Screenshots of every screen, in each language, at the smallest size and at 1920 × 1080.
+
+    python -m benchmarks.screenshots FOLDER [LANGUAGE] [WIDTHxHEIGHT]
+
+It needs a display at least that large, and exits 1 if any text did not fit its place.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.driver import RIGHT, Driver
+from sandbox.files.courses import course
+from sandbox.files.language import LANGUAGES
+from sandbox.files.scenes import load_scene
+from sandbox.files.settings import Setup
+from sandbox.model.options import FlipStyle
+from sandbox.rules.paths import find_path
+from sandbox.ui.screens.waiting import WaitingScreen
+
+SIZES = ((900, 600), (1920, 1080))
+
+
+def _menus(driver):
+    yield "start"
+    driver.click("settings")
+    yield "settings"
+    driver.click("sheet.close", "help")
+    yield "help-rules"
+    driver.click("sheet.page.keys")
+    yield "help-keys"
+    driver.click("sheet.close", "puzzles")
+    yield "puzzles"
+    driver.click("sheet.close", "computer")
+    yield "new-game"
+    driver.click("sheet.players.6", "sheet.flip.free", "sheet.leave.cluster", "sheet.referee.flick")
+    yield "new-game-full"
+    driver.app.show(WaitingScreen(driver.app, driver.screen.position, driver.app.go.start_screen))
+    yield "waiting"
+
+
+def _game(driver):
+    driver.app.go.play(load_scene(), ("human", "human"), seed=3)
+    driver.frames(80)
+    yield "toss"
+    driver.settle()
+    game = driver.screen.game
+    for _ in range(6):
+        driver.play(game.moves[len(game.moves) // 2])
+    move = game.moves[0]
+    path = find_path(game.position, move)
+    short = tuple(end + (start - end) * 0.3 for start, end in zip(*path[-2:], strict=True))
+    driver.drag_on_table([*path[:-1], short], let_go=False)
+    yield "drag"
+    driver.release(driver.on_table(short))
+    driver.settle()
+    yield "foul"
+    driver.click("hint")
+    yield "hint"
+    driver.key("enter", "enter")
+    yield "keyboard"
+    driver.key("enter")
+    driver.click("tab.table")
+    yield "tuning"
+    driver.click("tab.game")
+    while not game.over:
+        driver.key("enter", "enter", "enter")
+    yield "game-over"
+    driver.click("ending.review", "last", "previous", "previous")
+    yield "replay"
+    driver.click("home", "games")
+    yield "saved-games"
+    crowd = Setup(("human", *["easy"] * 5), 20, "euro", "cloth", flip=FlipStyle.MOVER, tokens=0)
+    driver.app.go.play(crowd.scene(), crowd.players, seed=1)
+    driver.settle()
+    yield "six-players"
+    driver.app.go.replay(driver.screen.game.record())
+    driver.settle()
+    yield "six-players-replay"
+
+
+def _sandbox(driver):
+    driver.app.go.free_play()
+    driver.flick("a", 200, let_go=False)
+    driver.settle()
+    yield "aim"
+    driver.release(driver.app.pointer, RIGHT)
+    driver.frames(10)
+    driver.key("space")
+    yield "paused"
+    driver.key("space")
+    driver.click("tool.ruler")
+    driver.drag_on_table([(-110, -40), (20, -60)])
+    yield "shot"
+    driver.click("tab.table", "surface.marble", "again")
+    yield "same-shot"
+    driver.click("measure")
+    driver.type("17")
+    driver.click("sheet.striker")
+    driver.type("9")
+    driver.click("sheet.target")
+    driver.type("2")
+    yield "measure"
+    driver.click("sheet.close", "save_surface")
+    driver.type("Café")
+    yield "name"
+    driver.click("sheet.close", "tab.coins", "currency.gbp")
+    yield "coins"
+    driver.click("tab.play", "open")
+    yield "scenes"
+
+
+def _courses(driver):
+    for name in course("lessons"):
+        driver.app.go.challenge(name)
+        driver.settle()
+        yield name.replace("s/", "-")
+    driver.app.go.challenge("lessons/join")
+    driver.play(driver.screen.game.moves[0])
+    yield "lesson-done"
+    driver.click("list")
+    yield "lessons"
+    driver.app.go.challenge(course("puzzles")[-1])
+    driver.settle()
+    yield "puzzle"
+
+
+def tour(driver):
+    """Visit every screen, and yield its name while it shows."""
+    for part in (_menus, _game, _sandbox, _courses):
+        yield from part(driver)
+
+
+def main(folder, language=None, size=None):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    clipped = set()
+    for width, height in [tuple(map(int, size.split("x")))] if size else SIZES:
+        for code in [language] if language else LANGUAGES:
+            with tempfile.TemporaryDirectory() as home:
+                os.environ["COIN_CLUSTERS_HOME"] = home
+                with Driver((width, height), code) as driver:
+                    for name in tour(driver):
+                        path = Path(folder) / f"{code}-{width}-{name}.png"
+                        driver.screenshot().save(path, compress_level=1)
+                        clipped.update(f"{path.name}: {text}" for text in driver.app.form.clipped)
+    print(*sorted(clipped), f"Texts that do not fit: {len(clipped)} (target 0)", sep="\n")
+    return bool(clipped)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

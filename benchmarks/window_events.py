@@ -1,0 +1,196 @@
+"""Seeded random events sent to the real window: no exception, and the position stays legal.
+
+Clicks on controls and anywhere else, drags in and out of the window, legal moves left half
+done, keys, text, the wheel, resizes, dropped files and lost focus, in every screen and sheet.
+Time passes in random bursts, and bots and painting run in their threads as usual. After every
+event the table is checked; one event in 25 is also drawn. It needs a display.
+"""
+
+import argparse
+import logging
+import os
+import random
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.driver import LEFT, MIDDLE, RIGHT, Driver
+from sandbox.files.records import load_record
+from sandbox.files.saves import saved_games, saved_scenes
+from sandbox.files.scenes import find_scene, load_scene, shipped_scenes
+from sandbox.rules.paths import find_path
+from sandbox.ui.screens.free_play import FreePlayScreen
+from sandbox.ui.screens.play import PlayScreen
+
+_KEYS = [
+    *["enter", "left", "right", "up", "down"] * 5,
+    *["tab", "space", "u", "r", "f", "z"] * 2,
+    *["escape", "f1", "backspace", "h", "n", "a", "m", "s", "o", "y", "end_of_line"],
+]
+_TEXTS = [*"+-0.123456", "17", "é", "表", "=1+1", "{x}", "/", "\\", "nan", "\r", "🙂"]
+_SIZES = [(900, 600), (1080, 720), (1400, 600), (900, 900), (333, 222)]
+_DRAWN = 25
+_NOT_A_SCENE, _NO_FILE = Path(__file__), Path("no such scene")
+_FAIR_COMPLAINTS = (_NOT_A_SCENE.name, _NO_FILE.name, "it is off the table")
+
+
+class Monkey:
+    def __init__(self, driver, seed):
+        self.driver, self.rng = driver, random.Random(seed)
+        self.files = [find_scene(name) for name in shipped_scenes()] + [_NOT_A_SCENE, _NO_FILE]
+
+    def somewhere(self):
+        rng, driver = self.rng, self.driver
+        coins = driver.screen.position.coins
+        if coins and rng.random() < 0.7:
+            coin = rng.choice(coins)
+            return driver.on_table((rng.gauss(coin.x, 7), rng.gauss(coin.y, 7)))
+        area = driver.app.area
+        return rng.uniform(-0.3, 1.3) * area.width, rng.uniform(-0.3, 1.3) * area.height
+
+    def events(self):
+        """Yields after each event, for ever."""
+        moods = {
+            self.control: 22,
+            self.mouse: 30,
+            self.drag: 8,
+            self.legal_move: 6,
+            self.keyboard: 30,
+            self.mishap: 3,
+        }
+        while True:
+            yield from self.rng.choices(list(moods), list(moods.values()))[0]()
+            self.driver.frames(self.rng.choice((0, 0, 1, 2, 5, 30)))
+            if self.rng.random() < 0.1:
+                self.driver.app.thinker.wait()
+
+    def control(self):
+        controls = self.driver.app.form.controls
+        # Exports and leaving are made rare, so that the time goes on the screens themselves.
+        odds = [0.03 if name == "gif" else 0.3 if name == "home" else 1 for name in controls]
+        rect = self.rng.choices(list(controls.values()), odds)[0].rect
+        point = rect.x + self.rng.uniform(0.05, 0.95) * rect.width, rect.centre[1]
+        yield self.driver.press(point)
+        yield self.driver.release(point)
+
+    def mouse(self):
+        driver, point = self.driver, self.somewhere()
+        button = self.rng.choice((LEFT, LEFT, LEFT, RIGHT, MIDDLE))
+        action = self.rng.randrange(7)
+        if action == 0:
+            yield driver.press(point, button, self.rng.choice((0, 0, driver.keys.MOD_SHIFT)))
+        elif action < 3:
+            yield driver.release(point, button)
+        elif action == 3:
+            yield driver.game_window.on_mouse_scroll(*point, 0, self.rng.gauss(0, 2))
+        elif action == 4:
+            for _ in range(2):
+                yield driver.press(point)
+                yield driver.release(point)
+        else:
+            yield driver.move(point)
+
+    def drag(self, points=None, button=None):
+        driver = self.driver
+        points = points or [self.somewhere() for _ in range(self.rng.randint(2, 4))]
+        button = button or self.rng.choice((LEFT, LEFT, RIGHT))
+        yield driver.press(points[0], button)
+        for point in points[1:]:
+            yield driver.move(point)
+            driver.frames(self.rng.randint(1, 8))
+            if self.rng.random() < 0.03:
+                yield from self.rng.choice((self.keyboard, self.mishap, self.undo))()
+        yield driver.release(points[-1], button)
+
+    def undo(self):
+        yield self.driver.key("u", settle=False)
+
+    def legal_move(self):
+        screen = self.driver.screen
+        if isinstance(screen, PlayScreen) and screen.may_touch and not self.driver.app.sheet:
+            slides = [move for move in screen.game.moves if move.at and not move.flip]
+            if slides and not screen.game.turned_over:
+                path = find_path(screen.position, self.rng.choice(slides))
+                way = [*path[: -1 : 1 + len(path) // 8], path[-1]]
+                yield from self.drag([self.driver.on_table(place) for place in way], LEFT)
+                self.driver.frames(30)
+
+    def keyboard(self):
+        keys = self.driver.keys
+        if self.rng.random() < 0.2:
+            yield self.driver.game_window.on_text(self.rng.choice(_TEXTS))
+        else:
+            held = self.rng.choices((0, keys.MOD_SHIFT, keys.MOD_ACCEL), (10, 1, 1))[0]
+            yield self.driver.key(self.rng.choice(_KEYS), modifiers=held, settle=False)
+
+    def mishap(self):
+        window, chance = self.driver.game_window, self.rng.random()
+        if chance < 0.4:
+            yield window.on_deactivate()
+        elif chance < 0.6:
+            yield window.on_mouse_leave(0, 0)
+        elif chance < 0.8:
+            yield self.driver.resize(*self.rng.choice(_SIZES))
+        else:
+            files = self.files + saved_games()[:5] + saved_scenes()[:3]
+            yield window.on_file_drop(0, 0, [str(self.rng.choice(files))])
+
+
+def _like_faces_touching(position):
+    return {(a.id, b.id) for a, b in position.touches() if a.face is b.face}
+
+
+def check_table(screen):
+    if isinstance(screen, PlayScreen):
+        states = screen.game.states
+        states[-1].position.check(refereed=True)
+        assert not states[-1].position.moving
+        assert _like_faces_touching(states[-1].position) <= _like_faces_touching(states[0].position)
+    elif isinstance(screen, FreePlayScreen) and not screen.run:
+        screen.position.check(refereed=False)
+
+
+def check_notice(notice):
+    """An error that the window shows in place of raising it must be one that was asked for."""
+    if notice and notice.trouble:
+        assert any(cause in notice.text for cause in _FAIR_COMPLAINTS), notice.text
+
+
+def run(driver, count, seed):
+    """Send `count` events. Returns how many went to each kind of screen and sheet."""
+    seen = Counter()
+    for number, _ in zip(range(count), Monkey(driver, seed).events(), strict=False):
+        seen[type(driver.app.sheet or driver.screen).__name__] += 1
+        check_table(driver.screen)
+        check_notice(driver.app.notice)
+        if number % _DRAWN == 0:
+            driver.draw()
+    driver.wait_for_jobs()
+    driver.frames()
+    for path in saved_games():
+        load_record(path)
+    for path in saved_scenes():
+        load_scene(path)
+    return seen
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    logging.getLogger("sandbox").setLevel(logging.ERROR)
+    seen = Counter()
+    for part in range(1 if options.quick else 20):
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["COIN_CLUSTERS_HOME"] = home
+            with Driver(_SIZES[0], ("en", "fr", "ja")[part % 3]) as driver:
+                seen += run(driver, 5_000, options.seed + part)
+    for name, count in seen.most_common():
+        print(f"  {name:18}{count:8,}")
+    print(f"{seen.total():,} events: no exception, and every position legal (target 100,000)")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,54 @@
+from benchmarks.driver import RIGHT
+from sandbox.files.courses import course
+from sandbox.files.scenes import load_scene
+from sandbox.game.game import Game
+from sandbox.rules.contacts import pinned
+from sandbox.rules.turns import apply_move
+
+
+def follow_the_hints(window):
+    while not window.screen.ended:
+        window.click("hint")
+        window.drag_on_table(window.screen.hint.path)
+
+
+def test_a_newcomer_goes_through_every_lesson_to_a_first_game(window):
+    window.click("learn")
+    for _ in course("lessons")[:-1]:
+        follow_the_hints(window)
+        window.click("ending.next")
+    window.flick("a", 51, let_go=False)
+    assert 370 < window.screen.aim.flick.speed < 390  # as the lesson advises
+    window.release(window.app.pointer, RIGHT)
+    window.settle()
+    assert list(window.app.settings.solved) == course("lessons")
+    window.click("ending.game", "sheet.start")
+    assert window.screen.game.players == ("human", "easy")
+
+
+def test_a_legal_move_that_is_not_the_task_misses_it(window):
+    window.app.go.challenge("lessons/flick")
+    window.play(window.screen.game.moves[0])
+    assert "Not this time" in window.app.form.written
+    assert window.app.settings.solved == ()
+    window.click("ending.retry")
+    assert window.screen.game.turns == ()
+
+
+def test_a_puzzle_is_won_against_the_computers_defence(window):
+    name = next(name for name in course("puzzles") if load_scene(name).goal.moves == 2)
+    window.click("puzzles", f"sheet.{name}")
+    follow_the_hints(window)
+    assert [turn.player for turn in window.screen.game.turns] == [0, 1, 0]
+    assert window.app.settings.solved == (name,)
+
+
+def test_the_lessons_say_true_things_of_their_scenes():
+    trapped = Game(load_scene("lessons/trapped"))
+    assert {move.coin for move in trapped.moves} & {"a", "b"} == {"a"}
+    pins = Game(load_scene("lessons/pinned"))
+    assert pinned(pins.position) == {"a"}
+    assert pins.moves
+    assert not any("a" in pinned(apply_move(pins.state, move).position) for move in pins.moves)
+    leave = Game(load_scene("lessons/leave"))
+    assert [move.touches for move in leave.moves if move.coin == "a"] == [("e",)]

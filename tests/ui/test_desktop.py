@@ -1,0 +1,57 @@
+"""The whole program in its own process, under real X events."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.desktop import Desktop, wait_until, xdotool
+from benchmarks.display import virtual_display
+from sandbox.files.records import load_record
+from sandbox.files.saves import saved_games
+from sandbox.files.scenes import load_scene
+from sandbox.game.game import Game
+from sandbox.rules.moves import legal_moves
+
+
+@pytest.fixture
+def own_display(display):
+    with virtual_display((1280, 800)):
+        yield
+
+
+def test_a_whole_game_is_played_with_the_mouse_and_survives_a_kill(own_display, tmp_path):
+    record = tmp_path / "game.json"
+    with Desktop("play", "--seed", 5, "--record", record) as desktop:
+        game = desktop.play_out(Game(load_scene(), 5), record, lambda _: None)
+    legal = [turn for turn in game.turns if turn.verdict.legal]
+    assert len(legal) >= 8
+    assert legal_moves(game.state) == ()
+    assert load_record(record).winner == legal[-1].player
+    assert load_record(saved_games()[0]) == load_record(record)
+    assert desktop.complaints == ""
+
+
+def test_real_keys_play_a_move(own_display, tmp_path):
+    record = tmp_path / "game.json"
+    with Desktop("play", "join", "--record", record, "--lang", "ja") as desktop:
+        desktop.wait_for_turn()
+        xdotool("key", "--delay", 80, "Right", "Right", "Return", "Up", "Return")
+        wait_until(record.exists)
+    assert load_record(record).turns[0].verdict.kind == "join"
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [({"DISPLAY": ""}, "no display"), ({"MESA_GL_VERSION_OVERRIDE": "2.1"}, "needs OpenGL 3.3")],
+)
+def test_a_machine_that_cannot_show_the_window_is_told_what_to_do(display, change, advice):
+    command = [sys.executable, "-m", "sandbox", "play"]
+    done = subprocess.run(
+        command, env=os.environ | change, capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 2
+    assert advice in done.stderr
+    assert "need no window" in done.stderr
+    assert "Traceback" not in done.stderr

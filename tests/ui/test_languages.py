@@ -1,0 +1,111 @@
+import re
+import string
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.driver import Driver
+from benchmarks.screenshots import tour
+from sandbox.art.fonts import covers
+from sandbox.files.language import LANGUAGES, Language, phrases, system_language
+from sandbox.folders import ASSETS
+from sandbox.model.move import Kind, Move
+from sandbox.model.options import Leave
+from sandbox.model.verdict import Foul, Verdict
+from sandbox.ui.draw import text
+from sandbox.ui.draw.layer import Layer
+from sandbox.ui.draw.rect import Rect
+from sandbox.ui.screens import commentary
+from sandbox.ui.widgets.form import Form
+from tests.coins import heads, position_of, tails
+
+each_language = pytest.mark.parametrize("code", LANGUAGES)
+
+
+def places(phrase):
+    return {name for _, name, _, _ in string.Formatter().parse(phrase) if name}
+
+
+@each_language
+def test_no_translation_is_missing_or_asks_for_other_values(code):
+    english, own = phrases("en"), phrases(code)
+    assert own.keys() == english.keys()
+    assert all(own.values())
+    assert [key for key in own if not places(own[key]) <= places(english[key])] == []
+    assert "odel-written" in (ASSETS / "languages" / f"{code}.toml").read_text("utf-8")
+
+
+def test_every_phrase_that_the_code_names_exists():
+    source = "".join(path.read_text("utf-8") for path in ASSETS.parent.glob("sandbox/ui/**/*.py"))
+    named = set(re.findall(r'say\(\s*"([a-z_]+\.[a-z_]+)"', source))
+    assert len(named) > 80
+    assert named - phrases("en").keys() == set()
+
+
+@each_language
+def test_the_shipped_fonts_cover_every_phrase(code):
+    for style in ("text", "bold"):
+        assert [phrase for phrase in phrases(code).values() if not covers(style, phrase)] == []
+
+
+def test_the_faces_have_their_own_words():
+    words = [[Language(code)(f"coin.{face}") for face in ("heads", "tails")] for code in LANGUAGES]
+    assert words == [["heads", "tails"], ["face", "pile"], ["表", "裏"]]
+
+
+@each_language
+def test_text_fits_on_every_screen_at_the_smallest_size(display, code):
+    with Driver((900, 600), code) as driver:
+        clipped = dict.fromkeys(tour(driver), driver.app.form.clipped)
+    assert len(clipped) > 30
+    assert {name: texts for name, texts in clipped.items() if texts} == {}
+
+
+@each_language
+def test_every_verdict_and_piece_of_advice_fits_the_referees_card(code):
+    say = Language(code)
+    coins = (heads("a", 500, 0, 0), tails("b", 500, 26.5, 0), tails("c", 100, 90, 0))
+    position = position_of(*coins, tails("d", 100, 150, 0))
+    verdict = Verdict(position, "a", touches=("b", "c", "d"), blamed=("b", "c", "d"))
+    verdicts = [replace(verdict, kind=kind) for kind in Kind]
+    verdicts += [replace(verdict, foul=foul) for foul in Foul]
+    remarks = [commentary.verdict_remark(say, position, each) for each in verdicts]
+    for kinds in ([], [Kind.JOIN], [Kind.ROLL], [Kind.LEAVE], [Kind.ROLL, Kind.LEAVE]):
+        slides = [Move("a", kind) for kind in kinds]
+        remarks += [commentary.advice(say, position, leave, coins[0], slides) for leave in Leave]
+    form = Form(Layer(600 / 720), None, None)
+    for remark in remarks:
+        commentary.draw_remark(form, Rect(0, 0, 260, commentary.REMARK_HEIGHT - 16), remark)
+    assert len(form.written) == 2 * len(remarks)
+    assert form.clipped == []
+
+
+def test_japanese_wraps_without_stranding_a_full_stop():
+    sentence = "表を裏へ。コインを動かした人が勝ち。" * 3
+    for width in range(90, 200, 7):
+        lines, _, cut = text.fit(sentence, "text", 14, (width, 900), True)
+        assert ("".join(lines), cut) == (sentence, False)
+        assert not any(line.startswith("。") for line in lines)
+
+
+def test_a_name_of_any_length_is_cut_to_its_place():
+    (line,), size, cut = text.fit("{x}\n<b>" * 9000, "bold", 14, (120, 20), False)
+    assert cut
+    assert line.startswith("{x} <b>")
+    assert text.width_of(line, "bold", size) <= 120
+
+
+@pytest.mark.parametrize(
+    ("variables", "code"),
+    [
+        ({"LANG": "fr_CA.UTF-8"}, "fr"),
+        ({"LANG": "fr_FR", "LC_ALL": "ja_JP.UTF-8"}, "ja"),
+        ({"LANG": "de_DE.UTF-8", "LANGUAGE": "de:fr:en"}, "fr"),
+        ({"LANG": "C.UTF-8", "LANGUAGE": "ja"}, "en"),
+        ({"LANG": "ko_KR"}, "en"),
+    ],
+)
+def test_the_language_follows_the_locale(monkeypatch, variables, code):
+    for name in ("LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.setenv(name, variables.get(name, ""))
+    assert system_language() == code

@@ -1,0 +1,217 @@
+import math
+
+import pytest
+
+from benchmarks.driver import RIGHT
+from sandbox.files.records import load_record
+from sandbox.files.saves import saved_games
+from sandbox.files.scenes import load_scene
+from sandbox.model.gesture import Flick, Stroke
+from sandbox.model.options import REFEREES, FlipRule, FlipStyle, OnFoul, Rules
+from sandbox.model.scene import Scene
+from sandbox.physics.perform import perform
+from tests.coins import heads, tails
+
+COINS = (heads("a", 500, -60, 0), tails("b", 1, 0, 0), heads("c", 10, 60, 40), tails("d", 5, 0, 70))
+DOCK = [(-60, 0), (-21, 0)]  # about 2 mm further than the coin can go
+
+
+def begin(window, players=None, coins=COINS, **rules):
+    window.app.go.play(Scene(coins, rules=Rules(**rules)), players, seed=1)
+    window.settle()
+    return window.screen.game
+
+
+def test_a_drag_that_overshoots_docks_and_passes_the_turn(window):
+    game = begin(window)
+    window.drag_on_table(DOCK)
+    assert game.turns[0].verdict.touches == ("b",)
+    assert game.position.coin("b") == COINS[1]
+    assert game.to_move == 1
+    assert "The 500 heads joined the 1 tails." in window.app.form.written
+
+
+def test_the_recorded_stroke_plays_again_to_the_same_table(window):
+    game = begin(window)
+    window.drag_on_table([(-55, 3), (-40, 30), (-8, 70)], speed=330)
+    (stroke,) = game.turns[0].gestures
+    assert isinstance(stroke, Stroke)
+    assert perform(game.states[0].position, stroke).settled == game.turns[0].settled
+
+
+def test_a_push_on_the_rim_docks(window):
+    game = begin(window)
+    window.drag_on_table([(-90, 0), (-41, 0)], speed=60)
+    assert (game.turns[0].verdict.coin, game.turns[0].verdict.kind) == ("a", "join")
+
+
+def test_a_hard_shove_scatters_coins_and_all_ease_back(window):
+    game = begin(window)
+    window.drag_on_table([(-60, 0), (30, 0)], speed=900)
+    assert game.turns[0].verdict.foul == "disturbed"
+    assert game.turns[0].settled.coin("b").x > 20
+    assert (game.position.coins, game.to_move) == (COINS, 0)
+    assert "Foul: disturbed" in window.app.form.written
+
+
+@pytest.mark.parametrize("with_shift", [False, True])
+def test_a_flick_goes_away_from_the_pull(window, with_shift):
+    game = begin(window, referee=REFEREES["flick"])
+    pull = [(-60, 0), (-60 - 62 / window.screen.camera.scale, 0)]
+    how = {"modifiers": window.keys.MOD_SHIFT} if with_shift else {"button": RIGHT}
+    window.drag_on_table(pull, **how)
+    (flick,) = game.turns[0].gestures
+    assert isinstance(flick, Flick)
+    assert (flick.angle, flick.offset) == (0, 0)
+    assert game.turns[0].verdict.kind == "join"
+
+
+def test_a_touch_that_moves_nothing_costs_nothing(window):
+    game = begin(window, on_foul=OnFoul.LOSE)
+    window.drag_on_table([(-60, 0)])
+    window.drag_on_table([(-100, -20), (-100, 20)])
+    assert (game.turns, game.to_move) == ((), 0)
+
+
+@pytest.mark.parametrize("mishap", ["undo", "blur", "escape", "help"])
+def test_a_slide_that_is_interrupted_does_not_count(window, mishap):
+    game = begin(window, on_foul=OnFoul.LOSE)
+    window.drag_on_table([(60, 40), (24, 70)])
+    before = game.position
+    window.drag_on_table([(-60, 0), (-40, 0)], let_go=False)
+    if mishap == "blur":
+        window.game_window.on_deactivate()
+    else:
+        window.key({"undo": "u", "escape": "escape", "help": "f1"}[mishap])
+    window.release(window.app.pointer)
+    window.settle()
+    assert (len(game.turns), window.screen.position) == (1, before)
+
+
+def test_undo_and_redo_step_over_the_computers_turn_and_are_saved(window):
+    game = begin(window, ("human", "medium"))
+    window.drag_on_table(DOCK)
+    played = game.turns
+    assert [turn.player for turn in played] == [0, 1]
+    window.click("undo")
+    assert game.position.coins == COINS
+    assert load_record(saved_games()[0]).turns == ()
+    window.key("y", modifiers=window.keys.MOD_ACCEL)
+    assert game.turns == played
+
+
+def test_undo_while_the_computer_moves_takes_back_only_ones_own_move(window):
+    game = begin(window, ("human", "easy"))
+    window.drag_on_table(DOCK, let_go=False)
+    window.release(window.app.pointer)
+    while not (window.screen.motion and window.screen.motion.finger):
+        window.wait_for_jobs()
+        window.frames()
+    window.key("u")
+    assert (game.turns, game.position.coins) == ((), COINS)
+
+
+def test_the_whole_game_by_keyboard_from_the_start_screen(window):
+    window.key("down", "down", "enter", "enter")
+    game = window.screen.game
+    assert game.players == ("human", "easy")
+    while not game.over:
+        window.key("right", "right", "enter", "right", "up", "enter")
+    assert all(turn.verdict.legal for turn in game.turns)
+    assert ("You win" if game.winner == 0 else "Computer wins") in window.app.form.written
+    window.key("enter")
+    assert window.screen.game is not game
+
+
+def test_continue_finds_the_game_where_it_was_left(window):
+    game = begin(window)
+    window.drag_on_table(DOCK)
+    window.click("home", "continue")
+    assert window.screen.game is not game
+    assert window.screen.game.state == game.state
+
+
+def test_a_hint_is_a_legal_move_with_its_path_and_chance(window):
+    game = begin(window)
+    window.click("hint")
+    hint = window.screen.hint
+    assert any(f"{round(100 * hint.chance)}%" in text for text in window.app.form.written)
+    window.drag_on_table(hint.path)
+    assert game.turns[0].verdict.touches == hint.move.touches
+
+
+def double_click(window, place):
+    for _ in range(2):
+        window.tap(window.on_table(place))
+    window.settle()
+
+
+def test_a_double_click_flips_a_free_coin_for_a_token(window):
+    game = begin(window, flip=FlipRule(FlipStyle.FREE, tokens=2))
+    double_click(window, (-60, 0))
+    assert game.position.coin("a").face == "tails"
+    assert (game.state.tokens(0), game.state.tokens(1), game.to_move) == (1, 2, 1)
+
+
+@pytest.mark.parametrize("keyboard", [False, True])
+def test_a_mover_flip_and_its_slide_are_one_turn(window, keyboard):
+    game = begin(window, flip=FlipRule(FlipStyle.MOVER))
+    if keyboard:
+        window.key("right", "f", "enter", "enter")
+    else:
+        double_click(window, (-60, 0))
+        window.drag_on_table([(-60, 0), (0, 35), (36, 40)])
+    (turn,) = game.turns
+    assert (turn.verdict.flip, turn.verdict.touches, game.state.tokens(0)) == (True, ("c",), 0)
+
+
+def test_with_no_house_rule_a_double_click_is_harmless(window):
+    game = begin(window, on_foul=OnFoul.LOSE)
+    double_click(window, (-60, 0))
+    assert game.turns == ()
+
+
+def test_tuning_changes_a_game_and_the_same_shot_again_does_not(window):
+    game = begin(window, coins=(COINS[0], tails("b", 1, 0, 80)))
+    window.flick("a", 60)
+    first = window.screen.shot
+    window.click("tab.table", "surface.cloth", "again")
+    cloth, wood = game.position.table.surface, first.before.table.surface
+    assert window.screen.shot.distance / first.distance == pytest.approx(
+        wood.friction / cloth.friction, rel=0.01
+    )
+    assert len(game.turns) == 1
+
+
+def test_the_new_game_sheet_sets_every_rule_and_is_remembered(window):
+    window.click("friend", "sheet.players.3", "sheet.seat.2.previous", "sheet.coins.next")
+    window.click("sheet.currency.euro", "sheet.surface.next", "sheet.referee.strict")
+    window.click("sheet.on_foul.pass", "sheet.leave.cluster", "sheet.flip.mover")
+    window.click("sheet.tokens.previous", "sheet.stuck_only")
+    window.click("sheet.start", settle=False)
+    game = window.screen.game
+    flip = FlipRule(FlipStyle.MOVER, None, stuck_only=True)
+    assert game.scene.rules == Rules(3, REFEREES["strict"], "pass", "cluster", flip)
+    assert game.players == ("human", "human", "strong")
+    assert [coin.currency for coin in game.position.coins] == ["euro"] * 13
+    assert game.position.table.surface.name == "cloth"
+    assert window.app.settings.setup.scene().rules == game.scene.rules
+
+
+def test_a_finished_scene_has_no_winner(window):
+    window.app.go.play(load_scene("finished"))
+    assert "No winner" in window.app.form.written
+
+
+def test_zooming_keeps_the_point_under_the_pointer_and_a_dozen_pixels_never_shove(window):
+    game = begin(window)
+    pointer = window.on_table((-30, 10))
+    window.game_window.on_mouse_scroll(pointer[0], 720 - pointer[1], 0, 3)
+    window.settle()
+    assert math.dist(window.on_table((-30, 10)), pointer) < 1
+    window.type("-" * 20)
+    window.settle()
+    scale = window.screen.camera.scale
+    assert scale < 1.6
+    window.drag_on_table([(-60, 0), (-23.25 + 12 / scale, 0)])
+    assert game.turns[0].verdict.kind == "join"

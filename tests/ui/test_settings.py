@@ -1,0 +1,61 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from benchmarks.driver import Driver
+from sandbox.files.settings import Settings, Setup, load_settings, settings_path
+
+SAMPLE = Path(__file__).parents[1] / "formats" / "settings-1.json"
+
+
+def test_settings_are_remembered(window):
+    window.click("settings", "sheet.language.fr", "sheet.sound", "sheet.landings")
+    with Driver(language=None) as later:
+        assert "Apprendre" in later.app.form.written
+        assert later.app.settings == Settings(language="fr", muted=True, show_landings=False)
+
+
+def test_settings_of_format_1_open_whole():
+    setup = Setup(
+        ("human", "strong", "easy"),
+        16,
+        "gbp",
+        "glass",
+        "flick",
+        "pass",
+        "cluster",
+        "free",
+        2,
+        True,
+        True,
+    )
+    solved = ("lessons/join", "puzzles/03")
+    assert load_settings(SAMPLE) == Settings(1, "ja", True, False, setup, solved)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (SAMPLE.read_bytes()[:90], "not valid JSON"),
+        (b'{"format": 2, "theme": "dusk"}', "newer Coin Clusters"),
+        (b'{"setup": {"players": ["human"]}}', "players must be from 2 to 6"),
+    ],
+)
+def test_settings_that_do_not_open_are_explained_and_left_alone(display, content, cause):
+    settings_path().write_bytes(content)
+    with Driver() as window:
+        assert cause in window.app.notice.text
+        assert "settings.json" in window.app.notice.text
+        window.key("m")
+        assert window.app.settings.muted
+    assert settings_path().read_bytes() == content
+
+
+def test_a_game_goes_on_when_it_cannot_be_saved(window, home):
+    shutil.copy(SAMPLE, home / "games")  # a file where the folder should be
+    window.click("friend", "sheet.start")
+    window.key("enter", "enter", "enter")
+    assert window.screen.game.turns[0].verdict.legal
+    assert window.app.notice.trouble
+    assert "games" in window.app.notice.text
