@@ -47,7 +47,7 @@ class _Brakes:
 @dataclass(slots=True)
 class _Member:
     body: pymunk.Body
-    shape: pymunk.Circle
+    shape: pymunk.Circle | None = None
     on_table: _Brakes | None = None
     on_finger: _Brakes | None = None
 
@@ -79,7 +79,8 @@ class Space:
     def set_coin_friction(self, friction: float) -> None:
         self._coin_friction = math.sqrt(max(friction, _LEAST_COIN_FRICTION))
         for index, member in self._members.items():
-            member.shape.friction = self._shape_friction(index)
+            if member.shape is not None:
+                member.shape.friction = self._shape_friction(index)
 
     def ease_apart(self, easing: bool) -> None:
         """pymunk nears its slop but never gets there, so while easing it is given a smaller one."""
@@ -99,6 +100,7 @@ class Space:
             reordered = reordered or discs["row"][index] == NONE
             if forces[index] >= 0:
                 if member.on_table is None:
+                    self._shape(index)
                     member.on_table = self._join(self._space.static_body, member)
                 member.on_table.limit(forces[index], torques[index])
         if reordered:
@@ -126,6 +128,7 @@ class Space:
             self._number_rows()
         member = self._member(index)
         if member.on_finger is None:
+            self._shape(index)
             member.on_finger = self._join(self._finger, member)
         member.on_finger.limit(force, torque)
 
@@ -146,7 +149,7 @@ class Space:
         return 0.0 if grip is None else grip.pivot.impulse / STEP
 
     def resize(self, index: int, radius: float) -> None:
-        self._member(index).shape.unsafe_set_radius(radius + SKIN)
+        self._shape(index).unsafe_set_radius(radius + SKIN)
 
     def _shape_friction(self, index: int) -> float:
         if self._discs["is_pad"][index]:
@@ -159,12 +162,19 @@ class Space:
             disc = self._discs[index]
             body = pymunk.Body(disc["mass"], disc["moment"])
             body.position = disc["x"], disc["y"]
-            shape = pymunk.Circle(body, disc["radius"] + SKIN)
-            shape.friction = self._shape_friction(index)
-            self._space.add(body, shape)
+            self._space.add(body)
             self._index_of[body.id] = index
-            member = self._members[index] = _Member(body, shape)
+            member = self._members[index] = _Member(body)
         return member
+
+    def _shape(self, index: int) -> pymunk.Circle:
+        """Given only when a contact is near: pymunk's own search for contacts is its main cost."""
+        member = self._member(index)
+        if member.shape is None:
+            member.shape = pymunk.Circle(member.body, self._discs["radius"][index] + SKIN)
+            member.shape.friction = self._shape_friction(index)
+            self._space.add(member.shape)
+        return member.shape
 
     def _join(self, leader: pymunk.Body, member: _Member) -> _Brakes:
         brakes = _Brakes(leader, member.body)
@@ -177,8 +187,10 @@ class Space:
         if member is not None:
             if member.on_table is not None:
                 self._space.remove(member.on_table.pivot, member.on_table.gear)
+            if member.shape is not None:
+                self._space.remove(member.shape)
             del self._index_of[member.body.id]
-            self._space.remove(member.shape, member.body)
+            self._space.remove(member.body)
         self._discs["row"][index] = NONE
         self._discs["force"][index] = -1.0
 
@@ -187,8 +199,7 @@ class Space:
         self._ids.clear()
         batch.get_space_bodies(self._space, _BODY.BODY_ID, self._ids)
         bodies = memoryview(self._ids.int_buf()).cast("P").tolist()
-        rows = self._discs["row"]
-        for row, body in enumerate(bodies):
-            if body in self._index_of:
-                rows[self._index_of[body]] = row
+        indices = np.array([self._index_of.get(body, NONE) for body in bodies], dtype=np.int64)
+        rows = np.flatnonzero(indices != NONE)
+        self._discs["row"][indices[rows]] = rows
         self._receive()
