@@ -28,6 +28,7 @@ class Driver:
 
     def __exit__(self, *_):
         self.game_window.on_close()
+        self.app.close()
         self.window.close()
 
     @property
@@ -35,7 +36,7 @@ class Driver:
         return self.app.screen
 
     def wait_for_jobs(self):
-        for worker in (self.app.thinker, self.app.painter, self.app.writer):
+        for worker in (self.app.thinker, self.app.painter, self.app.writer, self.app.exporter):
             worker.wait()
 
     def frames(self, count=1):

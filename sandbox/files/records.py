@@ -28,6 +28,7 @@ _kept: dict[tuple[int, int], tuple[Position, Turn, bytes]] = {}
 
 
 def load_record(path: str | Path) -> Record:
+    """The game in a record file. No physics is run: the file holds every position."""
     data = read_document(path, FORMAT)
     with naming(path):
         return record_from_data(data)

@@ -153,9 +153,16 @@ class Game:
         return next((player for player in movers if player in still_in), None)
 
     def record(self) -> Record:
-        return replace(
-            self._start, turns=self.turns, to_move=self.to_move, over=self.over, winner=self.winner
-        )
+        """The game so far. Its last position has the surface as it is now."""
+        start, turns, now = self._start, self.turns, self.state.position
+        if turns:
+            turns = (
+                *turns[:-1],
+                replace(turns[-1], verdict=replace(turns[-1].verdict, position=now)),
+            )
+        else:
+            start = replace(start, opening=now)
+        return replace(start, turns=turns, to_move=self.to_move, over=self.over, winner=self.winner)
 
     def play(self, gesture: Gesture) -> Turn | None:
         """Play one gesture. None means that the turn goes on: a `mover` flip awaits its slide."""

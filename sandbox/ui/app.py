@@ -40,11 +40,13 @@ class Notice:
 
 
 class App:
-    """`thinker` runs bots and physics, `painter` makes pictures and `writer` saves files."""
+    """`thinker` runs bots and physics, `painter` makes pictures, and `writer` saves games and
+    settings. `exporter` has the slow work that none of those should wait behind."""
 
     def __init__(self, size: Size, language: str | None = None) -> None:
         self.size = size
-        self.thinker, self.painter, self.writer = Worker(), Worker(), Worker()
+        self._workers = Worker(), Worker(), Worker(), Worker()
+        self.thinker, self.painter, self.writer, self.exporter = self._workers
         self.notice: Notice | None = None
         self.sheet: Sheet | None = None
         self.pointer: Point | None = None
@@ -63,8 +65,7 @@ class App:
         self.screen: Screen = self.go.start_screen()
         self._form: Form | None = None
         self.thinker.submit(partial(warm_up, "play"), self._become_ready)
-        self._listener = Worker()
-        self._listener.submit(find_audio, self.speaker.connect)
+        self.exporter.submit(find_audio, self.speaker.connect)
 
     def _become_ready(self, _: None) -> None:
         self.ready = True
@@ -73,10 +74,6 @@ class App:
     def _chosen_language(self) -> str:
         chosen = self.settings.language
         return system_language() if chosen == "system" else chosen
-
-    @property
-    def _workers(self) -> tuple[Worker, ...]:
-        return self.thinker, self.painter, self.writer, self._listener
 
     @property
     def scale(self) -> float:
@@ -166,9 +163,10 @@ class App:
         """Finish writing before the process ends."""
         self.screen.close()
         self.speaker.mute(True)
-        self.writer.wait()
-        for job in self.writer.finished():
-            self.act(job.deliver)
+        for worker in (self.writer, self.exporter):
+            worker.wait()
+            for job in worker.finished():
+                self.act(job.deliver)
         for worker in self._workers:
             worker.close()
 

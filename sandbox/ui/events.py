@@ -35,7 +35,7 @@ class Events:
         elif point and self._held is None and self._screen is app.screen:
             app.screen.drag(point)
 
-    def press(self, point: Point, button: Button) -> None:
+    def press(self, point: Point, button: Button, *, shift: bool) -> None:
         if self._button is not None:
             return  # one button at a time
         app = self._app
@@ -44,16 +44,13 @@ class Events:
         control = self._control(self._held)
         if control is None:
             app.focused = None
-            app.screen.press(point, button)
+            app.screen.press(point, Button.FLICK if shift and button is Button.TOUCH else button)
         elif control.edit or control.takes_focus:
             app.focused = self._held if control.edit else None
             self.point(point)
 
     def release(self, point: Point, button: Button) -> None:
-        # Shift may have gone up or down since the press.
-        if self._button is None or (
-            Button.PAN in (button, self._button) and button != self._button
-        ):
+        if button is not self._button:
             return
         app, held = self._app, self._held
         try:

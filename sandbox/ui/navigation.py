@@ -41,6 +41,7 @@ class Navigator:
         return StartScreen(self._app)
 
     def home(self) -> None:
+        self._app.screen.close()
         self._app.writer.wait()  # so that "continue" finds the game just left
         self._app.show(self.start_screen())
 

@@ -1,6 +1,10 @@
 """Playing the synthesized sounds. With no audio device, every call does nothing."""
 
+import ctypes
+import os
+import sys
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,8 +18,19 @@ _MOST_VOICES = 8
 _QUIETEST = 0.01
 
 
+def _hush_drivers() -> None:
+    """With no device, OpenAL and ALSA would write their own complaints on standard error."""
+    os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
+    if sys.platform == "linux":
+        with suppress(OSError):
+            # Any C function that ignores its arguments will do, and unlike a Python callback
+            # it is still safe to call while the interpreter shuts down.
+            ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(ctypes.CDLL(None).getpid)
+
+
 def find_audio() -> Any:
     """pyglet's media package if it found a device, else None. Slow: call it from a thread."""
+    _hush_drivers()
     try:
         from pyglet import media
 
@@ -48,7 +63,7 @@ class Speaker:
         if self._muted or not self._media or gain < _QUIETEST:
             return
         while self._voices and (len(self._voices) >= _MOST_VOICES or not self._voices[0].source):
-            self._voices.pop(0).delete()
+            _silence(self._voices.pop(0))
         if voice := self._start(make, arguments, gain):
             self._voices.append(voice)
 
@@ -59,7 +74,7 @@ class Speaker:
         """Keep up the hiss of a coin sliding at `speed` mm/s; 0 ends it."""
         gain = 0.0 if self._muted or not self._media or not speed else sound.slide_gain(speed)
         if self._slide and (not gain or look != self._slide_look):
-            self._slide.delete()
+            _silence(self._slide)
             self._slide = None
         if gain and not self._slide:
             self._slide, self._slide_look = self._start(sound.slide_loop, (look,), 0, True), look
@@ -76,17 +91,22 @@ class Speaker:
         key = make, arguments
         if key not in self._samples:
             self._samples[key] = make(*arguments).tobytes()
-        codecs = self._media.codecs
+        codecs = self._media.codecs.base
         layout = codecs.AudioFormat(channels=1, sample_size=16, sample_rate=sound.RATE)
+        voice = self._media.Player()
+        voice.queue(codecs.StaticMemorySource(self._samples[key], layout))
+        voice.volume, voice.loop = gain, loop
         try:
-            voice = self._media.Player()
-            voice.queue(codecs.StaticMemorySource(self._samples[key], layout))
-            voice.volume, voice.loop = gain, loop
             voice.play()
         except Exception:  # the device went away: play on in silence
             self._media = None
             return None
         return voice
+
+
+def _silence(voice: Any) -> None:
+    voice.pause()  # or an end-of-sound event that is already on its way would start a loop again
+    voice.delete()
 
 
 def _as_minted(coin: Coin) -> Coin:

@@ -42,11 +42,7 @@ _MOTIONS = {
     key.MOTION_END_OF_FILE: "end",
 }
 
-
-def _button(button: int, modifiers: int) -> Button:
-    if button == mouse.LEFT:
-        return Button.FLICK if modifiers & key.MOD_SHIFT else Button.TOUCH
-    return Button.FLICK if button == mouse.RIGHT else Button.PAN
+_BUTTONS = {mouse.LEFT: Button.TOUCH, mouse.RIGHT: Button.FLICK, mouse.MIDDLE: Button.PAN}
 
 
 class GameWindow:
@@ -125,10 +121,13 @@ class GameWindow:
         self._send(self._events.point, None)
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._send(self._events.press, self._point(x, y), _button(button, modifiers))
+        if button in _BUTTONS:
+            press = partial(self._events.press, shift=bool(modifiers & key.MOD_SHIFT))
+            self._send(press, self._point(x, y), _BUTTONS[button])
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._send(self._events.release, self._point(x, y), _button(button, modifiers))
+        if button in _BUTTONS:
+            self._send(self._events.release, self._point(x, y), _BUTTONS[button])
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         self._send(self._events.scroll, self._point(x, y), scroll_y)
@@ -158,4 +157,4 @@ class GameWindow:
     def on_close(self) -> None:
         pyglet.clock.unschedule(self.tick)
         pyglet.clock.unschedule(self._wake)
-        self.app.close()
+        self.window.remove_handlers(self)

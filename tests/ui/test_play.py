@@ -88,6 +88,16 @@ def test_a_slide_that_is_interrupted_does_not_count(window, mishap):
     assert (len(game.turns), window.screen.position) == (1, before)
 
 
+def test_a_stray_click_of_another_button_does_not_end_a_drag(window):
+    game = begin(window)
+    window.drag_on_table([(-60, 0), (-40, 0)], let_go=False)
+    window.press(window.app.pointer, RIGHT)
+    window.release(window.app.pointer, RIGHT)
+    window.frames(30)
+    assert window.screen.holding
+    assert game.turns == ()
+
+
 def test_undo_and_redo_step_over_the_computers_turn_and_are_saved(window):
     game = begin(window, ("human", "medium"))
     window.drag_on_table(DOCK)
@@ -126,7 +136,7 @@ def test_the_whole_game_by_keyboard_from_the_start_screen(window):
 def test_continue_finds_the_game_where_it_was_left(window):
     game = begin(window)
     window.drag_on_table(DOCK)
-    window.click("home", "continue")
+    window.click("tab.table", "surface.ice", "home", "continue")
     assert window.screen.game is not game
     assert window.screen.game.state == game.state
 

@@ -143,7 +143,7 @@ class ReplayScreen(Screen):
             return path
 
         app.tell(app.say("replay.exporting"))
-        app.writer.submit(write, lambda path: app.tell(app.say("notice.saved", path=path)))
+        app.exporter.submit(write, lambda path: app.tell(app.say("notice.saved", path=path)))
 
     def draw_table(self, marker: Marker, form: Form) -> None:
         turn = self.record.turns[self.shown - 1] if self.shown and not self.motion else None

@@ -41,7 +41,7 @@ class TurnTakingScreen(HandsOnScreen):
         self.picker: Picker | None = None
         self.thinking, self.hinting = Latest(app.thinker), Latest(app.thinker)
         self._paths = paths
-        self._rehearsing = False
+        self._rehearsing = self._tuned = False
         super().__init__(app)
 
     @property
@@ -120,6 +120,7 @@ class TurnTakingScreen(HandsOnScreen):
         self.thinking.cancel()
 
     def save(self) -> None:
+        self._tuned = False
         for path in self._paths:
             self.app.writer.submit(partial(save_record, self.game.record(), path))
 
@@ -171,6 +172,7 @@ class TurnTakingScreen(HandsOnScreen):
 
     def set_surface(self, surface: Surface) -> None:
         self.game.resurface(surface)
+        self._tuned = True
 
     def shoot_again(self) -> None:
         """A rehearsal on the table as it was: it does not count in the game."""
@@ -233,6 +235,8 @@ class TurnTakingScreen(HandsOnScreen):
 
     def close(self) -> None:
         self._interrupt()
+        if self._tuned and self.game.turns:
+            self.save()
 
     def key(self, key: str) -> bool:
         if key in ("u", "ctrl+z"):

@@ -1,0 +1,44 @@
+"""Make the README's pictures: a screenshot of the real window, and a bot game as a GIF."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from benchmarks.display import virtual_display
+from benchmarks.driver import Driver
+from sandbox.art.animation import gif_bytes
+from sandbox.bots.levels import bot_named
+from sandbox.bots.match import play_match
+from sandbox.files.scenes import load_scene
+from sandbox.files.settings import Setup
+from sandbox.rules.paths import find_path
+
+DOCS = Path(__file__).parents[1] / "docs"
+_SEED, _OWN_MOVES = 12, 4
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home, virtual_display():
+        os.environ["COIN_CLUSTERS_HOME"] = home
+        with Driver((1280, 800)) as driver:
+            driver.app.go.play(load_scene(), ("human", "medium"), _SEED)
+            driver.settle()
+            game = driver.screen.game
+            for _ in range(_OWN_MOVES):
+                driver.play(bot_named("random").choose(game.state, _SEED))
+            driver.type("0")
+            driver.settle()
+            path = find_path(game.position, max(game.moves, key=lambda move: move.at[0]))
+            (x, y), (to_x, to_y) = path[-2:]
+            driver.drag_on_table(
+                [*path[:-1], (x + 0.7 * (to_x - x), y + 0.7 * (to_y - y))], let_go=False
+            )
+            driver.screenshot().save(DOCS / "window.png", optimize=True)
+    record = play_match(
+        Setup(coins=8, currency="euro", surface="cloth").scene(), ("easy", "easy"), 4
+    )
+    (DOCS / "game.gif").write_bytes(gif_bytes(record, (480, 320)))
+
+
+if __name__ == "__main__":
+    main()
