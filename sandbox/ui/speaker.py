@@ -3,9 +3,11 @@
 import ctypes
 import os
 import sys
+import wave
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -44,7 +46,7 @@ class Speaker:
     def __init__(self, muted: bool) -> None:
         self._muted = muted
         self._media: Any = None
-        self._samples: dict[Hashable, bytes] = {}
+        self._sources: dict[Hashable, Any] = {}
         self._voices: list[Any] = []
         self._slide: Any = None
         self._slide_look = ""
@@ -89,12 +91,10 @@ class Speaker:
         loop: bool = False,
     ) -> Any:
         key = make, arguments
-        if key not in self._samples:
-            self._samples[key] = make(*arguments).tobytes()
-        codecs = self._media.codecs.base
-        layout = codecs.AudioFormat(channels=1, sample_size=16, sample_rate=sound.RATE)
+        if key not in self._sources:
+            self._sources[key] = self._media.load("sound.wav", _wav(make(*arguments)), False)
         voice = self._media.Player()
-        voice.queue(codecs.StaticMemorySource(self._samples[key], layout))
+        voice.queue(self._sources[key])
         voice.volume, voice.loop = gain, loop
         try:
             voice.play()
@@ -102,6 +102,16 @@ class Speaker:
             self._media = None
             return None
         return voice
+
+
+def _wav(samples: NDArray[np.int16]) -> BytesIO:
+    """pyglet's one public way to take samples from memory is as a file."""
+    file = BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, samples.itemsize, sound.RATE, 0, "NONE", ""))
+        writer.writeframes(samples.tobytes())
+    file.seek(0)
+    return file
 
 
 def _silence(voice: Any) -> None:
