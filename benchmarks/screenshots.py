@@ -53,7 +53,10 @@ def _game(driver):
     short = tuple(end + (start - end) * 0.3 for start, end in zip(*path[-2:], strict=True))
     driver.drag_on_table([*path[:-1], short], let_go=False)
     yield "drag"
-    driver.release(driver.on_table(short))
+    driver.key("escape", settle=False)
+    driver.release(driver.app.pointer)
+    driver.settle()
+    driver.drag_on_table([path[0], game.position.coin(move.touches[0]).centre], speed=900)
     driver.settle()
     yield "foul"
     driver.click("hint")

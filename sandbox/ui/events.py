@@ -23,7 +23,7 @@ class Events:
         self._screen = app.screen
 
     def _control(self, name: str | None) -> Control | None:
-        return self._app.form.controls.get(name or "")
+        return self._app.form.controls.get(name) if name else None
 
     def point(self, point: Point | None) -> None:
         app = self._app

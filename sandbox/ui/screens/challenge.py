@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sandbox.art.palette import AMBER, CREAM, MUTED
+from sandbox.art.palette import AMBER, CREAM, MUTED, PANEL, mix
 from sandbox.bots.puzzles import best_defence, winning_move
-from sandbox.files.courses import following
+from sandbox.files.courses import course, following
 from sandbox.game.game import Game
 from sandbox.game.goals import Progress, moves_left, progress, serves
 from sandbox.model.record import HUMAN, LEVELS, Turn
@@ -56,6 +56,11 @@ class ChallengeScreen(PlayScreen):
         move = next((move for move in fork.moves if serves(self._goal, move)), fork.moves[0])
         return hint_of(fork.state, move, None, False)
 
+    def ringed_coins(self) -> frozenset[str]:
+        if self._goal.coin and not (self.hint or self.game.turns):
+            return frozenset({self._goal.coin})
+        return super().ringed_coins()
+
     def turn_played(self, turn: Turn) -> None:
         super().turn_played(turn)
         solved = self.app.settings.solved
@@ -98,10 +103,19 @@ class ChallengeScreen(PlayScreen):
             title, text = named, say("puzzle.about") if goal.kind == "win" else ""
             left = max(0, moves_left(goal, self.game))
             task = say(f"puzzle.{goal.kind}", n=goal.moves, left=left)
-        form.text(rows.top(30, 4), title, 19, CREAM, style="bold")
-        form.text(rows.top(142, 4), text, 14, CREAM if lesson else MUTED, wrap=True)
-        form.text(rows.top(82, 8), task, 14, AMBER, style="bold", wrap=True)
-        commentary.draw_remark(form, rows.top(commentary.REMARK_HEIGHT, 10), self.remark())
+        heading = rows.top(32, 4)
+        form.text(heading.split(-50)[0], title, 21, CREAM, style="bold")
+        if self._name:
+            names = course(self._course)
+            place = f"{names.index(self._name) + 1} / {len(names)}"
+            form.text(heading, place, 12, MUTED, align="right")
+        form.text(rows.top(146, 4), text, 15, CREAM if lesson else MUTED, wrap=True)
+        box = rows.top(96, 10)
+        form.layer.box(box, mix(PANEL, AMBER, 0.12), radius=12)
+        form.layer.box(box, AMBER, radius=12, stroke=1.4)
+        form.text(box.inset(14, 8), task, 14, AMBER, style="bold", wrap=True, middle=True)
+        if (remark := self.remark()) != self.opening_remark():
+            commentary.draw_remark(form, rows.top(commentary.REMARK_HEIGHT, 10), remark)
         retry, listed = rows.bottom(38).columns(2)
         button(form, "retry", retry, say("ending.retry"), self.new_game)
         button(form, "list", listed, say("ending.list"), self._list)

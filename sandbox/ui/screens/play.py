@@ -127,7 +127,7 @@ class PlayScreen(TurnTakingScreen):
         where = {pose.coin.id: (pose.x, pose.y) for pose in self.poses()}
         lying = {c.id: c.moved_to(where[c.id]) for c in position.coins if c.id in where}
         held = self._in_hand
-        rings = dict.fromkeys(self._hinted_coins(), AMBER)
+        rings = dict.fromkeys(self.ringed_coins(), AMBER)
         if held:
             rings[held.id] = AMBER
         elif not rings and self.game.turns and (verdict := self.game.turns[-1].verdict).foul:
@@ -139,7 +139,7 @@ class PlayScreen(TurnTakingScreen):
             self._draw_landings(marker, lying[held.id])
         self._contacts.draw(marker, position, lying)
 
-    def _hinted_coins(self) -> frozenset[str]:
+    def ringed_coins(self) -> frozenset[str]:
         if self.hint is None:
             return (
                 frozenset(move.coin for move in self.game.moves) if self._must_flip else frozenset()
@@ -208,7 +208,10 @@ class PlayScreen(TurnTakingScreen):
             return Remark(say("play.must_flip_title"), say("play.must_flip"))
         if game.turns:
             return commentary.verdict_remark(say, game.states[-2].position, game.turns[-1].verdict)
-        return Remark(say("play.begin_title"), say("play.begin"))
+        return self.opening_remark()
+
+    def opening_remark(self) -> Remark:
+        return Remark(self.app.say("play.begin_title"), self.app.say("play.begin"))
 
     def _hint_remark(self) -> Remark:
         assert self.hint is not None

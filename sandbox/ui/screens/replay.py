@@ -196,7 +196,7 @@ class ReplayScreen(Screen):
         form.heading(title, say("replay.chances"))
         form.text(count, f"{self.shown} / {self._last}", 12, MUTED, align="right")
         judged = len(self.chances) > self._last
-        turning = turning_move(self.chances) if judged else None
+        turning = turning_move(self.chances) if judged and self.record.over else None
         if turning:
             form.text(rows.top(20, 4), say("replay.turning", n=turning), 12, AMBER)
         else:

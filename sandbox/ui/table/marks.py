@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from PIL.Image import Image
@@ -23,12 +24,15 @@ _SMALLEST_SHADOWED = 14  # layout units
 _RIM_ROOM = 6  # layout units from a rim to the line round it
 _DOT_SPACING = 13  # layout units
 _MOST_DOTS = 400
-_FINGER_STEP = 1.25  # the finger is drawn anew each time the zoom passes this factor
+_FINGER_STEP = 1.4  # the finger is drawn anew each time the zoom passes this factor
 _SHARPEST_FINGER = 10.0  # pixels a mm
 
 
+_finger_and_hotspot = lru_cache(maxsize=8)(finger_image)
+
+
 def _finger(pixels_per_mm: float, pressed: bool) -> Image:
-    return finger_image(pixels_per_mm, pressed)[0]
+    return _finger_and_hotspot(pixels_per_mm, pressed)[0]
 
 
 class Marker:
@@ -129,7 +133,7 @@ class Marker:
     def finger(self, point: Point, pressed: bool) -> None:
         wanted = min(_SHARPEST_FINGER, max(1.0, self.scale * self.layer.scale))
         sharpness = _FINGER_STEP ** math.ceil(math.log(wanted, _FINGER_STEP))
-        image, hotspot = finger_image(sharpness, pressed)
+        image, hotspot = _finger_and_hotspot(sharpness, pressed)
         unit = max(self.scale, 1.2) / sharpness  # far out, a true-size finger would be lost
         x, y = self.at(point)
         corner = x - hotspot[0] * unit, y - hotspot[1] * unit
