@@ -2,11 +2,16 @@
 
 import ctypes
 import math
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import pyglet
 from PIL import Image
 
+from sandbox.art.view import Size
+from sandbox.model.coin import Point
+from sandbox.model.move import Move
 from sandbox.rules.paths import find_path
 from sandbox.ui.launch import open_window
 
@@ -17,33 +22,33 @@ LEFT, MIDDLE, RIGHT = 1, 2, 4
 class Driver:
     """Points are in layout units unless a name says "table", which means millimetres."""
 
-    def __init__(self, size=(1080, 720), language="en"):
+    def __init__(self, size: Size = (1080, 720), language: str | None = "en") -> None:
         self.game_window = open_window(size, language)
         self.window, self.app = self.game_window.window, self.game_window.app
         self.keys = pyglet.window.key
         self.settle()
 
-    def __enter__(self):
+    def __enter__(self) -> "Driver":
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.game_window.on_close()
         self.app.close()
         self.window.close()
 
     @property
-    def screen(self):
+    def screen(self) -> Any:
         return self.app.screen
 
-    def wait_for_jobs(self):
+    def wait_for_jobs(self) -> None:
         for worker in (self.app.thinker, self.app.painter, self.app.writer, self.app.exporter):
             worker.wait()
 
-    def frames(self, count=1):
+    def frames(self, count: int = 1) -> None:
         for _ in range(count):
             self.app.update(FRAME)
 
-    def settle(self, most_frames=20_000):
+    def settle(self, most_frames: int = 20_000) -> None:
         """Let time pass until nothing more happens by itself."""
         for _ in range(most_frames):
             self.wait_for_jobs()
@@ -52,31 +57,31 @@ class Driver:
                 return
         raise AssertionError("the window never came to rest")
 
-    def _pixel(self, point):
+    def _pixel(self, point: Point) -> tuple[int, int]:
         scale = self.app.scale
         return math.floor(point[0] * scale), math.floor(self.app.size[1] - point[1] * scale)
 
-    def move(self, point):
+    def move(self, point: Point) -> None:
         self.game_window.on_mouse_motion(*self._pixel(point), 0, 0)
 
-    def press(self, point, button=LEFT, modifiers=0):
+    def press(self, point: Point, button: int = LEFT, modifiers: int = 0) -> None:
         self.game_window.on_mouse_press(*self._pixel(point), button, modifiers)
 
-    def release(self, point, button=LEFT):
+    def release(self, point: Point, button: int = LEFT) -> None:
         self.game_window.on_mouse_release(*self._pixel(point), button, 0)
 
-    def tap(self, point):
+    def tap(self, point: Point) -> None:
         self.press(point)
         self.frames(2)
         self.release(point)
 
-    def click(self, *names, settle=True):
+    def click(self, *names: str, settle: bool = True) -> None:
         for name in names:
             self.tap(self.app.form.controls[name].rect.centre)
             if settle:
                 self.settle()
 
-    def key(self, *names, modifiers=0, settle=True):
+    def key(self, *names: str, modifiers: int = 0, settle: bool = True) -> None:
         for name in names:
             if motion := getattr(self.keys, f"MOTION_{name.upper()}", None):
                 self.game_window.on_text_motion(motion)
@@ -85,14 +90,22 @@ class Driver:
             if settle:
                 self.settle()
 
-    def type(self, text):
+    def type(self, text: str) -> None:
         for character in text:
             self.game_window.on_text(character)
 
-    def on_table(self, place):
+    def on_table(self, place: Point) -> Point:
         return self.screen.camera.to_window(place)
 
-    def drag_on_table(self, path, button=LEFT, *, modifiers=0, speed=200, let_go=True):
+    def drag_on_table(
+        self,
+        path: Sequence[Point],
+        button: int = LEFT,
+        *,
+        modifiers: int = 0,
+        speed: float = 200,
+        let_go: bool = True,
+    ) -> None:
         self.press(self.on_table(path[0]), button, modifiers)
         for (x, y), (to_x, to_y) in pairwise(path):
             count = math.ceil(math.hypot(to_x - x, to_y - y) / (speed * FRAME))
@@ -105,26 +118,26 @@ class Driver:
             self.release(self.on_table(path[-1]), button)
             self.settle()
 
-    def play(self, move):
+    def play(self, move: Move) -> None:
         """Slide a legal move with the mouse."""
         self.drag_on_table(find_path(self.screen.position, move))
 
-    def flick(self, coin_id, pull, *, aside=0.0, let_go=True):
+    def flick(self, coin_id: str, pull: float, *, aside: float = 0.0, let_go: bool = True) -> None:
         """Pull back `pull` layout units to the left, pressing `aside` mm above the centre."""
         x, y = self.screen.position.coin(coin_id).centre
         back = x - pull / self.screen.camera.scale
         self.drag_on_table([(x, y + aside), (back, y + aside)], RIGHT, let_go=let_go)
 
-    def resize(self, width, height):
+    def resize(self, width: int, height: int) -> None:
         self.window.set_size(width, height)
         self.window.dispatch_events()
         self.game_window.on_resize(width, height)
 
-    def draw(self):
+    def draw(self) -> None:
         self.window.switch_to()
         self.game_window.on_draw()
 
-    def screenshot(self):
+    def screenshot(self) -> Image.Image:
         """The window once every sharp picture has arrived."""
         self.draw()
         while self.app.painter.pending:

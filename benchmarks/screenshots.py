@@ -2,14 +2,16 @@
 
     python -m benchmarks.screenshots FOLDER [LANGUAGE] [WIDTHxHEIGHT]
 
-It needs a display at least that large, and exits 1 if any text did not fit its place.
+It needs Xvfb, and exits 1 if any text did not fit its place.
 """
 
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.display import virtual_display
 from benchmarks.driver import RIGHT, Driver
 from sandbox.files.courses import course
 from sandbox.files.language import LANGUAGES
@@ -22,7 +24,7 @@ from sandbox.ui.screens.waiting import WaitingScreen
 SIZES = ((900, 600), (1920, 1080))
 
 
-def _menus(driver):
+def _menus(driver: Driver) -> Iterator[str]:
     yield "start"
     driver.click("settings")
     yield "settings"
@@ -40,7 +42,7 @@ def _menus(driver):
     yield "waiting"
 
 
-def _game(driver):
+def _game(driver: Driver) -> Iterator[str]:
     driver.app.go.play(load_scene(), ("human", "human"), seed=3)
     driver.frames(80)
     yield "toss"
@@ -83,7 +85,7 @@ def _game(driver):
     yield "six-players-replay"
 
 
-def _sandbox(driver):
+def _sandbox(driver: Driver) -> Iterator[str]:
     driver.app.go.free_play()
     driver.flick("a", 200, let_go=False)
     driver.settle()
@@ -114,7 +116,7 @@ def _sandbox(driver):
     yield "scenes"
 
 
-def _courses(driver):
+def _courses(driver: Driver) -> Iterator[str]:
     for name in course("lessons"):
         driver.app.go.challenge(name)
         driver.settle()
@@ -129,13 +131,13 @@ def _courses(driver):
     yield "puzzle"
 
 
-def tour(driver):
+def tour(driver: Driver) -> Iterator[str]:
     """Visit every screen, and yield its name while it shows."""
     for part in (_menus, _game, _sandbox, _courses):
         yield from part(driver)
 
 
-def main(folder, language=None, size=None):
+def main(folder: str, language: str | None = None, size: str | None = None) -> bool:
     Path(folder).mkdir(parents=True, exist_ok=True)
     clipped = set()
     for width, height in [tuple(map(int, size.split("x")))] if size else SIZES:
@@ -152,4 +154,5 @@ def main(folder, language=None, size=None):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    with virtual_display((3840, 2160)):
+        sys.exit(main(*sys.argv[1:]))

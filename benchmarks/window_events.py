@@ -3,25 +3,30 @@
 Clicks on controls and anywhere else, drags in and out of the window, legal moves left half
 done, keys, text, the wheel, resizes, dropped files and lost focus, in every screen and sheet.
 Time passes in random bursts, and bots and painting run in their threads as usual. After every
-event the table is checked; one event in 25 is also drawn. It needs a display.
+event the table is checked; one event in 25 is also drawn. It needs Xvfb.
 """
 
 import argparse
 import logging
 import os
 import random
-import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.display import virtual_display
 from benchmarks.driver import LEFT, MIDDLE, RIGHT, Driver
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games, saved_scenes
 from sandbox.files.scenes import find_scene, load_scene, shipped_scenes
+from sandbox.model.coin import Point
+from sandbox.model.position import Position
 from sandbox.rules.paths import find_path
+from sandbox.ui.app import Notice
 from sandbox.ui.screens.free_play import FreePlayScreen
 from sandbox.ui.screens.play import PlayScreen
+from sandbox.ui.screens.screen import Screen
 
 _KEYS = [
     *["enter", "left", "right", "up", "down"] * 5,
@@ -36,11 +41,11 @@ _FAIR_COMPLAINTS = (_NOT_A_SCENE.name, _NO_FILE.name, "it is off the table")
 
 
 class Monkey:
-    def __init__(self, driver, seed):
+    def __init__(self, driver: Driver, seed: int) -> None:
         self.driver, self.rng = driver, random.Random(seed)
         self.files = [find_scene(name) for name in shipped_scenes()] + [_NOT_A_SCENE, _NO_FILE]
 
-    def somewhere(self):
+    def somewhere(self) -> Point:
         rng, driver = self.rng, self.driver
         coins = driver.screen.position.coins
         if coins and rng.random() < 0.7:
@@ -49,7 +54,7 @@ class Monkey:
         area = driver.app.area
         return rng.uniform(-0.3, 1.3) * area.width, rng.uniform(-0.3, 1.3) * area.height
 
-    def events(self):
+    def events(self) -> Iterator[object]:
         """Yields after each event, for ever."""
         moods = {
             self.control: 22,
@@ -65,7 +70,7 @@ class Monkey:
             if self.rng.random() < 0.1:
                 self.driver.app.thinker.wait()
 
-    def control(self):
+    def control(self) -> Iterator[object]:
         controls = self.driver.app.form.controls
         # Exports and leaving are made rare, so that the time goes on the screens themselves.
         odds = [0.03 if name == "gif" else 0.3 if name == "home" else 1 for name in controls]
@@ -74,7 +79,7 @@ class Monkey:
         yield self.driver.press(point)
         yield self.driver.release(point)
 
-    def mouse(self):
+    def mouse(self) -> Iterator[object]:
         driver, point = self.driver, self.somewhere()
         button = self.rng.choice((LEFT, LEFT, LEFT, RIGHT, MIDDLE))
         action = self.rng.randrange(7)
@@ -91,7 +96,9 @@ class Monkey:
         else:
             yield driver.move(point)
 
-    def drag(self, points=None, button=None):
+    def drag(
+        self, points: list[Point] | None = None, button: int | None = None
+    ) -> Iterator[object]:
         driver = self.driver
         points = points or [self.somewhere() for _ in range(self.rng.randint(2, 4))]
         button = button or self.rng.choice((LEFT, LEFT, RIGHT))
@@ -103,10 +110,10 @@ class Monkey:
                 yield from self.rng.choice((self.keyboard, self.mishap, self.undo))()
         yield driver.release(points[-1], button)
 
-    def undo(self):
+    def undo(self) -> Iterator[object]:
         yield self.driver.key("u", settle=False)
 
-    def legal_move(self):
+    def legal_move(self) -> Iterator[object]:
         screen = self.driver.screen
         if isinstance(screen, PlayScreen) and screen.may_touch and not self.driver.app.sheet:
             slides = [move for move in screen.game.moves if move.at and not move.flip]
@@ -116,7 +123,7 @@ class Monkey:
                 yield from self.drag([self.driver.on_table(place) for place in way], LEFT)
                 self.driver.frames(30)
 
-    def keyboard(self):
+    def keyboard(self) -> Iterator[object]:
         keys = self.driver.keys
         if self.rng.random() < 0.2:
             yield self.driver.game_window.on_text(self.rng.choice(_TEXTS))
@@ -124,7 +131,7 @@ class Monkey:
             held = self.rng.choices((0, keys.MOD_SHIFT, keys.MOD_ACCEL), (10, 1, 1))[0]
             yield self.driver.key(self.rng.choice(_KEYS), modifiers=held, settle=False)
 
-    def mishap(self):
+    def mishap(self) -> Iterator[object]:
         window, chance = self.driver.game_window, self.rng.random()
         if chance < 0.4:
             yield window.on_deactivate()
@@ -137,11 +144,11 @@ class Monkey:
             yield window.on_file_drop(0, 0, [str(self.rng.choice(files))])
 
 
-def _like_faces_touching(position):
+def _like_faces_touching(position: Position) -> set[tuple[str, str]]:
     return {(a.id, b.id) for a, b in position.touches() if a.face is b.face}
 
 
-def check_table(screen):
+def check_table(screen: Screen) -> None:
     if isinstance(screen, PlayScreen):
         states = screen.game.states
         states[-1].position.check(refereed=True)
@@ -151,13 +158,13 @@ def check_table(screen):
         screen.position.check(refereed=False)
 
 
-def check_notice(notice):
+def check_notice(notice: Notice | None) -> None:
     """An error that the window shows in place of raising it must be one that was asked for."""
     if notice and notice.trouble:
         assert any(cause in notice.text for cause in _FAIR_COMPLAINTS), notice.text
 
 
-def run(driver, count, seed):
+def run(driver: Driver, count: int, seed: int) -> Counter[str]:
     """Send `count` events. Returns how many went to each kind of screen and sheet."""
     seen = Counter()
     for number, _ in zip(range(count), Monkey(driver, seed).events(), strict=False):
@@ -175,7 +182,7 @@ def run(driver, count, seed):
     return seen
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
@@ -193,4 +200,5 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with virtual_display():
+        main()

@@ -1,0 +1,54 @@
+"""Run every benchmark, one after another. Keep the machine otherwise quiet.
+
+In full it takes about two hours on two cores, and with --quick about ten minutes. Names, or
+their beginnings, choose some: `python -m benchmarks.all physics window_frames`.
+"""
+
+import argparse
+import subprocess
+import sys
+
+BENCHMARKS = (
+    "physics_accuracy",
+    "physics_speed",
+    "physics_soak",
+    "mouse_docking",
+    "calibration",
+    "moves_speed",
+    "moves_agreement",
+    "moves_soak",
+    "playouts",
+    "bots_speed",
+    "bots_proofs",
+    "bots_ladder",
+    "lab_speed",
+    "lab_scale",
+    "lab_kills",
+    "faults_limits",
+    "faults_saves",
+    "art",
+    "window_frames",
+    "window_events",
+)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--quick", action="store_true")
+    options = parser.parse_args()
+    chosen = [name for name in BENCHMARKS if name.startswith(tuple(options.names or [""]))]
+    if not chosen:
+        parser.error(f"the benchmarks are {', '.join(BENCHMARKS)}")
+    missed = []
+    for name in chosen:
+        print(f"\n== {name}", flush=True)
+        flags = ["--quick"] if options.quick else []
+        if subprocess.call([sys.executable, "-m", f"benchmarks.{name}", *flags]):
+            missed.append(name)
+    print(f"\nMissed a target: {', '.join(missed)}" if missed else "\nEvery target was met.")
+    return int(bool(missed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
