@@ -2,11 +2,13 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from sandbox.files.atomic import require_writable
+from sandbox.files.scenes import find_scene
 from sandbox.files.typed import naming
 from sandbox.files.words import choose
 from sandbox.model import limits
@@ -55,14 +57,27 @@ def parse_size(text: str, largest: int = _LARGEST_SIDE) -> tuple[int, int]:
 
 
 def require_outputs(*outputs: Path | None, inputs: tuple[str | Path | None, ...] = ()) -> None:
-    """Refuse, before any work, a file that cannot be written or that would replace another."""
-    taken = {os.path.realpath(path) for path in inputs if path is not None}
+    """Refuse, before any work, a file that cannot be written or that would replace another.
+
+    An input given as a `str` is a SCENE, which may be the bare name of its file.
+    """
+    read = (find_scene(each) if isinstance(each, str) else each for each in inputs)
+    taken = {_identity(path) for path in read if path is not None}
     for path in outputs:
         if path is not None:
             require_writable(path)
-            if os.path.realpath(path) in taken and not path.is_char_device():
+            if _identity(path) in taken and not path.is_char_device():
                 raise InputError(f"{path} is named twice, and would be overwritten. Use another")
-            taken.add(os.path.realpath(path))
+            taken.add(_identity(path))
+
+
+def _identity(path: Path) -> tuple[int, int] | str:
+    """The same for each name of a file: Windows and macOS ignore letter case."""
+    with suppress(OSError):
+        status = path.stat()
+        if status.st_ino:  # some disks number no files
+            return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
 def checked_seed(seed: int) -> int:
