@@ -37,6 +37,7 @@ class Push:
 
     path: tuple[Point, ...]
     speed: float = 100.0
+    careful: bool = True
 
     def __post_init__(self) -> None:
         _check_path(self.path, self.speed)

@@ -11,6 +11,8 @@ from sandbox.model.grid import CoinGrid
 from sandbox.model.table import Surface, Table
 from sandbox.model.tolerances import OVERLAP, TOUCH, TYPED
 
+_SPEED_DECIMALS = 1
+
 
 @dataclass(frozen=True, slots=True)
 class Position:
@@ -105,5 +107,6 @@ def _check_coin(coin: Coin) -> None:
     limits.require_within("diameter", coin.diameter, limits.MIN_DIAMETER, limits.MAX_DIAMETER, "mm")
     limits.require_within("mass", coin.mass, limits.MIN_MASS, limits.MAX_MASS, "g")
     limits.require_within("hole", coin.hole, 0, 0.8 * coin.diameter, "mm")
-    limits.require_within("speed", coin.speed, 0, limits.MAX_SPEED, "mm/s")
+    # The parts of a speed of exactly the limit may round to a little over it.
+    limits.require_within("speed", round(coin.speed, _SPEED_DECIMALS), 0, limits.MAX_SPEED, "mm/s")
     limits.require_within("spin", coin.spin, -limits.MAX_SPIN, limits.MAX_SPIN, "rad/s")

@@ -34,7 +34,7 @@ def perform(position: Position, gesture: Slide, *, film: bool = False) -> Trace:
             live.follow(places)
         case Push():
             places = pace(gesture.path, gesture.speed)
-            live.press(gesture.path[0], coin=None)
+            live.press(gesture.path[0], coin=None, careful=gesture.careful)
             live.follow(places)
         case Stroke():
             _replay(live, gesture)

@@ -171,3 +171,55 @@ def test_the_demonstrations_show_what_they_say():
     assert row["d"] > 60 and row["c"] == pytest.approx(7, abs=1)
     assert spin["plain"] < spin["spinning"] < spin["whirling"] < 200
     assert all(each["on_table"] for each in run("simulate", "impact", "--json").json["coins"])
+
+
+@pytest.mark.parametrize("command", ["simulate", "match"])
+def test_an_output_never_replaces_a_scene_given_by_its_bare_name(write, command):
+    before = Path(write("mine.json", coins=THREE)).read_bytes()
+    assert "would be overwritten" in run(command, "mine", "--record", "mine.json").refusal
+    assert Path("mine.json").read_bytes() == before
+
+
+def test_an_output_never_replaces_an_input_under_its_other_name(write):
+    """A second link stands in for another letter case on Windows or macOS."""
+    Path("other.json").hardlink_to(write("s.json", coins=THREE))
+    assert "would be overwritten" in run("simulate", "s.json", "--record", "other.json").refusal
+
+
+@pytest.mark.parametrize("decimals", [2, 15])
+def test_the_top_speed_is_within_the_limit_in_every_direction(simulate, decimals):
+    def launched(speed, degrees):
+        vx, vy = (speed * part(math.radians(degrees)) for part in (math.cos, math.sin))
+        coins = [coin("a", 10, "heads", 0, 0, vx=round(vx, decimals), vy=round(vy, decimals))]
+        return simulate([], coins=coins, rules=FREE)
+
+    assert {launched(10_000, degrees).status for degrees in range(0, 90, 5)} == {0}
+    assert "speed must be" in launched(10_000.1, 15).refusal
+
+
+def test_only_a_careless_push_drives_its_coin_into_the_next(simulate):
+    def verdict(**hand):
+        push = {"type": "push", "path": [[-70, 0], [6.5 - 11.75 - 6 + 3, 0]], **hand}
+        turn = simulate([push]).json["turns"][0]
+        return turn["kind"], turn["foul"]
+
+    assert verdict() == verdict(careful=True) == ("join", None)
+    assert verdict(careful=False) == (None, "disturbed")
+
+
+def test_a_trace_too_large_to_read_back_is_thinned(simulate, monkeypatch):
+    monkeypatch.setattr("sandbox.model.limits.MAX_FILE_BYTES", 20_000)
+    coins = [coin(str(n), 10, "heads", -150, 40 * n, vx=800 + 100 * n) for n in range(3)]
+    result = simulate([], "--trace", "t.csv", coins=coins, rules=FREE)
+    assert "keeps one frame in 4" in result.err
+    assert 10_000 < Path("t.csv").stat().st_size <= 20_000
+    last = {row["coin"]: row for row in csv.DictReader(Path("t.csv").read_text().splitlines())}
+    for each in result.json["coins"]:
+        assert float(last[each["id"]]["x (mm)"]) == pytest.approx(each["x"], abs=1e-5)
+    assert run("calibrate", "t.csv", "--json").json["friction"] == pytest.approx(0.25, rel=0.01)
+
+
+def test_calibrate_reads_the_trace_of_a_coin_that_flies_off_ice(simulate):
+    coins = [coin("a", 10, "heads", 0, 0, vx=10_000)]
+    simulate([], "--trace", "t.csv", coins=coins, rules=FREE, table={"friction": 0.04})
+    assert run("calibrate", "t.csv", "--json").json["friction"] == pytest.approx(0.04, rel=0.01)

@@ -26,6 +26,7 @@ _MOST_SCATTER = 0.03  # of the slide's length
 _MOST_DOUBT = 0.3  # of the friction, to each side
 _LEAST_ERROR = 0.001  # of the friction: no clock or scale is better
 _LEAST_NOISE = 0.005  # mm
+_TRACE_NOISE = 0.001  # mm: a simulated trace errs only by its rounding and its steps
 _TRUE_REST = 20.0  # standard deviations that it would have come back by, had it only turned
 _LEAST_REST_ROWS = 10
 _MOST_ROWS = 2_000  # more add nothing but time
@@ -48,7 +49,8 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
         _require_slowing(braking, times[sliding])
     if stretch.moves_on:
         _require_rest(braking, float(times[-1]), motion.noise)
-    estimate, scatter = _judged(braking, times[rows], distances[rows])
+    least_noise = _TRACE_NOISE if track.simulated else _LEAST_NOISE
+    estimate, scatter = _judged(braking, times[rows], distances[rows], least_noise)
     _require_no_rival(braking, times, distances, push, rows)
     first = int(sliding[0])
     speed = braking.speed(times[first])
@@ -99,7 +101,9 @@ def _free_slide(times: Floats, distances: Floats, course: Course) -> tuple[Braki
     return braking, rows[kept], push
 
 
-def _judged(braking: Braking, times: Floats, distances: Floats) -> tuple[Estimate, float]:
+def _judged(
+    braking: Braking, times: Floats, distances: Floats, least_noise: float
+) -> tuple[Estimate, float]:
     """The friction and the scatter in mm, if the fit is good enough to give them."""
     variation, chance = fitting.unsteadiness(braking, times, distances)
     if variation > _MOST_VARIATION and chance < _BY_CHANCE:
@@ -114,7 +118,7 @@ def _judged(braking: Braking, times: Floats, distances: Floats) -> tuple[Estimat
             f"its deceleration is not constant, or the points are too rough to tell: they lie "
             f"{scatter:.3g} mm from the best steady slide, which is {length:.3g} mm long"
         )
-    error = fitting.standard_error(braking, times, distances, max(scatter, _LEAST_NOISE))
+    error = fitting.standard_error(braking, times, distances, max(scatter, least_noise))
     error = math.hypot(error, fitting.release_error(braking, times, distances))
     if chance < _SUSPECT:
         # Which part of an unsteady slide was filmed moves its mean by about this much.
