@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from io import BytesIO
 from typing import Literal
 
-from PIL import ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from sandbox.folders import ASSETS
 
@@ -43,4 +43,6 @@ def _has_glyph(style: Style, character: str) -> bool:
 @lru_cache(maxsize=8)
 def _print_of(style: Style, character: str) -> tuple[float, bytes]:
     probe = font(style, _PROBE_PIXELS)
-    return probe.getlength(character), bytes(probe.getmask(character))
+    paper = Image.new("L", (2 * _PROBE_PIXELS, 2 * _PROBE_PIXELS))
+    ImageDraw.Draw(paper).text((_PROBE_PIXELS // 2, 0), character, fill=255, font=probe)
+    return probe.getlength(character), paper.tobytes()

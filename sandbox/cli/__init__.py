@@ -1,5 +1,5 @@
 """The `coin-clusters` command: a thin module for each of its commands."""
 
-from sandbox.cli.group import main
+from sandbox.cli.running import main
 
 __all__ = ["main"]

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import logging
 import re
+import unicodedata
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -77,8 +78,9 @@ def load_surface(name_or_path: str | Path, folder: Path | None = None) -> Surfac
     presets = preset_surfaces()
     if isinstance(name_or_path, str) and (preset := match(name, presets)):
         return presets[preset]
-    # A scene written on Windows may part its folders with backslashes.
-    spellings = (str(name_or_path), name.replace("\\", "/"))
+    # Windows parts folders with backslashes, and a name from macOS may have its accents apart.
+    slashed = name.replace("\\", "/")
+    spellings = (str(name_or_path), slashed, unicodedata.normalize("NFD", slashed))
     for spelling, suffix in itertools.product(spellings, ("", *SUFFIXES)):
         if is_file(path := (folder or Path()) / (spelling + suffix)):
             return _read(path)

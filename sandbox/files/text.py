@@ -1,6 +1,7 @@
 """Reading a text file in whatever encoding it was saved."""
 
 import codecs
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -63,13 +64,13 @@ def is_file(path: Path) -> bool:
 
 def _read_bytes(path: Path) -> bytes:
     try:
-        if path.is_dir():
-            raise InputError(f"{path}: this is a folder. Name a file in it")
         with path.open("rb") as file:
             data = file.read(limits.MAX_FILE_BYTES + 1)
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):  # no file can have a null in its name
         raise InputError(f"{path}: there is no such file. Check its name and folder") from None
     except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may itself raise)
+            raise InputError(f"{path}: this is a folder. Name a file in it") from None
         raise InputError(f"{path}: it cannot be read: {error.strerror or error}") from None
     if len(data) > limits.MAX_FILE_BYTES:
         most = limits.MAX_FILE_BYTES // 1_000_000

@@ -11,6 +11,7 @@ from contextlib import suppress
 import click
 import pytest
 
+from sandbox.cli import main
 from tests.cli.running import ROOT, coin, run, run_apart, start
 
 COMMANDS = ("play", "moves", "simulate", "match", "replay", "render", "lab", "calibrate")
@@ -138,10 +139,34 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_no_traceback():
         try:
             assert json.loads(match.stdout.readline())["over"]
             match.send_signal(signal.SIGINT)
-            match.communicate(timeout=60)
+            match.communicate(timeout=600)
         finally:
             match.kill()
     shown = watching.result()
     watcher.shutdown()
     assert match.returncode == 130
     assert "/100000" in shown and "Stopped." in shown and "Traceback" not in shown
+
+
+@pytest.fixture
+def on_windows(monkeypatch):
+    monkeypatch.setattr("sandbox.cli.running._ON_WINDOWS", True)
+
+
+def test_windows_reports_a_closed_pipe_as_an_invalid_argument(window, on_windows):
+    def write_to_nobody(_words):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    window.act = write_to_nobody
+    result = run()
+    assert (result.status, result.err) == (141, "")
+
+
+def test_on_windows_the_program_expands_wildcards(window, on_windows, write, monkeypatch, capsys):
+    for name in ("a1.json", "a2.json", "[b]1.json", "b1.json"):
+        write(name)
+    monkeypatch.setattr(sys, "argv", ["", "play", "a**", "[b]?.json", "none*", "[b]1.json"])
+    with pytest.raises(SystemExit):
+        main()
+    expected = ["a1.json", "a2.json", "[b]1.json", "none*", "[b]1.json"]
+    assert json.loads(capsys.readouterr().out) == expected

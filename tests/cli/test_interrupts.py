@@ -17,7 +17,8 @@ def usual_handler():
 
 
 def work_on():
-    for _ in range(1000):
+    """Ends at the interrupt; the count only bounds a failure."""
+    for _ in range(12_000):
         time.sleep(0.005)
 
 

@@ -56,3 +56,8 @@ def test_a_bad_surface_names_the_cause(tmp_path, text, message):
     (tmp_path / "desk.toml").write_text(text)
     with pytest.raises(InputError, match=f"desk.toml: {message}"):
         load_surface(tmp_path / "desk.toml")
+
+
+def test_a_file_whose_accents_macos_has_set_apart(tmp_path):
+    (tmp_path / "cafe\u0301.toml").write_text("friction = 0.5")
+    assert load_surface("caf\xe9.toml", tmp_path).friction == 0.5

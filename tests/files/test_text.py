@@ -79,3 +79,8 @@ def test_any_bytes_give_clean_text_or_a_clear_error(tmp_path, mark, data):
         assert str(error).startswith(str(tmp_path))
     else:
         assert not {"\r", "\0"} & set(text)
+
+
+def test_a_name_that_no_file_can_have():
+    with pytest.raises(InputError, match="no such file"):
+        read_text("a\0b")
