@@ -33,6 +33,7 @@ class Evidence:
             )
             if coin.on_table and coin.id != mover
         }
+        self._fidget = min(max(TOUCH, referee.nudge), _FIDGET)
         self.held_by = within(before, self._began)
         self._links = links_of(before, self._mover) if self._began.on_table else []
         self.narrows = [link for link in self._links if link.slack < -_NOISE]
@@ -46,14 +47,17 @@ class Evidence:
         """Those of the coins that show the mover's face."""
         return tuple(c for c in coin_ids if self._settled.coin(c).face is self.stopped.face)
 
-    def is_let_go(self) -> bool:
-        """Whether the mover was only touched: it stayed put, met nothing and moved nothing."""
-        fidget = min(max(TOUCH, self._referee.nudge), _FIDGET)
+    def is_let_go_in_place(self) -> bool:
+        """Whether the mover ended where it began, on no new coin, with nothing else disturbed."""
         return (
-            self._distances_from(self._began.centre).max() <= fidget
+            math.dist(self._began.centre, self.stopped.centre) <= self._fidget
             and set(self.touches()) <= set(self.held_by)
             and not self.disturbed()
         )
+
+    def travelled(self) -> bool:
+        """Whether the mover was ever really away from where it began."""
+        return bool(self._distances_from(self._began.centre).max() > self._fidget)
 
     def left_the_table(self) -> bool:
         table = self.before.table

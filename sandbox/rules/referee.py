@@ -28,10 +28,11 @@ def judge(state: GameState, trace: Trace, *, flipped: str | None = None) -> Verd
     if trace.mover is None:
         return Verdict(state.position)
     slide = Evidence(state.position, trace, trace.mover, state.rules.referee)
-    if slide.is_let_go():
+    on_the_way = _foul_on_the_way(slide)
+    if slide.is_let_go_in_place() and not (on_the_way and slide.travelled()):
         return Verdict(state.position, trace.mover)
     flip = flipped is not None
-    outcome = _foul_on_the_way(slide) or _Ending(state, slide, flipped).outcome()
+    outcome = on_the_way or _Ending(state, slide, flipped).outcome()
     if isinstance(outcome, Move):
         position = _played(slide, outcome)
         return Verdict(position, trace.mover, outcome.kind, outcome.touches, flip=flip)

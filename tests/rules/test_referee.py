@@ -215,6 +215,15 @@ def test_a_coin_let_go_where_it_was_is_no_move():
     assert judge(pinned, nothing) == Verdict(pinned.position)
 
 
+def test_a_coin_brought_back_is_no_move_unless_it_fouled_on_the_way():
+    assert said(slide(state_of(M, A), (-50, 0), M.centre)) == "no move"
+    assert said(slide(state_of(ON_A, A), (-50, 0), ON_A.centre)) == "no move"
+    assert said(slide(state_of(M, A), (-195, 0), M.centre)) == "off-table"
+    assert said(slide(state_of(M, A), (-19, 0), M.centre, moved={"a": (1, 0)})) == "disturbed a"
+    pinned = state_of(ON_A, A, tails("b", 1, -40, 0))
+    assert said(slide(pinned, (-20, 30), ON_A.centre)) == "pinned a b"
+
+
 def test_a_flipped_mover_must_be_allowed_and_must_join_or_leave():
     coins = M, heads("a", 1, 0, 0), heads("x", 1, 0, 90)
     state = state_of(*coins, flip=MOVER_FLIP)
