@@ -99,6 +99,18 @@ def test_a_flip_is_recommended_only_for_a_gain_that_costs_nothing(study):
     assert "the stronger bot wins less often with “mover”" in answer.text
 
 
+def test_a_clear_but_tiny_shift_neither_wins_a_flip_its_place_nor_costs_it(study):
+    games, summarise = study(FLIPS)
+    games[1], games[2] = games[0], games[0]
+    games[1]["decided"][::4] += 1
+    assert summarise().findings[0].title.startswith("Keep the rules as they are")
+    games[2]["decided"][::4] -= 1
+    games[2]["skill_won"][::2] = 1
+    answer = summarise().findings[0]
+    assert "“mover” has the best case" in answer.title
+    assert "By too little to notice, games are decided sooner" in answer.text
+
+
 @pytest.mark.parametrize("text", [FLIPS, PLAYERS])
 @pytest.mark.parametrize("count", [1, 2, 10])
 def test_a_few_games_prove_nothing(study, text, count):
@@ -121,7 +133,8 @@ def test_the_proof_counts_only_games_solved_both_ways(study):
     games["proof_plain"][1:, :10] = 0
     games["proof_winner"][1, :8] = 0
     games["proof_winner"][2, :10] = [1, 1, 1, 0, 0, 0, 0, 0, 0, 0]
-    text = finding(summarise(), "proof").text
+    title, text = finding(summarise(), "proof").title, finding(summarise(), "proof").text
+    assert title == "Under best play, a free flip never changed who wins"
     assert "18 of 20 were proven" in text
     assert "never changed with “free” (0 of 8)" in text
     assert "30% with “mover”" in text

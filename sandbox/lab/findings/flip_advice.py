@@ -22,7 +22,9 @@ from sandbox.lab.findings.phrases import (
 from sandbox.lab.findings.study import Study, clear
 from sandbox.lab.summary import ANSWER, Comparison, Finding
 
-_VIRTUES = (m.SKILL, m.DECIDED, m.LEAD_CHANGES)  # a game is taken to be better for more of each
+# A game is taken to be better for more of each. Enough games make any difference clear, so each
+# has the least that a player might notice: a win in thirty, a move in twenty, a game in ten.
+_VIRTUES = {m.SKILL: 1 / 30, m.DECIDED: 1 / 20, m.LEAD_CHANGES: 1 / 10}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +34,18 @@ class _Case:
     variant: Variant
     gains: list[Comparison]
     losses: list[Comparison]
+    slight: list[Comparison]
     uneven: bool
 
 
 def _case(study: Study, variant: Variant) -> _Case:
     compared = (study.comparison(measure, variant.name) for measure in _VIRTUES)
     shifts = [each for each in compared if each is not None and clear(each)]
-    gains = [each for each in shifts if each.difference.value > 0]
+    felt = [c for c in shifts if abs(c.difference.value) >= _VIRTUES[m.MEASURES[c.measure]]]
+    gains = [each for each in felt if each.difference.value > 0]
+    losses = [each for each in felt if each.difference.value < 0]
     uneven = any(clear(edge) and edge.variant == variant.name for edge in study.seat_edges())
-    return _Case(variant, gains, [each for each in shifts if each not in gains], uneven)
+    return _Case(variant, gains, losses, [each for each in shifts if each not in felt], uneven)
 
 
 def advise_on_flips(study: Study) -> Finding | None:
@@ -63,7 +68,7 @@ def advise_on_flips(study: Study) -> Finding | None:
         )
     text = paragraph(
         "A flip would earn its place by making skill count for more, keeping games open for "
-        "longer or changing the lead more often, at no clear cost to any of these or to fairness. "
+        "longer or changing the lead more often, by enough to notice and at no such cost elsewhere. "
         f"None of the {counted(len(cases), 'rule')} tried does that beyond noise.",
         _objections(cases),
         _for_variety(study, cases),
@@ -79,7 +84,7 @@ def _for_variety(study: Study, cases: list[_Case]) -> str:
         return ""
     best = max(lively, key=lambda variant: turned[variant.name].value)
     return (
-        f"If you want a flip for variety, try {named(best.name)}: it does no clear harm, and turns "
+        f"If you want a flip for variety, try {named(best.name)}: it shows no harm to speak of, and turns "
         f"{with_interval(m.TURNED, turned[best.name])} of games"
         f"{', with no tokens to count' * (best.scene.rules.flip.tokens is None)}."
     )
@@ -95,6 +100,8 @@ def _recommend(study: Study, good: list[_Case], cases: list[_Case]) -> Finding:
     skill, length = study.comparison(m.SKILL, name), study.comparison(m.LENGTH, name)
     rivals = [named(case.variant.name) for case in good if case is not best]
     sentences = [f"With it, {changes(best.gains)}, and no seat has a clear advantage."]
+    if best.slight:
+        sentences.append(f"By too little to notice, {changes(best.slight)}.")
     if skill is not None and not clear(skill):
         bounds = change_interval(m.SKILL, skill.difference)
         sentences.append(f"It makes no clear difference to the stronger bot ({bounds} points).")
@@ -103,7 +110,7 @@ def _recommend(study: Study, good: list[_Case], cases: list[_Case]) -> Finding:
     if best.variant.scene.rules.flip.tokens is None:
         sentences.append("It needs no tokens, so there is nothing to keep count of.")
     if rivals:
-        sentences.append(f"Clear gains at no clear cost also come with {listing(rivals)}.")
+        sentences.append(f"There is a case for {listing(rivals)} too.")
     text = paragraph(*sentences, _objections(cases))
     return Finding(ANSWER, f"A flip is worth trying, and {named(name)} has the best case", text)
 

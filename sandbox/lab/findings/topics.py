@@ -10,7 +10,6 @@ from sandbox.lab.findings.answers import answer
 from sandbox.lab.findings.differences import differences, largest_difference, seat_sentence
 from sandbox.lab.findings.phrases import (
     bot,
-    counted,
     figure,
     listing,
     named,
@@ -162,11 +161,18 @@ def _proof(study: Study) -> Iterator[Finding]:
     if others:
         parts = (f"{changed[name].value:.0%} with {named(name)}" for name in others)
         sentences.append(f"It changed, or was left to a toss, in {listing(parts)}.")
-    title = f"Under best play, {number(len(others))} of {counted(len(changed), 'flip rule')} "
-    title += "changed who wins" if changed else ""
-    if not changed:
-        title = "No small game was solved within the playouts allowed"
-    yield Finding("proof", title, paragraph(*sentences))
+    yield Finding("proof", _proof_title(study, never, others), paragraph(*sentences))
+
+
+def _proof_title(study: Study, never: list[str], others: list[str]) -> str:
+    if not never and not others:
+        return "No small game was solved within the playouts allowed"
+    rules = {variant.name: variant.scene.rules.flip for variant in study.experiment.variants}
+    kinds = {name: "tossed" if rule.toss else rule.style.value for name, rule in rules.items()}
+    idle = {kinds[name] for name in never} - {kinds[name] for name in others}
+    if idle:
+        return f"Under best play, a {listing(sorted(idle), 'or')} flip never changed who wins"
+    return "Under best play, a flip can change who wins"
 
 
 def _length(study: Study) -> Iterator[Finding]:
