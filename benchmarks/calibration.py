@@ -26,7 +26,7 @@ from pathlib import Path
 import numpy as np
 
 from sandbox.cli import main as coin_clusters
-from sandbox.files.tracks import calibrate_files
+from sandbox.files.tracks.reading import calibrate_files
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.tolerances import GRAVITY

@@ -1,14 +1,13 @@
 """A picture of a calibration: each slide's points, its fit and the same slide simulated."""
 
-import warnings
 from pathlib import PurePath
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from sandbox.art.plotting import image_of
 from sandbox.model.errors import UnsettledError
 from sandbox.model.trace import Floats
 from sandbox.model.track import Calibration, FittedSlide
@@ -42,12 +41,7 @@ def fit_figure(calibration: Calibration) -> Figure:
 
 
 def fit_picture(calibration: Calibration) -> Image.Image:
-    canvas = FigureCanvasAgg(fit_figure(calibration))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a file's name may be in any script
-        canvas.draw()  # type: ignore[no-untyped-call]
-    pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
-    return Image.fromarray(pixels).convert("RGB")
+    return image_of(fit_figure(calibration))
 
 
 def _draw_slide(axes: list[Axes], slide: FittedSlide, friction: float) -> None:

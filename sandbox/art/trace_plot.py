@@ -1,18 +1,16 @@
 """A plot of filmed slides: the coins' ways on the table, and their speed and spin in time."""
 
-import io
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle, Rectangle
 from PIL import Image
 
+from sandbox.art.plotting import image_of
 from sandbox.folders import ASSETS
 from sandbox.model.coin import Coin
 from sandbox.model.label import value_label
@@ -49,7 +47,7 @@ def trace_plot(start: Position, takes: Sequence[Take]) -> Image.Image:
         legend = panels["speed"].legend(lines[: len(labels)], labels, prop=font, loc="upper right")
         for text in legend.get_texts():
             text.set_parse_math(False)
-    return _image_of(figure)
+    return image_of(figure)
 
 
 def _histories(start: Position, takes: Sequence[Take]) -> dict[int, Floats]:
@@ -103,11 +101,3 @@ def _label_axes(speed: Axes, spin: Axes, *, moved: bool) -> None:
 
 def _label(coin: Coin) -> str:
     return f"coin {coin.id[:_LONGEST_LABEL]} ({value_label(coin.currency, coin.value)})"
-
-
-def _image_of(figure: Figure) -> Image.Image:
-    buffer = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # an id may be in any script
-        FigureCanvasAgg(figure).print_figure(buffer, format="png")
-    return Image.open(buffer)

@@ -1,23 +1,17 @@
 """`coin-clusters calibrate`: a real table's figures, from films, a tilt test and a ruler."""
 
-import math
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from sandbox.cli.measurements import Measurements, measurements_data, rounded, tell_measurements
 from sandbox.cli.options import FILE, json_option, require_outputs
-from sandbox.cli.output import counted, print_json, print_table, say, warn
-from sandbox.files.atomic import picture_format, write_image
+from sandbox.cli.output import print_json, say, warn
+from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.typed import naming
 from sandbox.model.errors import InputError
 from sandbox.physics.calibration import by_hand
-
-if TYPE_CHECKING:
-    from sandbox.model.track import Calibration, Estimate, FittedSlide
-
-_FIGURES = 5  # significant, in JSON and in a saved surface
 
 
 class _Decimal(click.ParamType):  # type: ignore[type-arg]
@@ -30,27 +24,6 @@ class _Decimal(click.ParamType):  # type: ignore[type-arg]
             return float(str(value).replace(",", ".").rstrip("° "))
         except ValueError:
             self.fail(f"{value!r} is not a number", param, ctx)
-
-
-@dataclass(frozen=True)
-class _Measured:
-    fit: "Calibration | None"
-    static_friction: float | None
-    restitution: float | None
-
-    @property
-    def friction(self) -> float | None:
-        return self.fit.friction if self.fit else None
-
-    @property
-    def notes(self) -> list[str]:
-        notes = list(self.fit.notes) if self.fit else []
-        if self.friction and self.static_friction and self.static_friction < self.friction:
-            notes.append(
-                "The tilt gives less static friction than sliding friction, which a table cannot "
-                "have. Tilt again, slowly. A saved surface uses the sliding friction for both."
-            )
-        return notes
 
 
 @click.command("calibrate")
@@ -109,7 +82,7 @@ def command(
     `simulate --trace`.
     """
     from sandbox.files.surfaces import load_surface, save_surface
-    from sandbox.files.tracks import calibrate_files
+    from sandbox.files.tracks.reading import calibrate_files
 
     if not tracks and tilt is None and ruler is None:
         raise InputError("give one or more TRACK files, --tilt DEGREES or --ruler STRIKER TARGET")
@@ -125,15 +98,15 @@ def command(
         base = load_surface(like)
     require_outputs(save, plot, inputs=tracks)
     fit = calibrate_files(tracks, unit=unit, time_unit=time_unit, fps=fps) if tracks else None
-    measured = _Measured(fit, static_friction, restitution)
+    measured = Measurements(fit, static_friction, restitution)
 
     if save:
         surface = by_hand.measured_surface(
             base,
             save.stem,
-            friction=_rounded(measured.friction),
-            static_friction=_rounded(static_friction),
-            restitution=_rounded(restitution),
+            friction=rounded(measured.friction),
+            static_friction=rounded(static_friction),
+            restitution=rounded(restitution),
         )
         save_surface(surface, save)
     if plot and fit:
@@ -141,86 +114,10 @@ def command(
 
         write_image(plot, fit_picture(fit))
     if as_json:
-        print_json(_data(measured))
+        print_json(measurements_data(measured))
     else:
-        _report(measured)
+        tell_measurements(measured)
         for path in filter(None, (save, plot)):
             say(f"Wrote {path}")
     for note in measured.notes:
         warn(note)
-
-
-def _rounded(figure: float | None) -> float | None:
-    return None if figure is None else float(f"{figure:.{_FIGURES}g}")
-
-
-def _data(measured: _Measured) -> dict[str, Any]:
-    fit = measured.fit
-    return {
-        "friction": _rounded(measured.friction),
-        "interval": [_rounded(end) for end in fit.interval] if fit else None,
-        "static_friction": _rounded(measured.static_friction),
-        "restitution": _rounded(measured.restitution),
-        "tracks": [
-            {
-                "file": file.file,
-                "rows": file.rows,
-                "used": file.used,
-                **_estimate_data(file.estimate),
-                "slides": [_slide_data(slide) for slide in file.slides],
-            }
-            for file in (fit.tracks if fit else ())
-        ],
-        "notes": measured.notes,
-    }
-
-
-def _estimate_data(estimate: "Estimate") -> dict[str, Any]:
-    return {
-        "friction": _rounded(estimate.friction),
-        "interval": [_rounded(end) for end in estimate.interval],
-        "standard_error": _rounded(estimate.error),
-    }
-
-
-def _slide_data(slide: "FittedSlide") -> dict[str, Any]:
-    return {
-        "object": slide.track.name,
-        "start": round(slide.start, 4),
-        "end": round(slide.end, 4),
-        "speed": _rounded(slide.speed),
-        "length": _rounded(slide.length),
-        "scatter": _rounded(slide.scatter),
-        **_estimate_data(slide.estimate),
-    }
-
-
-def _report(measured: _Measured) -> None:
-    if fit := measured.fit:
-        rows = [
-            (
-                file.file,
-                file.rows,
-                file.used,
-                len(file.slides),
-                f"{max(slide.length for slide in file.slides):.0f}",
-                _with_interval(file.estimate.friction, file.estimate.interval),
-            )
-            for file in fit.tracks
-        ]
-        print_table(["Track", "Rows", "Used", "Slides", "Longest (mm)", "Friction"], rows)
-        slides = counted(sum(len(file.slides) for file in fit.tracks), "slide")
-        say()
-        friction = _with_interval(fit.friction, fit.interval, "95% interval ")
-        say(f"Sliding friction {friction}, from {slides}", "bold")
-    if measured.static_friction is not None:
-        say(f"Static friction {measured.static_friction:.3f}", "bold")
-    if measured.restitution is not None:
-        say(f"Restitution {measured.restitution:.3f}", "bold")
-
-
-def _with_interval(friction: float, interval: tuple[float, float], label: str = "") -> str:
-    """With enough decimals to tell the interval's ends apart."""
-    low, high = interval
-    places = max(3, math.ceil(-math.log10((high - low) / 2)))
-    return f"{friction:.{places}f} ({label}{low:.{places}f} to {high:.{places}f})"

@@ -16,7 +16,7 @@ from sandbox.cli.options import (
 from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
 from sandbox.cli.output import print_json, print_table, progress, say
 from sandbox.cli.pictures import write_last_picture
-from sandbox.files.atomic import picture_format
+from sandbox.files.pictures import picture_format
 from sandbox.files.records import save_record
 from sandbox.files.scenes import load_scene
 from sandbox.files.typed import naming

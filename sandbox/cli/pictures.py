@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sandbox.cli.outcome import result_of
-from sandbox.files.atomic import write_image
+from sandbox.files.pictures import write_image
 from sandbox.model.record import Record
 
 PICTURE_SIZE = (1280, 800)  # pixels

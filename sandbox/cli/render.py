@@ -7,7 +7,7 @@ import click
 from sandbox.cli.options import FILE, parse_size, require_outputs, scene_argument, seed_option
 from sandbox.cli.output import say
 from sandbox.cli.pictures import PICTURE_SIZE
-from sandbox.files.atomic import picture_format, write_image
+from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.scenes import load_scene
 from sandbox.files.typed import naming
 

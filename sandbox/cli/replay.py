@@ -8,8 +8,9 @@ from sandbox.cli.options import FILE, json_option, parse_size, require_outputs
 from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
 from sandbox.cli.output import print_json, progress, say
 from sandbox.cli.pictures import PICTURE_SIZE, write_last_picture
-from sandbox.files.atomic import picture_format, write_bytes
+from sandbox.files.atomic import write_bytes
 from sandbox.files.language import LANGUAGES, Language
+from sandbox.files.pictures import picture_format
 from sandbox.files.records import load_record
 from sandbox.model.record import Record
 

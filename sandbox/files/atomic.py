@@ -1,7 +1,6 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
 import errno
-import io
 import os
 import secrets
 import shutil
@@ -10,12 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from sandbox.model.errors import InputError, StorageError
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from sandbox.model.errors import StorageError
 
 _DRAFT_PREFIX = ".coin-clusters-draft-"
 _ABANDONED_AFTER = 3600.0  # s: a draft this old was left by a process that was killed
@@ -33,7 +28,6 @@ _CAUSES = {
     errno.ENOTDIR: _NOT_A_FOLDER,
     errno.EEXIST: _NOT_A_FOLDER,
 }
-_PICTURE_FORMATS = {"": "PNG", ".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
 
 def write_bytes(path: str | Path, data: bytes) -> None:
@@ -57,21 +51,6 @@ def write_text(path: str | Path, text: str) -> None:
     write_bytes(path, text.encode("utf-8", errors="replace"))
 
 
-def write_image(path: str | Path, image: "Image") -> None:
-    """PNG, JPEG or WebP, as the name ends."""
-    kind = picture_format(path)
-    buffer = io.BytesIO()
-    (image.convert("RGB") if kind == "JPEG" else image).save(buffer, kind)
-    write_bytes(path, buffer.getvalue())
-
-
-def picture_format(path: str | Path) -> str:
-    kind = _PICTURE_FORMATS.get(Path(path).suffix.lower())
-    if kind is None:
-        raise InputError(f"{path}: a picture's name must end in .png, .jpg or .webp")
-    return kind
-
-
 def require_writable(path: str | Path) -> None:
     """Raise StorageError now, before long work, if the result could not be written there."""
     with storing(path):
@@ -87,9 +66,13 @@ def storing(path: str | Path) -> Iterator[None]:
         yield
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0) or error.strerror or str(error)
-        raise StorageError(
-            f"{path} cannot be written: {cause}. Anything saved there before is unchanged"
-        ) from None
+        raise unwritable(path, cause) from None
+
+
+def unwritable(path: str | Path, cause: str) -> StorageError:
+    return StorageError(
+        f"{path} cannot be written: {cause}. Anything saved there before is unchanged"
+    )
 
 
 def _is_stream(path: Path) -> bool:

@@ -8,14 +8,12 @@ from typing import Any
 import tomli
 import tomli_w
 
-from sandbox.files.atomic import write_bytes
+from sandbox.files.atomic import unwritable, write_bytes
 from sandbox.files.text import read_text
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import plain_key, quoted
 from sandbox.model import limits
-from sandbox.model.errors import InputError, StorageError
-
-__all__ = ["SUFFIXES", "naming", "read_document", "typed", "write_document", "write_readable"]
+from sandbox.model.errors import InputError
 
 SUFFIXES = (".toml", ".json")
 _CONTAINERS = (dict, list)
@@ -77,10 +75,8 @@ def write_document(path: str | Path, data: dict[str, Any]) -> None:
 def write_readable(path: str | Path, data: bytes) -> None:
     """Write the file, unless it would be too large to open again."""
     if len(data) > limits.MAX_FILE_BYTES:
-        raise StorageError(
-            f"{path} cannot be written: it would pass the limit of "
-            f"{limits.MAX_FILE_BYTES // 1_000_000} MB. Anything saved there before is unchanged"
-        )
+        megabytes = limits.MAX_FILE_BYTES // 1_000_000
+        raise unwritable(path, f"it would pass the limit of {megabytes} MB")
     write_bytes(path, data)
 
 

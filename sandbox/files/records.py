@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from sandbox.files.atomic import unwritable
 from sandbox.files.changes import change_between
 from sandbox.files.documents import read_document, write_readable
 from sandbox.files.gestures import data_from_gesture
@@ -15,7 +16,6 @@ from sandbox.files.record_reading import FORMAT, record_from_data
 from sandbox.files.scene_writing import data_from_scene
 from sandbox.files.typed import naming
 from sandbox.model import limits
-from sandbox.model.errors import StorageError
 from sandbox.model.gesture import Gesture, Stroke
 from sandbox.model.position import Position
 from sandbox.model.record import Record, Turn
@@ -37,10 +37,8 @@ def load_record(path: str | Path) -> Record:
 def save_record(record: Record, path: str | Path) -> None:
     """Write all of the record. Only past the size limit do the oldest turns lose detail."""
     if len(record.turns) * len(record.opening.coins) > limits.MAX_COIN_TURNS:
-        raise StorageError(
-            f"{path} cannot be written: its turns times its coins would pass the limit of "
-            f"{limits.MAX_COIN_TURNS:,}. Anything saved there before is unchanged"
-        )
+        cause = f"its turns times its coins would pass the limit of {limits.MAX_COIN_TURNS:,}"
+        raise unwritable(path, cause)
     head = _encode(_head(record)).removesuffix(b"}") + b',"turns":[\n'
     lines = _lines(record)
     excess = len(head) + sum(len(line) + 4 for line in lines) - limits.MAX_FILE_BYTES

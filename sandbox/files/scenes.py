@@ -18,17 +18,6 @@ from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table
 
-__all__ = [
-    "data_from_scene",
-    "find_scene",
-    "load_scene",
-    "save_scene",
-    "scene_data",
-    "scene_from_data",
-    "shipped_scenes",
-    "user_scene_folder",
-]
-
 _SHIPPED_FOLDERS = ("", "lessons", "puzzles")
 _OTHER_FILES = {
     "turns": "a game record. Open it with: coin-clusters replay",

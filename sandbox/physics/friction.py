@@ -51,14 +51,6 @@ _RING = _ring_law()
 _LAWS = np.stack([_disc_law(_RING), _RING])  # indexed by whether the coin rests on its rim
 
 
-def force_share(contact: Contact, speeds: Floats, rim_speeds: Floats) -> Floats:
-    """The share of µmg that brakes an unpierced coin's slide: 1 with no spin, and less with it."""
-    speeds, total = np.abs(speeds), np.abs(speeds) + np.abs(rim_speeds)
-    shares = np.divide(speeds, total, out=np.ones(np.shape(total)), where=total > 0)
-    forces: Floats = np.interp(shares, _SHARES, _LAWS[int(contact == Contact.RIM), :, _FORCE])
-    return forces
-
-
 @kernel
 def _look_up(on_rim: bool, speed: float, rim: float) -> tuple[float, float]:
     place = speed / (speed + rim) * _KNOTS
@@ -82,6 +74,18 @@ def drag(on_rim: bool, hole: float, speed: float, rim: float) -> tuple[float, fl
     return (
         max(0.0, force - lost * lost_force) / (1 - lost),
         max(0.0, torque - lost * hole * lost_torque) / (1 - lost),
+    )
+
+
+def force_share(contact: Contact, speeds: Floats, rim_speeds: Floats, hole: float = 0.0) -> Floats:
+    """The share of µmg that brakes a coin's slide: 1 with no spin, and less with it.
+
+    `hole` is a share of the diameter.
+    """
+    on_rim = contact == Contact.RIM
+    pairs = zip(np.abs(speeds).tolist(), np.abs(rim_speeds).tolist(), strict=True)
+    return np.array(
+        [drag(on_rim, hole, speed, rim)[_FORCE] if rim else 1.0 for speed, rim in pairs]
     )
 
 

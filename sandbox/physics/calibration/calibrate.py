@@ -59,7 +59,8 @@ def _slides_of(file: TrackFile) -> tuple[list[FittedSlide], list[str]]:
     movements = _movements(tracks)
     if not movements:
         return [], ["Nothing is seen to move clear of the points' scatter. Check the unit."]
-    slides, reasons = [], []
+    slides: list[FittedSlide] = []
+    reasons = []
     longest = movements[0][1].motion.extent
     for track, stretch in movements:
         if stretch.motion.extent < _NUDGE * longest and (slides or not track.simulated):

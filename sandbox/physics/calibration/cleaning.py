@@ -115,7 +115,8 @@ def _wild(motion: Motion) -> Mask:
     leaps = sizes(motion.points - middles)
     steps = sizes(np.diff(middles, axis=0))
     nearby = sliding_window_view(np.pad(steps, 2, mode="edge"), 4).max(axis=1)
-    return np.asarray(leaps > _LEAP * nearby + 2 * _STRAY * motion.noise) & _evenly(motion.times)
+    far = leaps > _LEAP * nearby + 2 * _STRAY * motion.noise
+    return np.asarray(far & _evenly(motion.times))
 
 
 def _evenly(times: Floats) -> Mask:

@@ -54,7 +54,7 @@ def _frames_with_gaps(stamps: Floats) -> Floats:
 def _last_digit(stamps: Floats) -> Floats:
     """The worth of each stamp's last digit. Programs fix either the decimals or the figures."""
     leading = 10 ** np.floor(np.log10(np.maximum(np.abs(stamps), 10.0**-_MOST_DIGITS)))
-    return np.maximum(_coarsest(stamps), leading * _coarsest(stamps / leading))
+    return np.asarray(np.maximum(_coarsest(stamps), leading * _coarsest(stamps / leading)))
 
 
 def _coarsest(numbers: Floats) -> float:

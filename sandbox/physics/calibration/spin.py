@@ -23,13 +23,9 @@ def braking_shares(track: Track, motion: Motion) -> Floats:
     travel = sizes(np.diff(motion.points, axis=0))
     spin = np.abs(track.spin[motion.rows])
     rim_speeds = (spin[:-1] + spin[1:]) / 2 * (track.diameter or _LARGE_COIN) / 2
-    shares = force_share(track.contact or Contact.RIM, travel / steps, rim_speeds)
-    if track.contact is Contact.DISC and track.diameter and track.hole:
-        # A pierced disc is a whole one less the disc that would fill its hole.
-        size = track.hole / track.diameter
-        missing = force_share(Contact.DISC, travel / steps, rim_speeds * size)
-        shares = (shares - size**2 * missing) / (1 - size**2)
-    shares = np.where(rim_speeds > 0, np.maximum(shares, _LEAST_SHARE), 1.0)
+    hole = track.hole / track.diameter if track.diameter else 0.0
+    shares = force_share(track.contact or Contact.RIM, travel / steps, rim_speeds, hole)
+    shares = np.maximum(shares, _LEAST_SHARE)
     if track.diameter and track.contact:
         return shares
     if np.average(shares, weights=travel) < _HARMLESS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.files.tracks_headings import MILLIMETRES, SECONDS, Heading, Role
+from sandbox.files.tracks.headings import MILLIMETRES, SECONDS, Heading, Role
 from sandbox.files.words import quoted
 from sandbox.model import limits
 from sandbox.model.errors import InputError

@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from sandbox.files.tracks_cells import Row, column, count_numbers, is_blank, numbers, unit_in_cell
-from sandbox.files.tracks_headings import Heading, Role, heading_of, unit_of
+from sandbox.files.tracks.cells import Row, column, count_numbers, is_blank, numbers, unit_in_cell
+from sandbox.files.tracks.headings import Heading, Role, heading_of, unit_of
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.trace import Floats

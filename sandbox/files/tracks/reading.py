@@ -1,4 +1,4 @@
-"""Track files: position against time, as video trackers and spreadsheets save it."""
+"""From a track file to its objects' tracks, in seconds and millimetres."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from sandbox.files import tracks_cells as cells
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.text import read_text
-from sandbox.files.tracks_headings import Role
-from sandbox.files.tracks_table import CLOCKS, TrackTable, table_of
-from sandbox.files.tracks_units import Units
+from sandbox.files.tracks import cells
+from sandbox.files.tracks.headings import Role
+from sandbox.files.tracks.table import CLOCKS, TrackTable, table_of
+from sandbox.files.tracks.units import Units
 from sandbox.files.typed import naming
 from sandbox.files.words import printable, quoted
 from sandbox.model import limits
@@ -25,6 +25,7 @@ from sandbox.physics.calibration.calibrate import calibrate, rows_read
 
 _FARTHEST = 1e9  # mm: past any table, and far from overflow
 _LATEST = 1e11  # s: leaves room for seconds since 1970
+_ROUND_TIME = 1e4  # s
 
 
 def calibrate_files(
@@ -147,12 +148,14 @@ class _Reader:
         timed, counted = self._filled(Role.TIME), self._filled(Role.FRAME)
         clocks = (counted or timed) if self.units.fps else (timed or counted)
         if not clocks:
-            return np.arange(len(self.table.rows)) * self.units.frame_seconds()
+            return np.asarray(np.arange(len(self.table.rows)) * self.units.frame_seconds())
         index = max((each for each in clocks if each < beside), default=clocks[0])
         stamps = self._checked(index, _LATEST * 1e6)
         seconds = stamps * self.units.seconds(self.table.headings[index], stamps, self.notes)
         self._require_within(index, np.abs(seconds) > _LATEST)
-        return np.round(seconds - np.floor(np.nanmin(seconds) / 1e4 + 0.5) * 1e4, 9)
+        # A clock that counts from long ago is set back by a round figure, to keep its precision.
+        origin = np.floor(np.nanmin(seconds) / _ROUND_TIME + 0.5) * _ROUND_TIME
+        return np.asarray(np.round(seconds - origin, 9))
 
     def _points(self, axes: Sequence[int]) -> Floats:
         headings = [self.table.headings[index] for index in axes]

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sandbox.files.tracks import calibrate_files, read_track_file
+from sandbox.files.tracks.reading import calibrate_files, read_track_file
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from tests.calibration.tables import FRICTION, PLAIN, TIMES, XS, YS, lines, saved
+from tests.files.tracks.tables import FRICTION, PLAIN, TIMES, XS, YS, lines, saved
 
 TABS = "{t:.4f}\t{x:.4f}\t{y:.4f}"
 COMMAS = TABS.replace("\t", ",")

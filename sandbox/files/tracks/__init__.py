@@ -1,0 +1,1 @@
+"""Track files: position against time, as video trackers and spreadsheets save it."""
