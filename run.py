@@ -35,22 +35,22 @@ def must(command: "list[str]", advice: str) -> None:
 
 def prepare(extra: str) -> None:
     """Install the project, unless it is there already for this folder and these dependencies."""
-    identity = f"{CHECKOUT} {sysconfig.get_platform()}".encode()
+    identity = f"{CHECKOUT} {sysconfig.get_platform()} {sys.version_info[:2]}".encode()
     stamp = hashlib.sha256(identity + (CHECKOUT / "pyproject.toml").read_bytes()).hexdigest()[:16]
     done = ENVIRONMENT / f"installed-{stamp}{extra}"
     if done.exists() and PYTHON.exists():
         return
     tell(f"Installing Coin Clusters in {ENVIRONMENT}. This happens once, and takes a few minutes.")
-    if not (PYTHON.exists() and any(ENVIRONMENT.glob(f"installed-{stamp}*"))):
-        must(
-            [sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)],
-            "The environment could not be made. Check that you may write to this folder; "
-            "on Debian or Ubuntu, install python3-venv.",
-        )
+    # Never with --clear: the environment may be one that the user made.
+    must(
+        [sys.executable, "-m", "venv", str(ENVIRONMENT)],
+        "The environment could not be made. Check that you may write to this folder; "
+        "on Debian or Ubuntu, install python3-venv.",
+    )
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     must(
         [*pip, "--editable", f".{extra}"],
-        "The installation failed. Check the network connection and run this again.",
+        "The installation failed. Check the network, or delete .venv, and run this again.",
     )
     tell("Compiling the physics, the rules and the bots.")
     must([str(PYTHON), "-m", "sandbox.ui.warmup"], "The compilation failed, as shown above.")

@@ -37,7 +37,7 @@ _TEXTS = [*"+-0.123456", "17", "é", "表", "=1+1", "{x}", "/", "\\", "nan", "\r
 _SIZES = [(900, 600), (1080, 720), (1400, 600), (900, 900), (333, 222)]
 _DRAWN = 25
 _NOT_A_SCENE, _NO_FILE = Path(__file__), Path("no such scene")
-_FAIR_COMPLAINTS = (_NOT_A_SCENE.name, _NO_FILE.name, "it is off the table")
+_FAIR_COMPLAINTS = (_NOT_A_SCENE.name, _NO_FILE.name)
 
 
 class Monkey:

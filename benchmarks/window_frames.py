@@ -22,6 +22,7 @@ import pyglet
 from benchmarks.display import virtual_display
 from benchmarks.driver import FRAME, Driver
 from sandbox.files.scenes import load_scene
+from sandbox.ui.launch import run_loop
 
 _BLOCKS, _FRAMES = 5, 60
 _MOST_RATIO, _MOST_STALL, _MOST_IDLE = 2.0, 0.050, 0.01
@@ -74,7 +75,7 @@ def _run_loop(until: Callable[[], bool], every: float) -> None:
             pyglet.app.exit()
 
     pyglet.clock.schedule_interval(check, every)
-    pyglet.app.run(None)
+    run_loop()
     pyglet.clock.unschedule(check)
 
 

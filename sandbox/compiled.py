@@ -45,7 +45,7 @@ def _source_stamp(package: str) -> str:
     for name in ("model", package, *_ALSO_COMPILES.get(package, ())):
         for path in sorted((_PACKAGE / name).glob("*.py")):
             source = path.read_bytes()
-            if path.name == "tolerances.py" or b"sandbox.compiled" in source:
+            if path.name in ("limits.py", "tolerances.py") or b"sandbox.compiled" in source:
                 digest.update(source)
     return digest.hexdigest()
 

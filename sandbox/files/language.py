@@ -1,9 +1,5 @@
 """The program's words in each language, read from `assets/languages/`."""
 
-import locale
-import os
-import subprocess
-import sys
 import tomllib
 from functools import cache
 
@@ -24,30 +20,6 @@ def phrases(code: str) -> dict[str, str]:
     return {f"{name}.{key}": text for name, part in data.items() for key, text in part.items()}
 
 
-def system_language() -> str:
-    """The first language that the system asks for and we have; else English."""
-    wishes = (wish.strip(' \n"()').lower()[:2] for wish in _system_locales())
-    return next((wish for wish in wishes if wish in LANGUAGES), "en")
-
-
-def _system_locales() -> list[str]:
-    named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    chosen = next(filter(None, named), "")
-    if chosen.split(".")[0] in ("C", "POSIX"):
-        return []
-    if chosen:
-        return [*os.environ.get("LANGUAGE", "").split(":"), chosen]
-    # Windows and a program started from the macOS Finder set none of these variables.
-    if sys.platform == "win32":
-        import ctypes
-
-        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
-    if sys.platform == "darwin":
-        command = ["/usr/bin/defaults", "read", "-g", "AppleLanguages"]
-        return subprocess.run(command, capture_output=True, text=True).stdout.split(",")
-    return [locale.getlocale()[0] or ""]
-
-
 class Language:
     """Call it with a phrase's key and the values for its {places}."""
 
@@ -59,9 +31,6 @@ class Language:
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self._phrases[key].format(**values)
-
-    def has(self, key: str) -> bool:
-        return key in self._phrases
 
     def number(self, number: float, decimals: int = 0) -> str:
         return f"{number:.{decimals}f}".replace(".", self("language.decimal_mark"))

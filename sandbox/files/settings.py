@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from sandbox.files.currencies import CURRENCIES
 from sandbox.files.documents import read_document, write_document
@@ -14,12 +13,13 @@ from sandbox.files.words import choose
 from sandbox.folders import user_folder
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.options import FlipStyle, Leave, OnFoul
+from sandbox.model.options import REFEREES, FlipStyle, Leave, OnFoul, Rules
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 
 FORMAT = 1
 PURSES = range(4, 41)
+GAME_REFEREES = tuple(name for name, referee in REFEREES.items() if Rules(referee=referee).refereed)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Setup:
     coins: int = 12
     currency: str = "yen"
     surface: str = "wood"
-    referee: Literal["strict", "cafe", "flick"] = "cafe"
+    referee: str = "cafe"
     on_foul: OnFoul = OnFoul.RETRY
     leave: Leave = Leave.TOUCHED
     flip: FlipStyle = FlipStyle.NEVER
@@ -45,6 +45,7 @@ class Setup:
         players = tuple(choose(player, (HUMAN, *LEVELS)) for player in self.players)
         object.__setattr__(self, "players", players)
         object.__setattr__(self, "currency", choose(self.currency, CURRENCIES))
+        object.__setattr__(self, "referee", choose(self.referee, GAME_REFEREES))
 
     @property
     def flip_tokens(self) -> int:
@@ -76,17 +77,19 @@ class Setup:
 
 @dataclass(frozen=True)
 class Settings:
-    """`solved` holds the scene names of finished lessons and puzzles."""
+    """`level` is the computer's last, and `solved` names the finished lessons and puzzles."""
 
     format: int = FORMAT
     language: str = "system"
     muted: bool = False
     show_landings: bool = True
+    level: str = "easy"
     setup: Setup = field(default_factory=Setup)
     solved: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "language", choose(self.language, ("system", *LANGUAGES)))
+        object.__setattr__(self, "level", choose(self.level, LEVELS))
 
 
 def settings_path() -> Path:

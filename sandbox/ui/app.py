@@ -11,7 +11,7 @@ from typing import Any
 
 from sandbox.art.palette import CORAL, CREAM, NIGHT
 from sandbox.art.view import Size
-from sandbox.files.language import Language, system_language
+from sandbox.files.language import Language
 from sandbox.files.settings import Settings, load_settings, save_settings, settings_path
 from sandbox.model.coin import Point
 from sandbox.model.errors import CoinClustersError
@@ -22,6 +22,7 @@ from sandbox.ui.navigation import Navigator
 from sandbox.ui.screens.screen import Screen
 from sandbox.ui.sheets.sheet import Sheet
 from sandbox.ui.speaker import Speaker, find_audio
+from sandbox.ui.system_language import system_language
 from sandbox.ui.warmup import warm_up
 from sandbox.ui.widgets.cards import card, pill
 from sandbox.ui.widgets.form import Control, Form

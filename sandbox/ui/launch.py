@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _FIRST_SIZE = (1280, 800)
 _SCREEN_SHARE = 0.9
+_POLL_SECONDS = 1 / 120
 _OPENGL = (3, 3)
 # Every OpenGL call gives up the interpreter; this is how long a busy thread may then keep it.
 _SWITCH_SECONDS = 0.0002
@@ -35,7 +36,8 @@ def open_window(size: "Size | None" = None, language: str | None = None) -> "Gam
     from sandbox.ui.app import App
     from sandbox.ui.window import SMALLEST, GameWindow
 
-    window.set_minimum_size(*SMALLEST)
+    width, height = (round(side * _system_units(window.scale)) for side in SMALLEST)
+    window.set_minimum_size(width, height)
     _set_icon(window)
     return GameWindow(window, App(window.get_framebuffer_size(), language))
 
@@ -45,9 +47,22 @@ def run(begin: Callable[["Navigator"], object], language: str | None = None) -> 
     window = open_window(language=language)
     try:
         begin(window.app.go)
-        pyglet.app.run(None)
+        run_loop()
     finally:
         window.app.close()
+
+
+def run_loop() -> None:
+    """pyglet's event loop, without its redrawing: the window draws when something changes."""
+    # With no interval, the loop for M1 Macs would poll ten thousand times a second.
+    redraw = pyglet.app.event_loop._redraw_windows
+    pyglet.clock.schedule_once(lambda _: pyglet.clock.unschedule(redraw), 0)
+    pyglet.app.run(_POLL_SECONDS)
+
+
+def _system_units(scale: float) -> float:
+    """To a point: macOS gives screen and minimum sizes in points, the others in pixels."""
+    return 1.0 if sys.platform == "darwin" else scale
 
 
 def _bare_window(size: "Size | None") -> "pyglet.window.BaseWindow":
@@ -60,7 +75,7 @@ def _bare_window(size: "Size | None") -> "pyglet.window.BaseWindow":
             f"DISPLAY. {_WITHOUT_WINDOW}"
         ) from None
     try:
-        room = _SCREEN_SHARE / screen.get_scale()
+        room = _SCREEN_SHARE / _system_units(screen.get_scale())
         fitted = (
             min(_FIRST_SIZE[0], int(screen.width * room)),
             min(_FIRST_SIZE[1], int(screen.height * room)),

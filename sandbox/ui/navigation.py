@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sandbox.files.courses import course_name
 from sandbox.files.documents import read_document
 from sandbox.files.records import load_record
 from sandbox.files.scenes import load_scene
@@ -35,6 +36,7 @@ class Navigator:
     def __init__(self, app: "App") -> None:
         self._app = app
         self._bots_warming = False
+        self._sandbox: FreePlayScreen | None = None
         self.record_path: Path | None = None  # where --record keeps a copy of the first game
 
     def start_screen(self) -> Screen:
@@ -70,7 +72,7 @@ class Navigator:
         if not scene.rules.refereed:
             self.free_play(scene, chosen)
         elif scene.goal and players is None:
-            self._show(scene, chosen, lambda: ChallengeScreen(app, scene, ""))
+            self._show(scene, chosen, lambda: ChallengeScreen(app, scene, course_name(scene)))
         else:
             scene.position(chosen).check(refereed=True)
             self._show(
@@ -83,7 +85,9 @@ class Navigator:
     def face_the_computer(self) -> None:
         players = self._app.settings.setup.players
         bots = set(players) != {HUMAN}
-        self._offer_game(players if bots else [HUMAN, *["easy"] * (len(players) - 1)])
+        self._offer_game(
+            players if bots else [HUMAN, *[self._app.settings.level] * (len(players) - 1)]
+        )
 
     def _offer_game(self, players: Sequence[str]) -> None:
         self._app.open(NewGameSheet(self._app, tuple(players)))
@@ -95,8 +99,18 @@ class Navigator:
         self._show(scene, 0, lambda: PlayScreen(app, Game.from_record(record, turns), path=path))
 
     def free_play(self, scene: Scene | None = None, seed: int = 0) -> None:
+        """With no `scene`, the sandbox is as it was last left."""
+        if scene is None and self._sandbox:
+            self._app.show(self._sandbox)
+            self._sandbox.resized()
+            return
         chosen = scene or load_scene("sandbox")
-        self._show(chosen, seed, lambda: FreePlayScreen(self._app, chosen, seed))
+
+        def make() -> Screen:
+            self._sandbox = FreePlayScreen(self._app, chosen, seed)
+            return self._sandbox
+
+        self._show(chosen, seed, make)
 
     def challenge(self, name: str) -> None:
         scene = load_scene(name)

@@ -33,6 +33,8 @@ def _hush_drivers() -> None:
 def find_audio() -> Any:
     """pyglet's media package if it found a device, else None. Slow: call it from a thread."""
     _hush_drivers()
+    if sys.platform == "win32":
+        ctypes.windll.ole32.CoInitializeEx(None, 0)  # pyglet starts COM on the main thread only
     try:
         from pyglet import media
 

@@ -1,6 +1,7 @@
 """The pyglet window. It draws only when something has changed, so an idle one sleeps."""
 
 import string
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -25,10 +26,11 @@ _KEYS = {
     key.SPACE: "space",
     key.ESCAPE: "escape",
     key.TAB: "tab",
-    0xFE20: "tab",  # X11 sends ISO_Left_Tab for Shift+Tab
     key.F1: "f1",
     **{getattr(key, letter.upper()): letter for letter in string.ascii_lowercase},
 }
+if sys.platform == "linux":
+    _KEYS[key.user_key(23)] = "tab"  # X11 has a symbol for Shift+Tab that pyglet knows only by code
 # These come as text motions, which repeat while the key is held.
 _MOTIONS = {
     key.MOTION_LEFT: "left",

@@ -35,6 +35,12 @@ def test_a_legal_move_that_is_not_the_task_misses_it(window):
     assert window.screen.game.turns == ()
 
 
+def test_the_flick_lesson_opens_by_name_and_can_be_done_by_keyboard(window):
+    window.app.go.play(load_scene("lessons/flick"))
+    window.key("enter", "enter", "enter")
+    assert window.app.settings.solved == ("lessons/flick",)
+
+
 def test_a_puzzle_is_won_against_the_computers_defence(window):
     name = next(name for name in course("puzzles") if load_scene(name).goal.moves == 2)
     window.click("puzzles", f"sheet.{name}")

@@ -1,6 +1,7 @@
 """The whole program in its own process, under real X events."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ from benchmarks.display import virtual_display
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
 from sandbox.files.scenes import load_scene
+from sandbox.files.settings import load_settings
 from sandbox.game.game import Game
 from sandbox.rules.moves import legal_moves
 
@@ -39,7 +41,19 @@ def test_real_keys_play_a_move(own_display, tmp_path):
         desktop.wait_for_turn()
         xdotool("key", "--delay", 80, "Right", "Right", "Return", "Up", "Return")
         wait_until(record.exists)
+        desktop.process.send_signal(signal.SIGINT)
+        assert desktop.process.wait(60) == 130
     assert load_record(record).turns[0].verdict.kind == "join"
+    assert "Traceback" not in desktop.complaints
+
+
+def test_shift_tab_goes_back_through_the_controls(own_display, home):
+    with Desktop("play") as desktop:
+        wait_until(lambda: desktop.screenshot().getpixel((900, 400)) != (0, 0, 0))
+        # Back from nowhere to Settings; in its sheet, forwards to French.
+        xdotool("key", "--delay", 150, "shift+Tab", "Return", "Tab", "Tab", "Tab", "Return")
+        wait_until((home / "settings.json").exists, 30)
+    assert load_settings(home / "settings.json").language == "fr"
 
 
 @pytest.mark.parametrize(

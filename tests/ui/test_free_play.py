@@ -5,6 +5,7 @@ import pytest
 from benchmarks.driver import RIGHT, Driver
 from sandbox.files.saves import saved_scenes
 from sandbox.files.scenes import find_scene, load_scene
+from sandbox.files.surfaces import user_surfaces
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import GRAVITY
@@ -131,6 +132,37 @@ def test_a_game_starts_from_what_is_on_the_table(window, table):
     window.click("start", "sheet.start")
     assert window.screen.game.position == table.position
     assert len(window.screen.game.moves) == 2
+
+
+def test_a_coin_that_overhangs_must_be_moved_in_before_a_game(window, table):
+    window.click("tool.place")
+    window.drag_on_table([(-100, 0), (195, 0)])
+    window.click("start")
+    assert window.app.sheet is None
+    assert "wholly on the table" in window.app.notice.text
+
+
+def test_escape_cancels_an_aim_and_the_sandbox_waits_as_it_was_left(window, table):
+    window.flick("a", 80)
+    left = table.position
+    window.flick("a", 80, let_go=False)
+    window.key("escape")
+    assert (window.screen, table.aim) == (table, None)
+    window.release(window.app.pointer, RIGHT)
+    window.key("escape")
+    window.click("sandbox")
+    assert window.screen.position == left
+
+
+def test_a_surface_never_replaces_another_of_the_same_name(window, table):
+    for preset in ("ice", "cloth"):
+        window.click("tab.table", f"surface.{preset}", "save_surface")
+        window.type("Mine")
+        window.key("enter")
+    assert {name: each.look for name, each in user_surfaces().items()} == {
+        "Mine": "ice",
+        "Mine 2": "cloth",
+    }
 
 
 def test_a_measured_surface_is_there_next_time(window, table):

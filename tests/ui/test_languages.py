@@ -7,7 +7,7 @@ import pytest
 from benchmarks.driver import Driver
 from benchmarks.screenshots import tour
 from sandbox.art.fonts import covers
-from sandbox.files.language import LANGUAGES, Language, phrases, system_language
+from sandbox.files.language import LANGUAGES, Language, phrases
 from sandbox.folders import ASSETS
 from sandbox.model.move import Kind, Move
 from sandbox.model.options import Leave
@@ -16,6 +16,7 @@ from sandbox.ui.draw import text
 from sandbox.ui.draw.layer import Layer
 from sandbox.ui.draw.rect import Rect
 from sandbox.ui.screens import commentary
+from sandbox.ui.system_language import system_language
 from sandbox.ui.widgets.form import Form
 from tests.coins import heads, position_of, tails
 

@@ -175,10 +175,47 @@ def test_a_mover_flip_and_its_slide_are_one_turn(window, keyboard):
     assert (turn.verdict.flip, turn.verdict.touches, game.state.tokens(0)) == (True, ("c",), 0)
 
 
-def test_with_no_house_rule_a_double_click_is_harmless(window):
+def test_with_no_house_rule_a_double_click_and_f_are_harmless(window):
     game = begin(window, on_foul=OnFoul.LOSE)
     double_click(window, (-60, 0))
+    window.key("f", "right", "f")
     assert game.turns == ()
+
+
+def test_quick_clicks_on_two_coins_flip_neither(window):
+    game = begin(window, flip=FlipRule(FlipStyle.FREE))
+    for place in ((-60, 0), (0, 0)):
+        window.tap(window.on_table(place))
+    window.settle()
+    assert game.turns == ()
+
+
+def test_a_click_that_wobbles_is_no_foul_even_when_strict(window):
+    game = begin(window, referee=REFEREES["strict"])
+    window.drag_on_table([(-60, 0), (-60 + 2.5 / window.screen.camera.scale, 0)])
+    assert game.turns == ()
+
+
+def test_undo_with_nothing_of_ones_own_to_take_back_does_nothing(window):
+    begin(window)
+    window.key("u")
+    assert saved_games() == []
+    game = begin(window, ("easy", "human"))
+    window.key("u")
+    assert (len(game.turns), game.can_redo) == (1, False)
+
+
+def test_undoing_a_finished_game_keeps_its_record(window):
+    begin(window, coins=COINS[:2])
+    window.drag_on_table(DOCK)
+    window.key("u")
+    assert sorted(load_record(path).over for path in saved_games()) == [False, True]
+
+
+def test_the_computers_level_outlasts_a_game_with_a_friend(window):
+    window.click("computer", "sheet.seat.1.next", "sheet.start", "home", settle=False)
+    window.click("friend", "sheet.start", "home", "computer", "sheet.start", settle=False)
+    assert window.screen.game.players == ("human", "medium")
 
 
 def test_tuning_changes_a_game_and_the_same_shot_again_does_not(window):

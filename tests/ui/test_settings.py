@@ -31,7 +31,7 @@ def test_settings_of_format_1_open_whole():
         True,
     )
     solved = ("lessons/join", "puzzles/03")
-    assert load_settings(SAMPLE) == Settings(1, "ja", True, False, setup, solved)
+    assert load_settings(SAMPLE) == Settings(1, "ja", True, False, "medium", setup, solved)
 
 
 @pytest.mark.parametrize(

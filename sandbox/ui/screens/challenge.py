@@ -1,10 +1,10 @@
 """A lesson or a puzzle: a scene with a goal that the referee's verdicts meet or miss."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sandbox.art.palette import AMBER, CREAM, MUTED, PANEL, mix
+from sandbox.bots.hand import Hand
 from sandbox.bots.puzzles import best_defence, winning_move
 from sandbox.files.courses import course, following
 from sandbox.game.game import Game
@@ -27,15 +27,15 @@ if TYPE_CHECKING:
 class ChallengeScreen(PlayScreen):
     """`name` is that of a shipped scene, as in "lessons/join", or empty for a user's own."""
 
+    keeps_game = False  # "continue" is for whole games
+
     def __init__(self, app: "App", scene: Scene, name: str) -> None:
         assert scene.goal is not None
         self._goal, self._start, self._name = scene.goal, scene, name
         self._course, _, self._topic = name.partition("/")
+        self.hand = Hand(flicks=scene.goal.kind == "flick")
         players = (HUMAN, *[LEVELS[-1]] * (scene.rules.players - 1))
         super().__init__(app, Game(scene, first=0, players=players))
-
-    def paths_for(self, app: "App", path: Path | None) -> list[Path]:
-        return super().paths_for(app, path)[1:]  # "continue" is for whole games
 
     @property
     def ended(self) -> bool:
@@ -85,11 +85,13 @@ class ChallengeScreen(PlayScreen):
         return say("ending.met"), {"game": go.face_the_computer, "list": self._list}
 
     def remark(self) -> Remark:
-        turns, remark = self.game.turns, super().remark()
-        if self.ended and turns and self._goal.kind != "win":
-            before = self.game.states[-2].position
-            return commentary.verdict_remark(self.app.say, before, turns[-1].verdict)
-        return remark
+        say, game = self.app.say, self.game
+        if self.ended and game.turns and not self._met:
+            missed = "puzzle.missed" if self._goal.kind == "win" else "lesson.missed"
+            return Remark(say("ending.missed"), say(missed))
+        if self.ended and game.turns and self._goal.kind != "win":
+            return commentary.verdict_remark(say, game.states[-2].position, game.turns[-1].verdict)
+        return super().remark()
 
     def draw_panel(self, form: Form, rows: Stack) -> None:
         say, goal = self.app.say, self._goal

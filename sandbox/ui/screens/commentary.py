@@ -15,6 +15,7 @@ from sandbox.model.record import Turn
 from sandbox.model.verdict import Verdict
 from sandbox.rules.contacts import neighbours
 from sandbox.ui.draw.rect import Rect, Stack
+from sandbox.ui.screens.proposal import Hint
 from sandbox.ui.screens.seats import draw_badge
 from sandbox.ui.widgets.form import Form
 
@@ -53,6 +54,18 @@ def advice(
     target = say(f"advice.target_{leave}", face=say(f"coin.{coin.face.opposite}"), old=old)
     text = say(f"advice.{case}", face=say(f"coin.{coin.face.opposite}"), old=old, target=target)
     return Remark(say(f"advice.{case}_title"), text, coin)
+
+
+def hint_remark(say: Language, position: Position, hint: Hint, *, flick: bool) -> Remark:
+    move = hint.move
+    coin = position.coin(move.coin)
+    slide = "turn" if move.flip else "flick" if flick else "slide"
+    text = say(f"play.hint_{'flip' if move.kind is Kind.FLIP else slide}", coin=say.coin(coin))
+    if hint.chance is not None:
+        percent = round(100 * hint.chance)
+        outlook = {100: "won", 0: "lost"}.get(percent, "chance") if hint.proven else "chance"
+        text += " " + say(f"play.hint_{outlook}", n=percent)
+    return Remark(say("play.hint"), text, coin)
 
 
 def draw_remark(form: Form, rect: Rect, remark: Remark) -> None:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.art.motion import Pose
-from sandbox.art.palette import AMBER, CREAM, MINT, MUTED, NIGHT
+from sandbox.art.palette import AMBER, CREAM, MINT, MUTED, NIGHT, RED
 from sandbox.files.saves import new_scene_path, saved_scenes
 from sandbox.files.scenes import find_scene, save_scene, shipped_scenes
 from sandbox.model.coin import Coin
 from sandbox.model.options import REFEREES
-from sandbox.model.position import Position
+from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
+from sandbox.model.tolerances import OVERLAP
 from sandbox.ui.draw.rect import Rect, Stack
 from sandbox.ui.screens.free_table import TOOLS, FreeTableScreen
 from sandbox.ui.screens.purse import draw_purse
@@ -31,6 +32,7 @@ _TICK_STEPS = (1, 10, 100, 1000)  # mm
 class FreePlayScreen(FreeTableScreen):
     _tab = "play"
     _trails = _arrows = True
+    _warned = False
 
     def key(self, key: str) -> bool:
         actions: dict[str, Action] = {
@@ -44,6 +46,8 @@ class FreePlayScreen(FreeTableScreen):
             "ctrl+o": self._list_scenes,
             **{str(n): partial(self.choose_tool, tool) for n, tool in enumerate(TOOLS, 1)},
         }
+        if self.holding:
+            actions["escape"] = self.let_go
         if key not in actions:
             return super().key(key)
         actions[key]()
@@ -81,10 +85,18 @@ class FreePlayScreen(FreeTableScreen):
 
     def _start_game(self) -> None:
         scene = self._as_scene()
-        scene.position().check(refereed=True)
-        self.app.open(NewGameSheet(self.app, table=scene))
+        require_coin_count(len(scene.coins), refereed=True)
+        if self._overhanging():
+            self._warned = True
+            self.app.tell(self.app.say("free.overhang"))
+        else:
+            self.app.open(NewGameSheet(self.app, table=scene))
 
-    def draw_under(self, marker: Marker, poses: list[Pose]) -> None:
+    def _overhanging(self) -> list[Coin]:
+        table, coins = self.position.table, self.live_position.coins
+        return [coin for coin in coins if coin.on_table and table.overhang(coin) > OVERLAP]
+
+    def draw_under(self, marker: Marker) -> None:
         if self._trails:
             marker.dots(self.run.trail if self.run else self.trail, CREAM, 0.7)
         if self.aim and self.preview:
@@ -95,11 +107,13 @@ class FreePlayScreen(FreeTableScreen):
                     marker.coins([Pose.of(coin)], 0.35)
                     marker.outline(coin.centre, coin.radius, AMBER, 1 if coin.on_table else 0.4)
 
-    def draw_marks(self, marker: Marker, form: Form) -> None:
+    def draw_marks(self, marker: Marker, form: Form, poses: list[Pose]) -> None:
         if self._arrows and self.run:
             moving = self.run.slide.states()[self.run.speeds() * marker.scale > 60]
             for x, y, _, vx, vy, _ in moving[:_MOST_ARROWS].tolist():
                 marker.arrow((x, y), (x + vx * _ARROW_SECONDS, y + vy * _ARROW_SECONDS), MINT)
+        for overhanging in self._overhanging() if self._warned else ():
+            marker.halo(overhanging.centre, overhanging.radius, RED)
         if self.ruler:
             self._draw_ruler(marker, form)
         place = self.pointed_at

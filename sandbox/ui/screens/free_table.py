@@ -93,7 +93,7 @@ class FreeTableScreen(HandsOnScreen):
         return self.tool == "finger" and super().shows_finger
 
     @property
-    def flips_on_double_click(self) -> bool:
+    def may_flip(self) -> bool:
         return self.tool == "finger" and not self.live_position.moving
 
     @property
@@ -105,6 +105,7 @@ class FreeTableScreen(HandsOnScreen):
 
     def close(self) -> None:
         super().close()
+        self.let_go()
         self._previewing.cancel()
 
     def _set_table(self, position: Position) -> None:

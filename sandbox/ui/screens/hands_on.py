@@ -1,5 +1,6 @@
 """A screen on which the finger moves coins: dragging, pushing, flicking and tuning."""
 
+import math
 import time
 from abc import abstractmethod
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from sandbox.model.position import Position
 from sandbox.model.table import Surface
 from sandbox.physics.finger import shove_scale_for
 from sandbox.ui.draw.rect import Stack
-from sandbox.ui.screens.screen import Button, Screen
+from sandbox.ui.screens.screen import CLICK_ROOM, Button, Screen
 from sandbox.ui.screens.tuning import TuningPanel
 from sandbox.ui.table.aim import Aim
 from sandbox.ui.table.marks import Marker
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from sandbox.ui.app import App
 
 _DOUBLE_CLICK_SECONDS = 0.4
-_CLICK_ROOM = 5.0  # layout units that a click may wander
 
 
 class HandsOnScreen(Screen):
@@ -62,8 +62,9 @@ class HandsOnScreen(Screen):
     def shoot_again(self) -> None: ...
 
     @property
-    def flips_on_double_click(self) -> bool:
-        return True
+    @abstractmethod
+    def may_flip(self) -> bool:
+        """Whether a double click on a coin would try to turn it over now."""
 
     @property
     def pace(self) -> float:
@@ -96,6 +97,7 @@ class HandsOnScreen(Screen):
 
     def press(self, point: Point, button: Button) -> None:
         place = self.camera.to_table(point)
+        self.pressed_at = point
         coin = self.live_position.coin_at(place)
         if button is Button.TOUCH and coin and self._double_clicked(point):
             self.drop_run()
@@ -108,10 +110,12 @@ class HandsOnScreen(Screen):
 
     def _double_clicked(self, point: Point) -> bool:
         last, self._click = self._click, (point, time.monotonic())
-        if last and self._click[1] - last[1] < _DOUBLE_CLICK_SECONDS and self.flips_on_double_click:
-            self._click = None
-            return True
-        return False
+        if last is None or math.dist(last[0], point) > CLICK_ROOM or not self.may_flip:
+            return False
+        if self._click[1] - last[1] > _DOUBLE_CLICK_SECONDS:
+            return False
+        self._click = None
+        return True
 
     def begin_touch(self, coin: Coin | None, place: Point, button: Button) -> None:
         self.ghost = self.flying = None
@@ -128,8 +132,9 @@ class HandsOnScreen(Screen):
 
     def drag(self, point: Point) -> None:
         super().drag(point)
-        if self._click and abs(complex(*point) - complex(*self._click[0])) > _CLICK_ROOM:
-            self._click = None
+        if self.pressed_at:
+            return  # a click that wobbles must not move a coin, and so be a foul
+        self._click = None
         if self.aim:
             self.aim.pulled = self.camera.to_table(point)
         elif self.run and self.run.slide.touching:
@@ -191,9 +196,9 @@ class HandsOnScreen(Screen):
         if self.ghost:
             self.ghost.draw(marker, self.run.slide.steps if self.run else None)
         poses = self.poses()
-        self.draw_under(marker, poses)
+        self.draw_under(marker)
         marker.coins(poses)
-        self.draw_marks(marker, form)
+        self.draw_marks(marker, form, poses)
         if self.aim:
             self.aim.draw(marker)
         self._draw_finger(marker)
@@ -204,11 +209,11 @@ class HandsOnScreen(Screen):
             pill(form, (x, y), speed, AMBER)
 
     @abstractmethod
-    def draw_under(self, marker: Marker, poses: list[Pose]) -> None:
+    def draw_under(self, marker: Marker) -> None:
         """Marks that lie on the table, under the coins."""
 
     @abstractmethod
-    def draw_marks(self, marker: Marker, form: Form) -> None:
+    def draw_marks(self, marker: Marker, form: Form, poses: list[Pose]) -> None:
         """Marks over the coins."""
 
     def _draw_finger(self, marker: Marker) -> None:

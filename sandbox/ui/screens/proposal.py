@@ -30,12 +30,12 @@ def turn_seed(game: Game) -> int:
     return game.seed * 1009 + len(game.turns)
 
 
-def play_by_hand(fork: Game, choose: Chooser) -> Turn:
-    """The turn that comes of a steady hand playing the chosen move through the physics."""
+def played_by(hand: Hand, fork: Game, choose: Chooser) -> Turn:
+    """The turn that comes of the hand playing the chosen move through the physics."""
     if fork.turned_over:
         fork.play(Flip(fork.turned_over))
     seed = turn_seed(fork)
-    for gesture in Hand().gestures(fork.state, choose(fork.state, seed), seed):
+    for gesture in hand.gestures(fork.state, choose(fork.state, seed), seed):
         fork.play(gesture)
     return fork.turns[-1]
 

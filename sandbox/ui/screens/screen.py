@@ -1,5 +1,6 @@
 """What every screen has: a table seen through a camera, and a panel beside it."""
 
+import math
 from abc import ABC, abstractmethod
 from enum import Enum, auto
 from functools import partial
@@ -22,6 +23,7 @@ from sandbox.ui.widgets.form import Action, Control, Form
 if TYPE_CHECKING:
     from sandbox.ui.app import App
 
+CLICK_ROOM = 4.0  # layout units that a click may wander before it is a drag
 _PAN_STRIDE = 40  # layout units for one press of a key
 _SCALE_BARS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)  # mm
 
@@ -39,6 +41,7 @@ class Screen(ABC):
         self.app = app
         self.camera = Camera(app.table_area, self.position)
         self.motion: Motion | None = None
+        self.pressed_at: Point | None = None  # until the pointer has left the spot
         self._panning_from: Point | None = None
 
     @property
@@ -87,12 +90,14 @@ class Screen(ABC):
         self.camera.frame(self.position)
 
     def press(self, point: Point, button: Button) -> None:
-        self._panning_from = point
+        self._panning_from = self.pressed_at = point
 
     def drag(self, point: Point) -> None:
+        if self.pressed_at and math.dist(point, self.pressed_at) <= CLICK_ROOM:
+            return
+        self.pressed_at = None
         if start := self._panning_from:
-            if point != start:
-                self.camera.pan(point[0] - start[0], point[1] - start[1])
+            self.camera.pan(point[0] - start[0], point[1] - start[1])
             self._panning_from = point
 
     def release(self, point: Point) -> None:

@@ -8,6 +8,7 @@ from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
 from sandbox.files.scenes import load_scene
 from sandbox.model.position import Position
+from sandbox.model.record import Record
 from sandbox.ui.draw.rect import Rect, Stack
 from sandbox.ui.screens.screen import Screen
 from sandbox.ui.sheets.course import CourseSheet
@@ -30,6 +31,10 @@ class StartScreen(Screen):
     def __init__(self, app: "App") -> None:
         self._position = load_scene("title").position()
         self._games = saved_games()
+        self._unfinished: Record | None = None
+        with app.reporting():
+            if self._games and not (latest := load_record(self._games[0])).over:
+                self._unfinished = latest
         super().__init__(app)
         self.resized()
 
@@ -47,11 +52,9 @@ class StartScreen(Screen):
 
     @property
     def _suggested(self) -> str:
-        return "continue" if self._games else "computer" if self.app.settings.solved else "learn"
-
-    def _continue(self) -> None:
-        path = self._games[0]
-        self.app.go.play_on(load_record(path), path=path)
+        if self._unfinished:
+            return "continue"
+        return "computer" if self._games or self.app.settings.solved else "learn"
 
     def _learn(self) -> None:
         if self.app.settings.solved:
@@ -79,8 +82,11 @@ class StartScreen(Screen):
         app, go = self.app, self.app.go
         footer = rows.bottom(38).columns(2)
         games = rows.bottom(38, 16)
+        resume = (
+            partial(go.play_on, self._unfinished, path=self._games[0]) if self._unfinished else None
+        )
         entries: dict[str, tuple[str, Action | None]] = {
-            "continue": ("play", self._continue if self._games else None),
+            "continue": ("play", resume),
             "learn": ("learn", self._learn),
             "computer": ("computer", go.face_the_computer),
             "friend": ("friend", go.face_a_friend),

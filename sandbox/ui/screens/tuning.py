@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from sandbox.art.palette import AMBER, CREAM, MUTED
@@ -126,6 +127,10 @@ class TuningPanel:
     def _save(self, name: str) -> None:
         if name.casefold() in preset_surfaces():
             name = self._app.say("tuning.my", name=name)
+        if name != self._surface.name:  # saving a surface again under its own name updates it
+            taken, wanted = user_surfaces(), name
+            spares = (f"{wanted} {number}" for number in count(2))
+            name = next(each for each in chain([wanted], spares) if each not in taken)
         surface = replace(self._surface, name=name)
         path = save_surface(surface)
         self._screen.resurface(surface)

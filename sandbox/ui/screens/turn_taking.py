@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sandbox.art import sound
+from sandbox.bots.hand import Hand
 from sandbox.bots.levels import bot_named
 from sandbox.files.records import save_record
+from sandbox.files.saves import new_game_path
 from sandbox.game.game import Game
 from sandbox.model.coin import Coin, Point
 from sandbox.model.gesture import Flip
@@ -18,12 +20,12 @@ from sandbox.model.table import Surface
 from sandbox.model.tolerances import TOUCH
 from sandbox.ui.jobs import Latest
 from sandbox.ui.screens.hands_on import HandsOnScreen
-from sandbox.ui.screens.proposal import Chooser, Hint, best_hint, play_by_hand
+from sandbox.ui.screens.keyboard import PICKING_KEYS, pick
+from sandbox.ui.screens.proposal import Chooser, Hint, best_hint, played_by
 from sandbox.ui.screens.screen import Button
 from sandbox.ui.table.motion import Motion, easing, playback
 from sandbox.ui.table.picker import Picker
 from sandbox.ui.table.run import Run
-from sandbox.ui.widgets.focus import ARROWS
 
 if TYPE_CHECKING:
     from sandbox.ui.app import App
@@ -33,14 +35,18 @@ _REHEARSAL_PAUSE = 1.6  # s to compare a repeated shot with its ghost
 
 
 class TurnTakingScreen(HandsOnScreen):
-    """The game is written to each of `paths` whenever it changes."""
+    """The game is saved whenever it changes: to `path`, or else to a new file of its own."""
 
-    def __init__(self, app: "App", game: Game, paths: list[Path]) -> None:
+    keeps_game = True
+    hand = Hand()
+
+    def __init__(self, app: "App", game: Game, path: Path | None) -> None:
         self.game = game
         self.hint: Hint | None = None
         self.picker: Picker | None = None
         self.thinking, self.hinting = Latest(app.thinker), Latest(app.thinker)
-        self._paths = paths
+        self._path = path
+        self._copy_path, app.go.record_path = app.go.record_path, None
         self._rehearsing = self._tuned = False
         super().__init__(app)
 
@@ -62,7 +68,7 @@ class TurnTakingScreen(HandsOnScreen):
         return idle and self.human_to_move
 
     @property
-    def flips_on_double_click(self) -> bool:
+    def may_flip(self) -> bool:
         showing = self.thinking.running or self.motion or self._rehearsing or self.flying
         flips = self.game.state.rules.flip.style is not FlipStyle.NEVER
         return flips and self.human_to_move and not showing
@@ -86,9 +92,9 @@ class TurnTakingScreen(HandsOnScreen):
             self.frame_view()
         if not self.ended and not self.human_to_move:
             self.app.go.need_bots()
-            self._play_by_hand(self.chooser(), _BOT_PAUSE)
+            self.play_by_hand(self.chooser(), _BOT_PAUSE)
 
-    def _play_by_hand(self, choose: Chooser, pause: float = 0.0) -> None:
+    def play_by_hand(self, choose: Chooser, pause: float = 0.0) -> None:
         def show(turn: Turn) -> None:
             # A coin that the player has already turned over must not be seen to turn again.
             seen = turn.gestures[1:] if self.game.turned_over else turn.gestures
@@ -96,7 +102,7 @@ class TurnTakingScreen(HandsOnScreen):
             self.motion = Motion.pause(self.position, pause, partial(self._begin, shown))
 
         self.picker = None
-        self.thinking.start(partial(play_by_hand, self.game.fork(), choose), show)
+        self.thinking.start(partial(played_by, self.hand, self.game.fork(), choose), show)
 
     def _begin(self, motion: Motion) -> None:
         self.motion = motion
@@ -121,7 +127,9 @@ class TurnTakingScreen(HandsOnScreen):
 
     def save(self) -> None:
         self._tuned = False
-        for path in self._paths:
+        if self.keeps_game and self._path is None:
+            self._path = new_game_path()
+        for path in filter(None, (self._path, self._copy_path)):
             self.app.writer.submit(partial(save_record, self.game.record(), path))
 
     def press(self, point: Point, button: Button) -> None:
@@ -193,11 +201,16 @@ class TurnTakingScreen(HandsOnScreen):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self.game.turns or self.game.turned_over or self.run)
+        own_turns = not all(map(self._is_between_bots, self.game.turns))
+        return bool(own_turns or self.game.turned_over or self.run or self._rehearsing)
 
     def undo(self) -> None:
         """Take back the slide in progress or, with none, the last turn that a person played."""
+        if not self.can_undo:
+            return
         shown, game = self.live_position, self.game
+        if game.over:
+            self._path = None  # the finished game stays as it is, for review
         under_way = self.run or self._rehearsing or self.thinking.running or self._showing_turn
         own_move = under_way and (self.human_to_move or self._rehearsing)
         self._interrupt()
@@ -245,42 +258,24 @@ class TurnTakingScreen(HandsOnScreen):
             self.redo()
         elif key == "h":
             self.ask_hint()
-        elif key == "escape" and (self.picker or self.holding):
+        elif key == "escape" and (self.picker or self.aim or self.run or self.hint):
             self._step_back()
-        elif key in (*ARROWS, "enter", "space", "f") and not self.ended:
+        elif key in PICKING_KEYS and not self.ended:
             if self.motion and self.motion.skippable and self.human_to_move:
                 self.finish_motion()
             if self.may_touch and not self.aim:
-                self._pick(key)
+                pick(self, key)
         else:
             return super().key(key)
         return True
 
     def _step_back(self) -> None:
         self.let_go()
-        if self.picker and self.picker.lifted:
+        if self.run:
+            self.drop_run()
+        elif self.picker and self.picker.lifted:
             self.picker.put_down()
-        else:
+        elif self.picker:
             self.picker = None
-
-    def _pick(self, key: str) -> None:
-        picker = self.picker
-        if key == "f":
-            place = self.pointed_at
-            pointed = self.position.coin_at(place) if place else None
-            if coin := self.position.coin(picker.coin) if picker else pointed:
-                if picker:
-                    picker.put_down()
-                self.flip(coin)
-        elif picker is None:
-            first = self.game.turned_over or (self.hint.move.coin if self.hint else None)
-            self.picker = Picker(self.position, self.game.moves, first)
-        elif key in ARROWS:
-            picker.arrow(key)
-        elif picker.lifted:
-            move = picker.move
-            self._play_by_hand(lambda _state, _seed: move)
-        elif self.game.turned_over not in (None, picker.coin):
-            self.flip(self.position.coin(self.game.turned_over or ""))
         else:
-            picker.lift(self.slides_of(picker.coin), self.hint.move if self.hint else None)
+            self.hint = None

@@ -1,5 +1,6 @@
 """The rules in pictures, and the keys."""
 
+import sys
 from functools import partial
 from itertools import pairwise
 
@@ -35,10 +36,11 @@ _PICTURES: dict[str, tuple[list[tuple[int, Face, float, float]], list[Point]]] =
 }
 _KEYS = {
     "mouse": ("drag", "push", "flick", "flip", "zoom", "pan"),
-    "game": ("pick", "place", "play", "turn", "undo", "hint"),
+    "game": ("pick", "place", "play", "turn", "undo", "hint", "arcs"),
     "free": ("tools", "pause", "step", "slow", "again", "files"),
-    "anywhere": ("focus", "view", "arcs", "mute", "help", "back"),
+    "anywhere": ("focus", "view", "mute", "help", "back"),
 }
+_CONTROL = "Cmd" if sys.platform == "darwin" else "Ctrl"
 _SCALE = 2.2  # layout units a mm
 
 
@@ -80,8 +82,8 @@ class HelpSheet(Sheet):
         say = self.app.say
         form.text(rows.top(28, 4), say(f"keys.{group}"), 16, AMBER, style="bold")
         for name in _KEYS[group]:
-            keys, _, meaning = say(f"keys.{name}").partition(" | ")
-            left, right = rows.top(30, 5).split(190, 14)
+            keys, _, meaning = say(f"keys.{name}").replace("Ctrl", _CONTROL).partition(" | ")
+            left, right = rows.top(27, 4).split(190, 14)
             form.layer.box(left, PANEL_RAISED, radius=7)
             form.text(left.inset(8, 0), keys, 13, CREAM, style="bold", align="centre")
             form.text(right, meaning, 13.5, MUTED)

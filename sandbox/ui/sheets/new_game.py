@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sandbox.art.palette import MUTED
 from sandbox.files.currencies import CURRENCIES
-from sandbox.files.settings import PURSES
+from sandbox.files.settings import GAME_REFEREES, PURSES
 from sandbox.files.surfaces import preset_surfaces, user_surfaces
 from sandbox.model import limits
 from sandbox.model.options import FlipStyle, Leave, OnFoul
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from sandbox.ui.app import App
 
 _LABEL = 128  # layout units
-_REFEREES = ("strict", "cafe", "flick")
 
 
 class NewGameSheet(Sheet):
@@ -62,7 +61,8 @@ class NewGameSheet(Sheet):
         scene = self._setup.scene()
         if self._table:
             scene = replace(self._table, rules=scene.rules)
-        self.app.remember(setup=self._setup)
+        levels = (player for player in self._setup.players if player in LEVELS)
+        self.app.remember(setup=self._setup, level=next(levels, self.app.settings.level))
         self.app.go.play(scene, self._setup.players)
 
     def draw_body(self, form: Form, rows: Stack) -> None:
@@ -110,7 +110,7 @@ class NewGameSheet(Sheet):
 
     def _draw_rules(self, form: Form, rows: Stack) -> None:
         say, setup = self.app.say, self._setup
-        self._ask(form, rows, "referee", {name: say(f"referee.{name}") for name in _REFEREES})
+        self._ask(form, rows, "referee", {name: say(f"referee.{name}") for name in GAME_REFEREES})
         self._explain(form, rows, f"referee.{setup.referee}_note")
         self._ask(form, rows, "on_foul", {each: say(f"on_foul.{each}") for each in OnFoul})
         self._ask(form, rows, "leave", {each: say(f"leave.{each}") for each in Leave})

@@ -55,16 +55,15 @@ def button(
 
 
 def switch(
-    form: Form, name: str, rect: Rect, label: str, on: bool, turn: Callable[[bool], object] | None
+    form: Form, name: str, rect: Rect, label: str, on: bool, turn: Callable[[bool], object]
 ) -> None:
-    hovered = turn is not None and form.add(name, Control(rect, partial(turn, not on)))
-    alpha = 1.0 if turn else DISABLED
+    hovered = form.add(name, Control(rect, partial(turn, not on)))
     words, place = rect.split(-36, 8)
-    form.text(words, label, 13.5, WHITE if hovered else CREAM, alpha=alpha)
+    form.text(words, label, 13.5, WHITE if hovered else CREAM)
     track = Rect.around(place.centre, 36, 20)
-    form.layer.box(track, AMBER if on else PANEL_LINE, alpha, radius=10)
+    form.layer.box(track, AMBER if on else PANEL_LINE, radius=10)
     knob = track.right - 10 if on else track.x + 10, track.centre[1]
-    form.layer.disc(knob, 7, INK if on else MUTED, alpha)
+    form.layer.disc(knob, 7, INK if on else MUTED)
 
 
 def choice(
