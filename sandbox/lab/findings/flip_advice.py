@@ -68,7 +68,7 @@ def advise_on_flips(study: Study) -> Finding | None:
         )
     text = paragraph(
         "A flip would earn its place by making skill count for more, keeping games open for "
-        "longer or changing the lead more often, by enough to notice and at no such cost elsewhere. "
+        "longer or changing the lead more often, noticeably and at no such cost elsewhere. "
         f"None of the {counted(len(cases), 'rule')} tried does that beyond noise.",
         _objections(cases),
         _for_variety(study, cases),
@@ -84,8 +84,8 @@ def _for_variety(study: Study, cases: list[_Case]) -> str:
         return ""
     best = max(lively, key=lambda variant: turned[variant.name].value)
     return (
-        f"If you want a flip for variety, try {named(best.name)}: it shows no harm to speak of, and turns "
-        f"{with_interval(m.TURNED, turned[best.name])} of games"
+        f"If you want a flip for variety, try {named(best.name)}: it shows no harm to speak of, "
+        f"and turns {with_interval(m.TURNED, turned[best.name])} of games"
         f"{', with no tokens to count' * (best.scene.rules.flip.tokens is None)}."
     )
 
