@@ -7,9 +7,6 @@ from pathlib import Path
 import pytest
 
 from benchmarks.faults_limits import CASES, refuse
-from sandbox.files.scenes import load_scene
-from sandbox.model.gesture import Drag
-from sandbox.physics.perform import perform
 from tests.cli.running import ROOT, run, run_apart
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs resource limits or modes")
@@ -26,15 +23,7 @@ print(double(21))
 """
 
 
-@pytest.fixture(scope="module")
-def compiled():
-    """The caps are on a refusal, and must not be spent on a first compile."""
-    position = load_scene("join").position()
-    perform(position, Drag(position.coins[0].id, ((0, 0),)))
-
-
 @posix_only
-@pytest.mark.usefixtures("compiled")
 @pytest.mark.parametrize("case", [c for c in CASES if not c.slow], ids=lambda case: case.name)
 def test_input_past_a_limit_is_refused_under_a_cap(tmp_path, case):
     assert refuse(case, tmp_path).failure is None

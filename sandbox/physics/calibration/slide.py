@@ -26,7 +26,7 @@ _MOST_SCATTER = 0.03  # of the slide's length
 _MOST_DOUBT = 0.3  # of the friction, to each side
 _LEAST_ERROR = 0.001  # of the friction: no clock or scale is better
 _LEAST_NOISE = 0.005  # mm
-_TRACE_NOISE = 0.001  # mm: a simulated trace errs only by its rounding and its steps
+_TRACE_NOISE = 0.001  # mm: with no spin to allow for, a simulated trace is all but exact
 _TRUE_REST = 20.0  # standard deviations that it would have come back by, had it only turned
 _LEAST_REST_ROWS = 10
 _MOST_ROWS = 2_000  # more add nothing but time
@@ -49,7 +49,8 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
         _require_slowing(braking, times[sliding])
     if stretch.moves_on:
         _require_rest(braking, float(times[-1]), motion.noise)
-    least_noise = _TRACE_NOISE if track.simulated else _LEAST_NOISE
+    exact = track.simulated and bool((shares == 1).all())
+    least_noise = _TRACE_NOISE if exact else _LEAST_NOISE
     estimate, scatter = _judged(braking, times[rows], distances[rows], least_noise)
     _require_no_rival(braking, times, distances, push, rows)
     first = int(sliding[0])
