@@ -1,18 +1,18 @@
 """Find the "win in N" puzzles and write them to scenes/puzzles (or to `--out`).
 
-There is one puzzle for each grade and idea, the currencies taking turns. Candidates are the late
-positions of seeded random games. One is kept when
+Each grade has six puzzles, the currencies taking turns. Each shows another idea, except in the top
+grade, where some ideas are too rare. Candidates are the late positions of seeded random games. One
+is kept when
 
 - the quickest forced win takes just the grade's number of moves, and that is proven quickly;
 - it has the grade's number of move classes, and only one of them wins so soon (from grade 4, two);
 - against the best defence, each move of the solution wins on at least 80% of its class's arcs,
   tried every 3 mm, and on 10 mm or more of them, so that a hand need not hit an exact spot.
 
-`--quick` finds only the first grade.
+`--grade N` finds one grade alone.
 """
 
 import argparse
-import itertools
 import math
 import random
 import sys
@@ -36,6 +36,7 @@ from sandbox.rules.moves import has_move, legal_moves
 from sandbox.rules.turns import apply_move
 
 IDEAS = ("join", "leave", "roll", "join a notch", "leave for a notch", "shut out")
+PER_GRADE = len(IDEAS)
 QUICK_PROOF = 6_000  # playouts
 WIDE_SHARE = 0.8
 WIDE_LENGTH = 10.0  # mm
@@ -51,6 +52,7 @@ class Grade:
     coins: range
     classes: range
     most_winning: int
+    repeats: int = 1  # of one idea
 
 
 GRADES = (
@@ -58,7 +60,7 @@ GRADES = (
     Grade(2, moves=2, coins=range(5, 8), classes=range(4, 9), most_winning=1),
     Grade(3, moves=2, coins=range(7, 11), classes=range(9, 21), most_winning=1),
     Grade(4, moves=3, coins=range(7, 11), classes=range(8, 21), most_winning=2),
-    Grade(5, moves=4, coins=range(7, 11), classes=range(8, 25), most_winning=2),
+    Grade(5, moves=4, coins=range(7, 11), classes=range(8, 25), most_winning=2, repeats=3),
 )
 
 
@@ -170,12 +172,12 @@ def fitting_idea(state: GameState, grade: Grade, wanted: list[str]) -> str | Non
 
 
 def puzzles_of(grade: Grade) -> list[Scene]:
-    """One puzzle for each idea, those with fewer choices first."""
+    """The grade's puzzles, those with fewer choices first."""
     rng = random.Random(f"puzzles {grade.number}")
     goal = Goal("win", moves=grade.moves, grade=grade.number)
     found: list[tuple[int, Scene]] = []
-    wanted = list(IDEAS)
-    while wanted:
+    wanted = list(IDEAS) * grade.repeats
+    while len(found) < PER_GRADE:
         currency = CURRENCIES[(len(found) + 2 * (grade.number - 1)) % len(CURRENCIES)]
         state = candidate(grade, currency, wanted == ["shut out"], rng)
         if state and (idea := fitting_idea(state, grade, wanted)):
@@ -189,12 +191,12 @@ def puzzles_of(grade: Grade) -> list[Scene]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--grade", type=int, choices=[grade.number for grade in GRADES])
     parser.add_argument("--out", type=Path, default=SCENES / "puzzles")
     arguments = parser.parse_args()
-    grades = GRADES[:1] if arguments.quick else GRADES
-    for number, scene in enumerate(itertools.chain.from_iterable(map(puzzles_of, grades)), 1):
-        save_scene(replace(scene, name=f"Puzzle {number}"), arguments.out / f"{number:02}.toml")
+    for grade in [GRADES[arguments.grade - 1]] if arguments.grade else GRADES:
+        for number, scene in enumerate(puzzles_of(grade), 1 + PER_GRADE * (grade.number - 1)):
+            save_scene(replace(scene, name=f"Puzzle {number}"), arguments.out / f"{number:02}.toml")
     return 0
 
 
