@@ -93,7 +93,7 @@ def kernel(function: _Function) -> _Function:
     if compiled is not function:  # NUMBA_DISABLE_JIT hands the function back
         try:
             compiled._cache = _ForgivingCache(function)
-        except (OSError, RuntimeError):
+        except (OSError, RuntimeError, AttributeError):  # no folder, or numba changed inside
             _tell_uncached()
     return cast(_Function, compiled)
 
