@@ -1,16 +1,15 @@
-"""Where each coin is drawn at a moment of a replayed turn, a tidying, a flip or a fall."""
+"""Showing a turn again from its record: where each coin and the finger are at each moment."""
 
 import math
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
-from sandbox.art.coins import CoinLook, look_of
-from sandbox.model.coin import Coin, Face, Point
+from sandbox.art.poses import Pose, between, clamped, coasting, eased_poses, still_poses, tumbling
+from sandbox.model.coin import Coin, Point
 from sandbox.model.gesture import Drag, Flick, Flip, Push, Stroke
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
-from sandbox.model.table import Table
 from sandbox.model.tolerances import FINGER_RADIUS, STEP, TOUCH
 
 FLIP_SECONDS = 0.5
@@ -19,68 +18,10 @@ FALL_SECONDS = 0.45
 
 _LONGEST_SLIDE = 4.0  # s: a longer one is shown faster
 _FLICK_SECONDS = 0.12  # how long a flicking finger stays in sight
-_EDGE_ON = 0.07  # a coin's thickness, in diameters
-_LIFT_GROWTH = 0.3
-_FALL_SHRINKING = 0.45
 _SEEN_TO_MOVE = 0.02  # mm
 
 Stop = tuple[float, float, float]  # seconds, x, y
 Trail = tuple[Stop, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Pose:
-    """How to draw a coin now.
-
-    `squash` narrows it on the screen as it turns over, and `lift`, from 0 to 1, parts it from
-    its shadow. `scale` grows it as it rises and shrinks it as it falls.
-    """
-
-    coin: Coin
-    x: float
-    y: float
-    angle: float
-    face: Face
-    squash: float = 1.0
-    lift: float = 0.0
-    scale: float = 1.0
-    opacity: float = 1.0
-
-    @classmethod
-    def of(cls, coin: Coin) -> "Pose":
-        return cls(coin, coin.x, coin.y, coin.angle, coin.face)
-
-    @property
-    def look(self) -> CoinLook:
-        return replace(look_of(self.coin), face=self.face)
-
-
-def ease(share: float) -> float:
-    """From rest at 0 to rest at 1."""
-    share = _clamped(share)
-    return share * share * (3 - 2 * share)
-
-
-def still_poses(position: Position) -> list[Pose]:
-    return [Pose.of(coin) for coin in position.coins if coin.on_table]
-
-
-def eased_poses(start: Position, end: Position, share: float) -> list[Pose]:
-    """The coins `share` of the time from one position to another, in drawing order.
-
-    A coin whose face differs turns over. One that is on the table at only one end falls or rises.
-    """
-    if share >= 1:
-        return still_poses(end)
-    share = _clamped(share)
-    starts, ends = ({coin.id: coin for coin in each.coins} for each in (start, end))
-    poses = []
-    for coin_id, coin in (starts | ends).items():
-        absent = replace(coin, on_table=False)
-        first, last = starts.get(coin_id, absent), ends.get(coin_id, absent)
-        if first.on_table or last.on_table:
-            poses.append(_eased(first, last, share, end.table))
-    return sorted((pose for pose in poses if pose.opacity), key=lambda pose: pose.lift)
 
 
 def turn_duration(turn: Turn) -> float:
@@ -127,48 +68,6 @@ def finger_at(turn: Turn, seconds: float) -> Point | None:
     return None
 
 
-def _clamped(share: float) -> float:
-    return min(1.0, max(0.0, share))
-
-
-def _between(first: Coin, last: Coin, share: float, turn: float) -> Pose:
-    x, y = first.x + (last.x - first.x) * share, first.y + (last.y - first.y) * share
-    return Pose(last, x, y, first.angle + turn * share, first.face)
-
-
-def _eased(first: Coin, last: Coin, share: float, table: Table) -> Pose:
-    # Angles are never wrapped, and an undone spin should not unwind every turn of it.
-    pose = _between(first, last, ease(share), math.remainder(last.angle - first.angle, math.tau))
-    if first.face is not last.face:
-        pose = _tumbling(pose, last.face, share)
-    if first.on_table and last.on_table:
-        return pose
-    if first.on_table:
-        return _falling(pose, last, table, share)
-    return _falling(pose, first, table, 1 - share)
-
-
-def _falling(pose: Pose, fallen: Coin, table: Table, share: float) -> Pose:
-    """It shrinks and fades, and slips clear of any edge that its centre has passed."""
-    slip, depth = fallen.radius * _coasting(share), share**2
-    return replace(
-        pose,
-        x=pose.x + math.copysign(slip, fallen.x) * (abs(fallen.x) >= table.width / 2),
-        y=pose.y + math.copysign(slip, fallen.y) * (abs(fallen.y) >= table.height / 2),
-        scale=pose.scale * (1 - _FALL_SHRINKING * depth),
-        opacity=1 - depth,
-    )
-
-
-def _tumbling(pose: Pose, landing: Face, share: float) -> Pose:
-    """Half a turn in the air to land on the other face, or a whole turn to land on the same."""
-    width = math.cos(ease(share) * (math.tau if landing is pose.face else math.pi))
-    lift = 4 * share * (1 - share)
-    face = pose.face if width >= 0 else pose.face.opposite
-    squash = max(_EDGE_ON, abs(width))
-    return replace(pose, face=face, squash=squash, lift=lift, scale=1 + _LIFT_GROWTH * lift)
-
-
 def _slide_seconds(turn: Turn) -> float:
     return max(turn.seconds, turn.trail[-1][0] if turn.trail else 0.0)
 
@@ -206,7 +105,7 @@ def _flip_poses(before: Position, turned: Position, turn: Turn, share: float) ->
         return eased_poses(before, turned, share)
     # A tossed coin that lands as it lay still goes up in the air.
     poses = [
-        _tumbling(pose, pose.face, share) if pose.coin.id == turn.verdict.coin else pose
+        tumbling(pose, pose.face, share) if pose.coin.id == turn.verdict.coin else pose
         for pose in still_poses(before)
     ]
     return sorted(poses, key=lambda pose: pose.lift)
@@ -223,20 +122,15 @@ def _slide_poses(before: Position, turn: Turn, share: float) -> list[Pose]:
         last = ends.get(coin.id, coin)
         if last is mover:
             x, y = _along(turn.trail, clock)
-            angle = coin.angle + (last.angle - coin.angle) * _coasting(share)
+            angle = coin.angle + (last.angle - coin.angle) * coasting(share)
             poses.append(Pose(last, x, y, angle, coin.face))
         elif (coin.centre, coin.angle) == (last.centre, last.angle):
             poses.append(Pose.of(coin))
         else:
             struck = _struck_at(coin, mover, turn.trail) if mover else 0.0
-            done = _coasting((clock - struck) / max(duration - struck, STEP))
-            poses.append(_between(coin, last, done, last.angle - coin.angle))
+            done = coasting((clock - struck) / max(duration - struck, STEP))
+            poses.append(between(coin, last, done, last.angle - coin.angle))
     return poses
-
-
-def _coasting(share: float) -> float:
-    """The share of its way that a coin has gone, slowing evenly to rest."""
-    return 1 - (1 - _clamped(share)) ** 2
 
 
 def _struck_at(coin: Coin, mover: Coin, trail: Trail) -> float:
@@ -253,7 +147,7 @@ def _gap_on_the_way(coin: Coin, mover: Coin, start: Stop, end: Stop) -> tuple[fl
     if not leg:
         return abs(to_coin) - reach, leaves
     ahead = to_coin / leg
-    share = _clamped(ahead.real - math.sqrt(max(0.0, (reach / abs(leg)) ** 2 - ahead.imag**2)))
+    share = clamped(ahead.real - math.sqrt(max(0.0, (reach / abs(leg)) ** 2 - ahead.imag**2)))
     return abs(to_coin - leg * share) - reach, leaves + (arrives - leaves) * share
 
 

@@ -6,12 +6,11 @@ from functools import lru_cache
 
 from PIL import Image
 
-from sandbox.art.coins import SHADOW_OFFSET, SHADOW_SPREAD, CoinLook, coin_image, shadow_image
-from sandbox.art.motion import Pose
+from sandbox.art.coins import SHADOW_SPREAD, CoinLook, coin_image, shadow_image
+from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Point
 
-_LIFTED_SHADOW = 5.0  # how many times further its shadow lies when a coin is at its highest
 _MOST_SPRITE = 1536  # pixels: a larger coin is drawn at this size and enlarged
 _MOST_KEPT = 320  # pixels: larger sprites are few, and too big to keep
 _MARGIN = 2  # clear pixels round a sprite, so that its edge is filtered like the rest
@@ -38,12 +37,10 @@ def _in_sight(pose: Pose, view: View) -> bool:
 
 
 def _paint_shadow(image: Image.Image, view: View, pose: Pose) -> None:
-    length = pose.coin.diameter * (1 + _LIFTED_SHADOW * pose.lift)
-    centre = (pose.x + SHADOW_OFFSET[0] * length, pose.y + SHADOW_OFFSET[1] * length)
+    centre = view.to_pixels(pose.shadow_centre)
     width = SHADOW_SPREAD * _width(pose, view)
     sprite = _shadow_sprite(pose.look.hole, min(_MOST_KEPT, math.ceil(width)))
-    opacity = pose.opacity**2 * (1 - 0.45 * pose.lift)
-    _place(image, sprite, view.to_pixels(centre), (width * pose.squash, width), opacity)
+    _place(image, sprite, centre, (width * pose.squash, width), pose.shadow_opacity)
 
 
 def _paint_coin(image: Image.Image, view: View, pose: Pose) -> None:

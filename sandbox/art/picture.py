@@ -7,8 +7,8 @@ from PIL import Image
 
 from sandbox.art.light import TOWARDS_LIGHT
 from sandbox.art.marks import draw_caption, draw_trail, pin_image
-from sandbox.art.motion import still_poses
 from sandbox.art.painter import paint_coins
+from sandbox.art.poses import still_poses
 from sandbox.art.tables import backdrop
 from sandbox.art.view import Size, View
 from sandbox.model.coin import Coin

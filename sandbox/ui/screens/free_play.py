@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from sandbox.art.motion import Pose
 from sandbox.art.palette import AMBER, CREAM, MINT, MUTED, NIGHT, RED
+from sandbox.art.poses import Pose
 from sandbox.files.saves import new_scene_path, saved_scenes
 from sandbox.files.scenes import find_scene, save_scene, shipped_scenes
 from sandbox.model.coin import Coin

@@ -15,7 +15,7 @@ from sandbox.model.gesture import Flick
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
 from sandbox.model.table import Surface
-from sandbox.model.tolerances import STEP, TOUCH
+from sandbox.model.tolerances import HAIR, STEP
 from sandbox.model.trace import Trace
 from sandbox.physics.perform import perform
 from sandbox.ui.jobs import Latest
@@ -31,7 +31,6 @@ TOOLS = ("finger", "place", "add", "remove", "flip", "ruler")
 SLOW_PACE = 0.2
 SINGLE_STEP = 8 * STEP  # one frame at 60 a second
 _LEAST_THROW = 40.0  # mm/s: slower than this, letting go is not a shot
-_HAIR = TOUCH / 30  # mm left between a placed coin and the one it rests against
 _UNDO_DEPTH = 100
 _SHOVES = 8  # tries at finding room beside the coins in the way
 
@@ -52,7 +51,7 @@ def room_for(position: Position, coin: Coin) -> Coin | None:
         if other is None or coin.gap(other) >= 0:
             return coin if position.table.overhang(coin) < coin.radius else None
         angle = math.atan2(coin.y - other.y, coin.x - other.x)
-        apart = coin.radius + other.radius + _HAIR
+        apart = coin.radius + other.radius + HAIR
         coin = coin.moved_to((other.x + apart * math.cos(angle), other.y + apart * math.sin(angle)))
     return None
 

@@ -4,8 +4,8 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sandbox.art.motion import Pose
 from sandbox.art.palette import AMBER, CREAM, MINT, PLAYERS, RED
+from sandbox.art.poses import Pose
 from sandbox.model.coin import Coin
 from sandbox.ui.table.contacts import ContactMarks
 from sandbox.ui.table.marks import Marker

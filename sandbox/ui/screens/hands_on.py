@@ -5,8 +5,8 @@ import time
 from abc import abstractmethod
 from typing import TYPE_CHECKING
 
-from sandbox.art.motion import Pose
 from sandbox.art.palette import AMBER
+from sandbox.art.poses import Pose
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import UnsettledError
 from sandbox.model.gesture import Flick

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sandbox.art import sound
-from sandbox.art.motion import Pose
 from sandbox.art.palette import AMBER, MUTED, PLAYERS
+from sandbox.art.poses import Pose
 from sandbox.game.game import Game
 from sandbox.model.coin import Coin
 from sandbox.model.move import Kind

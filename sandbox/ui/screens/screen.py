@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sandbox.art.motion import Pose, still_poses
 from sandbox.art.palette import CREAM, NIGHT, PANEL_LINE
+from sandbox.art.poses import Pose, still_poses
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.ui.draw.layer import Frame

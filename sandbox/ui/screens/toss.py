@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sandbox.art.coins import look_of
 from sandbox.art.palette import NIGHT
+from sandbox.art.poses import EDGE_ON
 from sandbox.files.language import Language
 from sandbox.model.coin import Coin, Face
 from sandbox.ui.draw.rect import Rect
@@ -37,7 +38,9 @@ def draw_toss(
     lift = 4 * share * (1 - share)
     x, y = area.centre
     form.layer.box(area, NIGHT, 0.72 * alpha)
-    form.layer.coin((x, y - 30 - 60 * lift), 120 + 50 * lift, look, 0, max(0.07, abs(width)), alpha)
+    form.layer.coin(
+        (x, y - 30 - 60 * lift), 120 + 50 * lift, look, 0, max(EDGE_ON, abs(width)), alpha
+    )
     if share < 1 and len(players) == 2:
         heads, tails = (seat_name(say, players, seat) for seat in (0, 1))
         pill(form, (x, y + 72), say("play.toss_sides", heads=heads, tails=tails), size=15)

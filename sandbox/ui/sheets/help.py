@@ -4,8 +4,8 @@ import sys
 from functools import partial
 from itertools import pairwise
 
-from sandbox.art.motion import Pose
 from sandbox.art.palette import AMBER, CORAL, CREAM, MINT, MUTED, PANEL_RAISED
+from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.files.currencies import load_currency
 from sandbox.model.coin import Coin, Face, Point

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from PIL.Image import Image
 
-from sandbox.art.coins import SHADOW_OFFSET, SHADOW_SPREAD, shadow_image
+from sandbox.art.coins import SHADOW_SPREAD, shadow_image
 from sandbox.art.finger import finger_image
 from sandbox.art.marks import pin_image
-from sandbox.art.motion import Pose
 from sandbox.art.palette import CREAM, MINT, NIGHT, Colour
+from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc
@@ -19,7 +19,6 @@ from sandbox.ui.draw.layer import Layer, Picture
 from sandbox.ui.draw.rect import Rect
 
 _SHADOW_PIXELS = 128
-_LIFTED_SHADOW = 4.0  # how many times further off the shadow of a lifted coin falls
 _SMALLEST_SHADOWED = 14  # layout units
 _RIM_ROOM = 6  # layout units from a rim to the line round it
 _DOT_SPACING = 13  # layout units
@@ -56,18 +55,17 @@ class Marker:
                 centre := self.at((pose.x, pose.y))
             )
         ]
-        for pose, centre, size in placed:
+        for pose, _, size in placed:
             if alpha == 1 and size > _SMALLEST_SHADOWED:
-                self._shadow(pose, centre, size)
+                self._shadow(pose, size)
         for pose, centre, size in placed:
             self.layer.coin(centre, size, pose.look, pose.angle, pose.squash, alpha * pose.opacity)
 
-    def _shadow(self, pose: Pose, centre: Point, size: float) -> None:
-        away = size * (1 + _LIFTED_SHADOW * pose.lift)
-        middle = centre[0] + SHADOW_OFFSET[0] * away, centre[1] - SHADOW_OFFSET[1] * away
+    def _shadow(self, pose: Pose, size: float) -> None:
+        middle = self.at(pose.shadow_centre)
         rect = Rect.around(middle, size * SHADOW_SPREAD * pose.squash, size * SHADOW_SPREAD)
         picture = Picture(shadow_image, (round(pose.look.hole, 2), _SHADOW_PIXELS))
-        self.layer.picture(rect, picture, alpha=pose.opacity * (1 - pose.lift / 2))
+        self.layer.picture(rect, picture, alpha=pose.shadow_opacity)
 
     def halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
         """A line round a coin, with a dark edge so that it shows on a pale surface too."""

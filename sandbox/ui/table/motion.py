@@ -4,16 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sandbox.art import sound
-from sandbox.art.motion import (
-    FLIP_SECONDS,
-    TIDY_SECONDS,
-    Pose,
-    eased_poses,
-    finger_at,
-    still_poses,
-    turn_duration,
-    turn_poses,
-)
+from sandbox.art.motion import FLIP_SECONDS, TIDY_SECONDS, finger_at, turn_duration, turn_poses
+from sandbox.art.poses import Pose, eased_poses, still_poses
 from sandbox.model.coin import Point
 from sandbox.model.gesture import Gesture
 from sandbox.model.position import Position

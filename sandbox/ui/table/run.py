@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from sandbox.art import sound
-from sandbox.art.motion import FALL_SECONDS, Pose, eased_poses
+from sandbox.art.motion import FALL_SECONDS
+from sandbox.art.poses import Pose, eased_poses
 from sandbox.model import limits
 from sandbox.model.coin import Point
 from sandbox.model.errors import UnsettledError

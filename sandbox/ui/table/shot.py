@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sandbox.art.motion import Pose, still_poses
 from sandbox.art.palette import AMBER, MUTED, PANEL_LINE, PLAYERS
+from sandbox.art.poses import Pose, still_poses
 from sandbox.files.language import Language
 from sandbox.model.coin import Point
 from sandbox.model.gesture import Flick
