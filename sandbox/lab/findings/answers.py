@@ -58,7 +58,7 @@ def _on_players(study: Study) -> Finding | None:
     text = paragraph(
         seat_sentence(study, uneven[0]) + " No other seat is clearly further from its share."
         if uneven
-        else f"Every seat is within noise of an even share, and none is likely to be more than "
+        else f"No seat is clearly off an even share, and none is likely to be more than "
         f"{bias} points from it.",
         f"A stronger bot wins {listing(rates)}.",
         MORE_GAMES * (study.summary.games < ENOUGH_GAMES),

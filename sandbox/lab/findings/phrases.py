@@ -75,6 +75,10 @@ def paragraph(*sentences: str) -> str:
     return " ".join(each for each in sentences if each)
 
 
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(each for each in parts if each)
+
+
 def bot(player: Player) -> str:
     if player == "random":
         return "a bot that moves at random"

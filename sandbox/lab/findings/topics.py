@@ -15,6 +15,7 @@ from sandbox.lab.findings.phrases import (
     named,
     number,
     paragraph,
+    paragraphs,
     span,
     with_interval,
 )
@@ -91,7 +92,7 @@ def _skill(study: Study) -> Iterator[Finding]:
         for fair in sorted({edge.fair for edge in edges}, reverse=True)
     ]
     text = f"Each opening was played again by {who}. The stronger one wins {'; '.join(rates)}."
-    yield Finding("skill", title, paragraph(text, differences(study, m.SKILL)))
+    yield Finding("skill", title, paragraphs(text, differences(study, m.SKILL)))
 
 
 def _suspense(study: Study) -> Iterator[Finding]:
@@ -99,13 +100,15 @@ def _suspense(study: Study) -> Iterator[Finding]:
         return
     usual = next(variant for variant in study.experiment.variants if variant.analysis)
     leading = leading_chance(usual.seats, usual.analysis)
-    text = paragraph(
+    text = paragraphs(
         "A player takes the lead when the search gives them a clear chance of winning "
         f"({leading:.0%} with {number(usual.seats)} players), and the game is decided when the "
         f"winner takes it for good. That comes after {_range(study, m.DECIDED)} of the moves.",
         differences(study, m.DECIDED),
-        f"The lead changes hands {_range(study, m.LEAD_CHANGES)} times a game.",
-        differences(study, m.LEAD_CHANGES),
+        paragraph(
+            f"The lead changes hands {_range(study, m.LEAD_CHANGES)} times a game.",
+            differences(study, m.LEAD_CHANGES),
+        ),
     )
     title = _title(study, m.DECIDED, "A game is decided after {} of its moves")
     yield Finding("suspense", title, text)
@@ -161,7 +164,7 @@ def _proof(study: Study) -> Iterator[Finding]:
     if others:
         parts = (f"{changed[name].value:.0%} with {named(name)}" for name in others)
         sentences.append(f"It changed, or was left to a toss, in {listing(parts)}.")
-    yield Finding("proof", _proof_title(study, never, others), paragraph(*sentences))
+    yield Finding("proof", _proof_title(study, never, others), paragraphs(*sentences))
 
 
 def _proof_title(study: Study, never: list[str], others: list[str]) -> str:
@@ -178,7 +181,7 @@ def _proof_title(study: Study, never: list[str], others: list[str]) -> str:
 def _length(study: Study) -> Iterator[Finding]:
     lasts = f"A game lasts {_range(study, m.LENGTH)} moves on average."
     title = _title(study, m.LENGTH, "A game lasts {} moves")
-    yield Finding("length", title, paragraph(lasts, differences(study, m.LENGTH)))
+    yield Finding("length", title, paragraphs(lasts, differences(study, m.LENGTH)))
 
 
 def _choices(study: Study) -> Iterator[Finding]:
@@ -188,7 +191,7 @@ def _choices(study: Study) -> Iterator[Finding]:
             "counting all the places that touch the same coins as one."
         )
         title = _title(study, m.CHOICES, "A turn offers {} choices")
-        yield Finding("choices", title, paragraph(text, differences(study, m.CHOICES)))
+        yield Finding("choices", title, paragraphs(text, differences(study, m.CHOICES)))
 
 
 def _fouls(study: Study) -> Iterator[Finding]:
