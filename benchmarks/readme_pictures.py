@@ -11,6 +11,7 @@ from sandbox.bots.levels import bot_named
 from sandbox.bots.match import play_match
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
+from sandbox.model.move import Kind
 from sandbox.rules.paths import find_path
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -28,11 +29,10 @@ def main() -> None:
                 driver.play(bot_named("random").choose(game.state, _SEED))
             driver.type("0")
             driver.settle()
-            path = find_path(game.position, max(game.moves, key=lambda move: move.at[0]))
-            (x, y), (to_x, to_y) = path[-2:]
-            driver.drag_on_table(
-                [*path[:-1], (x + 0.7 * (to_x - x), y + 0.7 * (to_y - y))], let_go=False
-            )
+            loose = (move for move in game.moves if move.kind is Kind.JOIN)
+            path = find_path(game.position, next(loose))
+            (x, y), (to_x, to_y) = path[:2]
+            driver.drag_on_table([(x, y), ((x + to_x) / 2, (y + to_y) / 2)], let_go=False)
             driver.screenshot().save(DOCS / "window.png", optimize=True)
     record = play_match(
         Setup(coins=8, currency="euro", surface="cloth").scene(), ("easy", "easy"), 4

@@ -22,7 +22,10 @@ import pyglet
 from benchmarks.display import virtual_display
 from benchmarks.driver import FRAME, Driver
 from sandbox.files.scenes import load_scene
+from sandbox.model.options import REFEREES
+from sandbox.model.table import Table
 from sandbox.ui.launch import run_loop
+from tests.coins import scattered
 
 _BLOCKS, _FRAMES = 5, 60
 _MOST_RATIO, _MOST_STALL, _MOST_IDLE = 2.0, 0.050, 0.01
@@ -67,6 +70,18 @@ def frame_times(size: tuple[int, int]) -> tuple[float, float]:
             own += _timed(driver.window, ours)
         bare.close()
     return statistics.median(base), statistics.median(own)
+
+
+def crowd_time(coins: int) -> float:
+    """The median seconds of a frame of free play with so many coins, one of them held."""
+    side = 60 * math.sqrt(coins)
+    scene = scattered(coins, table=Table(side, 0.75 * side), referee=REFEREES["off"])
+    with Driver((1280, 800)) as driver:
+        driver.app.go.play(scene, seed=1)
+        driver.screenshot()
+        driver.drag_on_table([driver.screen.position.coins[0].centre], let_go=False)
+        times = _timed(driver.window, lambda: (driver.frames(), driver.draw()))
+    return statistics.median(times)
 
 
 def _run_loop(until: Callable[[], bool], every: float) -> None:
@@ -121,6 +136,12 @@ def main() -> int:
                 f"{size[0]} × {size[1]}: {own * 1e3:.1f} ms a frame beside {base * 1e3:.1f} ms, "
                 f"{own / base:.2f} times (target {_MOST_RATIO:g})"
             )
+        few, many = crowd_time(200), crowd_time(2_000)
+        missed |= many / few > 10
+        print(
+            f"Free play: {few * 1e3:.1f} ms a frame with 200 coins and {many * 1e3:.1f} ms with "
+            f"2,000, {many / few:.1f} times (target 10)"
+        )
         stall, idle = stall_and_idle(3 if quick else 99, 5 if quick else 10)
     print(f"Longest frame while a bot thinks: {stall * 1e3:.0f} ms (target {_MOST_STALL * 1e3:g})")
     print(f"Idle: {idle:.2%} of a core (target {_MOST_IDLE:.0%})")

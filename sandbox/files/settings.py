@@ -22,6 +22,12 @@ PURSES = range(4, 41)
 GAME_REFEREES = tuple(name for name, referee in REFEREES.items() if Rules(referee=referee).refereed)
 
 
+def _spell(holder: object, key: str, choices: tuple[str, ...]) -> None:
+    """Give a frozen field its proper spelling, or refuse it by name."""
+    with naming(key):
+        object.__setattr__(holder, key, choose(getattr(holder, key), choices))
+
+
 @dataclass(frozen=True)
 class Setup:
     """The choices of the new-game sheet. `tokens` of 0 means unlimited."""
@@ -44,8 +50,8 @@ class Setup:
         limits.require_within("tokens", self.tokens, 0, limits.MAX_TOKENS)
         players = tuple(choose(player, (HUMAN, *LEVELS)) for player in self.players)
         object.__setattr__(self, "players", players)
-        object.__setattr__(self, "currency", choose(self.currency, CURRENCIES))
-        object.__setattr__(self, "referee", choose(self.referee, GAME_REFEREES))
+        _spell(self, "currency", CURRENCIES)
+        _spell(self, "referee", GAME_REFEREES)
 
     @property
     def flip_tokens(self) -> int:
@@ -88,8 +94,8 @@ class Settings:
     solved: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "language", choose(self.language, ("system", *LANGUAGES)))
-        object.__setattr__(self, "level", choose(self.level, LEVELS))
+        _spell(self, "language", ("system", *LANGUAGES))
+        _spell(self, "level", LEVELS)
 
 
 def settings_path() -> Path:
@@ -106,8 +112,8 @@ def load_settings(path: Path) -> Settings:
             return typed(data, Settings)
     except InputError as error:
         raise InputError(
-            f"{error}. The file is left as it is, and settings will not be remembered until it "
-            "is mended or deleted"
+            "Settings will not be remembered until this file is mended or deleted. "
+            f"It is left as it is. {error}"
         ) from None
 
 
