@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sandbox.art.palette import MINT
+from sandbox.art.palette import MINT, RED
 from sandbox.art.picture import picture
 from sandbox.files.scenes import load_scene
 from sandbox.model.scene import Scene
@@ -59,6 +59,16 @@ def test_landing_arcs_show_round_legal_targets_only_and_can_be_switched_off(wind
     assert count(patch(window, image, (60, 0), 16), MINT) == 0
     window.key("a", settle=False)
     assert count(window.screenshot(), MINT) == 0
+
+
+def test_a_foul_rings_the_coins_that_it_concerns(window):
+    coins = (heads("a", 10, -60, 0), heads("b", 100, 0, 0), tails("c", 100, 60, 0))
+    window.app.go.play(Scene(coins))
+    window.drag_on_table([(-60, 0), (-22, 0)])
+    window.move((0, 0))
+    image = window.screenshot()
+    ringed = [count(patch(window, image, coin.centre, 16), RED) > 200 for coin in coins]
+    assert ringed == [True, True, False]
 
 
 def test_only_the_pinned_coin_wears_a_pin(window):

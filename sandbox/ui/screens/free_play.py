@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from sandbox.art.palette import AMBER, CREAM, MINT, MUTED, NIGHT, RED
+from sandbox.art.palette import AMBER, CREAM, MINT, MUTED, NIGHT
 from sandbox.art.poses import Pose
 from sandbox.files.saves import new_scene_path, saved_scenes
 from sandbox.files.scenes import find_scene, save_scene, shipped_scenes
@@ -113,7 +113,7 @@ class FreePlayScreen(FreeTableScreen):
             for x, y, _, vx, vy, _ in moving[:_MOST_ARROWS].tolist():
                 marker.arrow((x, y), (x + vx * _ARROW_SECONDS, y + vy * _ARROW_SECONDS), MINT)
         for overhanging in self._overhanging() if self._warned else ():
-            marker.halo(overhanging.centre, overhanging.radius, RED)
+            marker.blame(overhanging.centre, overhanging.radius)
         if self.ruler:
             self._draw_ruler(marker, form)
         place = self.pointed_at

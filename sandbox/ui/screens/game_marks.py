@@ -4,7 +4,7 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sandbox.art.palette import AMBER, CREAM, MINT, PLAYERS, RED
+from sandbox.art.palette import AMBER, CREAM, MINT, PLAYERS
 from sandbox.art.poses import Pose
 from sandbox.model.coin import Coin
 from sandbox.ui.table.contacts import ContactMarks
@@ -41,14 +41,14 @@ class GameMarks:
             return  # a rehearsal shows an earlier table
         position, held, turns = screen.position, screen.in_hand, screen.game.turns
         lying = {pose.coin.id: pose.coin.moved_to((pose.x, pose.y)) for pose in poses}
-        rings = dict.fromkeys(screen.ringed_coins(), AMBER)
-        if held:
-            rings[held.id] = AMBER
-        elif not rings and turns and (verdict := turns[-1].verdict).foul:
-            rings = dict.fromkeys((verdict.coin or "", *verdict.blamed), RED)
-        for coin_id, colour in rings.items():
-            if coin := lying.get(coin_id):
-                marker.halo(coin.centre, coin.radius, colour)
+        ringed = {*screen.ringed_coins(), *([held.id] if held else [])}
+        last = turns[-1].verdict if turns and not ringed else None
+        blamed = (last.coin, *last.blamed) if last and last.foul else ()
+        for coin in lying.values():
+            if coin.id in ringed:
+                marker.halo(coin.centre, coin.radius, AMBER)
+            elif coin.id in blamed:
+                marker.blame(coin.centre, coin.radius)
         if held and held.id in lying and (screen.app.settings.show_landings or screen.picker):
             self._draw_landings(marker, lying[held.id])
         self._contacts.draw(marker, position, lying)

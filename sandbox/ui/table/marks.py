@@ -10,7 +10,7 @@ from PIL.Image import Image
 from sandbox.art.coins import SHADOW_SPREAD, shadow_image
 from sandbox.art.finger import finger_image
 from sandbox.art.marks import pin_image
-from sandbox.art.palette import CREAM, MINT, NIGHT, Colour
+from sandbox.art.palette import CREAM, MINT, NIGHT, RED, WHITE, Colour
 from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Coin, Point
@@ -70,6 +70,12 @@ class Marker:
     def halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
         """A line round a coin, with a dark edge so that it shows on a pale surface too."""
         self._line_round(centre, radius * self.scale + 3.5, colour, alpha)
+
+    def blame(self, centre: Point, radius: float) -> None:
+        """Red alone is lost on wood, so it lies on white."""
+        at, size = self.at(centre), radius * self.scale + 4.5
+        self.layer.ring(at, size, 7.5, WHITE)
+        self.layer.ring(at, size, 4.5, RED)
 
     def _line_round(
         self,
