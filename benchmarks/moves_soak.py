@@ -4,7 +4,8 @@ First 200 games of the default scene between random bots under the strict refere
 games across currencies and odd coins, surfaces, referees, flips, readings of leaving, 2 to 6
 players and crowded or awkward tables; the easy bot has a seat in one game in ten. A game fails on
 a foul, on a stall (a turn that is no move, or no end), or when the referee names another move than
-the bot chose from the generator's list, or tidies it wrongly.
+the bot chose from the generator's list, or tidies it wrongly. A game that legally reaches the limit
+on moves with no new touch is named, and is no failure.
 """
 
 import random
@@ -13,6 +14,7 @@ import sys
 from sandbox.bots.levels import bot_named
 from sandbox.bots.match import play_match
 from sandbox.files.surfaces import preset_surfaces
+from sandbox.game.game import Game
 from sandbox.model.options import REFEREES
 from sandbox.model.scene import Scene
 from tests.coins import scattered
@@ -51,6 +53,9 @@ def soak(make_game, seeds):
         record = play_match(scene, [Witness(level, notes) for level in levels], seed)
         turns += len(record.turns)
         faults = [] if record.over else ["the game did not end"]
+        if faults and Game.from_record(record).state.circling:
+            faults = []
+            print(f"  game {seed} was given up, going round in circles", file=sys.stderr)
         for turn, (state, move) in zip(record.turns, notes, strict=True):
             verdict = turn.verdict
             if (verdict.coin, verdict.kind, verdict.touches) != class_of(move)[:3]:

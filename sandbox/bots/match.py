@@ -38,7 +38,8 @@ def play_match(
 
     `on_turn` is handed the game after each turn. Fouls cannot go on for ever: after 20 turns in
     a row with no legal move, a steady hand slides the next one. If 20 such slides fail too, the
-    game is given up, and its record is not `over` and has no winner.
+    game is given up, and its record is not `over` and has no winner. So is one that has gone
+    1,000 moves with no new touch, which `leave = "cluster"` allows.
     """
     if not scene.rules.refereed:
         raise InputError('bots need a referee, and this scene has referee = "off"')
@@ -49,7 +50,7 @@ def play_match(
     game = Game(scene, seed, first=first, players=[_name_of(bot) for bot in bots])
     seeds = random.Random(f"match {seed}")
     misses = 0
-    while not game.over and misses < 2 * PATIENCE:
+    while not game.over and misses < 2 * PATIENCE and not game.state.circling:
         chosen = bots[game.to_move].choose(game.state, seeds.getrandbits(32))
         move = _require_legal(game, chosen)
         playing = hand if misses < PATIENCE else _STEADY

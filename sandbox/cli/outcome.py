@@ -7,7 +7,7 @@ from sandbox.files.language import Language
 from sandbox.model.coin import Coin
 from sandbox.model.label import value_label
 from sandbox.model.position import Position
-from sandbox.model.record import Record, Turn
+from sandbox.model.record import HUMAN, Record, Turn
 
 _MOST_ROWS = 40  # coins in a table for a person
 
@@ -54,6 +54,8 @@ def tell_outcome(record: Record, *, coins: bool) -> None:
 def result_of(record: Record) -> str:
     if not record.scene.rules.refereed:
         return "All is at rest."
+    if not record.over and HUMAN not in record.players:
+        return f"The bots left the game unfinished after {counted(len(record.turns), 'turn')}."
     if not record.over:
         return f"Player {seat_name(record, record.to_move)} is to move."
     if record.winner is None:

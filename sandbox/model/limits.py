@@ -20,6 +20,7 @@ MAX_ALLOWANCE = 50.0  # mm, for the referee's reach, nudge and roll_gap
 MAX_PATH_POINTS = 10_000
 MAX_GESTURES = 10_000
 MAX_SECONDS = 120.0  # simulated, for one slide
+MAX_CIRCLING = 1_000  # moves in a row with no new touch, before a game of bots is given up
 MAX_GAMES = 1_000_000
 MAX_FILE_BYTES = 10_000_000
 MAX_NESTING = 32

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sandbox.model import limits
 from sandbox.model.options import FlipStyle, Rules
 from sandbox.model.position import Position
 
@@ -24,6 +25,14 @@ class GameState:
     def __post_init__(self) -> None:
         if not self.flips:
             object.__setattr__(self, "flips", (0,) * self.rules.players)
+
+    @property
+    def circling(self) -> bool:
+        """Whether play has gone on so long with no new touch that bots should give it up.
+
+        Where several coins can each go round a cluster, their patterns multiply into millions.
+        """
+        return len(self.seen) >= limits.MAX_CIRCLING
 
     def tokens(self, player: int) -> int | None:
         """The flips that `player` has left; None means unlimited."""

@@ -6,6 +6,7 @@ from sandbox.rules.chance import random_below, random_share
 from sandbox.rules.listing import count_offers, try_offer
 from sandbox.rules.playing import play
 
+_MOST_CIRCLING = 200  # moves with no new touch; with 12 coins a whole game seldom has 60
 _TRIES_PER_OFFER = 0.5  # past this, going through the offers in order is the cheaper way
 
 
@@ -53,7 +54,11 @@ def pick_move(board: Board) -> bool:
 
 @kernel
 def playout(board: Board) -> int:
-    """Play at random to the end, in place. Gives the seat that moved last, or NOBODY."""
-    while pick_move(board):
+    """Play at random to the end, in place. Gives the seat that moved last, or NOBODY.
+
+    A game that only goes round in circles is cut short, which makes its winner a matter of chance.
+    """
+    most_seen = board.seen_count + _MOST_CIRCLING
+    while board.seen_count < most_seen and pick_move(board):
         play(board, board.choice[0], random_share(board), random_share(board) < 0.5)
     return board.last

@@ -52,7 +52,7 @@ def _bot(player: Player) -> Bot:
 def _play_exactly(state: GameState, players: Sequence[Player], seed: int) -> Played:
     luck = random.Random(f"lab moves {seed}")
     steps: list[Step] = []
-    while True:
+    while not state.circling:
         # Both are drawn on every turn, so that variants keep the same luck for as long as they can.
         move_seed, lands_turned = luck.getrandbits(32), luck.random() < 0.5
         move, analysis = _choose(players[state.to_move], state, move_seed)
@@ -60,6 +60,7 @@ def _play_exactly(state: GameState, players: Sequence[Player], seed: int) -> Pla
             return Played(steps, steps[-1].state.to_move if steps else None, state.position)
         steps.append(Step(state, move.flip or move.kind is Kind.FLIP, analysis))
         state = apply_move(state, move, lands_turned=lands_turned)
+    return Played(steps, None, state.position)
 
 
 def _choose(player: Player, state: GameState, seed: int) -> tuple[Move | None, Analysis | None]:
