@@ -1,7 +1,7 @@
 """Run every benchmark, one after another. Keep the machine otherwise quiet.
 
-In full it takes about two hours on two cores, and with --quick about ten minutes. Names, or
-their beginnings, choose some: `python -m benchmarks.all physics window_frames`.
+In full it takes over an hour; --quick runs a short form of each. Names, or their beginnings,
+choose some: `python -m benchmarks.all physics window_frames`.
 """
 
 import argparse

@@ -56,6 +56,23 @@ def test_shift_tab_goes_back_through_the_controls(own_display, home):
     assert load_settings(home / "settings.json").language == "fr"
 
 
+def test_closing_the_window_ends_the_program_with_its_settings_written(display, home):
+    script = """
+import pyglet
+from sandbox.ui.launch import run
+
+def close(_):
+    (window,) = pyglet.app.windows
+    window.dispatch_event("on_key_press", pyglet.window.key.M, 0)
+    window.dispatch_event("on_close")
+
+run(lambda go: pyglet.clock.schedule_once(close, 0.5))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert load_settings(home / "settings.json").muted
+
+
 @pytest.mark.parametrize(
     ("change", "advice"),
     [({"DISPLAY": ""}, "no display"), ({"MESA_GL_VERSION_OVERRIDE": "2.1"}, "needs OpenGL 3.3")],
