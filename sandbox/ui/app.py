@@ -2,6 +2,7 @@
 
 import logging
 import math
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -54,6 +55,7 @@ class App:
         self.hovered: str | None = None
         self.focused: str | None = None
         self.ready = False
+        self.closing = threading.Event()
         self.changed = True
         self._settings_path = None
         self.settings = Settings()
@@ -65,7 +67,7 @@ class App:
         self.go = Navigator(self)
         self.screen: Screen = self.go.start_screen()
         self._form: Form | None = None
-        self.thinker.submit(partial(warm_up, "play"), self._become_ready)
+        self.thinker.submit(partial(warm_up, "play", self.closing), self._become_ready)
         self.exporter.submit(find_audio, self.speaker.connect)
 
     def _become_ready(self, _: None) -> None:
@@ -161,7 +163,8 @@ class App:
         self.touch()
 
     def close(self) -> None:
-        """Finish writing before the process ends."""
+        """Finish writing, and drop all other work."""
+        self.closing.set()
         self.screen.close()
         self.speaker.mute(True)
         for worker in (self.writer, self.exporter):

@@ -32,13 +32,15 @@ class Job:
 
 
 class Worker:
-    """Does jobs in order. Its thread is a daemon, so closing the window never waits for a bot."""
+    """Does jobs in order, in a thread of its own."""
 
     def __init__(self) -> None:
         self._waiting: queue.Queue[Job | None] = queue.Queue()
         self._finished: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self.pending = 0
-        threading.Thread(target=self._run, daemon=True).start()
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
 
     def submit(
         self, work: Callable[[], Result], done: Callable[[Result], object] = lambda _: None
@@ -57,12 +59,18 @@ class Worker:
         self._waiting.join()
 
     def close(self) -> None:
+        """Drop the jobs that have not begun, and wait for the one that has.
+
+        A thread that is still in compiled code when the interpreter ends can abort the process.
+        """
+        self._closed = True
         self._waiting.put(None)
+        self._thread.join()
 
     def _run(self) -> None:
         while job := self._waiting.get():
             try:
-                if not job.cancelled:
+                if not (job.cancelled or self._closed):
                     job.result = job.work()
             except Exception as error:
                 job.error = error

@@ -58,7 +58,7 @@ class Navigator:
         """Call before giving the thinker a search: its code is made ready first."""
         if not self._bots_warming:
             self._bots_warming = True
-            self._app.thinker.submit(partial(warm_up, "bots"))
+            self._app.thinker.submit(partial(warm_up, "bots", self._app.closing))
 
     def _show(self, scene: Scene, seed: int, make: Callable[[], Screen]) -> None:
         app = self._app

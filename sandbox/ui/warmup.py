@@ -4,10 +4,10 @@ Compiling holds the interpreter for long stretches, so it happens in another pro
 fills the cache on disk. This process then only loads from that cache.
 """
 
-import atexit
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from sandbox.compiled import NotCachedError, cached_only
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
 from sandbox.model.gesture import Flick, Push
+
+_POLL_SECONDS = 0.1
 
 
 def _exercise_play() -> None:
@@ -37,27 +39,30 @@ def _exercise_bots() -> None:
 STAGES: dict[str, Callable[[], None]] = {"play": _exercise_play, "bots": _exercise_bots}
 
 
-def warm_up(stage: str) -> None:
-    """Return when the stage's code is loaded. Call it from a thread."""
+def warm_up(stage: str, closing: threading.Event) -> None:
+    """Return when the stage's code is loaded, or `closing` is set. Call it from a thread."""
     try:
         with cached_only():
             STAGES[stage]()
     except NotCachedError:
-        _compile_elsewhere(stage)
-        STAGES[stage]()
+        _compile_elsewhere(stage, closing)
+        if not closing.is_set():
+            STAGES[stage]()  # if the other process failed, this compiles and meets the error
 
 
-def _compile_elsewhere(stage: str) -> None:
+def _compile_elsewhere(stage: str, closing: threading.Event) -> None:
     # -P keeps a folder called "sandbox" in the user's directory from standing in for ours.
     folders = [str(Path(sandbox.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
-    process = subprocess.Popen(
+    with subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, stage],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, folders))},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-    )
-    atexit.register(process.kill)
-    process.wait()  # if it failed, the caller compiles here and meets the error itself
+    ) as process:
+        while process.poll() is None:
+            if closing.wait(_POLL_SECONDS):
+                process.kill()
+                break
 
 
 if __name__ == "__main__":

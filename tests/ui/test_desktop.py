@@ -56,9 +56,11 @@ def test_shift_tab_goes_back_through_the_controls(own_display, home):
     assert load_settings(home / "settings.json").language == "fr"
 
 
-def test_closing_the_window_ends_the_program_with_its_settings_written(display, home):
-    script = """
+@pytest.mark.parametrize(("seconds", "cold"), [(0.3, False), (0.6, False), (4, False), (2, True)])
+def test_closing_while_code_loads_or_a_bot_thinks_is_clean(display, home, seconds, cold):
+    script = f"""
 import pyglet
+from sandbox.files.scenes import load_scene
 from sandbox.ui.launch import run
 
 def close(_):
@@ -66,9 +68,15 @@ def close(_):
     window.dispatch_event("on_key_press", pyglet.window.key.M, 0)
     window.dispatch_event("on_close")
 
-run(lambda go: pyglet.clock.schedule_once(close, 0.5))
+def begin(go):
+    go.play(load_scene(), ("strong", "strong"), 1)
+    pyglet.clock.schedule_once(close, {seconds})
+
+run(begin)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    cache = {"NUMBA_CACHE_DIR": str(home / "cache")} if cold else {}
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, env=os.environ | cache, capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")
     assert load_settings(home / "settings.json").muted
 
