@@ -12,9 +12,8 @@ import numpy as np
 from sandbox.bots.hand import Hand
 from sandbox.bots.levels import Bot, bot_named
 from sandbox.game.game import Game
-from sandbox.model.coin import Point
 from sandbox.model.errors import IllegalMoveError, InputError
-from sandbox.model.move import Arc, Move
+from sandbox.model.move import Move
 from sandbox.model.record import Record
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import OVERLAP
@@ -90,7 +89,7 @@ def _require_legal(game: Game, chosen: object) -> Move:
         if chosen.at is None or not move.arcs:
             return move
         for arc in move.arcs if _is_point(chosen.at) else ():
-            place = _nearest_on(arc, chosen.at)
+            place = arc.nearest(chosen.at)
             if math.dist(place, chosen.at) <= OVERLAP:
                 return replace(move, at=place)
         raise IllegalMoveError(f"{what} to {chosen.at}, which is on none of that move's arcs")
@@ -99,11 +98,3 @@ def _require_legal(game: Game, chosen: object) -> Move:
 
 def _is_point(at: Any) -> bool:
     return np.shape(at) == (2,) and all(isinstance(number, Real) for number in at)
-
-
-def _nearest_on(arc: Arc, point: Point) -> Point:
-    bearing = math.atan2(point[1] - arc.centre[1], point[0] - arc.centre[0])
-    along = (bearing - arc.start) % math.tau
-    if along < arc.length:
-        return arc.point(along / arc.length)
-    return min(arc.point(0), arc.point(1), key=lambda end: math.dist(end, point))

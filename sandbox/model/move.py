@@ -32,6 +32,10 @@ class Arc:
         x, y = self.centre
         return x + self.radius * math.cos(angle), y + self.radius * math.sin(angle)
 
+    def nearest(self, point: Point) -> Point:
+        """The place on the arc that is nearest to `point`."""
+        return self.point(self.nearest_share(point))
+
     def nearest_share(self, point: Point) -> float:
         """How far along, from 0 to 1, the place nearest to `point` is."""
         if not self.length:

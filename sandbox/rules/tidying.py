@@ -13,10 +13,6 @@ from sandbox.rules.links import Link, as_path
 _LEEWAY = 1.5  # on the way into a notch, which the formula below knows only for equal coins
 
 
-def _nearest_on(arc: Arc, place: Point) -> Point:
-    return arc.point(arc.nearest_share(place))
-
-
 def settlings(
     before: Position, stopped: Coin, moves: Iterable[Move], nudged: float, shut: Sequence[Link]
 ) -> list[Move]:
@@ -31,7 +27,7 @@ def settlings(
         touched = [coins[coin_id] for coin_id in move.touches]
         limit = _furthest_shift(stopped, touched, nudged)
         for arc in sorted(move.arcs, key=lambda arc: _looseness(arc, stopped.centre)):
-            at = _nearest_on(arc, stopped.centre)
+            at = arc.nearest(stopped.centre)
             if math.dist(at, stopped.centre) <= limit:
                 line = as_path([stopped.centre, at])
                 if not any(link.is_crossed_by(line) for link in shut):
@@ -42,7 +38,7 @@ def settlings(
 
 def _looseness(arc: Arc, place: Point) -> tuple[float, float]:
     """Snug arcs come before loose ones round the same coin, and near ones before far."""
-    return arc.radius, math.dist(_nearest_on(arc, place), place)
+    return arc.radius, math.dist(arc.nearest(place), place)
 
 
 def _furthest_shift(stopped: Coin, touched: Sequence[Coin], nudged: float) -> float:

@@ -100,8 +100,7 @@ class FreePlayScreen(FreeTableScreen):
         if self._trails:
             marker.dots(self.run.trail if self.run else self.trail, CREAM, 0.7)
         if self.aim and self.preview:
-            path = self.preview.path
-            marker.route([(x, y) for x, y in (*path[::4].tolist(), path[-1].tolist())], AMBER)
+            marker.traced_route(self.preview.path, AMBER)
             for coin, strayed in zip(self.preview.settled.coins, self.preview.strays, strict=True):
                 if strayed > _SEEN_TO_MOVE:
                     marker.coins([Pose.of(coin)], 0.35)

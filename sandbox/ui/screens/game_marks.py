@@ -56,7 +56,7 @@ class GameMarks:
     def _draw_landings(self, marker: Marker, coin: Coin) -> None:
         arcs = [arc for move in self._screen.slides_of(coin.id) for arc in move.arcs]
         marker.landings(coin, arcs)
-        places = [arc.point(arc.nearest_share(coin.centre)) for arc in arcs]
+        places = [arc.nearest(coin.centre) for arc in arcs]
         nearest = min(places, key=partial(math.dist, coin.centre), default=None)
         if self._screen.run and nearest and 1 < math.dist(nearest, coin.centre) < _DOCK_SIGHT:
             marker.outline(nearest, coin.radius, MINT, 0.9)

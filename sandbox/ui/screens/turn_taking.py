@@ -129,12 +129,16 @@ class TurnTakingScreen(HandsOnScreen):
         self._tuned = False
         if self.keeps_game and self._path is None:
             self._path = new_game_path()
+        record = self.game.record()
         for path in filter(None, (self._path, self._copy_path)):
-            self.app.writer.submit(partial(save_record, self.game.record(), path))
+            self.app.writer.submit(partial(save_record, record, path))
 
-    def press(self, point: Point, button: Button) -> None:
+    def _skip_easing(self) -> None:
         if self.motion and self.motion.skippable and self.human_to_move:
             self.finish_motion()
+
+    def press(self, point: Point, button: Button) -> None:
+        self._skip_easing()
         super().press(point, button)
 
     def begin_touch(self, coin: Coin | None, place: Point, button: Button) -> None:
@@ -261,8 +265,7 @@ class TurnTakingScreen(HandsOnScreen):
         elif key == "escape" and (self.picker or self.aim or self.run or self.hint):
             self._step_back()
         elif key in PICKING_KEYS and not self.ended:
-            if self.motion and self.motion.skippable and self.human_to_move:
-                self.finish_motion()
+            self._skip_easing()
             if self.may_touch and not self.aim:
                 pick(self, key)
         else:

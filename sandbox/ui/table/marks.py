@@ -15,6 +15,7 @@ from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc
+from sandbox.model.trace import Floats
 from sandbox.ui.draw.layer import Layer, Picture
 from sandbox.ui.draw.rect import Rect
 
@@ -129,6 +130,10 @@ class Marker:
                 ahead += spacing
             ahead -= length
         self.dots(points, colour, alpha)
+
+    def traced_route(self, path: Floats, colour: Colour) -> None:
+        """The route of a trace, which has far more points than the dots need."""
+        self.route([(x, y) for x, y in (*path[::4].tolist(), path[-1].tolist())], colour)
 
     def arrow(self, start: Point, end: Point, colour: Colour) -> None:
         self.layer.arrow(self.at(start), self.at(end), 4.6, NIGHT)

@@ -56,7 +56,7 @@ class Shot:
     def draw(self, marker: Marker, step: int | None = None) -> None:
         """As a ghost, `step` steps after the launch, or at rest."""
         path = self.trace.path[: None if step is None else step + 1]
-        marker.route([(x, y) for x, y in (*path[::4].tolist(), path[-1].tolist())], GHOST)
+        marker.traced_route(path, GHOST)
         if len(path) < len(self.trace.path):
             coin, (x, y) = self.before.coin(self.flick.coin), path[-1].tolist()
             poses = [Pose(coin, x, y, coin.angle, coin.face)]
