@@ -75,6 +75,12 @@ class Marker:
         """A line round a coin, with a dark edge so that it shows on a pale surface too."""
         self._line_round(centre, radius * self.scale + 3.5, colour, alpha)
 
+    def movable(self, centre: Point, radius: float) -> None:
+        """A dot well within the coin: a mark round it would hide the gap to a neighbour."""
+        at = self.at((centre[0] - 0.52 * radius, centre[1] + 0.52 * radius))
+        self.layer.disc(at, 0.23 * radius * self.scale, NIGHT)
+        self.layer.disc(at, 0.15 * radius * self.scale, MINT)
+
     def blame(self, centre: Point, radius: float) -> None:
         """Red alone is lost on wood, so it lies on white."""
         at, size = self.at(centre), radius * self.scale + 4.5
