@@ -7,6 +7,7 @@ from sandbox.coaching.hints import Hint, find_hint, hint_remark
 from sandbox.commentary.remarks import Remark
 from sandbox.files.language import Language
 from sandbox.game.game import Game
+from sandbox.model.move import Move
 from sandbox.model.scene import Goal
 from sandbox.play.jobs import JobQueue, Latest
 
@@ -21,6 +22,11 @@ class Hints:
         self.search = Latest(thinker)
         self.shown: Hint | None = None
         self.given = False
+
+    @property
+    def move(self) -> Move | None:
+        """The move that the hint on show points out, if it points one out."""
+        return self.shown.move if self.shown else None
 
     def ask(self, game: Game) -> None:
         if not self.search.running:

@@ -44,7 +44,7 @@ def _step_back(play: GamePlay) -> None:
 
 def _pick(play: GamePlay, key: str) -> None:
     picker, game = play.picker, play.game
-    hinted = play.hints.shown.move if play.hints.shown else None
+    hinted = play.hints.move
     if key == "f":
         _flip(play)
     elif picker is None:
