@@ -16,17 +16,18 @@ from sandbox.cli.output import print_json, print_table, say, warn
 from sandbox.files.currencies import load_currency
 from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.scenes import currency_code, save_scene
-from sandbox.files.typed import naming
+from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose, quoted
 from sandbox.model.coin import Face, Point
 from sandbox.model.errors import InputError
 from sandbox.model.label import value_label
+from sandbox.model.numbers import plain_signs
 from sandbox.model.wording import counted
 
 if TYPE_CHECKING:
     from sandbox.camera.photo.scan import Scan
 
-_PIXEL = re.compile(r"\s*(\d{1,9}(?:\.\d*)?)\s*[,; ]\s*(\d{1,9}(?:\.\d*)?)\s*")
+_PIXEL = re.compile(r"([\d.]+)\s*[,; ]\s*([\d.]+)")
 
 
 @click.command("scan")
@@ -123,21 +124,21 @@ def command(
 
 
 def _pixel(text: str) -> Point:
-    if found := _PIXEL.fullmatch(text):
-        return float(found[1]), float(found[2])
+    if found := _PIXEL.fullmatch(plain_signs(text)):
+        return typed(found[1], float, "X"), typed(found[2], float, "Y")
     raise InputError(f"{quoted(text)} is no pixel. Give X,Y from the top left, as in 640,410")
 
 
 def _coin_id(scan: "Scan", text: str) -> str:
-    if not _PIXEL.fullmatch(text):
-        return text.strip().lstrip("#")
+    if not _PIXEL.fullmatch(plain_signs(text)):
+        return plain_signs(text).lstrip("#")
     if found := scan.id_at(_pixel(text)):
         return found
     raise InputError(f"no coin was found at the pixel {text}. Add one with --add {text}")
 
 
 def _assignment(scan: "Scan", text: str, example: str) -> tuple[str, str]:
-    parts = re.split("[=:]", text, maxsplit=1)
+    parts = re.split("[=:]", plain_signs(text), maxsplit=1)
     if len(parts) != 2:
         raise InputError(f"say which coin {quoted(text)} is for, as in {example} for coin 1")
     return _coin_id(scan, parts[0]), parts[1]

@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from sandbox.files.typed import naming
+from sandbox.files.typed import Degrees, Length, Speed, naming
 from sandbox.files.words import choose
 from sandbox.model.challenge import USUAL_PAR, USUAL_WITHIN, Challenge, Objective, Zone
 from sandbox.model.gesture import Flick
@@ -17,15 +17,15 @@ _ANGLE_DECIMALS = 9
 
 @dataclass(frozen=True)
 class ZoneKeys:
-    x: float
-    y: float
-    diameter: float
+    x: Length
+    y: Length
+    diameter: Length
 
 
 @dataclass(frozen=True)
 class SolutionKeys:
-    speed: float
-    angle: float
+    speed: Speed
+    angle: Degrees
     offset: float = 0.0
 
 
@@ -36,7 +36,7 @@ class ChallengeKeys:
     par: int = USUAL_PAR
     zone: ZoneKeys | None = None
     target: str | None = None
-    within: float = USUAL_WITHIN
+    within: Length = USUAL_WITHIN
     between: list[str] = field(default_factory=list)
     banks: int = 0
     spin: bool = False

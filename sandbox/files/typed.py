@@ -8,15 +8,25 @@ import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 
+from msgspec import Meta
 from msgspec import inspect as types
 
-from sandbox.files.words import fold, match, plain_key, quoted, suggestion
+from sandbox.files.words import match, plain_key, quoted, suggestion
 from sandbox.model.errors import CoinClustersError, InputError, MisfitError
+from sandbox.model.numbers import LONGEST_NUMBER, read_number, read_whole
 from sandbox.model.phrase import Message, Phrase, joined, placed
+
+# A key of one of these types also takes text in any unit of its kind, such as "60 cm".
+Length = Annotated[float, Meta(extra={"unit": "mm"})]
+Speed = Annotated[float, Meta(extra={"unit": "mm/s"})]
+Spin = Annotated[float, Meta(extra={"unit": "rad/s"})]
+Degrees = Annotated[float, Meta(extra={"unit": "deg"})]
+Factor = Annotated[float, Meta(extra={"unit": "x"})]
+Mass = Annotated[float, Meta(extra={"unit": "g"})]
 
 _Kind = TypeVar("_Kind")
 _Record = types.DataclassType | types.StructType
@@ -28,11 +38,6 @@ _ITEM_NAMES: dict[Message, str] = {
     "turns": "turn",
     "variants": "variant",
 }
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|[+-]?(nan|inf|infinity)", re.ASCII)
-_WHOLE = re.compile(r"[+-]?\d+", re.ASCII)
-_GROUPED_BY_SPACES = re.compile(r"[+-]?\d{1,3}( \d{3})+([.,]\d+)?", re.ASCII)
-_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
-_LONGEST_NUMBER = 100  # characters
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -105,6 +110,8 @@ def _convert(value: Any, kind: types.Type, place: Message) -> Any:
             return choices[to_choice(value, choices)]
         case types.DictType():
             return {k: _at(str(k), each, kind.value_type) for k, each in _table(value).items()}
+        case types.Metadata(extra={"unit": unit}):
+            return to_float(value, unit)
         case types.Metadata():
             return _convert(value, kind.type, place)
         case types.AnyType():
@@ -233,29 +240,28 @@ def described(value: Any) -> Message:
         return Phrase("value_error.a_table")
     if isinstance(value, list | tuple):
         return Phrase("value_error.a_list", count=len(value))
-    if isinstance(value, int) and abs(value) >= 10**_LONGEST_NUMBER:
+    if isinstance(value, int) and abs(value) >= 10**LONGEST_NUMBER:
         return Phrase("value_error.a_huge_number")
     return "null" if value is None else str(value)
 
 
-def to_float(value: Any) -> float:
-    number = _number(value)
-    try:
-        if math.isfinite(number):
-            return float(number)
-    except OverflowError:
-        pass
+def to_float(value: Any, unit: str = "") -> float:
+    if isinstance(value, str):
+        return read_number(value, unit)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise MisfitError(Phrase("value_error.not_number", value=described(value)))
+    with suppress(OverflowError):
+        if math.isfinite(value):
+            return float(value)
     raise MisfitError(Phrase("value_error.infinite", value=described(value)))
 
 
 def to_int(value: Any) -> int:
-    if isinstance(value, str) and _THOUSANDS_OR_DECIMALS.fullmatch(fold(value)):
-        raise _ambiguous(value)
-    number = _number(value)
-    to_float(number)
-    if number != int(number):
+    if isinstance(value, str):
+        return read_whole(value)
+    if not to_float(value).is_integer():
         raise MisfitError(Phrase("value_error.not_whole", value=described(value)))
-    return int(number)
+    return int(value)
 
 
 def to_bool(value: Any) -> bool:
@@ -290,28 +296,3 @@ def to_choice(value: Any, choices: Collection[str]) -> str:
             Phrase("value_error.with_hint", fault=fault, hint=hint) if hint else fault
         )
     return choice
-
-
-def _number(value: Any) -> float:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return value
-    if isinstance(value, str) and len(value) <= _LONGEST_NUMBER:
-        text = fold(value).replace("−", "-").replace("–", "-")
-        if _GROUPED_BY_SPACES.fullmatch(text):
-            text = text.replace(" ", "")
-        if "," in text and _THOUSANDS_OR_DECIMALS.fullmatch(text):
-            raise _ambiguous(value)
-        if _NUMBER.fullmatch(text):
-            return int(text) if _WHOLE.fullmatch(text) else float(text.replace(",", "."))
-        if re.search(r"\d", text):
-            raise MisfitError(Phrase("value_error.not_plain", value=described(value)))
-    raise MisfitError(Phrase("value_error.not_number", value=described(value)))
-
-
-def _ambiguous(value: str) -> MisfitError:
-    thousands, decimals = re.sub("[.,]", "", fold(value)), fold(value).replace(",", ".")
-    return MisfitError(
-        Phrase(
-            "value_error.ambiguous", value=described(value), thousands=thousands, decimals=decimals
-        )
-    )

@@ -21,7 +21,7 @@ from starlette.websockets import WebSocket
 from sandbox.camera.film.discs import disc_typed
 from sandbox.files.language import Language
 from sandbox.files.records import record_bytes
-from sandbox.files.typed import typed
+from sandbox.files.typed import Factor, typed
 from sandbox.folders import ASSETS
 from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
@@ -137,7 +137,7 @@ class _Api:
     async def measure_film(self, request: Request) -> Response:
         query, say = request.query_params, language_of(request)
         disc = disc_typed(query.get("coin", "")[: limits.MAX_ID_LENGTH])
-        slowed = typed(query.get("slowed") or 0, float, "slowed") or None
+        slowed = typed(query.get("slowed") or 0, Factor, "slowed") or None
         found = await self._uploads.measure(say, request.stream(), _size(request), disc, slowed)
         return json_response(found)
 
