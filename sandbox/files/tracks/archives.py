@@ -92,6 +92,8 @@ def _text(value: object) -> str:
     """A cell that is formatted as a time gives its seconds."""
     if isinstance(value, datetime.datetime):
         value = value.replace(tzinfo=None) - datetime.datetime(1970, 1, 1)
+    elif isinstance(value, datetime.date):  # as a time stamp at midnight exactly is given
+        value = value - datetime.date(1970, 1, 1)
     elif isinstance(value, datetime.time):
         value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
     if isinstance(value, datetime.timedelta):

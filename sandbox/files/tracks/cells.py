@@ -3,7 +3,6 @@
 import csv
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,18 +11,22 @@ import numpy as np
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError
+from sandbox.model.numbers import (
+    LONGEST_NUMBER,
+    digits_value,
+    plain_signs,
+    split_unit,
+    thousands_mark,
+)
 from sandbox.model.trace import Floats
 
 _DELIMITERS = ("\t", ";", "|", ",", " ")
 _SAMPLE_LINES = 150  # from each end of the file
 _SAMPLE_WIDTH = 2_000  # characters
-_LONGEST_NUMBER = 64
 HUGE = 1e100  # sums of such numbers still do not overflow
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,' ’])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
-_PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)", re.ASCII)
 _ACCOUNTING = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")  # negatives, as (1.5) or 1.5-
-_WITH_UNIT = re.compile(r"(.*\d) ?(mm|cm|m|ms|s)")
+_CELL_UNITS = ("mm", "cm", "m", "ms", "s")
 # Tracker writes 1,25E0 even between commas, and the exponent shows where each number ends.
 _COMMA_EXPONENT = re.compile(r"(?<![^,])([-−]?\d),(\d\d+E[-−+]?\d+)(?![^,])")
 _BLANKS = frozenset(["", "-", "--", "?", "nan", "na", "n/a", "#n/a", "null", "none", "\\n"])
@@ -107,21 +110,17 @@ def _with_gaps(rows: list[TextRow]) -> list[TextRow]:
 
 def number(cell: str) -> float:
     """The cell's number, or NaN. A lone comma or point is the decimal mark."""
-    if len(cell) > _LONGEST_NUMBER:
+    if len(cell) > LONGEST_NUMBER:
         return math.nan
     text = _tidy(cell)
-    if with_unit := _WITH_UNIT.fullmatch(text):
-        text = with_unit[1]
+    if unit_in_cell(text):
+        text = split_unit(text)[0]
     if negative := _ACCOUNTING.fullmatch(text):
         text = f"-{negative[1] or negative[2]}"
-    if _PLAIN.fullmatch(text):
-        return float(text.replace(",", "."))
-    if grouped := _GROUPED.fullmatch(text):
-        return float(text.replace(grouped[1], "").replace(",", "."))
     if clock := _CLOCK.fullmatch(text):
-        hours, minutes, seconds = clock.groups("0")
-        return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
-    return math.nan
+        hours, minutes, seconds = map(digits_value, clock.groups("0"))
+        return 3600 * hours + 60 * minutes + seconds
+    return digits_value(text)
 
 
 def count_numbers(cells: Iterable[str]) -> int:
@@ -134,8 +133,11 @@ def is_blank(cell: str) -> bool:
 
 def unit_in_cell(cell: str) -> str:
     """The unit of a cell like "12.5 cm", else nothing."""
-    found = _WITH_UNIT.fullmatch(_tidy(cell[:_LONGEST_NUMBER]))
-    return found[2] if found else ""
+    if not cell.rstrip("\"' ")[-1:].isdigit():
+        _, unit = split_unit(_tidy(cell[:LONGEST_NUMBER]))
+        if unit in _CELL_UNITS:
+            return unit
+    return ""
 
 
 def column(rows: Sequence[TextRow], index: int) -> list[str]:
@@ -174,16 +176,12 @@ def _without_thousands(cells: list[str], rows: Sequence[TextRow]) -> list[str]:
 
 
 def _is_grouped(cell: str, mark: str) -> bool:
-    grouped = _GROUPED.fullmatch(_tidy(cell[:_LONGEST_NUMBER]))
-    return grouped is not None and grouped[1] == mark
+    return thousands_mark(_tidy(cell[:LONGEST_NUMBER])) == mark
 
 
 def _tidy(cell: str) -> str:
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
-        cell = "".join(sign for sign in cell if unicodedata.category(sign) != "Cf")
     # Spreadsheets keep a number as text with '1.5 or ="1.5".
-    return cell.strip().lstrip("'=").strip("\"'").strip()
+    return plain_signs(cell).lstrip("'=").strip("\"'").strip()
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

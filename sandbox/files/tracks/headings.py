@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from sandbox.model.units import MILLIMETRES, PIXELS, SECONDS, SPELLINGS
+
 
 class Role(Enum):
     TIME = auto()
@@ -12,6 +14,7 @@ class Role(Enum):
     FRAME = auto()
     X = auto()
     Y = auto()
+    Z = auto()
     DISTANCE = auto()
     OBJECT = auto()
     SPIN = auto()
@@ -25,24 +28,8 @@ class Role(Enum):
     UNKNOWN = auto()
 
 
-PIXELS = "px"
-MILLIMETRES = {"m": 1000.0, "cm": 10.0, "mm": 1.0, "dm": 100.0, "km": 1e6, "in": 25.4, "ft": 304.8}
-SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0}
-_SPELLINGS = {
-    "m": "meter meters metre metres metro metros metern",
-    "cm": "centimeter centimeters centimetre centimetres zentimeter",
-    "mm": "millimeter millimeters millimetre millimetres",
-    "in": "inch inches",
-    "ft": "foot feet",
-    "s": "sec secs second seconds seconde secondes sekunde sekunden seg segundos 秒",
-    "ms": "msec millis millisecond milliseconds milliseconde millisecondes millisekunden",
-    "us": "μs microseconds",
-    "ns": "nanoseconds",
-    PIXELS: "pixel pixels pix",
-}
 _UNITS = {
-    **{unit: unit for unit in (*MILLIMETRES, *SECONDS, PIXELS)},
-    **{word: unit for unit, words in _SPELLINGS.items() for word in words.split()},
+    word: unit for word, unit in SPELLINGS.items() if unit in (*MILLIMETRES, *SECONDS, PIXELS)
 }
 # The first role with a word in the name wins: "x velocity" is a speed.
 _WORDS = {
@@ -53,8 +40,9 @@ _WORDS = {
     Role.DIAMETER: "diameter",
     Role.CONTACT: "contact",
     Role.FREE: "free",
-    Role.OTHER: "z angle theta θ ω error uncertainty incertitude sigma delta δ force momentum "
+    Role.OTHER: "angle theta θ ω error uncertainty incertitude sigma delta δ force momentum "
     "energy likelihood width height rate note notes comment date dx dy dz ds δx δy δs",
+    Role.Z: "z rz cz zpos posz z座標",
     Role.INTERVAL: "dt δt interval intervalle timestep period",
     Role.TIME: "t time times timestamp temps zeit tiempo tempo tid tijd 時間 時刻",
     Role.X: "x rx cx xpos posx pixelx abscisse x座標",
@@ -72,7 +60,7 @@ _BEFORE_UNIT = frozenset(["in", "en", "em", "unit", "units", "unite", "unites", 
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _OWNER = re.compile(r"(.*):(?![^()\[\]]*[)\]])(.*)", re.DOTALL)  # a colon outside brackets
 _RATE = re.compile(r"[a-z]+ ?(/ ?s|[. ·*]s\^?[-−])\^?(\d?)")
-_JOINED_AXIS = re.compile(r"(?<=[a-z])(?=[XY]\b)|(?<=\b[xy])(?=[A-Z]|px\b|pix)")
+_JOINED_AXIS = re.compile(r"(?<=[a-z])(?=[XYZ]\b)|(?<=\b[xyz])(?=[A-Z]|px\b|pix)")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _LONGEST_NAME = 200
 

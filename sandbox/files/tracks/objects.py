@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sandbox.files.tracks.headings import Heading
 
-Axes = tuple[int, ...]  # an object's columns: its x and y, or one distance
+Axes = tuple[int, ...]  # an object's columns: its x and y and perhaps z, or one distance
 
 
 def paired_axes(xs: Sequence[int], ys: Sequence[int], headings: Sequence[Heading]) -> list[Axes]:

@@ -12,7 +12,8 @@ from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.text import read_text
 from sandbox.files.tracks import cells
 from sandbox.files.tracks.archives import open_archive, project_in, sheets_of
-from sandbox.files.tracks.headings import MILLIMETRES, Role
+from sandbox.files.tracks.copies import without_copies
+from sandbox.files.tracks.headings import Heading, Role
 from sandbox.files.tracks.objects import clocks_for, names_of, paired_axes
 from sandbox.files.tracks.projects import is_project, project_table, regressi_rows
 from sandbox.files.tracks.table import POSITIONS, TrackTable, table_of
@@ -24,6 +25,7 @@ from sandbox.model.errors import InputError
 from sandbox.model.table import Contact
 from sandbox.model.trace import Floats
 from sandbox.model.track import Calibration, Mask, Rows, Track, TrackFile
+from sandbox.model.units import MILLIMETRES
 from sandbox.physics.calibration.calibrate import calibrate, rows_read
 
 _FARTHEST = 1e9  # mm: past any table, and far from overflow
@@ -47,7 +49,7 @@ def calibrate_files(
         read_track_file(path, unit=unit, time_unit=time_unit, fps=fps, pixel=pixel)
         for path in paths
     ]
-    return calibrate(files)
+    return calibrate(without_copies(files))
 
 
 def read_track_file(
@@ -70,7 +72,7 @@ def read_track_file(
                 if not text:
                     return _read_sheets(str(path), sheets_of(archive), units)
         if is_project(text):
-            return _read_table(str(path), project_table(text), units)
+            return _read_table(str(path), project_table(text, units), units)
         rows = regressi_rows(text) or cells.split_rows(text)
         return _read_table(str(path), table_of(rows, counted_frames=fps is not None), units)
 
@@ -149,7 +151,7 @@ class _Reader:
                         raise _too_many_tracks()
                     yield Track(
                         times[rows],
-                        points[rows],
+                        self._on_table(points[rows]),
                         name[:60] or f"run {count}",
                         spin=None if spin is None else spin[rows],
                         diameter=self._diameter(int(rows[0])),
@@ -164,7 +166,7 @@ class _Reader:
         return self._numbers[index]
 
     def _objects(self) -> list[tuple[int, ...]]:
-        """The columns of each object: its x and y, or one distance."""
+        """The columns of each object: its x and y and perhaps z, or one distance."""
         headings = self.table.headings
         xs, ys, distances = (self._filled(role) for role in POSITIONS)
         # Pixels count only if there is nothing else, or if their size is all that is known.
@@ -173,8 +175,15 @@ class _Reader:
         scaled = any(headings[index].unit in MILLIMETRES for index in others)
         wanted = pixels if pixels and (not others or (self.units.pixel and not scaled)) else others
         xs, ys, distances = ([i for i in found if i in wanted] for found in (xs, ys, distances))
+        zs = [
+            i for i in self._filled(Role.Z) if _is_like(headings[i], [headings[j] for j in wanted])
+        ]
+        if not (xs and ys) and zs:  # where y is up, the table's axes are x and z
+            xs, ys, zs = xs or ys, zs, []
         if xs and ys:
-            return self._without_copies(paired_axes(xs, ys, headings))
+            third = {x: z for x, *z in paired_axes(xs, zs, headings)}
+            pairs = paired_axes(xs, ys, headings)
+            return self._without_copies([(*axes, *third[axes[0]]) for axes in pairs])
         if lone := xs or ys or distances:
             if xs or ys:
                 self.notes.append("it has only one of x and y, so the slide must run along that")
@@ -248,13 +257,27 @@ class _Reader:
 
     def _points(self, axes: Sequence[int]) -> Floats:
         headings = [self.table.headings[index] for index in axes]
-        points = np.zeros((len(self.table.rows), 2))
+        points = np.zeros((len(self.table.rows), max(2, len(axes))))
         for axis, index in enumerate(axes):
             scale = self.units.millimetres(
                 headings[axis], headings, self.table.remarked[0], self.notes
             )
             points[:, axis] = self._checked(index, _FARTHEST / scale) * scale
         return points
+
+    def _on_table(self, points: Floats) -> Floats:
+        """Points in space, laid in the plane along which they move. Any axis may be the upright."""
+        if points.shape[1] == 2:
+            return points
+        spread = points - points.mean(axis=0)
+        # Noise changes as much from row to row as it does in all, and a movement far less.
+        moves = np.sum(np.diff(points, axis=0) ** 2, axis=0) < np.sum(spread**2, axis=0)
+        if not moves[2]:
+            return points[:, :2]
+        self.notes.append("x, y and z were read as places on a level table")
+        if not moves.all():
+            return np.delete(points, moves.argmin(), axis=1)
+        return np.asarray(spread @ np.linalg.svd(spread, full_matrices=False)[2][:2].T)
 
     def _checked(self, index: int, most: float) -> Floats:
         """A column that the fit depends on. A cell of text among its numbers gets a note."""
@@ -309,6 +332,13 @@ class _Reader:
             (cell,) = cells.column([self.table.rows[row]], index)
             return next((each for each in Contact if each == cell.strip().lower()), None)
         return None
+
+
+def _is_like(z: Heading, others: Sequence[Heading]) -> bool:
+    """Whether a column named z is a place, at the scale of the other axes."""
+    return any(
+        z.unit in ("", each.unit) or {z.unit, each.unit} <= MILLIMETRES.keys() for each in others
+    )
 
 
 def _are_intervals(seconds: Floats, *, named: bool) -> bool:

@@ -16,19 +16,11 @@ from sandbox.files.tracks.cells import (
     numbers,
     unit_in_cell,
 )
-from sandbox.files.tracks.headings import (
-    MILLIMETRES,
-    PIXELS,
-    SECONDS,
-    Heading,
-    Role,
-    heading_of,
-    unit_of,
-    units_in_remark,
-)
+from sandbox.files.tracks.headings import Heading, Role, heading_of, unit_of, units_in_remark
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.trace import Floats
+from sandbox.model.units import MILLIMETRES, PIXELS, SECONDS
 
 _HEAD_ROWS = 200  # in which the numbers must begin
 _SAMPLE_ROWS = 50

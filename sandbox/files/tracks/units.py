@@ -1,19 +1,18 @@
 """The scale of a track's columns: from the file where it says, else from the user."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sandbox.files.tracks.headings import MILLIMETRES, PIXELS, SECONDS, Heading, Role
+from sandbox.files.tracks.headings import Heading, Role
 from sandbox.files.words import quoted
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.trace import Floats
+from sandbox.model.units import MILLIMETRES, PIXELS, RADIANS_A_SECOND, SECONDS
 
 _PIXEL_SIZES = (0.001, 100.0)  # mm
-_SPINS = {"": 1.0, "rad/s": 1.0, "deg/s": math.pi / 180, "rev/s": math.tau, "rpm": math.tau / 60}
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +96,6 @@ class Units:
         return 1 / self.fps
 
     def radians_a_second(self, heading: Heading) -> float:
-        if heading.unit not in _SPINS:
+        if heading.unit and heading.unit not in RADIANS_A_SECOND:
             raise InputError(f"the unit of spin {quoted(heading.unit)} is unknown. Use rad/s")
-        return _SPINS[heading.unit]
+        return RADIANS_A_SECOND[heading.unit or "rad/s"]

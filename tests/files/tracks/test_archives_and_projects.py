@@ -98,6 +98,25 @@ def test_a_value_in_the_far_corner_is_refused_before_it_fills_the_memory(tmp_pat
             read_track_file(path)
 
 
+def test_a_time_stamp_at_midnight_is_a_time(tmp_path):
+    def row(stamp, x):
+        return (
+            '<table:table-row><table:table-cell office:value-type="date" '
+            f'office:date-value="{stamp}"/>'
+            f'<table:table-cell office:value-type="float" office:value="{x}"/></table:table-row>'
+        )
+
+    stamps = ["2025-03-01T23:59:59", "2025-03-02", "2025-03-02T00:00:01"]
+    rows = "".join(row(stamp, x) for x, stamp in enumerate(stamps))
+    path = ods(tmp_path, {"A": [["time", "x (mm)"]]})
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    end = "</table:table-row>"
+    parts["content.xml"] = parts["content.xml"].replace(end, end + rows, 1)
+    (track,) = read_track_file(zipped(path, parts)).tracks
+    assert (track.times - track.times[0]).tolist() == [0, 1, 2]
+
+
 def test_other_archives_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"a\.docx: this archive is no"):
         read_track_file(zipped(tmp_path / "a.docx", {"word/document.xml": "<a/>"}))
@@ -162,6 +181,8 @@ def project(scale=2000, angle=0, drift=0, unit="m", interval=1000 / 30):
         ({"drift": 3}, {}),
         ({"scale": 20, "unit": "cm"}, {}),
         ({"scale": 20, "unit": ""}, {"unit": "cm"}),
+        ({"scale": 20, "unit": "m"}, {"unit": "cm"}),
+        ({"interval": 25}, {"fps": 30}),
         ({"scale": 1}, {"pixel": 0.5}),
         ({"interval": 133.3}, {"fps": 30}),
     ],
@@ -169,6 +190,33 @@ def project(scale=2000, angle=0, drift=0, unit="m", interval=1000 / 30):
 def test_a_tracker_project(tmp_path, made, options):
     path = saved(tmp_path, project(**made), name="slide.trk")
     assert_is_the_slide(*read_track_file(path, **options).tracks)
+
+
+def with_frame_times(text, seconds, clip=""):
+    listed = ",".join(f"{1000 * each:.3f}" for each in seconds)
+    video = (
+        '<property name="videoclip"><object><property name="video"><object>'
+        f'<property name="start_times"><property name="array">{{{listed}}}</property></property>'
+        f"</object></property>{clip}</object></property>"
+    )
+    return text.replace('<property name="clipcontrol">', f'{video}<property name="clipcontrol">')
+
+
+# The film goes on after the slide at twice the rate.
+UNEVEN = [*TIMES, *(1 + frame / 60 for frame in range(1, 31))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        with_frame_times(project(interval=25), UNEVEN),
+        with_frame_times(project(interval=25), [8 * each for each in UNEVEN]),
+        with_frame_times(project(), UNEVEN, '<property name="stepcount">31</property>'),
+    ],
+    ids=["uneven", "slow motion whose rate was corrected", "trimmed to the slide"],
+)
+def test_each_frame_has_its_own_time(tmp_path, text):
+    assert_is_the_slide(*read_track_file(saved(tmp_path, text, name="slide.trk")).tracks)
 
 
 def test_a_zipped_tracker_project(tmp_path):
@@ -182,11 +230,14 @@ def test_a_zipped_tracker_project(tmp_path):
         (project(scale=1), "in pixels"),
         (project(scale=0), "scale is zero"),
         (project(interval=""), "--fps"),
+        (project(interval=27), r"only its film's mean rate, 37\.04 frames/s"),
+        (with_frame_times(project(), TIMES[:20]), "frame times .* do not fit"),
+        (with_frame_times(project(), TIMES[::-1]), "frame times .* do not fit"),
         (project()[:900], "line 2: this Tracker project is damaged"),
         (project().replace("PointMass", "Vector"), "no marks"),
         (project().replace("\n", '\n<!DOCTYPE a [<!ENTITY b "c">]>'), "altered"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_project_that_gives_no_track_says_why(tmp_path, text, message):
     with pytest.raises(InputError, match=f"slide.trk: .*{message}"):
