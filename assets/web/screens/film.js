@@ -4,7 +4,7 @@ import { sendFilm } from "../api.js";
 import { figure, say } from "../catalogue.js";
 import { button, choice, header, note } from "../controls.js";
 import { el, fill } from "../dom.js";
-import { recall, remember } from "../storage.js";
+import { measuredSurface, recall, remember } from "../storage.js";
 import { uploadControl } from "../upload.js";
 
 /** @import { FilmView } from "../protocol.js" */
@@ -18,7 +18,11 @@ function findings({ friction, interval, restitution, warnings, suspect, picture 
     value !== null && el("p", { class: "figure" }, label, el("b", {}, figure(value, 3)));
   /** @param {string} hash */
   const useAt = (hash) => () => {
-    remember("measured", { friction, restitution });
+    // A film with no hit leaves the restitution that an earlier one measured.
+    remember("measured", {
+      friction,
+      restitution: restitution ?? measuredSurface()?.restitution ?? null,
+    });
     location.hash = hash;
   };
   return [

@@ -1,6 +1,7 @@
 """Measurements that need only a protractor or a ruler, and the surface that holds them."""
 
 import math
+import re
 from dataclasses import replace
 
 from sandbox.model import limits
@@ -9,6 +10,17 @@ from sandbox.model.phrase import Phrase
 from sandbox.model.table import Surface
 
 MAX_TILT = math.floor(math.degrees(math.atan(limits.MAX_FRICTION)))
+# A surface's `source` has a sentence for each of these figures, which says where it came from.
+_TITLES = {
+    "friction": "Sliding friction",
+    "static_friction": "Static friction",
+    "restitution": "Restitution",
+}
+_OTHERS = "Friction between coins, and contact"
+_NEXT_TITLE = "|".join([*_TITLES.values(), _OTHERS])
+# How an origin begins.
+_MEASURED, _KEPT, _RAISED = "measured", "kept from the measured surface", "raised to the sliding"
+_COPIED, _ESTIMATED, _BY_HAND = "copied from", "estimated from", "set by hand"
 
 
 def static_friction_from_tilt(degrees: float) -> float:
@@ -41,39 +53,110 @@ def measured_surface(
 ) -> Surface:
     """`base` with what was measured. Its `source` says where each figure came from.
 
-    A friction that was not measured keeps the base's ratio to the one that was. Static friction
-    is raised to the sliding friction if it was measured below it. The standing is that of the
-    sliding friction, and a `suspect` one, which may be from slow motion, is only an estimate.
+    A figure of `base` that was measured stays until it is measured again. A friction that never
+    was keeps the base's ratio to the other. The standing is that of the sliding friction, and a
+    `suspect` one, which may be from slow motion, is only an estimate.
     """
-    copied = f"copied from {base.name}"
-    sliding = static = bounce = copied
-    surface, standing = base, base.standing
+    figures = {}
     if friction is not None:
-        surface = base.with_friction(friction)
-        surface = replace(surface, static_friction=max(_derived(surface.static_friction), friction))
-        sliding, standing = "measured from filmed slides", "measured"
-        static = f"estimated from the sliding friction, by the ratio of {base.name}"
-        if suspect:
-            sliding, standing = "from filmed slides that may be slow motion", "estimate"
-    elif static_friction is not None and base.static_friction:
-        kept = base.standing == "measured" and base.friction <= static_friction
-        if not kept:
-            estimated = _derived(static_friction * base.friction / base.static_friction)
-            surface, standing = base.with_friction(min(estimated, static_friction)), "estimate"
-            sliding = f"estimated from the static friction, by the ratio of {base.name}"
+        slowed = "from filmed slides that may be slow motion"
+        figures["friction"] = friction, slowed if suspect else f"{_MEASURED} from filmed slides"
     if static_friction is not None:
-        surface = replace(surface, static_friction=max(static_friction, surface.friction))
-        static = "measured by a tilt test"
-        if static_friction < surface.friction:
-            static = f"raised to the sliding friction, since a tilt test gave {static_friction:.3g}"
+        figures["static_friction"] = static_friction, f"{_MEASURED} by a tilt test"
     if restitution is not None:
-        surface = replace(surface, restitution=restitution)
-        bounce = f"measured {'from a filmed collision' if restitution_filmed else 'with a ruler'}"
-    source = (
-        f"Sliding friction: {sliding}. Static friction: {static}. Restitution: {bounce}. "
-        f"Friction between coins, and contact: copied from {base.name}."
+        how = "from a filmed collision" if restitution_filmed else "with a ruler"
+        figures["restitution"] = restitution, f"{_MEASURED} {how}"
+    return _with_figures(base, name, figures)
+
+
+def with_earlier_measurements(surface: Surface, earlier: Surface, *, newer: bool) -> Surface:
+    """`surface`, which is to replace `earlier`, with the figures that were measured for that.
+
+    If it is `newer`, those that it has measured or set by hand stay as they are.
+    """
+    origins = _origins(surface)
+    kept = {
+        figure: (getattr(earlier, figure), origin)
+        for figure, origin in _origins(earlier).items()
+        if _is_measured(origin) and (not newer or origins[figure].startswith((_COPIED, _ESTIMATED)))
+    }
+    return _with_figures(surface, surface.name, kept) if kept else surface
+
+
+def set_by_hand(before: Surface, after: Surface) -> Surface:
+    """`after`, whose changed figures no longer have the origin that they had `before`."""
+    origins = _origins(before)
+    for figure in _TITLES:
+        if getattr(after, figure) != getattr(before, figure):
+            origins[figure] = _BY_HAND
+    same = (after.coin_friction, after.contact) == (before.coin_friction, before.contact)
+    return _with_origins(after, origins, _others_origin(before) if same else _BY_HAND)
+
+
+def measured_figures(surface: Surface) -> dict[str, float]:
+    """The figures that were measured, by their titles."""
+    return {
+        _TITLES[figure]: getattr(surface, figure)
+        for figure, origin in _origins(surface).items()
+        if _is_measured(origin)
+    }
+
+
+def _with_figures(base: Surface, name: str, figures: dict[str, tuple[float, str]]) -> Surface:
+    """`figures` holds the value and the origin of each figure that is given."""
+    origins = _origins(base) | {figure: origin for figure, (_, origin) in figures.items()}
+    sliding, static, restitution = (
+        figures[figure][0] if figure in figures else getattr(base, figure) for figure in _TITLES
     )
-    return replace(surface, name=name, standing=standing, source=source)
+    fixed = {figure for figure in _TITLES if figure in figures or _is_measured(origins[figure])}
+    if "friction" in figures and "static_friction" not in fixed:
+        static = max(_derived(base.with_friction(sliding).static_friction), sliding)
+        origins["static_friction"] = (
+            f"{_ESTIMATED} the sliding friction, by the ratio of {base.name}"
+        )
+    elif "static_friction" in figures and "friction" not in fixed and base.static_friction:
+        sliding = min(_derived(static * base.friction / base.static_friction), static)
+        origins["friction"] = f"{_ESTIMATED} the static friction, by the ratio of {base.name}"
+    if static < sliding:
+        tilted = " in a tilt test" if "tilt" in origins["static_friction"] else ""
+        origins["static_friction"] = f"{_RAISED} friction from {static:.3g}{tilted}"
+        static = sliding
+    surface = replace(
+        base, name=name, friction=sliding, static_friction=static, restitution=restitution
+    )
+    return _with_origins(surface, origins, _others_origin(base))
+
+
+def _with_origins(surface: Surface, origins: dict[str, str], others: str) -> Surface:
+    sentences = [f"{_TITLES[figure]}: {origin}." for figure, origin in origins.items()]
+    standing = "measured" if _is_measured(origins["friction"]) else "estimate"
+    if origins["friction"].startswith(_COPIED):
+        standing = surface.standing
+    return replace(
+        surface, standing=standing, source=" ".join([*sentences, f"{_OTHERS}: {others}."])
+    )
+
+
+def _origins(surface: Surface) -> dict[str, str]:
+    """Where each figure came from. Where a measured surface does not say, it may be measured."""
+    unsaid = f"{_KEPT if surface.standing == 'measured' else _COPIED} {surface.name}"
+    origins = {figure: _origin(surface, title) or unsaid for figure, title in _TITLES.items()}
+    if surface.standing == "measured" and not _is_measured(origins["friction"]):
+        origins["friction"] = unsaid
+    return origins
+
+
+def _others_origin(surface: Surface) -> str:
+    return _origin(surface, _OTHERS) or f"{_COPIED} {surface.name}"
+
+
+def _origin(surface: Surface, title: str) -> str:
+    found = re.search(rf"{title}: (.*?)\.(?: (?:{_NEXT_TITLE}): |$)", surface.source)
+    return found[1] if found else ""
+
+
+def _is_measured(origin: str) -> bool:
+    return origin.startswith((_MEASURED, _KEPT, _RAISED))
 
 
 def _derived(figure: float) -> float:

@@ -12,6 +12,7 @@ from sandbox.camera.film.measuring import is_film
 from sandbox.files.language import Language
 from sandbox.files.surfaces import save_surface, user_surfaces
 from sandbox.model.table import Contact, Surface, preset_surfaces
+from sandbox.physics.calibration.by_hand import set_by_hand, with_earlier_measurements
 from sandbox.ui.draw.layer import Sprite
 from sandbox.ui.draw.rect import Rect, Stack
 from sandbox.ui.services import Services
@@ -60,9 +61,8 @@ class TuningPanel:
         return self.view.position.table.surface
 
     def _change(self, surface: Surface) -> None:
-        """Figures set by hand no longer have the standing of the surface they came from."""
         if surface != self._surface:
-            self.resurface(replace(surface, standing="estimate", source=""))
+            self.resurface(set_by_hand(self._surface, surface))
 
     def draw(self, form: Form, rows: Stack, again: Action | None) -> None:
         """`again` repeats the last shot, if that can be done now."""
@@ -138,11 +138,14 @@ class TuningPanel:
     def _save(self, name: str) -> None:
         if name.casefold() in preset_surfaces():
             name = self.services.say("tuning.my", name=name)
+        taken = user_surfaces()
         if name != self._surface.name:  # saving a surface again under its own name updates it
-            taken, wanted = user_surfaces(), name
+            wanted = name
             spares = (f"{wanted} {number}" for number in count(2))
             name = next(each for each in chain([wanted], spares) if each not in taken)
         surface = replace(self._surface, name=name)
+        if name in taken:
+            surface = with_earlier_measurements(surface, taken[name], newer=True)
         path = save_surface(surface)
         self.resurface(surface)
         self.services.tell("notice.saved", path=path)

@@ -1,4 +1,6 @@
+import itertools
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +10,9 @@ from sandbox.model.table import Surface, Table
 from sandbox.physics.calibration.by_hand import (
     measured_surface,
     restitution_from_ruler,
+    set_by_hand,
     static_friction_from_tilt,
+    with_earlier_measurements,
 )
 from sandbox.physics.perform import perform
 from support.coins import heads, position_of, tails
@@ -70,3 +74,46 @@ def test_a_later_tilt_keeps_a_friction_that_was_filmed():
     filmed = measured_surface(Surface(), "kitchen", friction=0.2)
     tilted = measured_surface(filmed, "kitchen", static_friction=0.33)
     assert (tilted.friction, tilted.static_friction, tilted.standing) == (0.2, 0.33, "measured")
+
+
+def figures_of(surface):
+    return surface.friction, surface.static_friction, surface.restitution
+
+
+MEASURED = {"friction": 0.18, "static_friction": 0.41, "restitution": 0.6}
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(MEASURED)))
+def test_measurements_in_any_order_give_one_surface(order):
+    surface = Surface()
+    for figure in order:
+        surface = measured_surface(surface, "St. Ives", **{figure: MEASURED[figure]})
+    assert surface == measured_surface(Surface(), "St. Ives", **MEASURED)
+
+
+def test_a_low_tilt_does_not_replace_a_filmed_friction():
+    filmed = measured_surface(Surface(), "desk", friction=0.3)
+    tilted = measured_surface(filmed, "desk", static_friction=0.2)
+    assert (figures_of(tilted), tilted.standing) == ((0.3, 0.3, 0.8), "measured")
+    assert "raised to the sliding friction from 0.2" in tilted.source
+
+
+def test_a_measured_surface_in_its_owners_words_keeps_its_figures():
+    own = Surface("desk", 0.2, 0.37, restitution=0.7, standing="measured", source="By Newton meter")
+    assert figures_of(measured_surface(own, "desk", friction=0.22)) == (0.22, 0.37, 0.7)
+    assert figures_of(measured_surface(own, "desk", static_friction=0.5)) == (0.2, 0.5, 0.7)
+
+
+def test_a_figure_set_by_hand_leaves_the_others_measured():
+    filmed = measured_surface(Surface(), "desk", friction=0.18)
+    tuned = set_by_hand(filmed, replace(filmed, restitution=0.5))
+    assert figures_of(measured_surface(tuned, "desk", static_friction=0.4)) == (0.18, 0.4, 0.5)
+    assert set_by_hand(filmed, filmed.with_friction(0.5)).standing == "estimate"
+
+
+def test_a_surface_that_replaces_another_takes_only_what_it_lacks():
+    earlier = measured_surface(Surface(), "desk", **MEASURED)
+    tilted = measured_surface(Surface(), "desk", static_friction=0.35)
+    tuned = set_by_hand(tilted, replace(tilted, restitution=0.9))
+    assert figures_of(with_earlier_measurements(tuned, earlier, newer=True)) == (0.18, 0.35, 0.9)
+    assert figures_of(with_earlier_measurements(tuned, earlier, newer=False)) == (0.18, 0.41, 0.6)
