@@ -31,6 +31,12 @@ def say(text: str = "", style: str = "") -> None:
     console.print(_text(text, console, style), soft_wrap=True)
 
 
+def say_in_styles(parts: Iterable[tuple[str, str]]) -> None:
+    """One line, of texts that each have a style."""
+    console = _console(stderr=False)
+    console.print(*(_text(text, console, style) for text, style in parts), sep="", soft_wrap=True)
+
+
 def warn(text: str, style: str = "yellow") -> None:
     """Say it on standard error, if anyone is there."""
     console = _console(stderr=True)

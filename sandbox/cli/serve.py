@@ -10,12 +10,15 @@ from pathlib import Path
 import click
 import segno
 
-from sandbox.cli.output import say
+from sandbox.cli.numbers import Whole
+from sandbox.cli.output import say, say_in_styles
 from sandbox.folders import user_folder
 from sandbox.server.addresses import EVERYWHERE, LOOPBACK, USUAL_PORT, public_url
 from sandbox.server.hosting import GameServer
 
 _SWITCH_SECONDS = 0.001  # the longest that a thread in Python keeps a finger waiting
+# A square of the QR code. Its signs show only where there is no colour.
+_DARK, _LIGHT = ("  ", "on black"), ("##", "bright_white on bright_white")
 
 
 @click.command("serve")
@@ -27,7 +30,7 @@ _SWITCH_SECONDS = 0.001  # the longest that a thread in Python keeps a finger wa
 )
 @click.option(
     "--port",
-    type=click.IntRange(0, 65_535),
+    type=Whole(0, 65_535),
     default=USUAL_PORT,
     show_default=True,
     help="0 takes any free port.",
@@ -69,12 +72,13 @@ def command(host: str, port: int, url: str | None, folder: Path | None) -> None:
 
 
 def _print_qr_code(url: str) -> None:
-    """In half blocks where the console has them, and else in coloured spaces."""
+    """In half blocks where the console has them, and else in coloured squares."""
     code, blocks = segno.make_qr(url), StringIO()
     code.terminal(blocks, border=2, compact=True)
     try:
         blocks.getvalue().encode(sys.stdout.encoding)
     except (UnicodeError, TypeError):
-        code.terminal(sys.stdout, border=2)
+        for row in code.matrix_iter(border=2):
+            say_in_styles(_DARK if dark else _LIGHT for dark in row)
     else:
-        click.echo(click.style(blocks.getvalue().rstrip("\n"), fg="bright_white", bg="black"))
+        say(blocks.getvalue().rstrip("\n"), "bright_white on black")
