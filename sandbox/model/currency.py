@@ -9,12 +9,21 @@ from sandbox.model.phrase import Phrase
 
 @dataclass(frozen=True, slots=True)
 class Denomination:
-    """`value` is in the currency's smallest unit; diameter and hole in mm, mass in g."""
+    """`value` is in the currency's smallest unit; diameter and hole in mm, mass in g.
+
+    A coin whose `diameter` is from corner to corner also has one `across_flats`.
+    """
 
     value: int
     diameter: float
     mass: float
     hole: float = 0.0
+    across_flats: float | None = None
+
+    @property
+    def mean_diameter(self) -> float:
+        """That of the circle which a camera finds round the coin."""
+        return (self.diameter + (self.across_flats or self.diameter)) / 2
 
 
 @dataclass(frozen=True, slots=True)

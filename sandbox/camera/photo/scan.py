@@ -236,7 +236,7 @@ class Scan:
         rough = fit_perspective(rims, size, self.photo.focal)
         chances = _classify(detections, rough, self.currency).chances
         kinds = [currency.denominations[index] for index in chances.argmax(axis=1)]
-        diameters = np.array([kind.diameter for kind in kinds])
+        diameters = np.array([kind.mean_diameter for kind in kinds])
         fit = partial(
             fit_perspective,
             size=size,
@@ -261,7 +261,8 @@ class Scan:
         candidates += [pair for pair in close if told[pair] is None and gaps[pair] <= NEAR]
         given = {index: each.face for index, each in enumerate(detections) if each.face}
         settled = settle_faces(len(detections), candidates, given)
-        centres = close_gaps(measured, diameters / 2, settled.touches)
+        radii = np.array([kind.diameter / 2 for kind in kinds])
+        centres = close_gaps(measured, radii, settled.touches)
         centres = np.round(centres - (centres.min(axis=0) + centres.max(axis=0)) / 2, 3)
 
         coins = []

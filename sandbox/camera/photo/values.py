@@ -101,7 +101,7 @@ def classify_values(
         plain[index] = np.where(np.array(currency.values) == value, 0, -1e6)
 
     # Size: width = scale + slope · place + log diameter. Arrays are [start, coin, kind, ...].
-    scales = discs.width[:, None] - np.log([each.diameter for each in currency.denominations])
+    scales = discs.width[:, None] - np.log([each.mean_diameter for each in currency.denominations])
     size_terms = np.column_stack(
         [np.ones(len(appearances)), discs.centre - discs.centre.mean(axis=0)]
     )
