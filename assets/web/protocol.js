@@ -23,7 +23,7 @@
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
-/** @typedef {{type: "ring_mark", style: "blame" | "halo" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
+/** @typedef {{type: "ring_mark", style: "blame" | "halo" | "movable" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
 /** @typedef {{type: "landing_mark", at: [number, number], radius: number, start: number, length: number}} LandingMark */
 /** @typedef {{type: "path_mark", style: "arrow" | "line" | "route", path: Array<[number, number]>, colour: [number, number, number]}} PathMark */
 /** @typedef {{type: "touch_mark", at: [number, number]}} TouchMark */

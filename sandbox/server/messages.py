@@ -220,7 +220,7 @@ class CoinPose(Struct, frozen=True):
 
 
 class RingMark(Tagged, frozen=True):
-    style: Literal["halo", "blame", "outline", "pin"]
+    style: Literal["halo", "blame", "outline", "pin", "movable"]
     at: Point
     radius: float
     colour: Colour

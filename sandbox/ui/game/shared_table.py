@@ -153,6 +153,8 @@ class SharedTable:
                     marker.outline(at, radius, colour, alpha)
                 case messages.RingMark("blame", at, radius):
                     marker.blame(at, radius)
+                case messages.RingMark("movable", at, radius):
+                    marker.movable(at, radius)
                 case messages.RingMark("pin", at, radius):
                     marker.pins([replace(some.moved_to(at), diameter=2 * radius)])
                 case messages.LandingMark(at, radius, start, length):
