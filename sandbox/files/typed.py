@@ -26,6 +26,7 @@ Speed = Annotated[float, Meta(extra={"unit": "mm/s"})]
 Spin = Annotated[float, Meta(extra={"unit": "rad/s"})]
 Degrees = Annotated[float, Meta(extra={"unit": "deg"})]
 Factor = Annotated[float, Meta(extra={"unit": "x"})]
+Rate = Annotated[float, Meta(extra={"unit": "fps"})]
 Mass = Annotated[float, Meta(extra={"unit": "g"})]
 
 _Kind = TypeVar("_Kind")
