@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sandbox.cli.numbers import Whole
 from sandbox.cli.options import json_option, plugin_option
 from sandbox.cli.output import print_json, progress, say, warn
 from sandbox.model.wording import counted
@@ -26,10 +27,12 @@ _LINE = 80  # characters
     metavar="DIR",
     help="The folder for the results. Default: lab-EXPERIMENT.",
 )
-@click.option("--games", type=int, metavar="N", help="Games for each variant.")
+@click.option("--games", type=Whole(), metavar="N", help="Games for each variant.")
 @click.option("--long", is_flag=True, help="Play the file's long_games, for narrower intervals.")
-@click.option("--seed", type=int, metavar="N", help="Decides the openings and the bots' choices.")
-@click.option("--workers", type=int, metavar="N", help="Processes. Default: one for each core.")
+@click.option(
+    "--seed", type=Whole(), metavar="N", help="Decides the openings and the bots' choices."
+)
+@click.option("--workers", type=Whole(), metavar="N", help="Processes. Default: one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
 @plugin_option
 @json_option

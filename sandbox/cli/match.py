@@ -6,9 +6,11 @@ from pathlib import Path
 import click
 
 from sandbox.cli.names import player_name
+from sandbox.cli.numbers import Whole
 from sandbox.cli.options import (
     FILE,
     json_option,
+    load_command_scene,
     parse_players,
     plugin_option,
     require_outputs,
@@ -19,9 +21,9 @@ from sandbox.cli.options import (
 from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
 from sandbox.cli.output import print_json, print_table, progress, say
 from sandbox.cli.pictures import write_last_picture
+from sandbox.files.inputs import require_not_input
 from sandbox.files.pictures import picture_format
 from sandbox.files.records import save_record
-from sandbox.files.scenes import load_scene
 from sandbox.files.typed import naming
 from sandbox.model import limits
 from sandbox.model.errors import InputError
@@ -39,9 +41,11 @@ _DEFAULT_LEVEL = "easy"
     metavar="A,B[,...]",
     help=f"The bots, 2 to 6 of {', '.join(LEVELS)}. Default: {_DEFAULT_LEVEL} in each seat.",
 )
-@click.option("--games", type=int, metavar="N", help="Play N games, on successive seeds.")
-@click.option("--starts", type=int, metavar="N", help="Player N starts: 1 is the first one named.")
-@click.option("--first", type=int, metavar="INDEX", help="The same, counted from 0 as in JSON.")
+@click.option("--games", type=Whole(), metavar="N", help="Play N games, on successive seeds.")
+@click.option(
+    "--starts", type=Whole(), metavar="N", help="Player N starts: 1 is the first one named."
+)
+@click.option("--first", type=Whole(), metavar="INDEX", help="The same, counted from 0 as in JSON.")
 @click.option("--record", type=FILE, help="Keep the game, for replay.")
 @click.option("--picture", type=FILE, help="Draw the final table, as PNG.")
 @seed_option
@@ -63,7 +67,7 @@ def command(
     With --games the players take turns to start, and each game's files are numbered.
     """
     named = None if seats is None else parse_players(seats, humans=False)
-    scene = load_scene(scene_name, players=len(named) if named else None)
+    scene = load_command_scene(scene_name, players=len(named) if named else None)
     players = named or (_DEFAULT_LEVEL,) * scene.rules.players
     count = 1 if games is None else games
     limits.require_within("--games", count, 1, limits.MAX_GAMES)
@@ -74,8 +78,10 @@ def command(
             raise InputError(Phrase("play_error.no_referee"))
     if picture:
         picture_format(picture)
-    outputs = (_numbered(path, 0, count) for path in (record, picture) if path)
-    require_outputs(*outputs, inputs=(scene_name,))
+    for path in filter(None, (record, picture)):
+        require_outputs(_numbered(path, 0, count))
+        for index in range(1, count):
+            require_not_input(_numbered(path, index, count))
 
     from sandbox.match.match import play_match
 

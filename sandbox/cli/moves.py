@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sandbox.cli.names import coin_with_id, place_name, player_name
-from sandbox.cli.options import json_option, plugin_option, seed_option
+from sandbox.cli.options import json_option, load_command_scene, plugin_option, seed_option
 from sandbox.cli.output import print_json, print_table, progress, say
-from sandbox.files.scenes import load_scene
 from sandbox.files.typed import naming
 from sandbox.model.coin import Point
 from sandbox.model.move import Move
@@ -31,8 +30,8 @@ def command(scene_names: tuple[str, ...], seed: int, as_json: bool) -> None:
     Places are in mm from the centre of the table. --json also gives a path to each.
     """
     # Every scene is read first, so that a bad one stops the command before any output.
-    scenes = [(name, _refereed(load_scene(name))) for name in scene_names]
-    scenes = scenes or [("default", load_scene())]
+    scenes = [(name, _refereed(load_command_scene(name))) for name in scene_names]
+    scenes = scenes or [("default", load_command_scene(None))]
     from sandbox.game.game import Game
     from sandbox.rules.paths import find_paths
 

@@ -1,21 +1,23 @@
 """The arguments and options that several commands share."""
 
-import os
 import re
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from sandbox.cli.numbers import Whole, read_size
 from sandbox.cli.output import say
 from sandbox.files.atomic import require_writable
-from sandbox.files.scenes import find_scene
+from sandbox.files.inputs import note_input, note_output
+from sandbox.files.scenes import load_scene
 from sandbox.files.typed import naming
 from sandbox.files.words import choose, fold
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.plugins import bot_names, offering
+from sandbox.model.plugins import bot_names, offered, offering
 from sandbox.model.record import HUMAN
+from sandbox.model.scene import Scene
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _SMALLEST_SIDE = 64  # pixels
@@ -25,7 +27,7 @@ scene_argument = click.argument("scene_name", metavar="[SCENE]", required=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 seed_option = click.option(
     "--seed",
-    type=int,
+    type=Whole(),
     default=0,
     show_default=True,
     metavar="N",
@@ -52,6 +54,11 @@ plugin_option = click.option(
 )
 
 
+def load_command_scene(name: str | None, players: int | None = None) -> Scene:
+    """The SCENE of a command that takes --plugin."""
+    return load_scene(name, players=players, plugins=offered())
+
+
 def parse_players(text: str, *, humans: bool) -> tuple[str, ...]:
     """The seats of `--players human,strong`."""
     known = (HUMAN, *bot_names()) if humans else bot_names()
@@ -73,43 +80,28 @@ def parse_players(text: str, *, humans: bool) -> tuple[str, ...]:
 
 def parse_size(text: str, largest: int = limits.MAX_PICTURE_SIDE) -> tuple[int, int]:
     """The pixels of `--size 1280x800`."""
-    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX×,]\s*(\d{1,9})\s*", text)
-    if found is None:
-        raise InputError("--size: give the width and the height in pixels, as in 1280x800")
-    width, height = int(found[1]), int(found[2])
+    width, height = read_size(text)
     for side in (width, height):
         limits.require_within("--size", side, _SMALLEST_SIDE, largest, "pixels")
     return width, height
 
 
-def require_outputs(*outputs: Path | None, inputs: tuple[str | Path | None, ...] = ()) -> None:
-    """Refuse, before any work, a file that cannot be written or that would replace another.
+def require_outputs(*outputs: Path | None, inputs: Iterable[str | Path | None] = ()) -> None:
+    """Refuse, before any work, a file that cannot be written or that would replace an input.
 
-    An input given as a `str` is a SCENE, which may be the bare name of its file.
+    Every text file that the command reads counts as one. `inputs` adds photos and films.
     """
-    read = (find_scene(each) if isinstance(each, str) else each for each in inputs)
-    taken = {_identity(path) for path in read if path is not None}
-    for path in outputs:
-        if path is not None:
-            require_writable(path)
-            if _identity(path) in taken and not path.is_char_device():
-                raise InputError(f"{path} is named twice, and would be overwritten. Use another")
-            taken.add(_identity(path))
+    for read in filter(None, inputs):
+        note_input(read)
+    for path in filter(None, outputs):
+        require_writable(path)
+        note_output(path)
 
 
 def tell_written(*outputs: Path | None) -> None:
     for path in outputs:
         if path and path.is_file():  # what was written may itself have gone to standard output
             say(f"Wrote {path}")
-
-
-def _identity(path: Path) -> tuple[int, int] | str:
-    """The same for each name of a file: Windows and macOS ignore letter case."""
-    with suppress(OSError):
-        status = path.stat()
-        if status.st_ino:  # some disks number no files
-            return status.st_dev, status.st_ino
-    return os.path.normcase(os.path.realpath(path))
 
 
 def checked_seed(seed: int) -> int:

@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sandbox.cli.options import FILE, checked_seed, parse_players, plugin_option, require_outputs
+from sandbox.cli.numbers import Whole, read_clock
+from sandbox.cli.options import (
+    FILE,
+    checked_seed,
+    load_command_scene,
+    parse_players,
+    plugin_option,
+    require_outputs,
+)
+from sandbox.files.inputs import unguarded, updating
 from sandbox.files.language import LANGUAGES
 from sandbox.files.records import is_record, load_record
 from sandbox.files.rules import require_loaded
 from sandbox.files.saves import GameFile, games_folder
-from sandbox.files.scenes import find_scene, load_scene
+from sandbox.files.scenes import find_scene
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming
 from sandbox.model.conditions import Conditions
@@ -42,7 +51,7 @@ _Begin = Callable[["Navigator"], object]
 @click.option("--no-hints", is_flag=True, help="Switch hints off for this game.")
 @click.option("--no-undo", is_flag=True, help="Switch undo off for this game.")
 @click.option("--real-hand", is_flag=True, help="Give the finger no help, so that it may shove.")
-@click.option("--seed", type=int, metavar="N", help="Decides the scatter and the tosses.")
+@click.option("--seed", type=Whole(), metavar="N", help="Decides the scatter and the tosses.")
 @click.option("--lang", type=click.Choice(LANGUAGES, case_sensitive=False), help="The language.")
 @click.option(
     "--record",
@@ -67,8 +76,11 @@ def command(
     With a RECORD, its game goes on.
     """
     players = None if seats is None else parse_players(seats, humans=True)
-    conditions = Conditions(real_hand, not no_hints, not no_undo, *_parse_clock(clock))
-    if source and is_record(path := find_scene(source)):
+    timing = (0, 0) if clock is None else read_clock(clock)
+    conditions = Conditions(real_hand, not no_hints, not no_undo, *timing)
+    with unguarded():  # a record is no input, since its game may go on in it
+        resumed = source and is_record(path := find_scene(source))
+    if resumed:
         if seed is not None or names or conditions != Conditions():
             raise InputError(
                 f"{source} is a game under way: it takes only --players, --record and --lang"
@@ -76,10 +88,7 @@ def command(
         begin = _resuming(path, players, record)
     else:
         begin = _beginning(source, players, names, conditions, seed, record)
-
-    from sandbox.ui.launch import run
-
-    run(begin, lang)
+    _open_window(begin, lang)
 
 
 def _beginning(
@@ -90,8 +99,10 @@ def _beginning(
     seed: int | None,
     record: Path | None,
 ) -> _Begin:
-    scene = load_scene(source, players=len(players) if players else None)
     seated = bool(players or names or conditions != Conditions())
+    if not seated and all(given is None for given in (source, seed, record)):
+        return lambda go: go.tell_rules_left_off()
+    scene = load_command_scene(source, len(players) if players else None)
     with naming(source or "default"):
         scene.position(0 if seed is None else checked_seed(seed))
         if not scene.rules.refereed and (seated or record):
@@ -99,19 +110,19 @@ def _beginning(
                 'it has referee = "off", so it is no game: it takes only --seed and --lang'
             )
     seats = _seats(players or (HUMAN,) * scene.rules.players, names) if seated else None
-    require_outputs(record, inputs=(source,))
+    require_outputs(record)
 
     def begin(go: "Navigator") -> None:
         go.record_file = GameFile(record, replacing=True) if record else None
-        if seated or any(given is not None for given in (source, seed, record)):
-            go.play(scene, seats, seed, conditions=conditions)
+        go.play(scene, seats, seed, conditions=conditions)
 
     return begin
 
 
 def _resuming(path: Path, players: tuple[str, ...] | None, record: Path | None) -> _Begin:
     """The game goes on in its own file, unless it is finished or --record names another."""
-    own, game = GameFile(path), load_record(path)
+    with updating(path):
+        own, game = GameFile(path), load_record(path)
     with naming(path):
         if not game.scene.rules.refereed:
             raise InputError('it has referee = "off", so it is no game to go on with. Use replay')
@@ -147,17 +158,12 @@ def _seats(players: tuple[str, ...], names: str | None) -> list["Seat"]:
     return seats_named(players, [next(rest, "") if each == HUMAN else "" for each in players])
 
 
-def _parse_clock(text: str | None) -> tuple[int, int]:
-    """The seconds and the increment of `--clock 3+2`."""
-    if text is None:
-        return 0, 0
-    found = re.fullmatch(r"\s*(\d{1,6}(?:[.,]\d{1,6})?)\s*(?:\+\s*(\d{1,6})\s*)?", text)
-    if found is None or not (seconds := round(60 * float(found[1].replace(",", ".")))):
-        raise InputError("--clock: give minutes, then any seconds added for each move, as in 3+2")
-    return seconds, int(found[2] or 0)
-
-
 def open_replay(record: Record, language: str | None = None) -> None:
+    _open_window(lambda go: go.replay(record), language)
+
+
+def _open_window(begin: _Begin, language: str | None) -> None:
     from sandbox.ui.launch import run
 
-    run(lambda go: go.replay(record), language)
+    with unguarded():
+        run(begin, language)

@@ -33,7 +33,7 @@ def command(
         position = scene.position(seed)
     pixels = parse_size(size) if size else PICTURE_SIZE
     picture_format(out)
-    require_outputs(out, inputs=(scene_name,))
+    require_outputs(out)
 
     from sandbox.art.picture import picture
     from sandbox.art.view import View

@@ -9,7 +9,7 @@ from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
 from sandbox.cli.output import print_json, progress
 from sandbox.cli.pictures import PICTURE_SIZE, write_last_picture
 from sandbox.cli.review import review_data, reviewed, tell_review
-from sandbox.files.atomic import write_bytes
+from sandbox.files.keeping import write_export
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.pictures import picture_format
 from sandbox.files.records import load_record
@@ -63,7 +63,7 @@ def command(
         pixels = parse_size(size, _LARGEST_GIF_SIDE) if gif else parse_size(size)
     if picture:
         picture_format(picture)
-    require_outputs(gif, picture, inputs=(source,))
+    require_outputs(gif, picture)
     with naming(source):
         review = reviewed(record) if analyse else None
     if picture:
@@ -94,4 +94,4 @@ def _write_gif(record: Record, path: Path, size: tuple[int, int], language: Lang
         elif record.over:
             captions.append(result(language, record))
     with progress("Drawing", None):
-        write_bytes(path, gif_bytes(record, size, captions=captions))
+        write_export(path, gif_bytes(record, size, captions=captions))

@@ -18,6 +18,7 @@ import click
 from sandbox.cli.compiling import compiling_for
 from sandbox.cli.interrupts import dependable_interrupts
 from sandbox.cli.output import warn
+from sandbox.files.inputs import guarding_inputs
 from sandbox.model.errors import CoinClustersError
 
 NAME = "coin-clusters"
@@ -106,6 +107,8 @@ def group() -> None:
     """
     context = click.get_current_context()
     context.with_resource(compiling_for(context.invoked_subcommand or ""))
+    if context.invoked_subcommand != "serve":  # it writes only its own tables, which it reads too
+        context.with_resource(guarding_inputs())
 
 
 class _WarningHandler(logging.Handler):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from sandbox.files.inputs import updating
 from sandbox.files.surfaces import load_surface, save_surface
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming
@@ -19,7 +20,7 @@ def base_surface(save: Path | None, like: str | None) -> Surface:
     earlier = _surface_in(save)
     if earlier is not None and like is None:
         return earlier
-    with naming("--like"):
+    with naming("--like"), updating(save):
         base = load_surface(like or Surface().name)
     return base if earlier is None else with_earlier_measurements(base, earlier, newer=False)
 
@@ -42,6 +43,7 @@ def _surface_in(path: Path | None) -> Surface | None:
     if path is None or not is_file(path):
         return None
     try:
-        return load_surface(path)
+        with updating(path):
+            return load_surface(path)
     except InputError:
         return None

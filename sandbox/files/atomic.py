@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+from sandbox.files.inputs import require_not_input
 from sandbox.model.errors import InputError, StorageError
 from sandbox.model.phrase import Message, Phrase
 
@@ -37,6 +38,7 @@ _CAUSES = {
 def write_bytes(path: str | Path, data: bytes) -> None:
     """Replace the file in one step, making its folder if need be. Raises StorageError."""
     with storing(path):
+        require_not_input(path)
         if (descriptor := _descriptor_named(Path(path))) is not None:
             sys.stdout.flush()
             with os.fdopen(descriptor, "wb", closefd=False) as stream:
@@ -59,9 +61,15 @@ def write_bytes(path: str | Path, data: bytes) -> None:
 def require_writable(path: str | Path) -> None:
     """Raise StorageError now, before long work, if the result could not be written there."""
     with storing(path):
+        require_not_input(path)
         if _descriptor_named(Path(path)) is None and not _is_stream(Path(path)):
             with _draft_beside(_prepare(path)) as draft:
                 draft.touch()
+
+
+def is_replaced(path: str | Path) -> bool:
+    """Whether writing there takes the place of a file, as writing to a pipe or a log does not."""
+    return Path(os.path.realpath(path)).is_file() and _descriptor_named(Path(path)) is None
 
 
 @contextmanager

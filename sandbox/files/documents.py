@@ -84,21 +84,29 @@ def require_format(data: dict[str, Any], newest: int = 1) -> None:
             raise InputError(Phrase("syntax_error.no_format", version=version, newest=newest))
 
 
-def write_document(path: str | Path, data: dict[str, Any]) -> None:
-    """Write JSON if the name ends in .json, and TOML otherwise."""
+def document_bytes(path: str | Path, data: dict[str, Any]) -> bytes:
+    """JSON if the name ends in .json, and TOML otherwise."""
     if Path(path).suffix.lower() == ".json":
         text = json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
     else:
         text = tomli_w.dumps(data)
-    write_readable(path, text.encode("utf-8", errors="replace"))
+    return text.encode("utf-8", errors="replace")
+
+
+def write_document(path: str | Path, data: dict[str, Any]) -> None:
+    write_readable(path, document_bytes(path, data))
 
 
 def write_readable(path: str | Path, data: bytes) -> None:
-    """Write the file, unless it would be too large to open again."""
+    require_readable(path, data)
+    write_bytes(path, data)
+
+
+def require_readable(path: str | Path, data: bytes) -> None:
+    """Refuse to write a file that would be too large to open again."""
     if len(data) > limits.MAX_FILE_BYTES:
         megabytes = limits.MAX_FILE_BYTES // 1_000_000
         raise unwritable(path, Phrase("write_error.too_large", limit=megabytes))
-    write_bytes(path, data)
 
 
 def _parse_forgivingly(text: str, suffix: str) -> Any:

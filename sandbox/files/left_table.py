@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sandbox.files.atomic import storing
-from sandbox.files.saves import keep_copy
+from sandbox.files.keeping import keep_copy
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.files.text import is_file
 from sandbox.folders import user_folder

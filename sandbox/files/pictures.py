@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sandbox.files.atomic import write_bytes
+from sandbox.files.keeping import write_export
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import Phrase
 
@@ -19,7 +19,7 @@ def write_image(path: str | Path, image: "Image") -> None:
     kind = picture_format(path)
     buffer = io.BytesIO()
     (image.convert("RGB") if kind == "JPEG" else image).save(buffer, kind)
-    write_bytes(path, buffer.getvalue())
+    write_export(path, buffer.getvalue())
 
 
 def picture_format(path: str | Path) -> str:

@@ -10,8 +10,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from sandbox.files.imports import imported_by, own_modules
+from sandbox.files.inputs import note_input
 from sandbox.files.text import read_text
 from sandbox.model.errors import InputError, PluginError
+from sandbox.model.hooks import BOT_HOOKS, RULE_HOOKS, resembles
 from sandbox.model.options import NamedRule
 from sandbox.model.phrase import Message, Phrase, placed
 from sandbox.model.plugins import code_of, described, is_bot, line_of, place_of, require_plugin
@@ -22,9 +25,12 @@ _files: dict[str, str] = {}  # of each module that was loaded here, by its name
 
 def load_plugins(path: Path) -> tuple[Any, ...]:
     """One object of each class in the file that has a `name` and is a house rule or a bot."""
-    plugins = _run(str(path), str(path.resolve().parent), read_text(path))
+    source = read_text(path)
+    plugins = _run(str(path), str(path.resolve().parent), source)
     if not plugins:
         raise InputError(Phrase("plugin_error.none", path=path))
+    for module in own_modules(imported_by(compile(source, path, "exec"))).values():
+        note_input(module)
     return plugins
 
 
@@ -62,15 +68,31 @@ def _run(filename: str, folder: str, source: str) -> tuple[Any, ...]:
         ) from error
     classes = (each for each in vars(module).values() if isinstance(each, type))
     own = [each for each in dict.fromkeys(classes) if each.__module__ == module.__name__]
-    plugins = tuple(_instance(each, filename) for each in own if _is_plugin(each))
+    plugins = tuple(_instance(each, filename) for each in own if _is_plugin(each, own))
     for index, plugin in enumerate(plugins):
         # A worker has no such file. It is sent the text, and makes its own object from that.
         copyreg.pickle(type(plugin), partial(_reduced, (filename, folder, source, index), plugin))
     return plugins
 
 
-def _is_plugin(kind: type) -> bool:
-    return "name" in vars(kind) and (issubclass(kind, NamedRule) or is_bot(kind))
+def _is_plugin(kind: type, classes: list[type]) -> bool:
+    """Or is plainly meant as one, and so must be refused rather than passed over."""
+    if "name" in vars(kind):
+        return issubclass(kind, NamedRule) or is_bot(kind) or _is_meant_as_plugin(kind, classes)
+    nameless = issubclass(kind, NamedRule) and not hasattr(kind, "name")
+    return nameless and _is_meant_as_plugin(kind, classes)
+
+
+def _is_meant_as_plugin(kind: type, classes: list[type]) -> bool:
+    """It is no base of another class, takes no arguments, and has a method like a plug-in's."""
+    if any(kind in other.__mro__[1:] for other in classes) or "__init__" in vars(kind):
+        return False
+    methods = {name: each for name, each in vars(kind).items() if inspect.isfunction(each)}
+    return any(
+        list(inspect.signature(method).parameters)[1:2] == ["state"]
+        and any(resembles(name, hook) for hook in (*RULE_HOOKS, *BOT_HOOKS))
+        for name, method in methods.items()
+    )
 
 
 def _instance(kind: type, filename: str) -> Any:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, cast
 
 from msgspec import Meta
 
-from sandbox.files.typed import naming
+from sandbox.files.typed import Length, naming
 from sandbox.files.words import choose, match, printable
 from sandbox.model import limits
 from sandbox.model.errors import InputError
@@ -49,7 +49,7 @@ def _keys_of(model: Any) -> type:
     kinds: dict[str, Any] = {}
     for each in fields(model):
         if each.type is Referee:
-            kinds |= {each.name: str, **dict.fromkeys(ALLOWANCES, float)}
+            kinds |= {each.name: str, **dict.fromkeys(ALLOWANCES, Length)}
         elif each.name == "house":
             kinds[each.name] = (
                 Annotated[list[_Name], Meta(max_length=limits.MAX_HOUSE_RULES)] | _Name

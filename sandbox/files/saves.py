@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import os
 import re
 import time
 from collections.abc import Callable, Iterable
@@ -12,10 +11,11 @@ from operator import call
 from pathlib import Path
 from typing import NamedTuple
 
-from sandbox.files.atomic import storing, write_bytes
-from sandbox.files.documents import SUFFIXES
+from sandbox.files.atomic import is_replaced, storing
+from sandbox.files.documents import SUFFIXES, write_readable
+from sandbox.files.keeping import keep_copy, numbered_names
 from sandbox.files.locking import locked
-from sandbox.files.records import save_record
+from sandbox.files.records import record_bytes
 from sandbox.files.scenes import user_scene_folder
 from sandbox.files.text import is_file
 from sandbox.folders import user_folder
@@ -51,9 +51,9 @@ class GameFile:
                 if self._replacing:
                     detour = Detour(keep_copy(self.path), earlier=True)
                 else:
-                    self.path = _beside(self.path)
+                    self.path = _unused(self.path.parent, self.path.stem, self.path.suffix)
                     detour = Detour(self.path, earlier=False)
-            save_record(record, self.path)
+            write_readable(self.path, record_bytes(record, self.path))
             self._known, self._replacing = _content(self.path), False
         return detour
 
@@ -77,14 +77,6 @@ class Autosave:
     def branch(self) -> None:
         """Leave the saved game as it is, and go on in a new one."""
         self.file = GameFile()
-
-
-def keep_copy(path: Path) -> Path:
-    """Copy the file to a free name beside it, and give that name."""
-    kept = _beside(path)
-    with storing(kept):
-        write_bytes(kept, path.read_bytes())
-    return kept
 
 
 def games_folder() -> Path:
@@ -128,8 +120,9 @@ def _now() -> str:
 
 
 def _unused(folder: Path, stem: str, suffix: str) -> Path:
-    stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(path for each in stems if not is_file(path := folder / (each + suffix)))
+    first = folder / (stem + suffix)
+    names = itertools.chain([first], numbered_names(first))
+    return next(path for path in names if not is_file(path))
 
 
 def _newest_first(folder: Path, suffixes: Iterable[str]) -> list[Path]:
@@ -140,14 +133,10 @@ def _newest_first(folder: Path, suffixes: Iterable[str]) -> list[Path]:
         return []
 
 
-def _beside(path: Path) -> Path:
-    return _unused(path.parent, path.stem, path.suffix)
-
-
 def _content(path: Path) -> bytes:
     """A digest of the file. Empty if it holds nothing, or is a device, which must not be read."""
     with storing(path):
-        if not os.path.isfile(path) or not path.stat().st_size:  # noqa: PTH113 (it never raises)
+        if not is_replaced(path) or not path.stat().st_size:
             return b""
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").digest()

@@ -10,7 +10,8 @@ from msgspec import Meta
 
 from sandbox.files.challenges import ChallengeKeys, data_from_challenge
 from sandbox.files.currencies import CURRENCIES, load_currency
-from sandbox.files.documents import SUFFIXES, read_document, require_format, write_document
+from sandbox.files.documents import SUFFIXES, document_bytes, read_document, require_format
+from sandbox.files.keeping import write_work
 from sandbox.files.rules import (
     RulesKeys,
     data_from_rules,
@@ -20,7 +21,7 @@ from sandbox.files.rules import (
 )
 from sandbox.files.surfaces import FIGURES, Figures, SurfaceKeys, data_from_surface, load_surface
 from sandbox.files.text import is_file
-from sandbox.files.typed import naming, plain_keys, typed
+from sandbox.files.typed import Degrees, Length, Mass, Speed, Spin, naming, plain_keys, typed
 from sandbox.files.words import choose, match, quoted, suggestion
 from sandbox.folders import SCENES, user_folder
 from sandbox.model import limits
@@ -29,7 +30,7 @@ from sandbox.model.coin import Coin, Face
 from sandbox.model.currency import Denomination
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import Message, Phrase
-from sandbox.model.plugins import offering
+from sandbox.model.plugins import offering, tell_rules_left_off
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Goal, Scene
 from sandbox.model.table import (
@@ -65,8 +66,8 @@ def angle_from(degrees: float | None, radians: float | None) -> float:
 
 @dataclass(frozen=True)
 class TableKeys(Figures):
-    width: float = Table().width
-    height: float = Table().height
+    width: Length = Table().width
+    height: Length = Table().height
     surface: str | SurfaceKeys | None = None
     edge: Edge = Table().edge
     edge_restitution: float = Table().edge_restitution
@@ -84,9 +85,9 @@ class TableKeys(Figures):
 @dataclass(frozen=True)
 class ObstacleKeys:
     kind: ObstacleKind
-    x: float
-    y: float
-    diameter: float | None = None
+    x: Length
+    y: Length
+    diameter: Length | None = None
     restitution: float | None = None
 
     def obstacle(self) -> Obstacle:
@@ -109,9 +110,9 @@ class PurseCoinKeys:
     id: CoinId | None = None
     value: int
     currency: str | None = None
-    diameter: float | None = None
-    mass: float | None = None
-    hole: float | None = None
+    diameter: Length | None = None
+    mass: Mass | None = None
+    hole: Length | None = None
 
     def coin(self, number: int, currency: str) -> Coin:
         code = currency if self.currency is None else currency_code(self.currency)
@@ -127,12 +128,12 @@ class PurseCoinKeys:
 @dataclass(frozen=True, kw_only=True)
 class CoinKeys(PurseCoinKeys):
     face: Face = Face.HEADS
-    x: float
-    y: float
-    vx: float = 0.0
-    vy: float = 0.0
-    spin: float = 0.0
-    angle: float | None = None
+    x: Length
+    y: Length
+    vx: Speed = 0.0
+    vy: Speed = 0.0
+    spin: Spin = 0.0
+    angle: Degrees | None = None
     radians: float | None = None
     on_table: bool = True
 
@@ -210,6 +211,8 @@ def load_scene(
         scene = read_scene(name_or_path, players)
         with naming(name_or_path):
             require_loaded(scene.rules)
+        if plugins:
+            tell_rules_left_off(name_or_path or "default", scene.rules)
     return scene
 
 
@@ -222,10 +225,13 @@ def read_scene(name_or_path: str | Path | None, players: int | None = None) -> S
 
 @checked
 def save_scene(scene: Scene, path: str | Path) -> None:
-    """Write TOML, or JSON if the name ends in .json. A scene that would not open is refused."""
+    """Write TOML, or JSON if the name ends in .json. A scene that would not open is refused.
+
+    A different file of that name is first kept beside it, with a number added to its name.
+    """
     data = data_from_scene(scene)
     scene_from_data(data, Phrase("scene_error.not_saved", path=path))
-    write_document(path, data)
+    write_work(path, document_bytes(path, data))
 
 
 def user_scene_folder() -> Path:

@@ -5,11 +5,14 @@ import itertools
 import logging
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from sandbox.files.documents import SUFFIXES, read_document, write_document
+from sandbox.files.documents import SUFFIXES, document_bytes, read_document
+from sandbox.files.inputs import note_input, unguarded
+from sandbox.files.keeping import write_work
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose, fold, match, quoted, suggestion
@@ -78,9 +81,11 @@ def load_surface(name_or_path: str | Path, folder: Path | None = None) -> Surfac
     for spelling, suffix in itertools.product(spellings, ("", *SUFFIXES)):
         if is_file(path := (folder or Path()) / (spelling + suffix)):
             return _read(path)
-    saved = user_surfaces()
+    saved = {surface.name: (path, surface) for path, surface in _saved().items()}
     if own := match(name, saved):
-        return saved[own]
+        path, surface = saved[own]
+        note_input(path)
+        return surface
     known = [*presets, *saved]
     where = Phrase("scene_error.in_folder", folder=folder) if folder and folder != Path() else ""
     raise InputError(
@@ -94,13 +99,21 @@ def load_surface(name_or_path: str | Path, folder: Path | None = None) -> Surfac
     )
 
 
-def save_surface(surface: Surface, path: str | Path | None = None) -> Path:
-    """With no `path`, it goes to the user's folder, in place of any surface of the same name."""
+def save_surface(
+    surface: Surface,
+    path: str | Path | None = None,
+    on_kept: Callable[[Path], object] | None = None,
+) -> Path:
+    """With no `path`, it goes to the user's folder, in place of any surface of the same name.
+
+    A different surface there is first kept beside it, and `on_kept` is told where.
+    """
     target = _own_path(surface.name) if path is None else Path(path)
     data = {"format": FORMAT, **data_from_surface(surface)}
     with naming(Phrase("scene_error.surface_not_saved", name=quoted(surface.name))):
         typed(data, SurfaceKeys).surface(surface.name)
-    write_document(target, data)
+    if (kept := write_work(target, document_bytes(target, data))) and on_kept:
+        on_kept(kept)
     return target
 
 
@@ -127,10 +140,23 @@ def _saved() -> dict[Path, Surface]:
     for path in paths:
         if path.suffix.lower() in SUFFIXES and not path.name.startswith("."):
             try:
-                saved[path] = _read(path)
+                with unguarded():  # only the one that is chosen is an input
+                    saved[path] = _read(path)
             except InputError as error:
                 logging.getLogger("sandbox").warning("A saved surface was skipped. %s", error)
-    return saved
+    return _with_distinct_names(saved)
+
+
+def _with_distinct_names(saved: dict[Path, Surface]) -> dict[Path, Surface]:
+    """A kept copy has its original's name inside, and a longer file name. It gets a number."""
+    taken, seen, distinct = {surface.name for surface in saved.values()}, set(), dict(saved)
+    for path in sorted(saved, key=lambda path: len(path.stem)):
+        if (name := saved[path].name) in seen:
+            spares = (f"{name} ({number})" for number in itertools.count(2))
+            distinct[path] = replace(saved[path], name=next(n for n in spares if n not in taken))
+            taken.add(distinct[path].name)
+        seen.add(name)
+    return distinct
 
 
 def _own_path(name: str) -> Path:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from sandbox.files.inputs import note_input
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import Phrase, placed
@@ -37,6 +38,7 @@ _JAPANESE = re.compile("[ぁ-ヶ表裏]|[一-龥]{2}")
 
 def read_text(path: str | Path) -> str:
     """The file's text, with no byte-order mark, accents composed and every line ending in LF."""
+    note_input(path)
     data = _read_bytes(Path(path))
     for start, what in _NOT_TEXT.items():
         if data.startswith(start):

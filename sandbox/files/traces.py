@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.files.atomic import unwritable, write_bytes
+from sandbox.files.atomic import unwritable
+from sandbox.files.keeping import write_export
 from sandbox.files.words import spreadsheet_text
 from sandbox.model import limits
 from sandbox.model.trace import MOST_IMPACTS, Film, Impact, Take
@@ -64,7 +65,7 @@ def save_trace(takes: Sequence[Take], path: str | Path) -> None:
                 break
             most_rows = rows * limits.MAX_FILE_BYTES // len(data)
         stride *= 2
-    write_bytes(path, data)
+    write_export(path, data)
     if stride > 1:
         logging.getLogger("sandbox").warning(
             "%s keeps one frame in %d of a moving coin, for the limit on a file's size.",
@@ -86,13 +87,13 @@ def save_regular_trace(takes: Sequence[Take], path: str | Path, rate: float) -> 
     )
     if len(data) > limits.MAX_FILE_BYTES:
         raise too_large
-    write_bytes(path, data)
+    write_export(path, data)
 
 
 def save_impacts(takes: Sequence[Take], path: str | Path) -> None:
     """A row for each impact, on the clock of the trace."""
     rows = (_impact_row(take, impact) for take in takes for impact in take.impacts)
-    write_bytes(path, _csv(_IMPACT_HEADER, rows))
+    write_export(path, _csv(_IMPACT_HEADER, rows))
     if any(len(take.impacts) == MOST_IMPACTS for take in takes):
         logging.getLogger("sandbox").warning(
             "%s lists only the first %s impacts of a turn.", path, f"{MOST_IMPACTS:,}"

@@ -26,7 +26,7 @@ from sandbox.lab.summary import Summary
 from sandbox.model import limits
 from sandbox.model.checks import checked
 from sandbox.model.errors import InputError
-from sandbox.model.plugins import by_name, offering
+from sandbox.model.plugins import by_name, offering, tell_rules_left_off
 
 OnProgress = Callable[[int, int], None]
 """Told how many games are finished, and of how many."""
@@ -61,6 +61,7 @@ def run_experiment(
     named = by_name(experiment, given)
     with offering(given):
         plan = load_experiment(named)
+        tell_rules_left_off(plan.source, *(variant.scene.rules for variant in plan.variants))
     path, seed = Path(out).expanduser(), plan.seed if seed is None else seed
     plan = as_begun(path, plan, seed)
     plan = replace(plan, games=_games(plan, games, long), seed=seed)

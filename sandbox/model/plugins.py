@@ -4,6 +4,7 @@ A file can only name a plug-in. The name means something while that plug-in is o
 only `--plugin` or a program's own objects can bring about.
 """
 
+import logging
 import reprlib
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,7 +15,8 @@ from types import CodeType
 from typing import Any
 
 from sandbox.model.errors import InputError, PluginError
-from sandbox.model.options import NamedRule, require_plugin_name
+from sandbox.model.hooks import BOT_HOOKS, RULE_HOOKS, require_no_near_miss, require_rule_hooks
+from sandbox.model.options import NamedRule, Rules, require_plugin_name
 from sandbox.model.phrase import Message, Phrase, placed
 from sandbox.model.record import HUMAN, LEVELS
 
@@ -63,7 +65,11 @@ def offering(plugins: Iterable[Any]) -> Iterator[None]:
 def require_plugin(plugin: Any) -> None:
     if isinstance(plugin, type):
         raise InputError(Phrase("plugin_error.a_class", kind=plugin.__name__))
+    if not isinstance(plugin, NamedRule):
+        require_no_near_miss(plugin, BOT_HOOKS)
     if not (isinstance(plugin, NamedRule) or is_bot(plugin)):
+        if any(hasattr(plugin, hook) for hook in RULE_HOOKS):
+            raise InputError(Phrase("plugin_error.no_subclass", kind=type(plugin).__name__))
         raise InputError(Phrase("plugin_error.neither", given=reprlib.repr(plugin)))
     require_plugin_name(plugin)
     if is_bot(plugin):
@@ -72,6 +78,20 @@ def require_plugin(plugin: Any) -> None:
             raise InputError(Phrase("plugin_error.name_taken", name=name))
         if not name[0].isalpha() or any(each in ",;" or each.isspace() for each in name):
             raise InputError(Phrase("plugin_error.bot_name", name=name))
+    else:
+        require_rule_hooks(plugin)
+
+
+def rules_left_off(*in_force: Rules) -> list[str]:
+    """The names of the house rules on offer, if none of these rules has any switched on."""
+    return [] if any(rules.house for rules in in_force) else list(offered_rules())
+
+
+def tell_rules_left_off(source: object, *in_force: Rules) -> None:
+    """Loading a rule does not switch it on, and an ordinary game would pass for one under it."""
+    for name in rules_left_off(*in_force):
+        message = Phrase("plugin_error.left_off", name=name, source=source)
+        logging.getLogger("sandbox").warning("%s", message)
 
 
 def by_name(data: Any, found: list[Any]) -> Any:

@@ -19,6 +19,8 @@ from sandbox.match.match import Match
 from sandbox.match.seat import Seat
 from sandbox.match.setup import match_of, scene_of
 from sandbox.model.conditions import Conditions
+from sandbox.model.options import Rules
+from sandbox.model.plugins import rules_left_off
 from sandbox.model.record import HUMAN, Record
 from sandbox.model.scene import Scene
 from sandbox.model.table import Surface
@@ -161,6 +163,12 @@ class Navigator:
         else:
             scene.position(chosen).check(refereed=True)
             self._show_when_ready(scene, chosen, make)
+            self.tell_rules_left_off(scene.rules)
+
+    def tell_rules_left_off(self, rules: Rules | None = None) -> None:
+        """With no `rules`, those that the new-game sheet would start with."""
+        if names := rules_left_off(rules or self._services.settings.setup.rules()):
+            self._services.tell("notice.rule_off", name=", ".join(names), lasting=True)
 
     def start(
         self,

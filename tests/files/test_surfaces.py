@@ -26,7 +26,7 @@ def test_own_surfaces_are_found_again_whatever_their_names(home):
     for number, name in enumerate(names):
         assert save_surface(Surface(name, friction=number / 100)).parent == home / "surfaces"
     save_surface(Surface("a/b", friction=0.2))
-    assert sorted(user_surfaces()) == sorted(names)
+    assert sorted(user_surfaces()) == sorted([*names, "a/b (2)"])
     assert [load_surface(name).friction for name in names[:5]] == [0, 0.01, 0.02, 0.2, 0.04]
 
 

@@ -19,6 +19,9 @@ TABLE = Table(edge="rim", obstacles=[Obstacle("cup", 120, 60, 70, 0.7)])
 class AnythingGoes(HouseRule):
     name = "anything-goes"
 
+    def allows(self, state, move):
+        return True
+
 
 RULE = AnythingGoes()
 

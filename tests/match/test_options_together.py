@@ -22,6 +22,9 @@ PEOPLE = [Seat.person(name) for name in ("Ann", "Bo", "Cy")]
 class AnythingGoes(HouseRule):
     name = "anything-goes"
 
+    def allows(self, state, move):
+        return True
+
 
 def test_a_resignation_that_hands_the_turn_to_a_stuck_player_is_not_called_the_reason():
     coins = heads("a", 10, -40, 0), heads("b", 10, 40, 0)

@@ -7,6 +7,9 @@ from support.coins import scattered
 class Rule(sandbox.HouseRule):
     name = "rule"
 
+    def allows(self, state, move):
+        return True
+
 
 @pytest.mark.parametrize(
     ("call", "message"),

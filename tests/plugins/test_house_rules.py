@@ -70,6 +70,9 @@ class FirstPair(HouseRule):
 class Idle(HouseRule):
     name = "idle"
 
+    def allows(self, state, move):
+        return True
+
 
 TWO = Scene((heads("a", 10, -40, 0), tails("b", 500, 40, 0)))
 
