@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from sandbox.files.documents import read_document
 from sandbox.files.scenes import angle_from
-from sandbox.files.typed import naming, plain_keys, typed
+from sandbox.files.typed import Degrees, Speed, naming, plain_keys, typed
 from sandbox.files.words import choose
 from sandbox.model import limits
 from sandbox.model.errors import InputError
@@ -39,8 +39,8 @@ class _FileKeys:
 @dataclass(frozen=True)
 class _FlickKeys:
     coin: str
-    speed: float
-    angle: float | None = None
+    speed: Speed
+    angle: Degrees | None = None
     radians: float | None = None
     offset: float = 0.0
 
