@@ -2,7 +2,7 @@
 
 from sandbox.game.game import Game
 from sandbox.model import limits
-from sandbox.model.gesture import Flick, Flip, Gesture
+from sandbox.model.gesture import Flick, Gesture, Slide
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import STEP
@@ -25,7 +25,7 @@ class FilmedGame:
             self._keep(dealt, settle(dealt, film=True), free=True)
 
     def play(self, gesture: Gesture) -> None:
-        if isinstance(gesture, Flip):
+        if not isinstance(gesture, Slide):
             self.game.play(gesture)
             return
         before = self.game.position
