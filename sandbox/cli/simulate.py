@@ -11,6 +11,7 @@ from sandbox.cli.names import coin_with_id
 from sandbox.cli.options import (
     FILE,
     json_option,
+    load_command_scene,
     plugin_option,
     require_outputs,
     scene_argument,
@@ -22,10 +23,8 @@ from sandbox.cli.output import print_json, progress, warn
 from sandbox.files.gestures import aimed_at, load_gestures
 from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.records import save_record
-from sandbox.files.scenes import load_scene
 from sandbox.files.surfaces import load_surface
-from sandbox.files.text import is_file
-from sandbox.files.typed import naming, typed
+from sandbox.files.typed import Rate, naming, typed
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Gesture
@@ -72,7 +71,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Let the coins of SCENE come to rest, then play each gesture. No window opens."""
-    scene = _resurfaced(load_scene(scene_name), surface, friction)
+    scene = _resurfaced(load_command_scene(scene_name), surface, friction)
     frame_rate = None if rate is None else _frame_rate(rate, trace)
     with naming(scene_name or "default"):
         start = scene.position(seed)
@@ -83,8 +82,7 @@ def command(
         limits.require_within("gestures times coins", size, 0, limits.MAX_COIN_TURNS)
     if plot:
         picture_format(plot)
-    surface_file = Path(surface) if surface and is_file(Path(surface)) else None
-    require_outputs(trace, impacts, plot, record, inputs=(scene_name, script, surface_file))
+    require_outputs(trace, impacts, plot, record)
 
     from sandbox.cli.filming import FilmedGame
     from sandbox.files.traces import save_impacts, save_regular_trace, save_trace
@@ -134,7 +132,7 @@ def _frame_rate(text: str, trace: Path | None) -> float:
         raise InputError("--rate sets the rows of a trace. Add --trace FILE.csv")
     from sandbox.model.trace import require_rate
 
-    rate = typed(text, float, "--rate")
+    rate = typed(text, Rate, "--rate")
     require_rate(rate, "--rate")
     return rate
 
