@@ -10,10 +10,11 @@ from typing import Any
 
 import msgspec
 
-from sandbox.files.atomic import unwritable
+from sandbox.files.atomic import is_replaced, unwritable
 from sandbox.files.changes import change_between
 from sandbox.files.documents import read_document, write_readable
 from sandbox.files.gestures import data_from_gesture
+from sandbox.files.keeping import write_work
 from sandbox.files.record_reading import FORMAT, looks_like_record, record_from_data
 from sandbox.files.scenes import FORMAT as SCENE_FORMAT
 from sandbox.files.scenes import data_from_scene, table_format
@@ -55,8 +56,24 @@ def is_record(path: Path) -> bool:
 
 @checked
 def save_record(record: Record, path: str | Path) -> None:
-    """Write all of the record. Only past the size limit do the oldest turns lose detail."""
-    write_readable(path, record_bytes(record, path))
+    """Write all of the record. Only past the size limit do the oldest turns lose detail.
+
+    A different file of that name is first kept beside it, unless it is this game, earlier on.
+    """
+    data = record_bytes(record, path)
+    (write_readable if _continues(data, path) else write_work)(path, data)
+
+
+def _continues(data: bytes, path: str | Path) -> bool:
+    """Whether the file holds an unfinished game, which `data` has too with more turns."""
+    try:
+        if not is_replaced(path) or Path(path).stat().st_size >= len(data):
+            return False
+        old, new = msgspec.json.decode(Path(path).read_bytes()), msgspec.json.decode(data)
+        alike = all(old[key] == new[key] for key in ("scene", "players", "seed", "first"))
+        return alike and not old["over"] and old["turns"] == new["turns"][: len(old["turns"])]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):  # it is no record
+        return False
 
 
 def record_bytes(record: Record, path: str | Path) -> bytes:

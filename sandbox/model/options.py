@@ -6,6 +6,7 @@ from typing import Annotated
 from sandbox.model import limits
 from sandbox.model.checks import Checked, Word
 from sandbox.model.errors import InputError
+from sandbox.model.hooks import require_rule_hooks
 from sandbox.model.move import Move
 from sandbox.model.phrase import Phrase, joined
 
@@ -145,6 +146,8 @@ class Rules(Checked):
         )
         for number, rule in enumerate(self.house):
             require_plugin_name(rule)
+            if not isinstance(rule, AbsentRule):
+                require_rule_hooks(rule)
             if any(rule.name == other.name for other in self.house[:number]):
                 raise InputError(Phrase("scene_error.house_twice", name=rule.name))
 

@@ -88,7 +88,7 @@ def _counted(
     if variant.flips:
         counts |= _flips(variant, played, seed)
     if played.turns is not None:
-        counts |= _fouls(played.turns) | ({} if variant.first_release else _strays(played.steps))
+        counts |= _fouls(played.turns) | _strays(played.steps)
     if variant.skill is not None:
         counts |= {"skill_seat": first, "skill_won": rematch(variant.skill)}
     for rung, (weaker, stronger) in enumerate(pairwise(variant.ladder), 1):

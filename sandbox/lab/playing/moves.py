@@ -94,6 +94,4 @@ def _hand(variant: Variant, seat: int) -> Hand:
     if not variant.hands:
         return STEADY
     hand = variant.hands[seat]
-    if variant.first_release:
-        return Hand(hand.tremor, hand.flicks)
     return Hand(hand.tremor, hand.flicks, hand.improvises, rehearses=True)
