@@ -139,7 +139,10 @@ def _shot(values, speed, aim, friction, restitution):
     touch = striker.radius + target.radius
     run = min(37.0, speed**2 / (8 * friction * G))
     target = target.moved_to((striker.x + run + touch * math.sqrt(1 - aim**2), touch * aim))
-    got = perform(position_of(striker, target, table=table), Flick("a", speed, 0.0)).settled.coins
+    trace = perform(position_of(striker, target, table=table), Flick("a", speed, 0.0))
+    if len(trace.impacts) > 1:  # a heavy striker caught up again, which the closed form leaves out
+        return
+    got = trace.settled.coins
     arriving = moving(
         striker.moved_to((striker.x + run, 0)), math.sqrt(speed**2 - 2 * friction * G * run)
     )
@@ -155,8 +158,8 @@ def two_coin_impacts(quick):
     cases = itertools.product(pairs, speeds, (0.0, 0.3, -0.7, 0.95), (0.5, 0.8))
     for values, (speed, friction), aim, restitution in some(cases, quick, 24):
         for error, slid in _shot(values, speed, aim, friction, restitution):
-            worst = max(worst, 100 * error / max(slid, 20))  # 2% of 20 mm is 0.4 mm
-    return [Figure("two-coin impacts: where they stop", worst, 2, "%")]
+            worst = max(worst, 100 * error / max(slid, 20))
+    return [Figure("two-coin impacts: where they stop", worst, 0.2, "%")]
 
 
 def grazes(quick):

@@ -125,7 +125,7 @@ def _draw_table(
 def _draw_totals(momentum: Axes, energy: Axes, takes: Sequence[Take]) -> None:
     parts = []
     for take in takes:
-        totals = take.momenta_and_energies(take.film).sum(axis=1)
+        totals = take.momenta_and_energies().sum(axis=1)
         parts += [np.column_stack([take.times, totals]), np.full((1, 4), np.nan)]
     times, px, py, nanojoules = np.concatenate(parts).T
     momentum.plot(times, px / 1e3, color=_TOTAL, lw=1.6, label="x")

@@ -95,7 +95,7 @@ def command(
     if record:
         save_record(played, record)
     if trace and frame_rate:
-        save_regular_trace(filmed.takes, trace, frame_rate)
+        save_regular_trace(filmed.regular, trace)
     elif trace:
         save_trace(filmed.takes, trace)
     if impacts:

@@ -15,7 +15,7 @@ from sandbox.files.atomic import unwritable
 from sandbox.files.keeping import write_export
 from sandbox.files.words import spreadsheet_text
 from sandbox.model import limits
-from sandbox.model.trace import MOST_IMPACTS, Film, Impact, Take
+from sandbox.model.trace import MOST_IMPACTS, Impact, Take
 
 HEADER = (
     "time (s)",
@@ -54,12 +54,7 @@ def save_trace(takes: Sequence[Take], path: str | Path) -> None:
         rows = sum(int(_kept_frames(take, stride).sum()) for take in takes)
         if rows <= max(most_rows, fewest):
             data = _csv(
-                HEADER,
-                (
-                    row
-                    for take in takes
-                    for row in _rows(take, take.film, _kept_frames(take, stride))
-                ),
+                HEADER, (row for take in takes for row in _rows(take, _kept_frames(take, stride)))
             )
             if len(data) <= limits.MAX_FILE_BYTES or rows == fewest:
                 break
@@ -74,17 +69,15 @@ def save_trace(takes: Sequence[Take], path: str | Path) -> None:
         )
 
 
-def save_regular_trace(takes: Sequence[Take], path: str | Path, rate: float) -> None:
-    """A row for every coin on the table, `rate` times a second, with its momentum and energy."""
-    count = sum(take.frames_at(rate) * len(take.before.coins) for take in takes)
+def save_regular_trace(takes: Sequence[Take], path: str | Path) -> None:
+    """A row for every coin on the table in every frame, with its momentum and energy."""
+    count = sum(int(take.on_table().sum()) for take in takes)
     too_large = unwritable(
         path, f"it would pass the limit of {limits.MAX_FILE_BYTES // 1_000_000} MB. Lower --rate"
     )
     if count * _SHORTEST_ROW > limits.MAX_FILE_BYTES:
         raise too_large
-    data = _csv(
-        (*HEADER, *_MECHANICS), (row for take in takes for row in _regular_rows(take, rate))
-    )
+    data = _csv((*HEADER, *_MECHANICS), (row for take in takes for row in _regular_rows(take)))
     if len(data) > limits.MAX_FILE_BYTES:
         raise too_large
     write_export(path, data)
@@ -118,12 +111,12 @@ def _kept_frames(take: Take, stride: int) -> NDArray[np.bool_]:
     return kept
 
 
-def _rows(take: Take, film: Film, kept: NDArray[np.bool_]) -> Iterator[tuple[object, ...]]:
+def _rows(take: Take, kept: NDArray[np.bool_]) -> Iterator[tuple[object, ...]]:
     coins, contact = take.before.coins, take.before.table.surface.contact
     names = [spreadsheet_text(coin.id) for coin in coins]
-    times = (take.start + film.times).tolist()
+    times = take.times.tolist()
     for frame, index in np.argwhere(kept).tolist():
-        x, y, angle, vx, vy, spin = film.states[frame, index].tolist()
+        x, y, angle, vx, vy, spin = take.film.states[frame, index].tolist()
         figures = (x, y, math.hypot(vx, vy), spin, vx, vy, math.degrees(angle))
         yield (
             f"{times[frame]:.6f}",
@@ -137,11 +130,10 @@ def _rows(take: Take, film: Film, kept: NDArray[np.bool_]) -> Iterator[tuple[obj
         )
 
 
-def _regular_rows(take: Take, rate: float) -> Iterator[tuple[object, ...]]:
-    film = take.at_rate(rate)
-    kept, coins = take.on_table(film.states), take.before.coins
-    more = zip(np.nonzero(kept)[1], take.momenta_and_energies(film)[kept].tolist(), strict=True)
-    for row, (index, figures) in zip(_rows(take, film, kept), more, strict=True):
+def _regular_rows(take: Take) -> Iterator[tuple[object, ...]]:
+    kept, coins = take.on_table(), take.before.coins
+    more = zip(np.nonzero(kept)[1], take.momenta_and_energies()[kept].tolist(), strict=True)
+    for row, (index, figures) in zip(_rows(take, kept), more, strict=True):
         yield *row, f"{coins[index].mass:g}", *(f"{figure:z.3f}" for figure in figures)
 
 

@@ -17,8 +17,6 @@ Columns = dict[str, NDArray[Any]]
 MOST_IMPACTS = 100_000
 """A slide lists no more than these, though it plays them all."""
 
-_SAME_TIME = 1e-9  # s
-
 
 @dataclass(frozen=True, slots=True)
 class Impact:
@@ -71,6 +69,8 @@ class Trace:
     `path` has a row (x, y) for the mover's centre at the start and after every physics step.
     `strays` is the furthest that each coin ever was from where it began, in mm. `seconds` is
     the simulated time until the last coin stopped. The times of `impacts` count from the start.
+    `film` has a frame for each step, or for every few in a long slide, and `regular` has frames
+    at a rate that was asked for.
     """
 
     mover: str | None
@@ -80,6 +80,7 @@ class Trace:
     seconds: float
     film: Film | None = None
     impacts: tuple[Impact, ...] = ()
+    regular: Film | None = None
 
     def hardest_impact(self) -> Impact | None:
         """The hit whose momentum and energy are most worth showing."""
@@ -115,46 +116,21 @@ class Take:
         changes = (states[1:] != states[:-1]).any(axis=2)
         telling = np.ones(states.shape[:2], dtype=np.bool_)
         telling[1:-1] = changes[1:] | changes[:-1]
-        return telling & self.on_table(states)
+        return telling & self.on_table()
 
-    def on_table(self, states: Floats) -> NDArray[np.bool_]:
+    def on_table(self) -> NDArray[np.bool_]:
         """By frame and coin."""
-        table, (x, y, *_) = self.before.table, np.moveaxis(states, 2, 0)
+        table, (x, y, *_) = self.before.table, np.moveaxis(self.film.states, 2, 0)
         lying = np.array([coin.on_table for coin in self.before.coins], dtype=np.bool_)
         within: NDArray[np.bool_] = (abs(x) <= table.width / 2) & (abs(y) <= table.height / 2)
         return lying & within
 
-    def frames_at(self, rate: float) -> int:
-        """How many frames at this rate reach from the start to the end, or just past it."""
-        return math.ceil((float(self.film.times[-1]) - _SAME_TIME) * rate) + 1
-
-    def at_rate(self, rate: float) -> Film:
-        """The film at a regular rate, in frames/s."""
-        known, states = self.film.times, self.film.states
-        if self.frames_at(rate) * max(1, states.shape[1]) > limits.MAX_COIN_FRAMES:
-            raise trace_too_long("lower the rate")
-        times = np.arange(self.frames_at(rate)) / rate
-        places = np.interp(times, known, np.arange(len(known)))
-        earlier = places.astype(np.int64)
-        later, share = np.minimum(earlier + 1, len(known) - 1), places - earlier
-        sampled = states[earlier] + (states[later] - states[earlier]) * share[:, None, None]
-        # A mean of the states before and after an impact or a fall never happened, and has too
-        # little energy. Such a frame coasts on from the one before, or back from the one after.
-        hits = np.sort([math.inf, *(impact.time for impact in self.impacts)])
-        hit = hits[np.searchsorted(hits, known[earlier])]
-        lying = self.on_table(states).sum(axis=1)
-        split = ((hit < known[later]) | (lying[later] < lying[earlier])) & (share > 0)
-        side = np.where(times < hit, earlier, later)[split]
-        sampled[split] = states[side]
-        sampled[split, :, :3] += states[side, :, 3:] * (times[split] - known[side])[:, None, None]
-        return Film(times, sampled)
-
-    def columns(self, rate: float | None = None) -> Columns:
+    def columns(self) -> Columns:
         """A row for each coin on the table in each frame, with its mass, momentum and energy."""
-        film = self.film if rate is None else self.at_rate(rate)
-        frame, index = np.nonzero(self.on_table(film.states))
+        film = self.film
+        frame, index = np.nonzero(self.on_table())
         x, y, angle, vx, vy, spin = film.states[frame, index].T.copy()
-        px, py, energy = self.momenta_and_energies(film)[frame, index].T.copy()
+        px, py, energy = self.momenta_and_energies()[frame, index].T.copy()
         return {
             "time": self.start + film.times[frame],
             "coin": np.array([coin.id for coin in self.before.coins], dtype=object)[index],
@@ -171,11 +147,11 @@ class Take:
             "energy": energy,
         }
 
-    def momenta_and_energies(self, film: Film) -> Floats:
+    def momenta_and_energies(self) -> Floats:
         """By frame and coin: (px, py) in g mm/s, and kinetic energy with spin in g mm²/s²."""
         mass = np.array([coin.mass for coin in self.before.coins])
         moment = np.array([coin.moment for coin in self.before.coins])
-        *_, vx, vy, spin = np.moveaxis(film.states, 2, 0)
+        *_, vx, vy, spin = np.moveaxis(self.film.states, 2, 0)
         energy = (mass * (vx**2 + vy**2) + moment * spin**2) / 2
         return np.stack([mass * vx, mass * vy, energy], axis=2)
 

@@ -8,6 +8,8 @@ from sandbox.model.tolerances import STEP
 from sandbox.physics.layout import (
     JOINTED,
     NONE,
+    RESIDUE,
+    TOUCHING,
     ContactRow,
     Disc,
     Discs,
@@ -16,6 +18,7 @@ from sandbox.physics.layout import (
     TableState,
     blocks,
     fixture_bearing,
+    is_over_edge,
     length,
     place_at,
 )
@@ -23,8 +26,12 @@ from sandbox.physics.spatial_hash import find_near
 from sandbox.structs import Records
 
 CREEP = 2.0
-"""mm/s. Closing more slowly than this is a lasting contact, even on a table with no friction."""
+"""mm/s. Coins that rattle more slowly than this stay together, even with no friction."""
 
+LAST_INSTANT = STEP - 1e-9
+"""s. The end of a step, with time left for an impact."""
+
+_RATTLING = 8  # bounces of one coin in a step
 _SOLVER_NOISE = 20.0  # mm/s: coins that are pressed together do not bounce below this
 
 
@@ -40,10 +47,27 @@ class Workspace(NamedTuple):
 
 
 @inline_kernel
+def closing_reach(table: TableState) -> float:
+    """Discs further apart than this cannot touch within the step."""
+    return 2 * table.top_speed * STEP + TOUCHING
+
+
+@inline_kernel
 def bounce_threshold(first: Disc, second: Disc, table: TableState) -> float:
-    """Slower than this, friction would undo a bounce within a step or two."""
-    pressed = first.mode == JOINTED and second.mode == JOINTED
-    return CREEP + 2 * table.braking * STEP + (_SOLVER_NOISE if pressed else 0.0)
+    """Free coins bounce at any speed. One that is pressed, or is rattling, would go on for ever,
+    so it needs a speed that friction cannot undo within a step or two."""
+    if not (first.pressed or second.pressed or max(first.bounces, second.bounces) >= _RATTLING):
+        return RESIDUE
+    noise = _SOLVER_NOISE if first.pressed and second.pressed else 0.0
+    return CREEP + 2 * table.braking * STEP + noise
+
+
+@inline_kernel
+def _meeting_gap(first: Disc, second: Disc, now: float) -> float:
+    """Discs that pymunk is about to solve must bounce before it sees their contact, which it would
+    deaden."""
+    solved = now >= LAST_INSTANT and first.mode == JOINTED and second.mode == JOINTED
+    return TOUCHING if solved else 0.0
 
 
 @inline_kernel
@@ -60,25 +84,32 @@ def _time_to_meet(dx: float, dy: float, vx: float, vy: float, touch: float, leas
 
 
 @kernel
-def time_of_impact(first: Disc, second: Disc, now: float, least: float) -> float:
+def time_of_impact(first: Disc, second: Disc, table: TableState, now: float, least: float) -> float:
     """When the two rims next meet faster than `least`; infinity if they do not."""
     x, y = place_at(first, now)
     other_x, other_y = place_at(second, now)
     vx, vy = second.mean_vx - first.mean_vx, second.mean_vy - first.mean_vy
-    touch = first.radius + second.radius
-    return now + _time_to_meet(other_x - x, other_y - y, vx, vy, touch, least)
+    touch = first.radius + second.radius + _meeting_gap(first, second, now)
+    time = now + _time_to_meet(other_x - x, other_y - y, vx, vy, touch, least)
+    if time < math.inf and (is_over_edge(first, table, time) or is_over_edge(second, table, time)):
+        return math.inf
+    return time
 
 
 @kernel
-def time_at_fixture(disc: Disc, fixture: Fixture, now: float, least: float) -> float:
+def time_at_fixture(
+    disc: Disc, fixture: Fixture, table: TableState, now: float, least: float
+) -> float:
     """The same for a disc and an obstacle, or a side of the rim."""
     if not blocks(fixture, disc):
         return math.inf
     x, y = place_at(disc, now)
+    radius = disc.radius + _meeting_gap(disc, disc, now)
     if not fixture.is_side:
-        dx, dy, touch = fixture.x - x, fixture.y - y, disc.radius + fixture.radius
-        return now + _time_to_meet(dx, dy, -disc.mean_vx, -disc.mean_vy, touch, least)
-    nx, ny, gap = fixture_bearing(fixture, x, y, disc.radius)
+        dx, dy, touch = fixture.x - x, fixture.y - y, radius + fixture.radius
+        time = now + _time_to_meet(dx, dy, -disc.mean_vx, -disc.mean_vy, touch, least)
+        return math.inf if time < math.inf and is_over_edge(disc, table, time) else time
+    nx, ny, gap = fixture_bearing(fixture, x, y, radius)
     closing = disc.mean_vx * nx + disc.mean_vy * ny
     return now + max(0.0, gap) / closing if closing > least else math.inf
 
@@ -120,16 +151,17 @@ def gather(
     done = 0
     while done < table.members:
         index = work.members[done]
-        disc, reach = discs[index], 2 * table.top_speed * STEP + max(0.0, within)
+        disc, reach = discs[index], closing_reach(table) + max(0.0, within)
         for k in range(find_near(discs, table, work.cells, work.found, index, reach)):
             other = discs[work.found[k]]
             listed = other.group == table.groups
             if (listed and other.member < done) or table.contacts == len(work.contacts):
                 continue
             nx, ny, gap = bearing_at(disc, other, now)
+            least = bounce_threshold(disc, other, table)
             if gap > within and (
                 other.struck_in == table.rounds
-                or time_of_impact(disc, other, now, bounce_threshold(disc, other, table)) > until
+                or time_of_impact(disc, other, table, now, least) > until
             ):
                 continue
             contact = work.contacts[table.contacts]
@@ -147,7 +179,7 @@ def gather(
                 continue
             nx, ny, gap = fixture_bearing(fixture, x, y, disc.radius)
             least = bounce_threshold(disc, disc, table)
-            if gap <= within or time_at_fixture(disc, fixture, now, least) <= until:
+            if gap <= within or time_at_fixture(disc, fixture, table, now, least) <= until:
                 contact = work.contacts[table.contacts]
                 contact.first, contact.second, contact.fixture = index, NONE, k
                 contact.nx, contact.ny, contact.gap = nx, ny, gap

@@ -15,18 +15,27 @@ from sandbox.model.position import Position
 from sandbox.model.table import Contact, Obstacle, Surface, Table
 from sandbox.model.tolerances import FINGER_RADIUS, GRAVITY, STEP
 from sandbox.model.trace import MOST_IMPACTS, Floats, Impact
-from sandbox.physics.contacts import Workspace, gather, is_lone_pair
-from sandbox.physics.friction import joint_limits, plan_coasting
+from sandbox.physics.contacts import (
+    LAST_INSTANT,
+    Workspace,
+    bearing_at,
+    bounce_threshold,
+    closing_reach,
+    gather,
+    is_lone_pair,
+)
+from sandbox.physics.friction import coast_to, joint_limits, plan_coasting
 from sandbox.physics.impacts import resolve_impacts
 from sandbox.physics.layout import (
     FREE,
     IDLE,
     JOINTED,
     NONE,
+    RESIDUE,
     SIDES,
-    SKIN,
     SLOP,
     STATE,
+    TOUCHING,
     BodyRow,
     ContactRow,
     Disc,
@@ -36,6 +45,7 @@ from sandbox.physics.layout import (
     TableState,
     blocks,
     fixture_bearing,
+    is_over_edge,
     kinetic_energy,
     length,
     offset_at_end,
@@ -60,7 +70,7 @@ _EASING_REACH = 0.1  # mm: discs this near are eased apart as one group
 _LARGEST_VALUE = 1e9  # no valid position holds a place, speed or spin this large
 _PAD_MOMENT = 1e12  # g mm²: a finger does not turn
 
-_REST = 1e-3  # mm/s: less than this is the solver's residue
+_ROUNDING = 1e-9  # mm
 _BREAKAWAY = 10.0  # mm/s: residue must not tip a pressed coin into the lower, sliding friction
 _SLEEP_INTERVAL = 32  # steps between sending idle coins to sleep, which reorders pymunk's bodies
 
@@ -181,7 +191,7 @@ class Engine:
 
     def _wake(self, index: int) -> None:
         disc, table = self.disc(index), self.table
-        disc.mode = FREE
+        disc.mode, disc.pressed = FREE, disc.held
         if not disc.awake:
             disc.awake = True
             self._awake[table.awake] = index
@@ -200,6 +210,7 @@ class Engine:
             self._contacts,
             self._impacts,
             space.rows,
+            STEP,
         )
         if changes and space.update(self._changed[:changes]):
             differs = _write_rows(discs, tables, awake, space.rows)
@@ -207,6 +218,23 @@ class Engine:
             space.send()
         if penetrating != space.separating:
             space.set_separating(penetrating)
+
+    def states_after(self, seconds: float) -> Floats:
+        """The coins' states part of the way through the next step, which is left unplayed."""
+        discs = self.discs.copy()
+        _begin_step(
+            discs,
+            self.tables.copy(),
+            self.cells,
+            self._awake.copy(),
+            self.found,
+            self._changed,
+            self._contacts,
+            self._impacts[:0],
+            self.space.rows,
+            seconds,
+        )
+        return np.column_stack([discs[name][: self.pad] for name in STATE])
 
     def finish_step(self) -> None:
         self.space.step()
@@ -227,6 +255,10 @@ class Engine:
         return [
             self._impact(*each) for each in self._impacts[skipped : self.table.impacts].tolist()
         ]
+
+    @property
+    def unlisted_impacts(self) -> int:
+        return max(0, int(self.table.impacts) - len(self._impacts))
 
     def _impact(
         self, time: float, first: int, second: int, fixture: int, *figures: float
@@ -298,16 +330,57 @@ def _undo_overlaps(work: Workspace, table: TableState) -> None:
                     wake(work.discs, table, work.awake, member)
 
 
+@inline_kernel
+def _is_lasting(gap: float, closing: float) -> bool:
+    """Whether the step's impacts have left a contact to pymunk. One yet to close is theirs."""
+    return gap < -SLOP or (gap < -_ROUNDING and closing > RESIDUE)
+
+
+@inline_kernel
+def _closing(disc: Disc, other: Disc, nx: float, ny: float) -> float:
+    return (disc.mean_vx - other.mean_vx) * nx + (disc.mean_vy - other.mean_vy) * ny
+
+
 @kernel
-def _find_contacts(
-    discs: Discs, table: TableState, cells: Indices, awake: Indices, found: Indices, queue: Indices
-) -> None:
-    """Give each awake disc its mode, waking all that the busy ones will touch, chains included."""
-    queued = 0
+def _begins_to_press(work: Workspace, table: TableState, index: int) -> bool:
+    discs, disc = work.discs, work.discs[index]
+    x, y = place_at(disc, STEP)
+    for k in range(table.fixture_count):
+        nx, ny, gap = fixture_bearing(table.fixtures[k], x, y, disc.radius)
+        if _is_lasting(gap, disc.mean_vx * nx + disc.mean_vy * ny):
+            return True
+    for k in range(find_near(discs, table, work.cells, work.found, index, closing_reach(table))):
+        other = discs[work.found[k]]
+        if _ends_within(disc, other, table, 0.0):
+            nx, ny, gap = bearing_at(disc, other, STEP)
+            if _is_lasting(gap, _closing(disc, other, nx, ny)):
+                return True
+    return False
+
+
+@inline_kernel
+def _ends_within(disc: Disc, other: Disc, table: TableState, gap: float) -> bool:
+    dx, dy = offset_at_end(disc, other)
+    near = dx * dx + dy * dy < (disc.radius + other.radius + gap) ** 2
+    return near and not is_over_edge(other, table, STEP)
+
+
+@kernel
+def _find_contacts(work: Workspace, table: TableState) -> bool:
+    """Give each awake disc its mode. pymunk gets those that are held or press on something, and
+    all that they touch, chains included. Returns whether one of its contacts may be due to bounce.
+    """
+    discs, awake, found, queue = work.discs, work.awake, work.found, work.members
+    queued, due = 0, False
     for k in range(table.awake):
         disc = discs[awake[k]]
-        disc.visited = disc.held or disc.penetrating or _is_moving(disc) or disc.clock > 0
-        disc.mode = JOINTED if disc.held else FREE if disc.visited else IDLE
+        busy = disc.held or disc.penetrating or _is_moving(disc) or disc.clock > 0
+        disc.mode = JOINTED if disc.held else FREE if busy else IDLE
+        disc.visited = (
+            busy
+            and not is_over_edge(disc, table, STEP)
+            and (disc.pressed or disc.penetrating or _begins_to_press(work, table, awake[k]))
+        )
         disc.penetrating = False
         if disc.visited:
             queue[queued] = awake[k]
@@ -319,18 +392,20 @@ def _find_contacts(
         done += 1
         x, y = place_at(disc, STEP)
         for k in range(table.fixture_count):
-            gap = fixture_bearing(table.fixtures[k], x, y, disc.radius)[2]
-            if gap < 2 * SKIN and blocks(table.fixtures[k], disc):
+            nx, ny, gap = fixture_bearing(table.fixtures[k], x, y, disc.radius)
+            if gap < TOUCHING and blocks(table.fixtures[k], disc):
                 disc.mode = JOINTED
                 disc.penetrating = disc.penetrating or -gap > SLOP
-        for k in range(find_near(discs, table, cells, found, index, 2 * table.top_speed * STEP)):
+                closing = disc.mean_vx * nx + disc.mean_vy * ny
+                due = due or closing > bounce_threshold(disc, disc, table)
+        for k in range(find_near(discs, table, work.cells, found, index, closing_reach(table))):
             other = discs[found[k]]
-            dx, dy = offset_at_end(disc, other)
-            touch = disc.radius + other.radius
-            if dx * dx + dy * dy >= (touch + 2 * SKIN) ** 2:
+            if not _ends_within(disc, other, table, TOUCHING):
                 continue
+            nx, ny, gap = bearing_at(disc, other, STEP)
             disc.mode = other.mode = JOINTED
-            disc.penetrating = disc.penetrating or touch - length(dx, dy) > SLOP
+            disc.penetrating = disc.penetrating or -gap > SLOP
+            due = due or _closing(disc, other, nx, ny) > bounce_threshold(disc, other, table)
             if disc.is_pad and table.first_pushed == NONE:
                 table.first_pushed = found[k]
             if not other.visited:
@@ -338,6 +413,7 @@ def _find_contacts(
                 wake(discs, table, awake, found[k])
                 queue[queued] = found[k]
                 queued += 1
+    return due
 
 
 @kernel
@@ -371,8 +447,9 @@ def _begin_step(
     contacts: Records[ContactRow],
     impacts: Records[ImpactEvent],
     rows: Records[BodyRow],
+    until: float,
 ) -> tuple[int, bool, bool]:
-    """Plan the step.
+    """Plan the step. If `until` falls within it, only move the discs that far.
 
     Returns how many discs need a new body, new limits or removing, as listed in `changed`;
     whether `rows` must be sent to pymunk; and whether any two discs must be eased apart.
@@ -387,8 +464,13 @@ def _begin_step(
         disc = discs[awake[k]]
         plan_coasting(disc, table)
         table.top_speed = max(table.top_speed, length(disc.vx, disc.vy))
-    resolve_impacts(work, table, impacts)
-    _find_contacts(discs, table, cells, awake, found, spare)
+    resolve_impacts(work, table, impacts, 0.0, until)
+    if until < STEP:
+        for k in range(table.awake):
+            coast_to(discs[awake[k]], table, until)
+        return 0, False, False
+    if _find_contacts(work, table):
+        resolve_impacts(work, table, impacts, LAST_INSTANT, STEP)
     penetrating = False
     for k in range(table.awake):
         disc = discs[awake[k]]
@@ -412,9 +494,9 @@ def _take_velocity(disc: Disc, row: BodyRow) -> None:
     else:
         disc.vx, disc.vy, disc.spin = disc.end_vx, disc.end_vy, disc.end_spin
     speed, rim = length(disc.vx, disc.vy), abs(disc.spin) * disc.radius
-    if disc.staggered and rim < _REST:
+    if disc.staggered and rim < RESIDUE:
         disc.spin = 0.0
-    if speed + rim == 0 or (disc.staggered and speed + rim < _REST):
+    if speed + rim == 0 or (disc.staggered and speed + rim < RESIDUE):
         disc.vx = disc.vy = disc.spin = 0.0
         disc.stuck = True
     elif speed + rim > _BREAKAWAY:
@@ -456,14 +538,14 @@ def _end_step(
     for k in range(table.awake):
         disc = discs[awake[k]]
         disc.clock = disc.mean_vx = disc.mean_vy = disc.mean_spin = 0.0
-        disc.visited, disc.bounces = False, 0
+        disc.visited, disc.bounces, disc.pressed = False, 0, disc.mode == JOINTED
         if disc.mode == IDLE:
             continue
         row = rows[disc.row]
         disc.x, disc.y, disc.angle = row.x, row.y, row.angle
         disc.stray = max(disc.stray, length(disc.x - disc.start_x, disc.y - disc.start_y))
         _take_velocity(disc, row)
-        if not disc.is_pad and (abs(disc.x) > table.half_width or abs(disc.y) > table.half_height):
+        if is_over_edge(disc, table, 0.0):
             remove_disc(discs, cells, awake[k])
             disc.on_table = disc.penetrating = False
             disc.vx = disc.vy = disc.spin = 0.0

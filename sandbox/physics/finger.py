@@ -288,6 +288,17 @@ class Finger(ABC):
     def tip(self) -> Point:
         return float(self._disc.x) - self._offset[0], float(self._disc.y) - self._offset[1]
 
+    def continued(self, engine: Engine, mover: int | None) -> "Finger":
+        """This finger in another engine, where the coin that it moves has the index `mover`."""
+        finger = self._placed(engine, mover)
+        finger.cursor, finger._lifting = self.cursor, self._lifting
+        finger._hold_left, finger._end_left = self._hold_left, self._end_left
+        finger._stalled, finger._release_velocity = self._stalled, self._release_velocity
+        return finger
+
+    @abstractmethod
+    def _placed(self, engine: Engine, mover: int | None) -> "Finger": ...
+
     def lift(self, throw: Point | None = None) -> None:
         """Hold on until the coin has arrived or stalled, and leave it still; or else throw it."""
         self._lifting, self.pace = True, STILL
@@ -346,6 +357,10 @@ class DraggingFinger(Finger):
     def mover(self) -> int:
         return self._held
 
+    def _placed(self, engine: Engine, mover: int | None) -> Finger:
+        assert mover is not None
+        return DraggingFinger(engine, mover, self.tip, self._shove_scale)
+
     def take_hold(self) -> None:
         if self._disc.on_table:
             super().take_hold()
@@ -370,6 +385,13 @@ class PushingFinger(Finger):
     @property
     def tip(self) -> Point:
         return super().tip if self._radius else self.cursor
+
+    def _placed(self, engine: Engine, mover: int | None) -> Finger:
+        finger = PushingFinger(engine, self.tip, self._shove_scale)
+        engine.table.first_pushed = NONE if mover is None else mover
+        if finger._radius:
+            engine.launch(engine.pad, self._disc.vx, self._disc.vy, 0.0)
+        return finger
 
     def step(self) -> None:
         if self._radius < FINGER_RADIUS:

@@ -144,6 +144,22 @@ def plan_coasting(disc: Disc, table: TableState) -> None:
 
 
 @kernel
+def coast_to(disc: Disc, table: TableState, time: float) -> None:
+    """Move a disc on to `time` within the step, as if nothing touched it."""
+    since, speed, rim = time - disc.clock, length(disc.vx, disc.vy), abs(disc.spin) * disc.radius
+    if disc.staggered:
+        after, rim_after, slid, turned = speed, rim, speed * since, rim * since
+    else:
+        after, rim_after, slid, turned = coast(disc, table, speed, rim, since)
+    if speed > 0:
+        disc.x, disc.y = disc.x + disc.vx * slid / speed, disc.y + disc.vy * slid / speed
+        disc.vx, disc.vy = disc.vx * after / speed, disc.vy * after / speed
+    if rim > 0:
+        disc.angle, disc.spin = disc.angle + disc.spin * turned / rim, disc.spin * rim_after / rim
+    disc.clock = time
+
+
+@kernel
 def joint_limits(disc: Disc, table: TableState) -> tuple[float, float]:
     """The most force and torque that the table can put on a coin during the next step."""
     speed, rim = length(disc.mean_vx, disc.mean_vy), abs(disc.mean_spin) * disc.radius

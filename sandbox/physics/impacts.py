@@ -20,15 +20,16 @@ from sandbox.physics.contacts import (
     Workspace,
     bearing_at,
     bounce_threshold,
+    closing_reach,
     gather,
     is_lone_pair,
     time_at_fixture,
     time_of_impact,
 )
-from sandbox.physics.friction import coast, plan_coasting
+from sandbox.physics.friction import plan_coasting
 from sandbox.physics.layout import (
     NONE,
-    SKIN,
+    TOUCHING,
     Disc,
     ImpactEvent,
     TableState,
@@ -45,7 +46,6 @@ PAD_FLAT = 5.0
 
 _SAME_INSTANT = 5e-6  # s. Metal coins stay in contact for longer than this
 _ROUNDING = 1e-12  # s
-_TOUCHING = 2 * SKIN  # mm, as in pymunk
 _CROWD = 48.0  # contacts: more are not solved as one while rounds or pymunk can do the work
 # In one step. The lightest coin between two of the heaviest takes π √10,000 elastic bounces.
 _MOST_BOUNCES = 400
@@ -63,40 +63,45 @@ def _predict(
 ) -> bool:
     """Queue the disc's next impacts. Returns whether it presses on a disc, too slowly to bounce."""
     discs, found, pressing = work.discs, work.found, False
-    for k in range(find_near(discs, table, work.cells, found, index, 2 * table.top_speed * STEP)):
+    for k in range(find_near(discs, table, work.cells, found, index, closing_reach(table))):
         first, second = min(index, found[k]), max(index, found[k])
         one, other = discs[first], discs[second]
-        time = time_of_impact(one, other, now, CREEP)
+        least = bounce_threshold(one, other, table)
+        time = time_of_impact(one, other, table, now, min(least, CREEP))
         if time >= STEP:
             continue
-        if time_of_impact(one, other, now, bounce_threshold(one, other, table)) < STEP:
+        if time_of_impact(one, other, table, now, least) < STEP:
             heapq.heappush(predictions, (time, first, second, NONE, one.hits, other.hits))
-        elif bearing_at(one, other, now)[2] <= _TOUCHING:
+        elif bearing_at(one, other, now)[2] <= TOUCHING:
             pressing = True
     for k in range(table.fixture_count):
         # A fixture never gives way, so even a slow approach is stopped where it meets it.
-        time = time_at_fixture(discs[index], table.fixtures[k], now, CREEP)
+        disc = discs[index]
+        least = min(bounce_threshold(disc, disc, table), CREEP)
+        time = time_at_fixture(disc, table.fixtures[k], table, now, least)
         if time < STEP:
-            hits = discs[index].hits
-            heapq.heappush(predictions, (time, index, index, k, hits, hits))
+            heapq.heappush(predictions, (time, index, index, k, disc.hits, disc.hits))
     return pressing
 
 
 @kernel
-def _advance(disc: Disc, table: TableState, time: float) -> None:
-    """Move a disc on to `time` within the step, and brake it as far."""
+def _advance(disc: Disc, time: float) -> None:
+    """Move a disc on to `time` within the step, and brake it for the way that it has come."""
     since = time - disc.clock
+    share = since / (STEP - disc.clock)
     disc.x, disc.y = place_at(disc, time)
     disc.angle += disc.mean_spin * since
     disc.clock = time
     if not disc.staggered:
-        speed, rim = length(disc.vx, disc.vy), abs(disc.spin) * disc.radius
-        speed_then, rim_then, _, _ = coast(disc, table, speed, rim, since)
-        if speed > 0:
-            disc.vx *= speed_then / speed
-            disc.vy *= speed_then / speed
-        if rim > 0:
-            disc.spin *= rim_then / rim
+        kept = _speed_kept(length(disc.vx, disc.vy), length(disc.end_vx, disc.end_vy), share)
+        disc.vx, disc.vy = disc.vx * kept, disc.vy * kept
+        disc.spin *= _speed_kept(abs(disc.spin), abs(disc.end_spin), share)
+
+
+@inline_kernel
+def _speed_kept(speed: float, end_speed: float, share: float) -> float:
+    """After a share of the way: friction takes energy in proportion to the distance."""
+    return math.sqrt(1 - share * (1 - (end_speed / speed) ** 2)) if speed > 0 else 1.0
 
 
 @inline_kernel
@@ -155,7 +160,7 @@ def _strike(
     discs, bounce, heard = work.discs, kind == _BOUNCE, kind != _PRESS
     for k in range(table.members):
         disc = discs[work.members[k]]
-        _advance(disc, table, max(now, disc.clock))
+        _advance(disc, max(now, disc.clock))
     before = group_totals(work, table)
     if is_lone_pair(work, table):
         contact = work.contacts[0]
@@ -210,34 +215,38 @@ def _gather_impact(
     # Where coins do not bounce, rounds only creep towards the answer of one solve over all.
     for k in range(table.members):
         if work.discs[work.members[k]].bounces >= _MOST_BOUNCES:
-            gather(work, table, seed, now, until, _TOUCHING, math.inf)
+            gather(work, table, seed, now, until, TOUCHING, math.inf)
             return _DEAD
     dead = table.restitution == 0
     for k in range(table.contacts):
         dead = dead and work.contacts[k].fixture == NONE
-    if dead and not gather(work, table, seed, now, until, _TOUCHING, _CROWD):
+    if dead and not gather(work, table, seed, now, until, TOUCHING, _CROWD):
         gather(work, table, seed, now, until, -math.inf, math.inf)
     return _DEAD if dead else _BOUNCE
 
 
 @kernel
-def resolve_impacts(work: Workspace, table: TableState, impacts: Records[ImpactEvent]) -> None:
-    """Play out the step's impacts in order, waking each coin that is struck."""
+def resolve_impacts(
+    work: Workspace, table: TableState, impacts: Records[ImpactEvent], now: float, end: float
+) -> None:
+    """Play out the impacts from `now` to `end` in order, waking each coin that is struck."""
     discs = work.discs
     predictions = [(0.0, NONE, NONE, NONE, 0, 0) for _ in range(0)]  # empty, but typed for numba
     for k in range(table.awake):
         if discs[work.awake[k]].mean_vx != 0 or discs[work.awake[k]].mean_vy != 0:
-            _predict(work, table, predictions, work.awake[k], 0.0)
+            _predict(work, table, predictions, work.awake[k], now)
     if len(predictions) == 0:
         return
     due = [predictions[0] for _ in range(0)]
     pressing = [NONE for _ in range(0)]
-    played, now = 0, 0.0
+    played = 0
     while len(predictions) + len(pressing) > 0 and played < 2 * _MOST_BOUNCES * table.awake:
         table.rounds += 1
         if len(pressing) > 0 and (len(predictions) == 0 or predictions[0][0] > now + _SAME_INSTANT):
             played += _press(work, table, impacts, predictions, pressing, now)
             continue
+        if predictions[0][0] > end:
+            return
         until = predictions[0][0] + _SAME_INSTANT
         while len(predictions) > 0 and predictions[0][0] <= until:
             due.append(heapq.heappop(predictions))
@@ -275,7 +284,7 @@ def _press(
     for index in pressing:
         if work.discs[index].group > earlier:
             continue
-        whole = gather(work, table, index, now, -math.inf, _TOUCHING, _CROWD)
+        whole = gather(work, table, index, now, -math.inf, TOUCHING, _CROWD)
         played += max(1, table.contacts)
         if whole and table.contacts > 0 and not is_lone_pair(work, table):
             _strike(work, table, impacts, now, _PRESS)

@@ -15,6 +15,12 @@ Indices: TypeAlias = NDArray[np.int64]
 SKIN = 0.001
 """mm. Added to each radius in pymunk, which would take an exact touch for no contact at all."""
 
+TOUCHING = 2 * SKIN
+"""mm. The gap within which pymunk sees a contact."""
+
+RESIDUE = 1e-3
+"""mm/s. A speed below this is what a solve leaves over, and not a motion."""
+
 SLOP = OVERLAP + 5e-10
 """mm. Coins may overlap as far as a scene lets them. Any deeper and they are eased apart."""
 
@@ -26,7 +32,7 @@ NONE = -1
 
 # What moves a disc during the present step.
 IDLE = 0  # nothing: it is at rest and no force can reach it
-FREE = 1  # it touches nothing, so the friction law alone brakes it
+FREE = 1  # it presses on nothing, so the friction law alone brakes it
 JOINTED = 2  # it is held or in contact, so pymunk's solver and joints do
 
 STATE = ("x", "y", "angle", "vx", "vy", "spin")
@@ -78,6 +84,7 @@ class Disc(Struct):
     held: bool
     stuck: bool  # static friction holds it
     penetrating: bool  # it overlaps another by more than the slop
+    pressed: bool  # pymunk solved it in the last step
     visited: bool  # by this step's search for contacts
     staggered: bool  # its velocity is pymunk's, which is half a step ahead of its position
 
@@ -200,6 +207,13 @@ def offset_at_end(first: Disc, second: Disc) -> tuple[float, float]:
     x, y = place_at(first, STEP)
     other_x, other_y = place_at(second, STEP)
     return other_x - x, other_y - y
+
+
+@inline_kernel
+def is_over_edge(disc: Disc, table: TableState, time: float) -> bool:
+    """Whether a coin has fallen by `time` seconds into the step."""
+    x, y = place_at(disc, time)
+    return not disc.is_pad and (abs(x) > table.half_width or abs(y) > table.half_height)
 
 
 @inline_kernel

@@ -15,9 +15,10 @@ from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.table import Surface
 from sandbox.model.tolerances import STEP
-from sandbox.model.trace import Film, Floats, Impact, Trace
+from sandbox.model.trace import Floats, Impact, Trace, trace_too_long
 from sandbox.physics.engine import Engine
 from sandbox.physics.finger import STILL, DraggingFinger, Finger, PushingFinger
+from sandbox.physics.recording import RateRecorder, StepRecorder
 
 SLOWEST_THROW = 40.0  # mm/s: letting go more slowly than this puts the coin down
 _LONGEST_PAUSE = round(0.5 / STEP)  # of a finger that rests on a still table; the rest is skipped
@@ -27,8 +28,6 @@ _CURSOR_DECIMALS = 3  # of a mm: finer than any mouse, and short to store
 
 MAX_STEPS = round(limits.MAX_SECONDS / STEP)
 
-_MOST_COIN_FRAMES = 500_000  # 24 MB of states
-_FEWEST_FRAMES, _MOST_FRAMES = 100, 30_000
 _THROW_STEPS = round(0.05 / STEP)  # a throw takes the cursor's mean velocity over this long
 
 Sample = tuple[int, float, float]
@@ -38,13 +37,16 @@ class LiveSlide:
     """What the window steps, and what `perform` plays through.
 
     Each press or flick begins a new slide from the table as it then is, moving or not. That
-    table is `start`, and `perform(start, gesture())` repeats `trace()` exactly.
+    table is `start`, and `perform(start, gesture())` repeats `trace()` exactly. The trace has a
+    `film` of the steps if that is asked for, and another at a regular `rate`.
     """
 
-    def __init__(self, position: Position, *, film: bool = False) -> None:
+    def __init__(
+        self, position: Position, *, film: bool = False, rate: float | None = None
+    ) -> None:
         self.steps = 0
         """Every step asked for so far, including those in which there was nothing to do."""
-        self._filming = film
+        self._filming, self._rate = film, rate
         self._pending_impacts: list[Impact] = []
         self._begin(position)
 
@@ -58,7 +60,8 @@ class LiveSlide:
         self._mover: int | None = None
         self._mover_centre = self._engine.states[:0]
         self._path = bytearray()
-        self._recorder = FilmRecorder(self._engine.states) if self._filming else None
+        self._recorder = StepRecorder(self._engine.states) if self._filming else None
+        self._regular = RateRecorder(self._rate, self.states) if self._rate else None
         self._played = self._last_motion = self._paused = self._impacts_taken = 0
 
     def _begin_gesture(self) -> None:
@@ -83,7 +86,7 @@ class LiveSlide:
         shove_scale: float = 1.0,
     ) -> None:
         """Put the finger down: on `coin` to drag it, or with None on the table to push."""
-        point = _clamped_cursor(point)
+        point = clamped_cursor(point)
         limits.require_within("shove_scale", shove_scale, 1 / _MOST_SHOVE_SCALE, _MOST_SHOVE_SCALE)
         index = None if coin is None else self._index_on_table(coin)
         self._begin_gesture()
@@ -99,7 +102,7 @@ class LiveSlide:
 
     def move(self, point: Point) -> None:
         """Tell the finger where the cursor is now. With the finger up, this does nothing."""
-        x, y = _clamped_cursor(point)
+        x, y = clamped_cursor(point)
         point = round(x, _CURSOR_DECIMALS), round(y, _CURSOR_DECIMALS)
         if self.touching and self._finger is not None and point != self._finger.cursor:
             self._finger.cursor, self._paused = point, 0
@@ -141,7 +144,24 @@ class LiveSlide:
         self._gesture = flick
         self._follow_mover(index)
         if self._filming:
-            self._recorder = FilmRecorder(self._engine.states)
+            self._recorder = StepRecorder(self._engine.states)
+
+    def take_finger_from(self, earlier: "LiveSlide") -> None:
+        """Let the finger of another slide go on here as it was, down or finishing its move,
+        unless its coin has gone or has been flicked. No gesture repeats such a slide."""
+        finger, stroke = earlier._finger, earlier._gesture
+        if finger is None or not isinstance(stroke, Stroke):
+            return
+        lying: dict[str | None, int] = {
+            coin.id: index for index, coin in enumerate(self.start.coins) if coin.on_table
+        }
+        if stroke.coin is not None and (stroke.coin not in lying or stroke.coin == self.mover):
+            return
+        self._finger = finger.continued(self._engine, lying.get(earlier.mover))
+        self._gesture, self.touching = stroke, earlier.touching
+        self._cursor_log = earlier._cursor_log.continued(earlier._played)
+        if self._finger.mover is not None:
+            self._follow_mover(self._finger.mover)
 
     def step(self, count: int = 1) -> None:
         """Move on by `count` steps of 1/480 s."""
@@ -154,6 +174,10 @@ class LiveSlide:
 
     def _play_step(self) -> None:
         engine, finger = self._engine, self._finger
+        if self._regular is not None:
+            self._regular.capture(self._played)
+            if len(self._regular.frames) * len(engine.states) > limits.MAX_COIN_FRAMES:
+                raise trace_too_long("lower the rate")
         self._played += 1
         if engine.busy:
             self._last_motion = self._played
@@ -186,6 +210,21 @@ class LiveSlide:
         return self.settled or (self.touching and self._paused >= _STILL_STEPS)
 
     @property
+    def finishing(self) -> bool:
+        """The finger has been released, and has yet to end its move."""
+        return self._finger is not None and not self.touching
+
+    @property
+    def held(self) -> str | None:
+        """The coin that the finger lies on."""
+        return self.mover if isinstance(self._finger, DraggingFinger) else None
+
+    @property
+    def unlisted_impacts(self) -> int:
+        """How many were played after the list was full."""
+        return self._engine.unlisted_impacts
+
+    @property
     def played(self) -> int:
         """The steps of this slide, without those that were skipped as there was nothing to do."""
         return self._played
@@ -199,9 +238,10 @@ class LiveSlide:
         """Where the finger really is, which lags the cursor; None once it has left the table."""
         return None if self._finger is None else self._finger.tip
 
-    def states(self) -> Floats:
-        """A row (x, y, angle, vx, vy, spin) for each coin."""
-        return self._engine.states.copy()
+    def states(self, ahead: float = 0.0) -> Floats:
+        """A row (x, y, angle, vx, vy, spin) for each coin, `ahead` seconds into the next step."""
+        engine = self._engine
+        return engine.states_after(ahead) if ahead and engine.busy else engine.states.copy()
 
     def on_table(self) -> NDArray[np.bool_]:
         return self._engine.on_table()
@@ -241,41 +281,17 @@ class LiveSlide:
         film = None if self._recorder is None else self._recorder.film(self._played)
         seconds = self._last_motion * STEP
         strays, impacts = self._engine.strays(), tuple(self._engine.impacts())
-        return Trace(self.mover, path, strays, self.position(), seconds, film, impacts)
+        regular = self._regular.film(self._played, at_rest=self.settled) if self._regular else None
+        return Trace(self.mover, path, strays, self.position(), seconds, film, impacts, regular)
 
 
-def _clamped_cursor(point: Point) -> Point:
+def clamped_cursor(point: Point) -> Point:
     """A cursor may be dragged any distance out of the window, but it must be somewhere."""
     far = limits.MAX_TABLE_SIDE
     x, y = float(point[0]), float(point[1])
     limits.require_within(Phrase("error_place.cursor_x"), x, -math.inf, math.inf)
     limits.require_within(Phrase("error_place.cursor_y"), y, -math.inf, math.inf)
     return min(far, max(-far, x)), min(far, max(-far, y))
-
-
-class FilmRecorder:
-    """Takes a frame every step, and every second, fourth... step once the film grows too big."""
-
-    def __init__(self, states: Floats) -> None:
-        self._states = states
-        self._most = min(
-            _MOST_FRAMES, max(_FEWEST_FRAMES, _MOST_COIN_FRAMES // max(1, len(states)))
-        )
-        self._frames = [states.copy()]
-        self._stride = 1
-
-    def capture(self, step: int) -> None:
-        if step % self._stride == 0:
-            self._frames.append(self._states.copy())
-            if len(self._frames) > self._most:
-                self._frames, self._stride = self._frames[::2], self._stride * 2
-
-    def film(self, step: int) -> Film:
-        """Up to the present step, which is always the last frame."""
-        frames, steps = self._frames, [i * self._stride for i in range(len(self._frames))]
-        if steps[-1] != step:
-            frames, steps = [*frames, self._states], [*steps, step]
-        return Film(np.array(steps) * STEP, np.stack(frames))
 
 
 class CursorLog:
@@ -295,6 +311,13 @@ class CursorLog:
         self._recent.append(sample)
         if step <= MAX_STEPS:
             self.samples.append(sample)
+
+    def continued(self, step: int) -> "CursorLog":
+        """The log for a slide that begins at `step`. It remembers enough for a throw."""
+        log = CursorLog(self._recent[-1][1:])
+        log._recent.clear()
+        log._recent.extend((when - step, x, y) for when, x, y in self._recent)
+        return log
 
     def velocity(self, step: int) -> Point:
         """The cursor's velocity over its last moves, or nothing if it has since paused."""

@@ -27,13 +27,16 @@ _CORNER_VELOCITY_STEP = 20.0  # mm/s changed at a corner, which cuts it by 0.01 
 _SAME_POINT = 1e-9  # mm
 
 
-def perform(position: Position, gesture: Slide, *, film: bool = False) -> Trace:
-    """Play a gesture until all is at rest. With `film`, the trace shows every coin through time.
+def perform(
+    position: Position, gesture: Slide, *, film: bool = False, rate: float | None = None
+) -> Trace:
+    """Play a gesture until all is at rest. With `film`, the trace shows every coin at each step,
+    and with `rate`, that many times a second.
 
     Raises InputError for a gesture longer than the limit, and UnsettledError if the coins go on
     moving for longer than that after it.
     """
-    live = LiveSlide(position, film=film)
+    live = LiveSlide(position, film=film, rate=rate)
     match gesture:
         case Flick():
             live.flick(gesture)
@@ -52,9 +55,9 @@ def perform(position: Position, gesture: Slide, *, film: bool = False) -> Trace:
     return _come_to_rest(live)
 
 
-def settle(position: Position, *, film: bool = False) -> Trace:
+def settle(position: Position, *, film: bool = False, rate: float | None = None) -> Trace:
     """Let the coins' own velocities play out."""
-    return _come_to_rest(LiveSlide(position, film=film))
+    return _come_to_rest(LiveSlide(position, film=film, rate=rate))
 
 
 def _replay(live: LiveSlide, stroke: Stroke) -> None:

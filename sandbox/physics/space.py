@@ -10,7 +10,16 @@ from pymunk import batch
 
 from sandbox.model.table import Table
 from sandbox.model.tolerances import STEP
-from sandbox.physics.layout import EASED_OVERLAP, NONE, SIDES, SKIN, SLOP, BodyRow, Indices
+from sandbox.physics.layout import (
+    EASED_OVERLAP,
+    NONE,
+    SIDES,
+    SKIN,
+    SLOP,
+    TOUCHING,
+    BodyRow,
+    Indices,
+)
 from sandbox.physics.solver import SKIN_FRICTION
 from sandbox.structs import Array
 
@@ -118,7 +127,7 @@ class Space:
     def set_separating(self, separating: bool) -> None:
         """pymunk nears its slop but never gets there, so separating uses a smaller one."""
         self.separating = separating
-        self._space.collision_slop = 2 * SKIN + (EASED_OVERLAP if separating else SLOP)
+        self._space.collision_slop = TOUCHING + (EASED_OVERLAP if separating else SLOP)
 
     def update(self, changed: Indices) -> bool:
         """Bring bodies and limits into line with these discs. True if rows have changed places."""

@@ -1,23 +1,29 @@
 """The physics for a program: a table that it can flick, press, change and step."""
 
 import math
+import warnings
+from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from sandbox.model import limits
 from sandbox.model.checks import checked
 from sandbox.model.coin import Coin, Point
-from sandbox.model.errors import InputError
+from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Flick
+from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle
 from sandbox.model.tolerances import STEP
-from sandbox.model.trace import Columns, Impact, Take, require_rate
+from sandbox.model.trace import MOST_IMPACTS, Columns, Film, Floats, Impact, Take, require_rate
 from sandbox.model.wording import counted
-from sandbox.physics.live import FilmRecorder, LiveSlide
+from sandbox.physics.live import LiveSlide, clamped_cursor
 from sandbox.physics.perform import STEPS_BETWEEN_CHECKS, require_settling
-
-_ROUNDING = 1e-6  # of a step, so that sixty sixtieths of a second are a second
+from sandbox.physics.recording import ROUNDING, RateRecorder, frames_within
 
 
 class World:
@@ -25,6 +31,9 @@ class World:
 
     Units are mm, g, s and radians. The same calls give the same result, however the time between
     them is cut into steps.
+
+    There is one finger, and once released it finishes its move. A new press waits for that, as
+    does a flick of the coin under it, and so do the gestures that are asked for after those.
     """
 
     @checked
@@ -35,9 +44,9 @@ class World:
         self._steps = 0
         self._owed = 0.0  # the part of a step that was asked for and is not yet played
         self._impacts: list[Impact] = []
-        self._held: str | None = None
-        self._cursor = (0.0, 0.0)
-        self._careful, self._throw = True, False
+        self._impacts_missing = False
+        self._waiting: deque[Callable[[], None]] = deque()
+        self._pressed = False  # as the calls so far leave the finger, those that wait included
 
     def __repr__(self) -> str:
         coins = counted(len(self._live.start.coins), "coin")
@@ -60,15 +69,22 @@ class World:
 
     @property
     def impacts(self) -> tuple[Impact, ...]:
-        """Every impact so far, in order."""
+        """Every impact so far, in order. If some were too many to list, it warns of that."""
+        if self._impacts_missing:
+            warnings.warn(
+                f"some impacts are missing from the list, which takes {MOST_IMPACTS:,} at most "
+                "from one gesture or change of the table. All of them were played",
+                stacklevel=2,
+            )
         return tuple(self._impacts)
 
     @checked
     def flick(self, coin: str, speed: float, angle: float, offset: float = 0.0) -> None:
         """The coin leaves at `speed`. An `offset` from -1 to 1 strikes off centre, for spin."""
-        tip = self._fingertip()
-        self._live.flick(Flick(coin, speed, angle, offset))
-        self._press_again(None if coin == self._held else tip)
+        flick = Flick(coin, speed, angle, offset)
+        self._require_on_table(coin)
+        must_wait = self._live.finishing and self._live.held == coin
+        self._do(partial(self._flick, flick), wait=must_wait)
 
     @checked
     def press(self, at: str | Point, *, careful: bool = True, throw: bool = False) -> None:
@@ -76,27 +92,25 @@ class World:
 
         A `careful` finger glides round other coins. With `throw`, `release` on the move throws.
         """
-        position = self.position
         if isinstance(at, str):
-            coin: Coin | None = position.coin(at)
-            point = position.coin(at).centre
+            self._require_on_table(at)
         else:
-            coin, point = position.coin_at(at), at
-        held = None if coin is None else coin.id
-        self._live.press(point, coin=held, careful=careful, throw=throw)
-        self._held, self._cursor, self._careful, self._throw = held, point, careful, throw
+            at = clamped_cursor(at)
+        self._do(partial(self._press, at, careful, throw), wait=self._live.finishing)
+        self._pressed = True
 
     @checked
     def move(self, to: Point) -> None:
         """Send the finger towards a point. It gets there as time passes."""
-        if not self._live.touching:
+        if not (self._pressed if self._waiting else self._live.touching):
             raise InputError("the finger is not on the table. Call press first")
-        self._live.move(to)
-        self._cursor = to
+        to = clamped_cursor(to)
+        self._do(lambda: self._live.move(to))
 
     def release(self) -> None:
         """Let go. The finger stays until the coin has arrived, unless it throws."""
-        self._live.release()
+        self._do(lambda: self._live.release())
+        self._pressed = False
 
     @checked
     def add(self, thing: Coin | Obstacle) -> None:
@@ -117,7 +131,7 @@ class World:
                 if coin.id == thing.id or coin.gap(thing) < 0:
                     Position(table.bare(), (coin.at_rest(), thing)).check(refereed=False)
             coins = (*coins, thing)
-        self._go_on_from(Position(table, coins))
+        self._go_on_in(LiveSlide(Position(table, coins)))
 
     @checked
     def remove(self, thing: str | Coin | Obstacle) -> None:
@@ -131,64 +145,131 @@ class World:
         else:
             raise InputError(f"there is no such {thing.kind} at ({thing.x:g}, {thing.y:g})")
         table = replace(position.table, obstacles=tuple(obstacles))
-        self._go_on_from(Position(table, tuple(coins)))
+        self._go_on_in(LiveSlide(Position(table, tuple(coins))))
 
     @checked
     def step(self, seconds: float = STEP) -> None:
         """Let time pass. What is less than a whole step is carried over to the next call."""
-        self._play(self._whole_steps(seconds))
+        steps, self._owed = self._whole_steps(seconds)
+        self._play(steps)
 
     @checked
     def run(self, seconds: float | None = None, *, rate: float | None = None) -> Columns:
         """Let time pass until all is at rest, or for `seconds`, and return what happened.
 
         The result is a dict of numpy columns, with a row for each coin on the table at each step,
-        or `rate` times a second. `pandas.DataFrame` takes it as it is.
+        or `rate` times a second. `pandas.DataFrame` takes it as it is. A run to rest goes on to
+        the next such time, so that its last rows show the coins at rest.
+
+        Too many rows for `seconds` are refused at once. A run to rest cannot know its length, so
+        past the limit it keeps only its last rows, and warns of that.
         """
         if rate is not None:
             require_rate(rate)
-        live, start, before, earlier = self._live, self.time, self.position, len(self._impacts)
-        most = math.inf if seconds is None else self._whole_steps(seconds)
-        frame = live.states()
-        recorder, steps = FilmRecorder(frame), 0
-        while steps < most and not (seconds is None and live.still):
+        start, before = self.time, self.position
+        recorder = RateRecorder(rate or 1 / STEP, self._states_after)
+        most_frames = limits.MAX_COIN_FRAMES // max(1, len(before.coins))
+        if seconds is None:
+            film = self._film_to_rest(recorder, most_frames)
+        else:
+            film = self._film_for(seconds, recorder, most_frames)
+        return Take(0, start, before, film, free=not self._live.touching).columns()
+
+    def _film_for(self, seconds: float, recorder: RateRecorder, most_frames: int) -> Film:
+        steps, owed = self._whole_steps(seconds)
+        if frames_within(steps, recorder.rate) > most_frames:
+            raise InputError(
+                f"the run would give more than the limit of {limits.MAX_COIN_FRAMES:,} rows, so "
+                "no time has passed. Give a lower rate or fewer seconds, or call step"
+            )
+        self._owed = owed
+        for step in range(steps):
+            recorder.capture(step)
+            self._play(1)
+        return recorder.film(steps)
+
+    def _film_to_rest(self, recorder: RateRecorder, most_frames: int) -> Film:
+        steps, whole = 0, True
+        while not self.settled:
+            whole = frames_within(steps + 1, recorder.rate) < most_frames
+            if whole:
+                recorder.capture(steps)
             self._play(1)
             steps += 1
-            frame[:] = live.states()
-            recorder.capture(steps)
-            if seconds is None and steps % STEPS_BETWEEN_CHECKS == 0 and not live.still:
-                require_settling(live, steps)
-        impacts = tuple(replace(each, time=each.time - start) for each in self._impacts[earlier:])
-        take = Take(0, start, before, recorder.film(steps), not live.touching, impacts)
-        return take.columns(rate)
+            if steps % STEPS_BETWEEN_CHECKS == 0 and not self.settled:
+                require_settling(self._live, steps)
+        film = recorder.film(steps, at_rest=True)
+        if whole:
+            self._play(math.ceil(recorder.next_frame - ROUNDING) - steps)
+            return film
+        warnings.warn(
+            f"the run passed the limit of {limits.MAX_COIN_FRAMES:,} rows, so it has none between "
+            f"{film.times[-2]:.3f} s from its start and the rest at {steps * STEP:.3f} s. "
+            "Give a lower rate",
+            stacklevel=4,
+        )
+        return Film(np.append(film.times[:-1], steps * STEP), film.states)
 
-    def _whole_steps(self, seconds: float) -> int:
+    def _states_after(self, seconds: float) -> Floats:
+        return self._live.states(seconds)
+
+    def _whole_steps(self, seconds: float) -> tuple[int, float]:
+        """The steps to play, and the part of one that is then left over."""
         limits.require_within("seconds", seconds, 0, limits.MAX_SECONDS)
         wanted = self._owed + seconds / STEP
-        steps = math.floor(wanted + _ROUNDING)
-        self._owed = wanted - steps
-        return steps
+        steps = math.floor(wanted + ROUNDING)
+        return steps, wanted - steps
 
     def _play(self, steps: int) -> None:
-        # A slide has a clock of its own, which stands still while there is nothing to do.
-        began = (self._steps - self._live.played) * STEP
-        self._live.step(steps)
-        self._steps += steps
-        self._impacts += [
-            replace(each, time=began + each.time) for each in self._live.take_impacts()
-        ]
+        while steps:
+            # A slide has a clock of its own, which stands still while there is nothing to do.
+            live, count = self._live, 1 if self._waiting else steps
+            began = (self._steps - live.played) * STEP
+            live.step(count)
+            self._steps, steps = self._steps + count, steps - count
+            self._impacts += [replace(hit, time=began + hit.time) for hit in live.take_impacts()]
+            self._impacts_missing |= live.unlisted_impacts > 0
+            self._do_waiting()
 
-    def _fingertip(self) -> Point | None:
-        return self._live.fingertip if self._live.touching else None
+    def _do(self, action: Callable[[], None], *, wait: bool = False) -> None:
+        if wait or self._waiting:
+            self._waiting.append(action)
+        else:
+            action()
 
-    def _go_on_from(self, position: Position) -> None:
-        tip = self._fingertip()
-        self._live = LiveSlide(position)
-        self._press_again(tip)
+    def _do_waiting(self) -> None:
+        while self._waiting and not self._live.finishing:
+            self._waiting.popleft()()
 
-    def _press_again(self, tip: Point | None) -> None:
-        """A change begins a new slide, in which the finger goes on as it was."""
-        lying = {coin.id for coin in self._live.start.coins if coin.on_table}
-        if tip is not None and (self._held is None or self._held in lying):
-            self._live.press(tip, coin=self._held, careful=self._careful, throw=self._throw)
-            self._live.move(self._cursor)
+    def _require_on_table(self, coin_id: str) -> None:
+        if not self._is_on_table(self._live.start.coin(coin_id).id):
+            raise IllegalMoveError(Phrase("play_error.fallen", id=coin_id))
+
+    def _is_on_table(self, coin_id: str) -> bool:
+        """A coin may fall, or be removed, while a gesture on it waits."""
+        coins = zip(self._live.start.coins, self._live.on_table().tolist(), strict=True)
+        return any(lying and coin.id == coin_id for coin, lying in coins)
+
+    def _flick(self, flick: Flick) -> None:
+        if not self._is_on_table(flick.coin):
+            return
+        if self._live.fingertip is None:
+            self._live.flick(flick)
+        else:
+            flicked = LiveSlide(self.position)
+            flicked.flick(flick)
+            flicked.take_finger_from(self._live)
+            self._live = flicked
+
+    def _press(self, at: str | Point, careful: bool, throw: bool) -> None:
+        if not isinstance(at, str):
+            coin = self.position.coin_at(at)
+            self._live.press(at, coin=coin.id if coin else None, careful=careful, throw=throw)
+        elif self._is_on_table(at):
+            centre = self.position.coin(at).centre
+            self._live.press(centre, coin=at, careful=careful, throw=throw)
+
+    def _go_on_in(self, changed: LiveSlide) -> None:
+        changed.take_finger_from(self._live)
+        self._live = changed
+        self._do_waiting()

@@ -9,11 +9,13 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from benchmarks.physics_impacts import deepest_overlap
+from benchmarks.physics_thresholds import gas
 from sandbox import CoinClustersError, Flick, InputError, Obstacle, Table, World, load_scene
 from sandbox.physics.perform import perform
 from support.coins import heads, position_of
 from support.quadrature import G
-from support.slides import moving, wide_table
+from support.slides import grid_of, moving, wide_table
 
 A, B = heads("a", 10, 0, 0), heads("b", 100, 60, 5)
 PAIR = position_of(A, B)
@@ -96,6 +98,138 @@ def test_the_finger_pushes_from_the_table_and_may_throw():
     assert slid((2, 0)) == pytest.approx(40, abs=0.05)
     assert slid((2, 0), throw=True) > 60
     assert slid((-30, 0)) >= 10 + 6 + A.radius - 0.05
+
+
+CHANGES = {
+    "flick": lambda world: world.flick("far", 100, 0),
+    "add a peg": lambda world: world.add(Obstacle.usual("peg", 150, 100)),
+    "add a coin": lambda world: world.add(heads("new", 1, 150, 100)),
+    "remove": lambda world: world.remove("far"),
+    "press": lambda world: world.press("far"),
+    "press the table": lambda world: world.press((100, -100)),
+}
+ROOMY = position_of(heads("far", 1, 0, 100), A, table=wide_table())
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("wait", [0, 0.01, 0.05])
+@pytest.mark.parametrize(("at", "throw"), [((2, 0), False), ((2, 0), True), ((20, 0), False)])
+def test_a_released_finger_finishes_its_move_whatever_comes_next(change, wait, at, throw):
+    def rest_of_a(then):
+        world = World(ROOMY)
+        world.press(at, throw=throw)
+        for way in range(0, 41, 4):
+            world.move((at[0] - way, 0))
+            world.step(0.01)
+        if not throw:
+            world.move((-160, 0))
+        world.release()
+        world.step(wait)
+        then(world)
+        world.run()
+        return world.position.coin("a").x
+
+    undisturbed = rest_of_a(lambda world: None)
+    assert undisturbed < -60
+    assert rest_of_a(CHANGES[change]) == pytest.approx(undisturbed, rel=0.02)
+
+
+def test_a_throw_keeps_its_speed_through_a_change_of_the_table():
+    def thrown(then):
+        world = World(ROOMY)
+        world.press("a", throw=True)
+        for x in range(0, 81, 8):
+            world.move((x, 0))
+            world.step(0.01)
+        then(world)
+        world.release()
+        return world.run()["x"].max()
+
+    assert thrown(CHANGES["add a peg"]) == pytest.approx(thrown(lambda world: None), abs=0.5)
+
+
+def test_gestures_that_are_asked_for_at_once_are_played_in_order():
+    world = World(ROOMY)
+    for coin, place in (("a", (-100, 0)), ("far", (100, 100)), ((-100, 0), (-100, -50))):
+        world.press(coin)
+        world.move(place)
+        world.release()
+    world.flick("a", 500, 0)
+    assert not world.settled
+    world.run()
+    assert world.position.coin("far").centre == pytest.approx((100, 100), abs=0.01)
+    slid = 500**2 / (2 * BRAKING)
+    assert world.position.coin("a").centre == pytest.approx((-100 + slid, -50), abs=0.01)
+
+
+def test_a_gesture_that_waits_is_dropped_with_its_coin():
+    world = World(ROOMY)
+    world.press("a")
+    world.move((-100, 0))
+    world.release()
+    world.press("far")
+    world.move((50, 50))
+    world.remove("far")
+    world.run()
+    assert world.position.coin("a").x == pytest.approx(-100, abs=0.01)
+
+
+@pytest.mark.parametrize(("seconds", "frames"), [(0.11, 2), (0.1, 2), (0.09, 1), (0, 1), (None, 4)])
+def test_no_row_is_later_than_the_world(seconds, frames):
+    world = World(position_of(moving(A, 700)))
+    rows = world.run(seconds, rate=10)
+    since = np.minimum(rows["time"], 700 / BRAKING)
+    assert rows["time"] == pytest.approx(np.arange(frames) / 10)
+    assert rows["time"][-1] <= world.time + 1e-12
+    assert rows["x"] == pytest.approx(700 * since - BRAKING * since**2 / 2)
+
+
+def test_each_row_of_a_great_crowd_is_the_world_at_that_time():
+    start = grid_of(1000, all_moving=True)
+    rows, twin = World(start).run(1.2, rate=60), World(start)
+    assert len(rows["x"]) == 73 * 1000
+    for places in rows["x"].reshape(73, 1000)[1:20]:
+        twin.step(1 / 60)
+        assert places.tolist() == [coin.x for coin in twin.position.coins]
+
+
+@pytest.mark.parametrize("rate", [77, 5000])
+def test_rows_between_steps_keep_the_energy_of_an_elastic_gas(rate):
+    start = gas(0, 4, 2000, 28)
+    rows, bare = World(start), World(start)
+    table = pd.DataFrame(rows.run(0.2, rate=rate))
+    bare.step(0.2)
+    energies = table.groupby("time").energy.sum().to_numpy()
+    assert energies == pytest.approx(energies[0], rel=1e-9)
+    states = table[["x", "y"]].to_numpy().reshape(len(energies), -1, 2)
+    assert deepest_overlap(start, states) < 1e-6
+    assert (rows.position, rows.impacts) == (bare.position, bare.impacts)
+
+
+def test_too_many_rows_are_refused_before_any_time_passes():
+    world = World(grid_of(1000, all_moving=True))
+    with pytest.raises(InputError, match="2,000,000 rows"):
+        world.run(10.001)
+    world.step(0.0015)
+    assert world.time == 0
+
+
+def test_a_run_to_rest_says_that_it_passed_the_limit_of_rows(monkeypatch):
+    monkeypatch.setattr("sandbox.model.limits.MAX_COIN_FRAMES", 50)
+    world = World(position_of(moving(A, 700)))
+    with pytest.warns(UserWarning, match=r"none between 0\.098 s") as warned:
+        rows = world.run()
+    assert warned[0].filename == __file__
+    assert (len(rows["x"]), rows["time"][-1]) == (49, world.time)
+    assert rows["x"][-1] == pytest.approx(700**2 / (2 * BRAKING))
+
+
+def test_a_list_of_impacts_that_is_not_whole_says_so(monkeypatch):
+    monkeypatch.setattr("sandbox.physics.engine.MOST_IMPACTS", 5)
+    world = World(gas(0, 3, 600, 45))
+    world.step(1)
+    with pytest.warns(UserWarning, match="some impacts are missing"):
+        assert len(world.impacts) == 5
 
 
 def test_obstacles_come_and_go():

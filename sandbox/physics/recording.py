@@ -1,0 +1,69 @@
+"""Filming the coins as the physics runs: at every step, or at a regular rate."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from sandbox.model.tolerances import STEP
+from sandbox.model.trace import Film, Floats
+
+_MOST_COIN_FRAMES = 500_000  # 24 MB of states
+_FEWEST_FRAMES, _MOST_FRAMES = 100, 30_000
+ROUNDING = 1e-6
+"""Of a step, so that sixty sixtieths of a second are a second."""
+
+
+class StepRecorder:
+    """Takes a frame every step, and every second, fourth... step once the film grows too big."""
+
+    def __init__(self, states: Floats) -> None:
+        self._states = states
+        self._most = min(
+            _MOST_FRAMES, max(_FEWEST_FRAMES, _MOST_COIN_FRAMES // max(1, len(states)))
+        )
+        self._frames = [states.copy()]
+        self._stride = 1
+
+    def capture(self, step: int) -> None:
+        if step % self._stride == 0:
+            self._frames.append(self._states.copy())
+            if len(self._frames) > self._most:
+                self._frames, self._stride = self._frames[::2], self._stride * 2
+
+    def film(self, step: int) -> Film:
+        """Up to the present step, which is always the last frame."""
+        frames, steps = self._frames, [i * self._stride for i in range(len(self._frames))]
+        if steps[-1] != step:
+            frames, steps = [*frames, self._states], [*steps, step]
+        return Film(np.array(steps) * STEP, np.stack(frames))
+
+
+class RateRecorder:
+    """Takes `rate` frames a second. `states_after` gives the coins some seconds from now."""
+
+    def __init__(self, rate: float, states_after: Callable[[float], Floats]) -> None:
+        self.rate, self._states_after = rate, states_after
+        self.frames: list[Floats] = []
+
+    @property
+    def next_frame(self) -> float:
+        """When it is due, in steps."""
+        return len(self.frames) / self.rate / STEP
+
+    def capture(self, step: int) -> None:
+        """Take the frames that fall within the step about to be played, after `step` others."""
+        while (ahead := self.next_frame - step) < 1 - ROUNDING:
+            self.frames.append(self._states_after(ahead * STEP if ahead > ROUNDING else 0.0))
+
+    def film(self, step: int, *, at_rest: bool = False) -> Film:
+        """The frames up to `step`. If the coins are `at_rest`, the last frame shows them so."""
+        frames, ahead = self.frames, self.next_frame - step
+        if at_rest or ahead <= ROUNDING:
+            frames = [*frames, self._states_after(0.0)]
+        return Film(np.arange(len(frames)) / self.rate, np.stack(frames))
+
+
+def frames_within(steps: int, rate: float) -> int:
+    """How many frames a `RateRecorder` takes in so many steps, with those at both ends."""
+    return math.floor((steps + ROUNDING) * STEP * rate) + 1
