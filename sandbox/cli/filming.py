@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from sandbox.game.game import Game
 from sandbox.model import limits
+from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick, Gesture, Slide
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import STEP
-from sandbox.model.trace import Take, Trace, trace_too_long
+from sandbox.model.trace import Take, Trace
 from sandbox.physics.perform import perform, settle
 
 
@@ -41,7 +42,10 @@ class FilmedGame:
             frames = len(trace.film.times), len(trace.regular.times) if trace.regular else 0
             self._coin_frames += max(frames) * len(before.coins)
             if self._coin_frames > limits.MAX_COIN_FRAMES:
-                raise trace_too_long("trace fewer gestures at a time")
+                raise InputError(
+                    "the trace is too long. The limit for frames times coins is "
+                    f"{limits.MAX_COIN_FRAMES:,}: trace fewer gestures at a time"
+                )
             if self._rate and self.takes and len(self.takes[-1].times) == 1:
                 self.takes.pop()  # nothing moved in it, so a first gesture is at time 0
                 self.regular.pop()

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.model import limits
-from sandbox.model.errors import InputError
 from sandbox.model.position import Position
 
 Floats = NDArray[np.float64]
@@ -154,10 +153,3 @@ class Take:
         *_, vx, vy, spin = np.moveaxis(self.film.states, 2, 0)
         energy = (mass * (vx**2 + vy**2) + moment * spin**2) / 2
         return np.stack([mass * vx, mass * vy, energy], axis=2)
-
-
-def trace_too_long(remedy: str) -> InputError:
-    return InputError(
-        "the trace is too long. The limit for frames times coins is "
-        f"{limits.MAX_COIN_FRAMES:,}: {remedy}"
-    )

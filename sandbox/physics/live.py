@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from sandbox.model import limits
 from sandbox.model.coin import Point
-from sandbox.model.errors import IllegalMoveError
+from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.table import Surface
 from sandbox.model.tolerances import STEP
-from sandbox.model.trace import Floats, Impact, Trace, trace_too_long
+from sandbox.model.trace import Floats, Impact, Trace
 from sandbox.physics.engine import Engine
 from sandbox.physics.finger import STILL, DraggingFinger, Finger, PushingFinger
 from sandbox.physics.recording import RateRecorder, StepRecorder
@@ -176,8 +176,10 @@ class LiveSlide:
         engine, finger = self._engine, self._finger
         if self._regular is not None:
             self._regular.capture(self._played)
-            if len(self._regular.frames) * len(engine.states) > limits.MAX_COIN_FRAMES:
-                raise trace_too_long("lower the rate")
+            if len(self._regular.frames) * len(engine.states) > limits.MAX_TRACK_ROWS:
+                raise InputError(
+                    f"the trace would have over {limits.MAX_TRACK_ROWS:,} rows. Lower the rate"
+                )
         self._played += 1
         if engine.busy:
             self._last_motion = self._played

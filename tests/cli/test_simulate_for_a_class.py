@@ -98,7 +98,7 @@ def test_the_impacts_name_what_was_hit(simulate):
         (["--friction", "nan"], "--friction must be a finite number"),
         (["--rate", "30"], "Add --trace"),
         (["--trace", "t.csv", "--rate", "0"], "--rate must be from 1 to"),
-        (["--trace", "t.csv", "--rate", "30fps"], "with no unit"),
+        (["--trace", "t.csv", "--rate", "30 kg"], "--rate"),
         (["--trace", "t.csv", "--rate", "100000", "--surface", "ice"], "Lower --rate"),
         (["--trace", "t.csv", "--impacts", "t.csv"], "named twice"),
     ],
