@@ -15,6 +15,7 @@ BENCHMARKS = (
     "physics_steps",
     "physics_soak",
     "mouse_docking",
+    "drops",
     "calibration",
     "films",
     "scanning",

@@ -145,6 +145,14 @@ class Device:
         )
         return [(left + x, top + y) for x, y in pixels]
 
+    def colours_round(self, place: Point, reach: int) -> set[tuple[int, ...]]:
+        """The colours that the table's canvas has within `reach` pixels of a place."""
+        numbers = self.table(
+            f"(([x, y]) => [...table.canvas.getContext('2d').getImageData(x - {reach}, y - {reach},"
+            f"{2 * reach + 1}, {2 * reach + 1}).data])(table.camera.toPixels({list(place)}))"
+        )
+        return {tuple(numbers[n : n + 3]) for n in range(0, len(numbers), 4)}
+
     def touches(self, event: str, *pixels: Point, **options: float) -> None:
         points = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(pixels)]
         self.devtools.send(

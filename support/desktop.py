@@ -14,12 +14,13 @@ from PIL import Image, ImageGrab
 from sandbox.art.palette import AMBER
 from sandbox.files.records import load_record
 from sandbox.game.game import Game
+from sandbox.match.pointer import CLICK_ROOM
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
-from sandbox.rules.paths import find_path
 from sandbox.ui.draw.rect import Rect
 from sandbox.ui.layout import LAYOUT_SIZE, PANEL_WIDTH
 from sandbox.ui.table.camera import TableCamera
+from support.drops import draw_drop, on_a_mark
 
 _TABLE = Rect(0, 0, LAYOUT_SIZE[0] - PANEL_WIDTH, LAYOUT_SIZE[1])
 _HINT_BUTTON = (810, 630)  # lit whenever a person may move
@@ -105,17 +106,22 @@ class Desktop:
         xdotool(*words, "mouseup", 1)
         return True
 
-    def play_out(self, game: Game, record: Path, seen: Callable[[Game], object]) -> Game:
-        """Play random moves with the mouse to the end, following the game in its record."""
+    def play_out(self, game: Game, record: Path, seen: Callable[[str], object]) -> Game:
+        """Play to the end by straight drags to random green marks, following the game's record.
+
+        `seen` is told the outcome of each drop.
+        """
         rng = random.Random(game.seed)
         while not game.over:
             self.wait_for_turn()
             xdotool("key", "0", "sleep", 0.6)
             game = Game.from_record(load_record(record)) if record.exists() else game
             if not game.over:
-                self.drag(game.position, find_path(game.position, rng.choice(game.moves)))
+                scale = camera_on(game.position).scale
+                drop = draw_drop(on_a_mark, game.position, game.moves, scale, CLICK_ROOM, rng)
+                self.drag(game.position, [drop.start, drop.end])
                 played = len(game.turns)
                 wait_until(lambda n=played: record.exists() and len(load_record(record).turns) > n)
                 game = Game.from_record(load_record(record))
-                seen(game)
+                seen(drop.outcome(game.turns[played].verdict))
         return game

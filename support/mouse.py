@@ -6,6 +6,7 @@ import numpy as np
 
 from sandbox.match.live_hand import LiveHand
 from sandbox.match.match import Match
+from sandbox.match.pointer import CLICK_ROOM
 from sandbox.match.seat import Seat
 from sandbox.model.conditions import Conditions
 from sandbox.model.options import Rules
@@ -52,12 +53,14 @@ class Player:
     `replays` counts the drags that the hand played again.
     """
 
-    def __init__(self, position, rules=None, *, real_hand=False, scale=PIXELS_PER_MM):
+    def __init__(
+        self, position, rules=None, *, real_hand=False, scale=PIXELS_PER_MM, room=CLICK_ROOM
+    ):
         scene = Scene(position.coins, table=position.table, rules=rules or Rules())
         conditions = Conditions(real_hand=real_hand)
         self.match = Match(scene, [Seat.person()] * 2, first=0, conditions=conditions)
         self.game, self.hand = self.match.game, LiveHand(self.match, self._take)
-        self.pointer, self.scale = self.hand.pointer, scale
+        self.pointer, self.scale, self.room = self.hand.pointer, scale, room
         self.time = self.stirred = 0.0
         self.replays = 0
 
@@ -72,7 +75,7 @@ class Player:
 
     def press(self, place, *, after=1.0, flick=False):
         self.time += after
-        self.pointer.press(place, scale=self.scale, time=self.time, flick=flick)
+        self.pointer.press(place, scale=self.scale, time=self.time, flick=flick, room=self.room)
 
     def click(self, place, *, after=1.0):
         self.press(place, after=after)

@@ -1,15 +1,16 @@
 """Which of a coin's legal moves a person means, by a click or by a drag.
 
 Points are complex numbers inside this module. The distances below were chosen against a simulated
-mouse (`benchmarks/mouse_docking.py`), and were not measured on people.
+mouse (`benchmarks/mouse_docking.py` and `drops.py`), and were not measured on people.
 """
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from sandbox.game.landing_marks import LandingMarks, landing_near
 from sandbox.model.coin import Coin, Point
-from sandbox.model.move import Arc, Kind, Move
+from sandbox.model.move import Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.tolerances import FINGER_RADIUS
 from sandbox.rules.contacts import within
@@ -19,10 +20,12 @@ _FREE_LEAD, _GLIDING_LEAD, _WEDGING_LEAD = 60.0, 20.0, 4.0
 
 _SNAP, _SNAP_PIXELS, _WIDEST_SNAP = 6.0, 14, 12.0  # mm by which a drop may miss a landing place
 _NOTCH_PULL = 0.5  # of the snap: a notch this near wins over the arcs that run into it
-_BULLSEYE = 1.5  # mm: a drop this near a notch means it, even behind a coin that would dock
+_BULLSEYE = (
+    1.5  # mm: a coin put this near a landing place means it, even behind one that would dock
+)
+_PIXEL_SLACK = 1  # a pointer comes in whole pixels
 _OVERSHOOT = 32.0  # mm past a coin's centre within which the cursor still means that coin
 _DOCK_SLACK = 1.0  # mm between the place where a coin would stop and the landing place
-_END_ROOM = 1.0  # mm kept from an arc's ends, where the coin would seem to touch a second one
 _AIM = 0.4  # of a coin's radius: a drag that passes this near its centre was aimed at it
 _MIDDLE = 0.6  # of a coin's radius: pointing here means the coin, and not one side of it
 
@@ -55,8 +58,9 @@ class Landings:
         self, position: Position, coin_id: str, slides: Sequence[Move], scale: float
     ) -> None:
         self._position, self._mover, self._slides = position, position.coin(coin_id), slides
-        self._held_by = within(position, self._mover)
+        self._held_by, self._scale = within(position, self._mover), scale
         self._snap = min(max(_SNAP, _SNAP_PIXELS / scale), _WIDEST_SNAP)
+        self._marks = LandingMarks(position, self._mover, slides, scale)
         self._notches = [
             replace(move, at=arc.centre) for move in slides for arc in move.arcs if not arc.radius
         ]
@@ -68,6 +72,10 @@ class Landings:
         """The move for a click on a landing place, or on the coin to touch."""
         coin = self._position.coin_at(place)
         if coin is None:
+            if marked := self._marks.at(place):
+                return marked[0]
+            if ring := self._marks.in_notch(place):
+                return ring
             reach = self._mover.radius + self._snap / 2
             return self._notch_near(place, self._snap) or _nearest(self._slides, place, reach)
         if coin.id == self._mover.id:  # the ring of a short roll lies on the coin itself
@@ -81,16 +89,71 @@ class Landings:
         return _nearest((m for m in moves if len(m.touches) == fewest), self._mover.centre)
 
     def dragged(self, centre: Point, cursor: Point, grip: Point) -> Guidance:
-        """Lead a coin that is now at `centre`, and is held at `grip` from its centre."""
+        """Lead a coin that is now at `centre`, and is held at `grip` from its centre.
+
+        A mark under the cursor decides the move, whatever lies between it and the coin.
+        """
         here, offset = complex(*centre), complex(*grip)
         wanted = self._on_table(complex(*cursor) - offset)
         goal, contact = _point(wanted), self._first_contact(here, wanted)
-        if contact and (docked := self._docked(contact, wanted, offset)):
-            aimed = self._aims_at(contact, wanted, offset)
-            behind = self._bullseye(goal, aimed) or self._bullseye(cursor, aimed)
-            return Guidance(goal, behind) if behind else Guidance(docked.at or goal, docked)
-        move = self._dropped(goal, self._snap) or self._pointed_at(cursor, centre)
-        return Guidance(goal, move or (self.resting(centre) if contact else None))
+        if marked := self._marked(centre, cursor, goal):
+            return Guidance(goal, marked)
+        docked = self._docked(contact, wanted, offset) if contact else None
+        if contact and docked and self._aims_at(contact, wanted, offset):
+            move = self._bullseye(goal, docked) or self._behind(docked, cursor, centre)
+        else:
+            move = self._near_miss(centre, cursor, goal)
+        if docked and (move is None or self._is_on(cursor, docked)):
+            return Guidance(docked.at or goal, docked)
+        if move is None and contact and not self.is_stuck(centre, cursor, grip):
+            move = self.resting(centre)
+        return Guidance(goal, move)
+
+    def is_stuck(self, centre: Point, cursor: Point, grip: Point) -> bool:
+        """Whether a coin at `centre` has been left behind, short of what the cursor is on."""
+        goal = _point(self._on_table(complex(*cursor) - complex(*grip)))
+        if math.dist(centre, goal) <= max(self._snap, self._mover.radius):
+            return False
+        under = filter(None, map(self._position.coin_at, (cursor, goal)))
+        mover = self._mover.moved_to(centre)
+        return not any(coin.id != mover.id and mover.gap(coin) < _DOCK_SLACK for coin in under)
+
+    def _marked(self, centre: Point, cursor: Point, goal: Point) -> Move | None:
+        """The move whose mark is under the cursor, unless the coin itself is put more exactly."""
+        if (found := self._marks.at(cursor)) is None:
+            return None
+        move, miss = found
+        if miss >= math.dist(goal, self._mover.centre):
+            return None  # it is nearer to where it began
+        if ring := self._notch_near(goal, min(miss + _PIXEL_SLACK / self._scale, _BULLSEYE)):
+            return ring
+        placed = math.dist(centre, goal) <= _DOCK_SLACK and _nearest([move], centre, _DOCK_SLACK)
+        return placed or move
+
+    def _near_miss(self, centre: Point, cursor: Point, goal: Point) -> Move | None:
+        """The move for a cursor that is on no mark, but by one or on a coin to touch."""
+        coin = self._position.coin_at(cursor)
+        on_table = (coin is None or coin.id == self._mover.id) and not self.is_put_back(goal)
+        if on_table and (ring := self._marks.in_notch(cursor)):
+            return self._notch_near(goal, _BULLSEYE) or ring
+        if move := self._dropped(goal, self._snap) or self._pointed_at(cursor, centre):
+            return move
+        beside = self._marks.at(cursor, self._snap) if on_table else None
+        return beside[0] if beside else None
+
+    def _behind(self, docked: Move, cursor: Point, centre: Point) -> Move | None:
+        """The move for a cursor on a second coin, behind the one that the drag went through.
+
+        If that move would touch both, the cursor has only overshot, unless it is in the middle.
+        """
+        coin, move = self._position.coin_at(cursor), self._pointed_at(cursor, centre)
+        if coin and move and set(docked.touches) <= set(move.touches):
+            return move if math.dist(cursor, coin.centre) <= _MIDDLE * coin.radius else None
+        return move
+
+    def _is_on(self, cursor: Point, move: Move) -> bool:
+        coin = self._position.coin_at(cursor)
+        return coin is not None and coin.id in move.touches
 
     def towards(self, centre: Point, goal: Point) -> Point:
         """The next place for the finger on the way to `goal`.
@@ -126,10 +189,7 @@ class Landings:
 
     def _pointed_at(self, cursor: Point, centre: Point) -> Move | None:
         coin = self._position.coin_at(cursor)
-        if coin is None:
-            away = not self.is_put_back(centre)
-            return self._notch_near(cursor, _NOTCH_PULL * self._snap) if away else None
-        return _nearest(self._touching(coin), centre)
+        return _nearest(self._touching(coin), centre) if coin else None
 
     def _touching(self, coin: Coin) -> list[Move]:
         """Pointing at the old neighbour is no choice: every roll touches it."""
@@ -141,14 +201,16 @@ class Landings:
         start = complex(*self._mover.centre)
         return contact.aside(_unit(wanted - start), start, start + offset) < _AIM * contact.radius
 
-    def _bullseye(self, place: Point, aimed: bool) -> Move | None:
-        """The ring that a drop behind a coin means. It must be nearer if it `aimed` at that coin.
+    def _bullseye(self, centre: Point, docked: Move) -> Move | None:
+        """Another move's landing place that a coin is put on, behind where it would have `docked`.
 
-        A roll's ring is always wide: a coin has two at most, so an overshoot seldom hits one.
+        A roll's ring is wider: a coin has two at most, so an overshoot seldom hits one.
         """
-        move = self._notch_near(place, _NOTCH_PULL * _SNAP)
-        wide = move and (move.kind is Kind.ROLL or not aimed)
-        return move if wide else self._notch_near(place, _BULLSEYE)
+        move = self._notch_near(centre, _NOTCH_PULL * _SNAP)
+        if move and move.kind is Kind.ROLL:
+            return move
+        others = (each for each in self._slides if each.touches != docked.touches)
+        return self._notch_near(centre, _BULLSEYE) or _nearest(others, centre, _BULLSEYE)
 
     def _notch_near(self, place: Point, reach: float) -> Move | None:
         found = [(math.dist(move.at, place), move) for move in self._notches if move.at]
@@ -214,14 +276,7 @@ def _nearest(moves: Iterable[Move], place: Point, reach: float = math.inf) -> Mo
     if not found:
         return None
     distance, move, arc = min(found, key=lambda each: each[0])
-    return replace(move, at=_clear_of_ends(arc, place)) if distance <= reach else None
-
-
-def _clear_of_ends(arc: Arc, place: Point) -> Point:
-    if not arc.length or math.isclose(arc.length, math.tau):
-        return arc.nearest(place)
-    room = min(0.5, _END_ROOM / (arc.radius * arc.length))
-    return arc.point(min(1 - room, max(room, arc.nearest_share(place))))
+    return replace(move, at=landing_near(arc, place)) if distance <= reach else None
 
 
 def _unit(vector: complex) -> complex:

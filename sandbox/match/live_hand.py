@@ -65,6 +65,7 @@ class LiveHand:
         self._refused: Coin | None = None  # the coin that the last click asked for in vain
         self._dragging: Landings | None = None
         self._wanted: Point = (0.0, 0.0)  # where the dragged coin is to go
+        self._drag: Press | None = None  # the last press, if it took hold of a coin
         self._scale = 1.0  # pixels a mm, at the last press
         self._table = self._game.position.coins
 
@@ -162,6 +163,7 @@ class LiveHand:
         if not self._is_current:
             self.clear()
         self._scale, self._refusal, self._dragging, self.meant = down.scale, None, None, None
+        self._drag = down if coin and not down.flicks else None
         self.on_touch()
         if coin and turned and coin.id != turned:
             self._refusal = Refusal(RefusalReason.TURNED_OVER, self._game.position.coin(turned))
@@ -228,6 +230,9 @@ class LiveHand:
     def _assist(self, stroke: Stroke, trace: Trace, mover: str, meant: Move | None) -> HandResult:
         """The person answers for the choice of move, and the hand for the way there."""
         verdict, stopped = self._game.verdict_on(trace), trace.settled.coin(mover).centre
+        drag = self._drag if meant is None else None
+        if drag and self._landings(mover).is_stuck(stopped, drag.cursor, drag.grip):
+            return self._left_behind(trace.settled, mover, drag.cursor)
         if verdict.legal and (meant is None or _is_played(meant, verdict.touches, stopped)):
             return self._as_played(stroke, trace)
         if result := self._put_right(trace.settled, mover, meant):
@@ -243,6 +248,12 @@ class LiveHand:
             return HandResult(settled, action=move)
         self._refusal = why_stuck(self._game, mover)
         return HandResult(settled) if self._refusal or landings.is_put_back(stopped) else None
+
+    def _left_behind(self, settled: Position, mover: str, cursor: Point) -> HandResult:
+        """A coin that stuck on its way to no landing place goes back, with no foul."""
+        if self._game.position.coin_at(cursor) != self._game.position.coin(mover):
+            self._refusal = why_not(self._game, mover, cursor)
+        return HandResult(settled)
 
     def _no_way(self, settled: Position, mover: str) -> HandResult:
         self._refusal = Refusal(RefusalReason.NO_WAY, self._game.position.coin(mover))

@@ -15,7 +15,6 @@ from sandbox.play.outputs import MarkOutput
 from sandbox.rules.turns import after_flip
 
 _DOCK_SIGHT = 18.0  # mm: the nearest landing place shows once the coin is this close
-_MOVABLE_ALPHA = 0.7
 
 
 def draw_turn(marker: MarkOutput, turn: Turn) -> None:
@@ -51,7 +50,7 @@ class GameMarks:
     def draw_under(self, marker: MarkOutput) -> None:
         play = self._play
         hint, coin, picker, turns = play.hints.shown, play.in_hand, play.picker, play.game.turns
-        if hint and hint.move.at:
+        if hint and hint.path:
             marker.route(hint.path, AMBER, to_arrow=True)
         if coin and play.finger.run and not self._is_clicking():
             marker.outline(coin.centre, coin.radius, CREAM, 0.6)
@@ -94,7 +93,7 @@ class GameMarks:
             elif coin.id in blamed:
                 marker.blame(coin.centre, coin.radius)
             elif coin.id in movable:
-                marker.halo(coin.centre, coin.radius, CREAM, _MOVABLE_ALPHA)
+                marker.movable(coin.centre, coin.radius)
         if held and held.id in lying and (landings or play.picker):
             self._draw_landings(marker, lying[held.id])
         at = play.hand.meant.at if play.hand.meant else None
@@ -103,19 +102,19 @@ class GameMarks:
         for coin_id in play.hand.about_to_shove:
             marker.blame(lying[coin_id].centre, lying[coin_id].radius)
         self._contacts.draw(marker, position, lying)
-        if (hint := play.hints.shown) and hint.path:
-            marker.hint(hint.path, position.coin(hint.move.coin).radius)
+        if (hint := play.hints.shown) and hint.path and (move := play.hints.move):
+            marker.hint(hint.path, position.coin(move.coin).radius)
 
     def _ringed(self) -> Iterable[str]:
-        play, game, hint = self._play, self._play.game, self._play.hints.shown
+        play, game, hint = self._play, self._play.game, self._play.hints.move
         if hint is None and play.goal and play.goal.coin and not game.turns:
             return [play.goal.coin]
         if hint is None:
             return [move.coin for move in game.moves] if play.must_flip else []
-        if hint.move.kind is Kind.FLIP:
-            after = after_flip(game.state, hint.move.coin, lands_turned=True)
+        if hint.kind is Kind.FLIP:
+            after = after_flip(game.state, hint.coin, lands_turned=True)
             return [coin.id for coin in game.position.coins if coin != after.coin(coin.id)]
-        return [hint.move.coin]
+        return [hint.coin]
 
     def _draw_landings(self, marker: MarkOutput, coin: Coin) -> None:
         arcs = [arc for move in self._play.slides_of(coin.id) for arc in move.arcs]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 
 from sandbox.art import sound
-from sandbox.art.palette import AMBER, CREAM, RED, Colour, lightened
+from sandbox.art.palette import AMBER, CREAM, MINT, RED, Colour, lightened
 from sandbox.art.poses import Pose
 from sandbox.files.language import Language
 from sandbox.match.aim import Aim
@@ -88,6 +88,9 @@ class MarkList:
 
     def halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
         self.marks.append(RingMark("halo", rounded(centre), radius, colour, alpha))
+
+    def movable(self, centre: Point, radius: float) -> None:
+        self.marks.append(RingMark("movable", rounded(centre), radius, MINT))
 
     def blame(self, centre: Point, radius: float) -> None:
         self.marks.append(RingMark("blame", rounded(centre), radius, RED))

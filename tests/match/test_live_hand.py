@@ -89,14 +89,14 @@ def test_a_cursor_that_goes_far_past_a_coin_takes_the_mover_round_it(pause):
     assert player.verdict.touches == ("e",)
 
 
-@pytest.mark.parametrize(("start", "touches"), [((-60, 0), {"b"}), ((-60, -25), {"b", "c"})])
-def test_a_drop_by_a_ring_is_an_overshoot_only_if_it_was_aimed_at_the_coin_in_front(start, touches):
+@pytest.mark.parametrize("start", [(-60, 0), (-60, -25)])
+def test_a_drop_on_a_ring_is_no_overshoot_even_through_the_middle_of_the_coin_in_front(start):
     player = Player(position_of(heads("a", 1, *start), *ROLL.coins[1:]))
-    drop = (21.5, -1.3)  # 2.3 mm from the notch at (19.8, -2.8)
+    drop = (21.5, -1.3)  # 2.3 mm from the notch at (19.8, -2.8), which is on its ring
     player.press(start)
     player.follow([*map(tuple, np.linspace(start, drop, 13)), *[drop] * 20])  # with no tremor
     player.release()
-    assert set(player.verdict.touches) == touches
+    assert player.verdict.touches == ("b", "c")
 
 
 def test_a_roll_that_strays_is_played_again_through_the_physics():

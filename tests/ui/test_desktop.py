@@ -23,10 +23,11 @@ def own_display(display):
         yield
 
 
-def test_a_whole_game_is_played_with_the_mouse_and_survives_a_kill(own_display, tmp_path):
-    record = tmp_path / "game.json"
+def test_a_whole_game_is_played_by_drops_on_green_marks_and_survives_a_kill(own_display, tmp_path):
+    record, outcomes = tmp_path / "game.json", []
     with Desktop("play", "--seed", 5, "--record", record) as desktop:
-        game = desktop.play_out(Game(load_scene(), 5), record, lambda _: None)
+        game = desktop.play_out(Game(load_scene(), 5), record, outcomes.append)
+    assert set(outcomes) == {"meant"}
     legal = [turn for turn in game.turns if turn.verdict.legal]
     assert len(legal) >= 8
     assert legal_moves(game.state) == ()

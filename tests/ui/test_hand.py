@@ -1,13 +1,14 @@
 """The hand in the window: what it shows, and that its results reach the match."""
 
+import numpy as np
 import pytest
+from PIL import ImageChops
 
 from sandbox.files.language import LANGUAGES
 from sandbox.files.scenes import load_scene
 from sandbox.game.refusals import Refusal, RefusalReason
 from sandbox.model.conditions import Conditions
 from sandbox.model.scene import Scene
-from sandbox.ui.table.marks import Marker
 from support.coins import heads, tails
 
 ROW = (heads("a", 1, -20, 0), tails("b", 1, 0, 0), heads("c", 1, 20, 0), tails("d", 1, 0, 90))
@@ -56,12 +57,16 @@ def test_clicks_select_explain_and_play(window):
     assert [turn.verdict.touches for turn in play.game.turns] == [("c",)]
 
 
-def test_only_the_coins_that_can_move_are_ringed(window, monkeypatch):
+def test_only_the_coins_that_can_move_are_marked_and_only_within_their_rims(window):
     begin(window)
-    rings = []
-    monkeypatch.setattr(Marker, "halo", lambda _, centre, *__: rings.append(centre))
-    window.app.frame()
-    assert rings == [(0, 90)]
+    marked = window.screenshot()
+    window.key("a")
+    table = window.app.layout.table
+    changed = np.asarray(ImageChops.difference(marked, window.screenshot())).any(axis=2)
+    rows, columns = np.nonzero(changed[:, : round(table.right)])
+    x, y = window.on_table(ROW[3].centre)
+    assert len(rows) > 20
+    assert np.hypot(columns - x, rows - y).max() < ROW[3].radius * window.screen.view.camera.scale
 
 
 def test_a_real_hand_shows_its_warning(window):

@@ -32,7 +32,7 @@ def test_the_window_and_a_png_show_the_same_turned_coins(window):
         for coin, angle in ((heads("a", 500, -30, 0), 1.0), (tails("b", 50, 30, 0), -2.5))
     )
     window.app.go.play(Scene(coins))
-    window.key("a")  # a picture has no rings round the coins that can move
+    window.key("a")  # a picture has no dots on the coins that can move
     shown = window.screenshot()
     view = window.app.frame().ground.view
     drawn = picture(window.screen.view.position, view.size, view=view)

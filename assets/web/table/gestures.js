@@ -6,10 +6,15 @@ import { toast } from "../notices.js";
 /** @import { Point } from "./camera.js" */
 /** @import { Outgoing } from "../connection.js" */
 /** @import { TableView } from "./view.js" */
+/**
+ * `shift` is in mm, from where it pressed to where it is said to have pressed.
+ * @typedef {{id: number, shift: Point, touch: boolean, flick: boolean, moved: boolean, start: Point}} Finger
+ */
 
 const MOVE_INTERVAL = 14; // ms: at most one message for each frame at 60 Hz
 const TAP_ROOM = { touch: 10, mouse: 4 }; // pixels
 const NEAR_MISS = { narrow: 6, wide: 14 }; // pixels by which a fingertip may miss its coin
+const RIM_GRIP = 0.9; // of a coin's radius
 const PAN_ROOM = 8; // pixels, so that a stray tap does not stop the view from framing the coins
 // Pixels a mm. A flick's speed follows its pull in pixels, and a phone has too few for a hard one.
 const LEAST_FLICK_SCALE = 2;
@@ -21,10 +26,21 @@ const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 /** @param {Point} a @param {Point} b @returns {Point} */
 const middle = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
+/**
+ * Where a fingertip that has just missed a coin takes hold of it.
+ * @param {{x: number, y: number}} centre
+ * @param {Point} pressed
+ * @returns {Point}
+ */
+function insideRim({ x, y }, pressed, diameter = 0) {
+  const share = (RIM_GRIP * diameter) / 2 / distance([x, y], pressed);
+  return [x + (pressed[0] - x) * share, y + (pressed[1] - y) * share];
+}
+
 export class Gestures {
   /** @type {Map<number, Point>} The pointers that are down. */
   #down = new Map();
-  /** @type {{id: number, shift: Point, touch: boolean, moved: boolean, start: Point} | null} */
+  /** @type {Finger | null} */
   #finger = null;
   #panning = false;
   /** A waiting player pressed a coin. Dragging it must not carry the view away. */
@@ -49,7 +65,7 @@ export class Gestures {
       this.#press(event, pixel(event));
     });
     canvas.addEventListener("pointermove", (event) => this.#move(event, pixel(event)));
-    canvas.addEventListener("pointerup", (event) => this.#release(event));
+    canvas.addEventListener("pointerup", (event) => this.#release(event, pixel(event)));
     canvas.addEventListener("pointercancel", () => this.cancel());
     // Otherwise Chromium takes a quick drag for a fling, and swallows the next tap to stop it.
     canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
@@ -109,13 +125,16 @@ export class Gestures {
     const coin = touch ? table.coinAt(pressed, reach / camera.view.scale) : under;
     if (flip && coin) return table.flip(coin.coin);
     if ((flick || flip) && !coin) return;
+    let [x, y] = pressed;
     // A fingertip is too blunt to choose a spin, so it flicks through the centre.
-    const [x, y] = coin && touch && (flick || !under) ? [coin.x, coin.y] : pressed;
+    if (coin && touch && flick) [x, y] = [coin.x, coin.y];
+    else if (coin && !under) [x, y] = insideRim(coin, pressed, table.artOf(coin.coin)?.diameter);
     camera.goal = null;
     this.#finger = {
       id: event.pointerId,
       shift: [x - pressed[0], y - pressed[1]],
       touch,
+      flick,
       moved: false,
       start: pixel,
     };
@@ -142,7 +161,8 @@ export class Gestures {
     } else if (finger) {
       this.#down.set(event.pointerId, pixel);
       finger.moved ||= distance(pixel, finger.start) > TAP_ROOM.touch;
-      this.#report(event, pixel, finger.shift);
+      // A slide must end on the mark that is really under the finger.
+      this.#report(event, pixel, finger.moved && !finger.flick ? [0, 0] : finger.shift);
       if (finger.touch) table.redraw();
     } else if (this.#outOfTurn && !this.#panning) {
       if (distance(pixel, before) <= PAN_ROOM) return;
@@ -157,8 +177,11 @@ export class Gestures {
     }
   }
 
-  /** @param {PointerEvent} event */
-  #release(event) {
+  /** @param {PointerEvent} event @param {Point} pixel */
+  #release(event, pixel) {
+    // A quick drag's last stretch may come only with its release.
+    const last = this.#finger?.id === event.pointerId && this.#down.get(event.pointerId);
+    if (last && distance(pixel, last)) this.#move(event, pixel);
     this.#down.delete(event.pointerId);
     if (this.#finger?.id === event.pointerId) this.#lift("pointer_up");
   }

@@ -158,6 +158,11 @@ export class Painter {
     if (style === "pin") {
       const size = Math.max(11, Math.min(22, 0.6 * radius));
       this.#stamp(catalogue.pin, [at[0] - 0.68 * radius, at[1] - 0.68 * radius], size, alpha);
+    } else if (style === "movable") {
+      /** @type {Point} */
+      const dot = [at[0] - 0.52 * radius, at[1] - 0.52 * radius];
+      this.#dot(dot, 0.23 * radius, night);
+      this.#dot(dot, 0.15 * radius, colour);
     } else if (style === "blame") {
       this.#stroke(arc(at, radius + 4.5), 7.5, white, alpha);
       this.#stroke(arc(at, radius + 4.5), 4.5, colour, alpha);

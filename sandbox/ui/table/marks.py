@@ -13,6 +13,7 @@ from sandbox.art.marks import pin_image
 from sandbox.art.palette import AMBER, MINT, NIGHT, RED, WHITE, Colour, lightened
 from sandbox.art.poses import Pose
 from sandbox.art.view import View
+from sandbox.game.landing_marks import mark_line
 from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc
 from sandbox.model.trace import Floats
@@ -22,7 +23,6 @@ from sandbox.ui.draw.rect import Rect
 
 _SHADOW_PIXELS = 128
 _SMALLEST_SHADOWED = 14  # layout units
-_RIM_ROOM = 6  # layout units from a rim to the line round it
 _DOT_SPACING = 15  # layout units
 _DOT, _DOT_EDGE = 2.9, 4.6  # layout units: the radius of a route's dot, and of its dark edge
 _HINT_ARROW = 26  # layout units
@@ -109,11 +109,10 @@ class Marker:
     def landings(self, mover: Coin, arcs: Iterable[Arc]) -> None:
         """Arcs show along the rim of the coin to land on, and notches as a spot."""
         for arc in arcs:
-            if arc.radius:
-                rim = (arc.radius - mover.radius) * self.scale + _RIM_ROOM
-                self._line_round(arc.centre, rim, MINT, 1, arc.start, arc.length)
-            else:
-                self._line_round(arc.centre, 5, MINT, 1)
+            line = mark_line(arc, mover, self.scale)
+            self._line_round(
+                line.centre, line.radius * self.scale, MINT, 1, line.start, line.length
+            )
 
     def pins(self, coins: Iterable[Coin]) -> None:
         for coin in coins:
