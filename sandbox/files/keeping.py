@@ -18,9 +18,9 @@ from sandbox.model.phrase import Phrase
 
 
 def write_work(path: str | Path, data: bytes) -> Path | None:
-    """Write a record, scene or surface. Return where a different file there was first kept."""
+    """Write a record, scene or surface. Return where a different one was kept."""
     require_readable(path, data)
-    return _write_keeping(Path(path), data)
+    return write_keeping(Path(path), data)
 
 
 def write_export(path: str | Path, data: bytes) -> None:
@@ -28,7 +28,7 @@ def write_export(path: str | Path, data: bytes) -> None:
     with storing(path):
         precious = is_replaced(path) and _is_document(Path(path))
     if precious:
-        _write_keeping(Path(path), data)
+        write_keeping(Path(path), data)
     else:
         write_bytes(path, data)
 
@@ -53,7 +53,8 @@ def numbered_names(path: Path) -> Iterator[Path]:
     return (path.with_name(f"{path.stem}-{n}{path.suffix}") for n in itertools.count(2))
 
 
-def _write_keeping(path: Path, data: bytes) -> Path | None:
+def write_keeping(path: Path, data: bytes) -> Path | None:
+    """Write the file. Return where a different one there was first kept, and log that."""
     require_writable(path)
     with storing(path):
         if ".." in path.parts:  # it may lead through a folder that is not there

@@ -4,7 +4,6 @@ import copyreg
 import hashlib
 import inspect
 import sys
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
@@ -17,10 +16,10 @@ from sandbox.model.errors import InputError, PluginError
 from sandbox.model.hooks import BOT_HOOKS, RULE_HOOKS, resembles
 from sandbox.model.options import NamedRule
 from sandbox.model.phrase import Message, Phrase, placed
-from sandbox.model.plugins import code_of, described, is_bot, line_of, place_of, require_plugin
+from sandbox.model.plugins import described, is_bot, line_of, place_of, require_plugin
 
-_METHODS = ("allows", "after", "outcome", "choose")
 _files: dict[str, str] = {}  # of each module that was loaded here, by its name
+_sources: dict[str, str] = {}
 
 
 def load_plugins(path: Path) -> tuple[Any, ...]:
@@ -39,18 +38,16 @@ def file_of(plugin: Any) -> str | None:
     return _files.get(type(plugin).__module__)
 
 
-def fingerprint(plugin: Any) -> str:
-    """Changes when the text of the plug-in's file does. It is empty where there is no file."""
-    for code in filter(None, (code_of(plugin, method) for method in _METHODS)):
-        with suppress(OSError):
-            return hashlib.sha256(Path(code.co_filename).read_bytes()).hexdigest()[:16]
-    return ""
+def source_of(plugin: Any) -> str | None:
+    """The text that `load_plugins` ran to make it. None for a program's object."""
+    return _sources.get(type(plugin).__module__)
 
 
 @cache
 def _run(filename: str, folder: str, source: str) -> tuple[Any, ...]:
     module = ModuleType(f"plugin_{hashlib.sha256((filename + source).encode()).hexdigest()[:16]}")
     module.__file__ = _files[module.__name__] = filename
+    _sources[module.__name__] = source
     sys.modules[module.__name__] = module  # a dataclass looks its module up
     if folder not in sys.path:
         sys.path.append(folder)  # for its own helpers; last, so that it hides no other module

@@ -1,6 +1,6 @@
 """An experiment: the variants of the game to compare, and who plays them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sandbox.lab.players import Player
@@ -58,7 +58,6 @@ class Variant:
     `hands` has one for each seat. With none, moves are made exactly, with no physics. Each bot of
     the `ladder` plays the one before it. `recheck` is the same variant with weaker bots.
     `plugin_bots` are the user's own that it names, which go with it to the workers.
-    `first_release` says that its hands play, and are counted, as in release 1.0.
     """
 
     name: str
@@ -71,7 +70,6 @@ class Variant:
     ladder: tuple[Player, ...] = ()
     solving: Solving | None = None
     recheck: "Variant | None" = None
-    first_release: bool = False
     plugin_bots: tuple[Any, ...] = field(default=(), hash=False)
 
     @property
@@ -87,6 +85,10 @@ class Variant:
     def flips(self) -> bool:
         return self.scene.rules.flip.style is not FlipStyle.NEVER
 
+    def weaker(self, players: tuple[Player, ...], skill: Skill | None) -> "Variant":
+        """This variant as other bots play it for a `recheck`, without its costly measures."""
+        return replace(self, players=players, skill=skill, analysis=0, proof=None, ladder=())
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
@@ -101,7 +103,8 @@ class Experiment:
     """`games` is for each variant. In each of `axes`, every group is compared with the first.
 
     `source` is the name or path that the experiment was loaded by, and `text` its file.
-    `long_games` takes the place of `games` in a long run.
+    `long_games` takes the place of `games` in a long run. `played_by` names the other release
+    that played its games, which are only to be reported.
     """
 
     name: str
@@ -113,6 +116,7 @@ class Experiment:
     source: str = ""
     text: str = ""
     long_games: int | None = None
+    played_by: str | None = None
 
     def __post_init__(self) -> None:
         limits.require_within("games", self.games, 1, limits.MAX_GAMES)
@@ -134,5 +138,5 @@ class Experiment:
 
     @property
     def rests_on_analyst(self) -> bool:
-        """Whether nothing better than the `analysis` says who led, as in release 1.0."""
+        """Whether nothing better than the `analysis` says who led."""
         return not any(each.solving or each.recheck for each in self.variants)

@@ -31,9 +31,7 @@ def read_journal(path: Path) -> Iterator[Row]:
             elif line.endswith(b"\n") and line.strip():
                 damaged += 1
     if damaged:
-        logging.getLogger("sandbox").warning(
-            f"{path}: passed over {damaged:,} damaged lines. A missing game is played again."
-        )
+        logging.getLogger("sandbox").warning(f"{path}: passed over {damaged:,} damaged lines.")
 
 
 def _checksum(body: bytes) -> bytes:

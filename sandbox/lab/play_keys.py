@@ -178,4 +178,4 @@ class PlayKeys:
         if skill := variant.skill:
             pair = weakened(skill.stronger, keys.divisor), weakened(skill.weaker, keys.divisor)
             skill = Skill(*pair) if pair[0] != pair[1] else None
-        return replace(variant, players=players, skill=skill, analysis=0, proof=None, ladder=())
+        return variant.weaker(players, skill)

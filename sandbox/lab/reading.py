@@ -5,7 +5,7 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any
@@ -242,14 +242,6 @@ def load_experiment(given: str | Path | Mapping[str, Any]) -> Experiment:
         text = read_text(path) if path.is_file() else ""  # a pipe cannot be read twice
     with naming("experiment" if isinstance(given, Mapping) else source):
         return _experiment(typed(_with_nested_keys(data), ExperimentKeys), path, source, text)
-
-
-def as_first_shipped(experiment: Experiment) -> Experiment:
-    """A bundled experiment as release 1.0 shipped it. Any other comes back as it is."""
-    path = _BUNDLED / "release-1" / f"{experiment.source}.toml"
-    if experiment.source not in bundled_experiments() or not path.is_file():
-        return experiment
-    return replace(load_experiment(path), source=experiment.source)
 
 
 def _find(name_or_path: str | Path) -> Path:

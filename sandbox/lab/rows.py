@@ -1,5 +1,6 @@
 """What is kept of a game, the table that holds every game of a run, and games.csv."""
 
+import copy
 import csv
 import io
 from collections.abc import Iterator
@@ -108,6 +109,18 @@ class Results:
     def has(self, task: Task) -> bool:
         return bool(self.games["game"][task] != MISSING)
 
+    def of_games(self, numbers: list[int]) -> "Results":
+        """Only these games of each variant, side by side."""
+        chosen, places = copy.copy(self), {game: place for place, game in enumerate(numbers)}
+        chosen.games = self.games[:, numbers]
+        chosen.rechecks = None if self.rechecks is None else self.rechecks[:, numbers]
+        chosen.endings = {
+            (variant, places[game]): ending
+            for (variant, game), ending in self.endings.items()
+            if game in places
+        }
+        return chosen
+
     def unplayed(self) -> Iterator[Task]:
         """Opening by opening, so that a run that stops has as many games of every variant."""
         variants, games = self.games.shape
@@ -131,10 +144,8 @@ def games_csv(experiment: Experiment, games: Games) -> bytes:
     writer = csv.writer(text, lineterminator="\n")
     columns = [n for n in COLUMNS if n in _ALWAYS_WRITTEN or (games[n] != MISSING).any()]
     writer.writerow(["variant", *columns])
-    for variant, rows in zip(experiment.variants, games[columns], strict=True):
-        name = _as_text(variant.name)
-        if (rows["game"] == MISSING).all():
-            continue  # in recheck.csv, a variant that has no weaker bots
+    for variant, line in zip(experiment.variants, games[columns], strict=True):
+        name, rows = _as_text(variant.name), line[line["game"] != MISSING]
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             writer.writerows(
                 [name, *("" if value == MISSING else value for value in row)]

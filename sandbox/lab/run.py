@@ -1,5 +1,7 @@
 """Running an experiment: play what is still missing, then write the results."""
 
+import logging
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,16 +9,18 @@ from typing import Any
 
 import msgspec
 
+from sandbox.files.inputs import guarding_inputs
+from sandbox.files.words import printable
 from sandbox.lab.experiment import Experiment
 from sandbox.lab.figures import summarise
 from sandbox.lab.findings.topics import with_findings
 from sandbox.lab.folder import (
     GAMES_CSV,
+    NEW_FOLDER,
     RECHECK_CSV,
     REPORT,
     SUMMARY,
     ResultsFolder,
-    as_begun,
     open_folder,
 )
 from sandbox.lab.pool import MAX_WORKERS, available_cores, play_in_pool
@@ -27,6 +31,7 @@ from sandbox.model import limits
 from sandbox.model.checks import checked
 from sandbox.model.errors import InputError
 from sandbox.model.plugins import by_name, offering, tell_rules_left_off
+from sandbox.model.wording import counted
 
 OnProgress = Callable[[int, int], None]
 """Told how many games are finished, and of how many."""
@@ -53,47 +58,90 @@ def run_experiment(
     (for each variant) and `seed` override its own. The games are played by `workers` processes
     (default: one for each core), or on the Dask cluster whose `scheduler` address is given. Games
     that `out` already holds are not played again. `on_progress` may be called from another thread.
+    A folder whose games this release might play differently is only reported again.
 
     A `long` run plays the file's `long_games`, or else four times its `games`.
     `plugins` holds the house rules and bots that it may name. A dict may hold them itself.
     """
     given = list(plugins)
-    named = by_name(experiment, given)
-    with offering(given):
-        plan = load_experiment(named)
-        tell_rules_left_off(plan.source, *(variant.scene.rules for variant in plan.variants))
-    path, seed = Path(out).expanduser(), plan.seed if seed is None else seed
-    plan = as_begun(path, plan, seed)
-    plan = replace(plan, games=_games(plan, games, long), seed=seed)
+    named, path = by_name(experiment, given), Path(out).expanduser()
+    with guarding_inputs():
+        with offering(given):
+            plan = load_experiment(named)
+            tell_rules_left_off(plan.source, *(variant.scene.rules for variant in plan.variants))
+        seed = plan.seed if seed is None else seed
+        plan = replace(plan, games=_games(plan, games, long), seed=seed)
+        _require_workers(workers, scheduler)
+        with open_folder(path, plan) as folder:
+            if folder.experiment.played_by is not None:
+                return _report_stored(path, folder, plan.games, asked=long or games is not None)
+            return _publish(plan, _play(plan, folder, workers, scheduler, on_progress), folder)
+
+
+def _require_workers(workers: int | None, scheduler: str | None) -> None:
     if workers is not None:
         if scheduler is not None:
             raise InputError("give workers or a scheduler, not both: a cluster has its own workers")
         limits.require_within("workers", workers, 1, MAX_WORKERS)
-    with open_folder(path, plan) as folder:
-        results = Results(plan)
-        for row in folder.rows():
+
+
+def _play(
+    plan: Experiment,
+    folder: ResultsFolder,
+    workers: int | None,
+    scheduler: str | None,
+    on_progress: OnProgress | None,
+) -> Results:
+    results = Results(plan)
+    for row in folder.rows():
+        results.add(row)
+
+    def keep(row: Row) -> None:
+        if not results.has((row.variant, row.game)):  # Ctrl-C can make a cluster send it twice
+            folder.append(row)
             results.add(row)
+            tell()
 
-        def keep(row: Row) -> None:
-            if not results.has((row.variant, row.game)):  # Ctrl-C can make a cluster send it twice
-                folder.append(row)
-                results.add(row)
-                tell()
+    def tell() -> None:
+        if on_progress is not None:
+            on_progress(results.finished, plan.total)
 
-        def tell() -> None:
-            if on_progress is not None:
-                on_progress(results.finished, plan.total)
+    tell()
+    if missing := plan.total - results.finished:
+        if scheduler is None:
+            count = min(workers or available_cores(), missing)
+            play_in_pool(plan, results.unplayed(), keep, count)
+        else:
+            from sandbox.lab.cluster import play_on_cluster
 
-        tell()
-        if missing := plan.total - results.finished:
-            if scheduler is None:
-                count = min(workers or available_cores(), missing)
-                play_in_pool(plan, results.unplayed(), keep, count)
-            else:
-                from sandbox.lab.cluster import play_on_cluster
+            play_on_cluster(plan, results.unplayed(), keep, scheduler)
+    return results
 
-                play_on_cluster(plan, results.unplayed(), keep, scheduler)
-        return _publish(plan, results, folder)
+
+def _report_stored(path: Path, folder: ResultsFolder, games: int, *, asked: bool) -> Summary:
+    """Report another release's games, and play none. Unless a number was `asked`, report all."""
+    plan = folder.experiment
+    count = len(plan.variants)
+    rows = [r for r in folder.rows() if r.variant < count and r.game < limits.MAX_GAMES // count]
+    variants_of = defaultdict(set)
+    for row in rows:
+        variants_of[row.game].add(row.variant)
+    whole = sorted(game for game, variants in variants_of.items() if len(variants) == count)
+    closed = (
+        f"{path} holds {counted(len(whole), 'game')} of each variant from release "
+        f"{printable(plan.played_by or '')}, and takes no more, since this release may play them "
+        f"differently. For more games, {NEW_FOLDER}"
+    )
+    if not whole or (asked and games > len(whole)):
+        raise InputError(closed + ". To report these, leave out --games and --long" * bool(whole))
+    results = Results(replace(plan, games=max(variants_of) + 1))
+    for row in rows:
+        results.add(row)
+    odd = results.finished - count * len(whole)
+    left_out = f" The figures leave out {counted(odd, 'game')} whose opening a variant lacks."
+    logging.getLogger("sandbox").warning(f"{closed}.{left_out if odd else ''}")
+    whole = whole[:games] if asked else whole
+    return _publish(replace(plan, games=len(whole)), results, folder, whole)
 
 
 def _games(plan: Experiment, games: int | None, long: bool) -> int:
@@ -104,13 +152,17 @@ def _games(plan: Experiment, games: int | None, long: bool) -> int:
     return plan.long_games or _LONG_RUN * plan.games
 
 
-def _publish(plan: Experiment, results: Results, folder: ResultsFolder) -> Summary:
+def _publish(
+    plan: Experiment, results: Results, folder: ResultsFolder, games: list[int] | None = None
+) -> Summary:
+    """The tables have all of `results`, and the figures just those `games`, if any are given."""
     from sandbox.lab.report.page import report_html  # matplotlib is slow to import
 
-    summary = with_findings(plan, summarise(plan, results.games, results.rechecks))
+    reported = results if games is None else results.of_games(games)
+    summary = with_findings(plan, summarise(plan, reported.games, reported.rechecks))
     folder.write(GAMES_CSV, games_csv(plan, results.games))
     if results.rechecks is not None:
         folder.write(RECHECK_CSV, games_csv(plan, results.rechecks))
     folder.write(SUMMARY, msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
-    folder.write(REPORT, report_html(plan, results, summary).encode())
+    folder.write(REPORT, report_html(plan, reported, summary).encode())
     return summary

@@ -9,9 +9,11 @@ import pytest
 
 from sandbox.lab.folder import open_folder
 from sandbox.lab.reading import load_experiment
+from sandbox.lab.release import release
 from sandbox.lab.rows import Row
+from sandbox.lab.run import run_experiment
 from sandbox.model.errors import InputError, StorageError
-from tests.lab.made_up import SMALL, loaded
+from tests.lab.made_up import SMALL, loaded, written
 
 ROW = Row(0, 0, 1, 0, 12, 99, 300)
 
@@ -94,18 +96,37 @@ def test_somebody_elses_results_are_not_overwritten(tmp_path):
 
 @pytest.mark.parametrize(
     ("manifest", "words"),
-    [('{"format": 3}', "newer"), ('{"format": 1, "rel', "not valid JSON"), ("{}", "is missing")],
+    [('{"format": 4}', "newer"), ('{"format": 1, "rel', "not valid JSON"), ("{}", "is missing")],
 )
 def test_a_newer_or_damaged_manifest_is_refused(tmp_path, out, manifest, words):
     (out / "experiment.json").write_text(manifest)
     assert words in refusal(out, loaded(tmp_path))
 
 
-def test_another_release_goes_on_with_a_warning(tmp_path, out, monkeypatch, caplog):
-    monkeypatch.setattr("sandbox.lab.folder.release", lambda: "99.0")
+def test_another_releases_games_are_only_reported(tmp_path, out, monkeypatch):
     with open_folder(out, loaded(tmp_path)) as folder:
-        assert list(folder.rows()) == [ROW]
-    assert "whose bots may play differently" in caplog.text
+        assert folder.experiment.played_by is None
+    monkeypatch.setattr("sandbox.lab.manifest.release", lambda: "99.0")
+    with open_folder(out, loaded(tmp_path)) as folder:
+        assert (folder.experiment.played_by, list(folder.rows())) == (release(), [ROW])
+
+
+@pytest.mark.parametrize("change", [{"on_table": False}, {"angle": 30}, {"currency": "euro"}])
+def test_all_about_a_coin_counts(tmp_path, change):
+    def experiment(**keys):
+        coins = [{"value": 10, "x": 0, "y": 0}, {"value": 5, "x": 50, "y": 0, **keys}]
+        return load_experiment({"coins": coins})
+
+    with open_folder(tmp_path / "out", experiment()) as folder:
+        folder.append(ROW)
+    assert "differs in its coins" in refusal(tmp_path / "out", experiment(**change))
+
+
+def test_no_result_replaces_the_experiments_own_file(tmp_path, out):
+    (out / "summary.json").symlink_to(file := written(tmp_path))
+    with pytest.raises(InputError, match="would be overwritten"):
+        run_experiment(file, out)
+    assert file.read_text("utf-8") == SMALL
 
 
 def test_a_file_is_no_folder(tmp_path):

@@ -117,17 +117,25 @@ def lengths(folder):
         return [int(row["length"]) for row in csv.DictReader(file)]
 
 
-def test_the_lab_keeps_its_games_when_a_rule_fails_and_goes_on_once_it_is_mended(write):
+def test_the_lab_keeps_its_games_when_a_rule_fails_and_never_adds_those_of_the_mended_one(write):
     write("e.json", SMALL | {"players": "miser", "rules": {"house": "one move"}})
     flags = "lab", "e.json", "--out", "out", "--workers", 1, "--plugin", "p.py", "--plugin", BOT
     write("p.py", ONE_MOVE + "FAILS = True")
     assert 'p.py, line 12: the house rule "one move" raised AssertionError' in run(*flags).refusal
     assert len(list(read_journal(Path("out/games.log")))) == 1
     write("p.py", ONE_MOVE + "FAILS = False")
-    assert "has changed" in run(*flags).err
-    assert lengths("out") == [1] * 4
-    command = json.loads(Path("out/summary.json").read_bytes())["command"]
+    refusal = run(*flags).refusal
+    assert 'change to the text of the house rule "one move"' in refusal and "new folder" in refusal
+    for games in (3, 5):
+        assert run(*flags, "--out", "new", "--games", games).status == 0
+    assert lengths("new") == [1] * 5
+    command = json.loads(Path("new/summary.json").read_bytes())["command"]
     assert "--plugin p.py --plugin" in command and "miser.py" in command
+
+
+def test_the_lab_says_that_a_rule_which_no_variant_names_is_off(write):
+    experiment = write("e.json", SMALL | {"players": "random", "games": 1})
+    assert "loaded but off" in run("lab", experiment, "--workers", 1, "--plugin", RULE).err
 
 
 def test_the_library_takes_objects_that_no_worker_could_import(write):

@@ -69,7 +69,7 @@ def report_html(experiment: Experiment, results: Results, summary: Summary) -> s
         skills=list(dict.fromkeys(_pair(v.skill) for v in variants if v.skill)),
         solving=list(dict.fromkeys(v.solving for v in variants if v.solving)),
         hands=list(dict.fromkeys(hand for v in variants for hand in v.hands)),
-        first_release=variants[0].first_release,
+        uncounted_strays=not study.estimates(m.OTHER_MOVE),
         tests=sum(
             1 + bool(r.recheck) for each in (summary.comparisons, summary.edges) for r in each
         ),
