@@ -41,20 +41,20 @@ class GameFile:
 
     def __init__(self, path: Path | None = None, *, replacing: bool = False) -> None:
         self.path, self._replacing = path, replacing
-        self._known = _content(path) if path and not replacing else b""
+        self._known = digest_of(path) if path and not replacing else b""
 
     def write(self, record: Record) -> Detour | None:
         detour = None
         with locked(self.path or games_folder()):
             self.path = self.path or new_game_path()
-            if _content(self.path) not in (b"", self._known):
+            if digest_of(self.path) not in (b"", self._known):
                 if self._replacing:
                     detour = Detour(keep_copy(self.path), earlier=True)
                 else:
                     self.path = _unused(self.path.parent, self.path.stem, self.path.suffix)
                     detour = Detour(self.path, earlier=False)
             write_readable(self.path, record_bytes(record, self.path))
-            self._known, self._replacing = _content(self.path), False
+            self._known, self._replacing = digest_of(self.path), False
         return detour
 
 
@@ -133,8 +133,8 @@ def _newest_first(folder: Path, suffixes: Iterable[str]) -> list[Path]:
         return []
 
 
-def _content(path: Path) -> bytes:
-    """A digest of the file. Empty if it holds nothing, or is a device, which must not be read."""
+def digest_of(path: Path) -> bytes:
+    """Empty if the file holds nothing, or is a device, which must not be read."""
     with storing(path):
         if not is_replaced(path) or not path.stat().st_size:
             return b""

@@ -229,9 +229,14 @@ def save_scene(scene: Scene, path: str | Path) -> None:
 
     A different file of that name is first kept beside it, with a number added to its name.
     """
+    write_work(path, scene_bytes(scene, path))
+
+
+def scene_bytes(scene: Scene, path: str | Path) -> bytes:
+    """The content of a scene's file of that name."""
     data = data_from_scene(scene)
     scene_from_data(data, Phrase("scene_error.not_saved", path=path))
-    write_work(path, document_bytes(path, data))
+    return document_bytes(path, data)
 
 
 def user_scene_folder() -> Path:

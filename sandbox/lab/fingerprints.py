@@ -47,9 +47,7 @@ class _Contents:
 
     def __init__(self) -> None:
         self.modules: set[str] = set()
-        self._seen: dict[
-            int, tuple[object, str]
-        ] = {}  # the object is held, so its id stays its own
+        self._seen: dict[int, tuple[object, str]] = {}  # each is held, to keep its id
 
     def of(self, thing: Any, depth: int = 0) -> str:
         if type(thing) in _PLAIN:

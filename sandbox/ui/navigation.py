@@ -9,11 +9,12 @@ from pathlib import Path
 from sandbox.camera.film.measuring import is_film
 from sandbox.camera.photo.names import is_photo
 from sandbox.files.courses import course_name
-from sandbox.files.left_table import load_left_table
+from sandbox.files.left_table import ChangedScene, LeftTable, left_table_path, load_left_table
 from sandbox.files.records import is_record, load_record
 from sandbox.files.saves import Autosave, Detour, GameFile
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
+from sandbox.files.text import is_file
 from sandbox.game.attempt import Attempt
 from sandbox.match.match import Match
 from sandbox.match.seat import Seat
@@ -59,6 +60,7 @@ class Navigator:
         self._ready = False
         self._awaited: Callable[[], Screen] | None = None
         self._sandbox: FreePlayScreen | None = None
+        self._editor: FreePlayScreen | None = None  # the last table of free play that was shown
         self._photo: PhotoScreen | None = None
         self.record_file: GameFile | None = None  # where --record keeps a copy of the first game
         self.sheet: Sheet | None = None
@@ -268,20 +270,42 @@ class Navigator:
         self._show_when_ready(start, 0, make)
 
     def free_play(self, scene: Scene | None = None, seed: int = 0) -> None:
-        """With no `scene`, the sandbox is as it was last left, in this run or an earlier one."""
-        if scene is None and self._sandbox:
-            self.show(self._sandbox)
-            self._sandbox.resized()
-            return
-        with self._services.reporting():
-            scene = scene or load_left_table()
-        chosen = scene or load_scene("sandbox")
+        """With no `scene`, the sandbox is as it was last left, in this run or an earlier one.
 
+        A `scene` opens beside the sandbox, unless it is the fresh one and there is no other yet.
+        """
+        unused = not (self._sandbox or is_file(left_table_path()))
+        if scene is not None and not (unused and scene == load_scene("sandbox")):
+            self._open_table(scene, seed, ChangedScene())
+        elif self._sandbox:
+            self._return_to(self._sandbox)
+        else:
+            file = LeftTable()
+            with self._services.reporting():
+                scene = scene or load_left_table()
+            self._open_table(scene or load_scene("sandbox"), seed, file)
+
+    def _open_table(self, scene: Scene, seed: int, file: LeftTable | ChangedScene) -> None:
         def make() -> Screen:
-            self._sandbox = FreePlayScreen(self._services, self, chosen, seed)
-            return self._sandbox
+            self._editor = FreePlayScreen(self._services, self, scene, seed, file)
+            self._sandbox = self._editor if self._editor.is_sandbox else self._sandbox
+            return self._editor
 
-        self._show_when_ready(chosen, seed, make)
+        self._show_when_ready(scene, seed, make)
+
+    def _return_to(self, table: FreePlayScreen) -> None:
+        self._editor = table
+        self.show(table)
+        table.resized()
+
+    def back_to_editor(self) -> None:
+        if self._editor:
+            self._return_to(self._editor)
+
+    def adopt_as_sandbox(self) -> None:
+        if self._editor:
+            self._sandbox = self._editor
+            self._editor.become_sandbox()
 
     def list_challenges(self) -> None:
         self.open(ChallengesSheet(self._services, self.flicking, self._make_challenge))

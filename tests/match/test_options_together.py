@@ -7,7 +7,7 @@ import pytest
 from sandbox import Game, HouseRule, load_record, load_scene, save_record
 from sandbox.commentary.seat_words import result
 from sandbox.files.language import Language
-from sandbox.files.left_table import load_left_table, save_left_table
+from sandbox.files.left_table import LeftTable, load_left_table
 from sandbox.match.match import Match
 from sandbox.match.seat import Seat
 from sandbox.model.gesture import Flick, Flip
@@ -64,5 +64,5 @@ def test_a_game_on_the_table_of_a_challenge_can_be_resumed():
 
 def test_a_sandbox_that_came_from_a_game_with_a_house_rule_opens_without_that_rule():
     scene = Scene((heads("a", 10, -40, 0),), rules=Rules(house=[AnythingGoes()]))
-    save_left_table(scene)
+    LeftTable().save(scene)
     assert load_left_table().coins == scene.coins

@@ -195,7 +195,7 @@ def test_a_fault_is_explained_and_counts_and_watching_the_solution_scores_nothin
 
 
 def test_a_player_makes_tries_saves_and_plays_a_challenge(window, editor):
-    window.click("home", "challenges", "sheet.make")
+    window.click("adopt", "home", "challenges", "sheet.make")
     window.drag_on_table([(100, 75), (60, 0)], speed=2000)
     window.click("pick.coin")
     window.drag_on_table([(0, 0)])
@@ -215,7 +215,7 @@ def test_a_player_makes_tries_saves_and_plays_a_challenge(window, editor):
 
 
 def test_the_table_is_kept_though_the_challenges_coin_is_falling(window, editor):
-    window.click("tab.build", "challenge", "tab.play")
+    window.click("adopt", "tab.build", "challenge", "tab.play")
     window.drag_on_table([(-100, 0), (50, 0)], RIGHT, let_go=False, speed=2000)
     window.release(window.app.pointer, RIGHT)
     while editor.finger.position.coin("a").on_table:

@@ -145,6 +145,7 @@ def test_a_coin_that_overhangs_must_be_moved_in_before_a_game(window, table):
 
 
 def test_escape_cancels_an_aim_and_the_sandbox_waits_as_it_was_left(window, table):
+    window.click("adopt")
     window.flick("a", 80)
     left = table.view.position
     window.flick("a", 80, let_go=False)

@@ -22,7 +22,7 @@ from sandbox.ui.routes import Routes
 from sandbox.ui.services import Services
 from sandbox.ui.sheets.lists import ListSheet, NameSheet
 from sandbox.ui.widgets.buttons import button, choice, plate, switch
-from sandbox.ui.widgets.form import Form
+from sandbox.ui.widgets.form import Action, Form
 
 
 def _unrefereed(scene: Scene) -> Scene:
@@ -39,6 +39,7 @@ class FreePlayPanel:
         self._services, self._go, self._table, self._tools = services, go, table, tools
         self._tuning = TuningPanel(services, go.open, table.view, table.resurface)
         self._tab = "play"
+        self.saved: Scene | None = None  # the table as it was last saved under a name
         self._restore_finger = False  # a tab chose another tool, so the "play" tab undoes that
         self.trails, self.arrows, self.overhangs = True, True, False
 
@@ -81,7 +82,9 @@ class FreePlayPanel:
 
     def _save(self, name: str) -> None:
         path = new_scene_path(name)
-        save_scene(_unrefereed(replace(self._draft.as_scene(), name=name)), path)
+        scene = self._draft.as_scene()
+        save_scene(_unrefereed(replace(scene, name=name)), path)
+        self.saved = scene
         self._services.tell("notice.saved", path=path)
 
     def list_scenes(self) -> None:
@@ -100,7 +103,8 @@ class FreePlayPanel:
         else:
             self._go.offer_game(table=scene)
 
-    def draw(self, form: Form, rows: Stack) -> None:
+    def draw(self, form: Form, rows: Stack, adopt: Action | None) -> None:
+        """`adopt` makes this table the sandbox, unless it is that already."""
         say, table = form.say, self._table
         tabs = {name: say(f"tab.{name}") for name in ("play", "coins", "build", "table")}
         chosen = "build" if self._tab == "goal" else self._tab
@@ -124,7 +128,7 @@ class FreePlayPanel:
             draw_obstacle_picker(form, rows, self._tools)
             draw_table_shape(form, rows, table)
         else:
-            self._draw_play(form, rows)
+            self._draw_play(form, rows, adopt)
 
     def _draw_goal(self, form: Form, rows: Stack) -> None:
         say, trial = form.say, self._try_challenge if self._draft.challenge else None
@@ -145,7 +149,7 @@ class FreePlayPanel:
             form.text(label, say(f"tool.{tool}"), 11.5, align="centre")
         form.text(rows.top(52, 6), say(f"tool.{self._tools.tool}_tip"), 12, MUTED, wrap=True)
 
-    def _draw_play(self, form: Form, rows: Stack) -> None:
+    def _draw_play(self, form: Form, rows: Stack, adopt: Action | None) -> None:
         say, table, finger = form.say, self._table, self._table.finger
         pause, step, undo, again = rows.top(36, 6).columns(4, 6)
         icon = "play" if finger.paused else "pause"
@@ -163,6 +167,8 @@ class FreePlayPanel:
         save, load = rows.bottom(36, 10).columns(2)
         button(form, "save", save, say("free.save"), self.ask_name)
         button(form, "open", load, say("free.open"), self.list_scenes)
+        if adopt:
+            button(form, "adopt", rows.bottom(32, 6), say("free.adopt"), adopt)
         rows.top(8, 0)
         if finger.shot or finger.pushed_hit:
             finger.draw_figures(form, rows.top(min(240, rows.rest.height)))

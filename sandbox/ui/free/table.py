@@ -35,7 +35,11 @@ def _preview(position: Position, flick: Flick) -> tuple[Flick, Trace | None]:
 
 
 class FreeTable:
-    """A `FingerOwner` with no rules."""
+    """A `FingerOwner` with no rules.
+
+    A scene whose coins are moving starts paused, and `opening` keeps them, to be played again.
+    `touched` says that the user has done more to the table than to watch it.
+    """
 
     may_touch = True
 
@@ -50,7 +54,26 @@ class FreeTable:
         self.preview: Trace | None = None
         self.history: list[Position] = []
         self.previewing = Latest(services.thinker)
+        self.touched = False
+        self.opening = self.position if self.position.moving else None
         self.set(self.position)
+        self.finger.paused = self.position.moving
+
+    @property
+    def at_opening(self) -> bool:
+        """Whether the scene's moving coins are still to be set off."""
+        run = self.finger.run
+        return run is not None and run.slide.steps == 0 and self.position is self.opening
+
+    def rewind(self) -> None:
+        """Set the scene's moving coins off again, on the table as it is now."""
+        if not (self.opening and (fitted := refitted(self.opening, self.position.table))):
+            self._tell("build.no_room")
+            return
+        if self.touched:
+            self.remember()
+        self.set(fitted)
+        self.opening = fitted
 
     @property
     def may_flip(self) -> bool:
@@ -103,6 +126,8 @@ class FreeTable:
 
     def set(self, position: Position) -> None:
         """Coins that are moving go on moving."""
+        if self.at_opening and position.moving:  # it is being set up differently
+            self.opening = position
         self.finger.drop()
         self.view.animation = self.finger.pointer.aim = self.finger.ghost = None
         self.position, self.trail = position, []
@@ -114,7 +139,7 @@ class FreeTable:
         self.set(position)
 
     def remember(self) -> None:
-        self._changing = ""
+        self._changing, self.touched = "", True
         still = (coin.at_rest() for coin in self.finger.position.coins)
         kept = Position(self.position.table, tuple(still))
         if kept not in self.history[-1:]:
@@ -146,10 +171,14 @@ class FreeTable:
 
     def resurface(self, surface: Surface) -> None:
         self.finger.resurface(surface)
+        waiting, self.touched = self.at_opening, True
         self.position = self.position.with_surface(surface)
+        self.opening = self.position if waiting else self.opening
 
     def accept_touch(self, coin: Coin | None) -> bool:
         self.view.animation = self.preview = None
+        if self.at_opening:
+            self.finger.paused = False  # or the finger would seem to do nothing
         self.remember()
         return True
 

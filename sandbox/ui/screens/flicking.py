@@ -64,7 +64,7 @@ class FlickingScreen(Screen):
         if key == "escape" and self.table.finger.holding:
             self.table.let_go()
         elif key == "escape" and self._trial:
-            self.go.free_play()
+            self.go.back_to_editor()
         elif key == "r":
             self.table.restart()
         elif key == "enter" and (ending := self._ending()):
@@ -111,7 +111,7 @@ class FlickingScreen(Screen):
         first, second = rows.bottom(38).columns(2)
         if self._trial:
             both = first._replace(width=second.right - first.x)
-            button(form, "editor", both, say("flicking.editor"), self.go.free_play)
+            button(form, "editor", both, say("flicking.editor"), self.go.back_to_editor)
         else:
             button(form, "list", first, say("ending.list"), self.go.list_challenges)
             edit = partial(self.go.free_play, self._scene)

@@ -1,11 +1,13 @@
 """Free play: a table with no rules, its tools and its panel."""
 
+import logging
 import math
 from functools import partial
+from pathlib import Path
 
 from sandbox.art.palette import AMBER, CREAM, MINT, NIGHT
 from sandbox.art.poses import Pose
-from sandbox.files.left_table import save_left_table
+from sandbox.files.left_table import ChangedScene, LeftTable
 from sandbox.match.run import Run
 from sandbox.model.coin import Point
 from sandbox.model.scene import Scene
@@ -36,9 +38,18 @@ _TICK_STEPS = (1, 10, 100, 1000)  # mm
 
 
 class FreePlayScreen(Screen):
-    title = "start.sandbox"
+    """The user's sandbox if its `file` is a `LeftTable`, and else a scene that was opened."""
 
-    def __init__(self, services: Services, go: Routes, scene: Scene, seed: int) -> None:
+    def __init__(
+        self,
+        services: Services,
+        go: Routes,
+        scene: Scene,
+        seed: int,
+        file: LeftTable | ChangedScene,
+    ) -> None:
+        self._file = file
+        self.title = "start.sandbox" if self.is_sandbox else "free.scene"
         self.table = FreeTable(services, go.layout, scene, seed)
         super().__init__(services, go, self.table.view, self.table.finger)
         self.draft = Draft(self.table)
@@ -46,7 +57,16 @@ class FreePlayScreen(Screen):
         self._panel = FreePlayPanel(services, go, self.table, self.tools, self.draft)
         if scene.challenge:
             self.edit_challenge()
-        self._kept = self.draft.as_scene()  # a scene that was only looked at replaces nothing
+        self._kept = self.draft.as_scene()
+
+    @property
+    def is_sandbox(self) -> bool:
+        return isinstance(self._file, LeftTable)
+
+    def become_sandbox(self) -> None:
+        """The table that was the sandbox is kept among the user's scenes."""
+        self._file, self.title = LeftTable(replacing=True), "start.sandbox"
+        self._save(self.draft.as_scene())
 
     def edit_challenge(self) -> None:
         self._panel.show("goal")
@@ -55,9 +75,24 @@ class FreePlayScreen(Screen):
         self.view.animation = None
         self.tools.let_go()
         self.table.previewing.cancel()
-        if (scene := self.draft.as_scene()) != self._kept:
-            self._kept = scene
-            self.services.writer.submit(partial(save_left_table, scene))
+        scene = self.draft.as_scene()
+        unsaved = (self.table.touched or self.draft.begun) and scene != self._panel.saved
+        if scene != self._kept and (self.is_sandbox or unsaved):
+            self._save(scene)
+
+    def _save(self, scene: Scene) -> None:
+        self._kept = scene
+        key = "notice.sandbox_kept" if self.is_sandbox else "notice.changes_kept"
+        self.services.writer.submit(partial(self._file.save, scene), partial(self._tell_kept, key))
+
+    def _tell_kept(self, key: str, path: Path | None) -> None:
+        if path:
+            self.services.tell(key, name=path.stem, lasting=True)
+            logging.getLogger("sandbox").warning("%s", self.services.say(key, name=path))
+
+    def _play_again(self) -> None:
+        self.tools.let_go()
+        self.table.rewind()
 
     def key(self, key: str) -> bool:
         tools, finger, panel = self.tools, self.table.finger, self._panel
@@ -65,7 +100,7 @@ class FreePlayScreen(Screen):
             "space": finger.pause,
             ".": finger.step,
             "s": partial(setattr, finger, "slow", not finger.slow),
-            "r": tools.shoot_again,
+            "r": self._play_again if self.table.opening and not finger.shot else tools.shoot_again,
             "u": tools.undo,
             "ctrl+z": tools.undo,
             "backspace": tools.remove_selected,
@@ -82,7 +117,7 @@ class FreePlayScreen(Screen):
         return True
 
     def draw_panel(self, form: Form, rows: Stack) -> None:
-        self._panel.draw(form, rows)
+        self._panel.draw(form, rows, None if self.is_sandbox else self.go.adopt_as_sandbox)
 
     def draw_markings(self, marker: Marker) -> None:
         if challenge := self.draft.challenge:
@@ -136,15 +171,24 @@ class FreePlayScreen(Screen):
 
     def draw_over(self, form: Form, area: Rect) -> None:
         super().draw_over(form, area)
-        if (finger := self.table.finger).paused or finger.slow:
+        finger, middle = self.table.finger, area.centre[0]
+        if self.table.opening:
+            self._draw_playback(form, Rect.around((middle, area.bottom - 34), 220, 38))
+        if finger.paused or finger.slow:
             words = form.say("free.paused" if finger.paused else "free.slow")
-            pill(form, (area.centre[0], area.bottom - 30), words, AMBER)
+            pill(form, (middle, area.bottom - (72 if self.table.opening else 30)), words, AMBER)
         if fallen := len(self.table.fallen):
             rect = Rect.around((area.centre[0], area.y + 34), 320, 46)
             card(form, "fallen", rect)
             count, back = rect.inset(6).split(-130)
             form.text(count.inset(10, 0), form.say("build.fallen", n=fallen), 14)
             button(form, "put_back", back, form.say("build.put_back"), self.table.put_back)
+
+    def _draw_playback(self, form: Form, rect: Rect) -> None:
+        if (finger := self.table.finger).paused and self.table.at_opening:
+            button(form, "set_off", rect, form.say("free.set_off"), finger.pause, tone="main")
+        else:
+            button(form, "play_again", rect, form.say("free.play_again"), self._play_again)
 
 
 def _draw_spins(marker: Marker, form: Form, run: Run) -> None:
