@@ -72,10 +72,11 @@ def difference(stored: Manifest, wanted: Manifest) -> str | None:
                 return f"variant {quoted(new['name'])} differs in its {_AS_IN_FILES.get(key, key)}"
     if stored.seed != wanted.seed:
         return f"its seed is {stored.seed}, not {wanted.seed}"
-    for title, new in (wanted.plugins or {}).items():
-        old = (stored.plugins or {}).get(title)
-        for part in new | old if isinstance(old, dict) else new:
-            if not isinstance(old, dict) or old.get(part) != new.get(part):
+    for title, now in (wanted.plugins or {}).items():
+        given = (stored.plugins or {}).get(title)
+        then = given if isinstance(given, dict) else {}
+        for part in now | then:
+            if then.get(part) != now.get(part):
                 return f"there has been a change to {part} of {title}"
     return None
 

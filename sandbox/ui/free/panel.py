@@ -22,7 +22,7 @@ from sandbox.ui.routes import Routes
 from sandbox.ui.services import Services
 from sandbox.ui.sheets.lists import ListSheet, NameSheet
 from sandbox.ui.widgets.buttons import button, choice, plate, switch
-from sandbox.ui.widgets.form import Action, Form
+from sandbox.ui.widgets.form import Form
 
 
 def _unrefereed(scene: Scene) -> Scene:
@@ -103,8 +103,7 @@ class FreePlayPanel:
         else:
             self._go.offer_game(table=scene)
 
-    def draw(self, form: Form, rows: Stack, adopt: Action | None) -> None:
-        """`adopt` makes this table the sandbox, unless it is that already."""
+    def draw(self, form: Form, rows: Stack) -> None:
         say, table = form.say, self._table
         tabs = {name: say(f"tab.{name}") for name in ("play", "coins", "build", "table")}
         chosen = "build" if self._tab == "goal" else self._tab
@@ -128,7 +127,7 @@ class FreePlayPanel:
             draw_obstacle_picker(form, rows, self._tools)
             draw_table_shape(form, rows, table)
         else:
-            self._draw_play(form, rows, adopt)
+            self._draw_play(form, rows)
 
     def _draw_goal(self, form: Form, rows: Stack) -> None:
         say, trial = form.say, self._try_challenge if self._draft.challenge else None
@@ -149,7 +148,7 @@ class FreePlayPanel:
             form.text(label, say(f"tool.{tool}"), 11.5, align="centre")
         form.text(rows.top(52, 6), say(f"tool.{self._tools.tool}_tip"), 12, MUTED, wrap=True)
 
-    def _draw_play(self, form: Form, rows: Stack, adopt: Action | None) -> None:
+    def _draw_play(self, form: Form, rows: Stack) -> None:
         say, table, finger = form.say, self._table, self._table.finger
         pause, step, undo, again = rows.top(36, 6).columns(4, 6)
         icon = "play" if finger.paused else "pause"
@@ -167,8 +166,6 @@ class FreePlayPanel:
         save, load = rows.bottom(36, 10).columns(2)
         button(form, "save", save, say("free.save"), self.ask_name)
         button(form, "open", load, say("free.open"), self.list_scenes)
-        if adopt:
-            button(form, "adopt", rows.bottom(32, 6), say("free.adopt"), adopt)
         rows.top(8, 0)
         if finger.shot or finger.pushed_hit:
             finger.draw_figures(form, rows.top(min(240, rows.rest.height)))

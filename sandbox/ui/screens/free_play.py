@@ -117,7 +117,7 @@ class FreePlayScreen(Screen):
         return True
 
     def draw_panel(self, form: Form, rows: Stack) -> None:
-        self._panel.draw(form, rows, None if self.is_sandbox else self.go.adopt_as_sandbox)
+        self._panel.draw(form, rows)
 
     def draw_markings(self, marker: Marker) -> None:
         if challenge := self.draft.challenge:
@@ -172,6 +172,9 @@ class FreePlayScreen(Screen):
     def draw_over(self, form: Form, area: Rect) -> None:
         super().draw_over(form, area)
         finger, middle = self.table.finger, area.centre[0]
+        if not self.is_sandbox:
+            rect = Rect.around((area.right - 117, area.y + 34), 210, 34)
+            button(form, "adopt", rect, form.say("free.adopt"), self.go.adopt_as_sandbox)
         if self.table.opening:
             self._draw_playback(form, Rect.around((middle, area.bottom - 34), 220, 38))
         if finger.paused or finger.slow:
