@@ -16,17 +16,22 @@ import numpy as np
 from sandbox.camera.photo.scan import scan_photo
 from sandbox.files.currencies import CURRENCIES
 from sandbox.model.position import Position
-from support.photos import TABLES, game_position, paired, photograph, position_errors
+from support.photos import LIGHTS, TABLES, game_position, paired, photograph, position_errors
 
 
-def rendered(count, first_seed, shadow, joined):
+def rendered(count, first_seed, shadow, joined, light):
     errors, worst, right, coins, false, touches, wrong_touches = [], [], 0, 0, 0, 0, 0
     for seed in range(first_seed, first_seed + count):
         rng = np.random.default_rng(seed)
         currency, tilt = CURRENCIES[seed % 4], min(30, rng.uniform(0, 36))
         table = list(TABLES)[seed // 4 % 4]
         shot = photograph(
-            game_position(seed, currency, joined=joined), seed, tilt, table, shadow=shadow
+            game_position(seed, currency, joined=joined),
+            seed,
+            tilt,
+            table,
+            shadow=shadow,
+            light=light,
         )
         scan = scan_photo(shot.jpeg(state_lens=rng.random() < 0.5), currency)
         pairs = paired(shot, scan)
@@ -92,11 +97,14 @@ def main():
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--shadow", type=float, default=0.4, help="over a coin's thickness")
     parser.add_argument("--joined", type=float, default=0.6, help="the share laid against another")
+    parser.add_argument("--light", choices=LIGHTS, default="white")
     options = parser.parse_args()
     if options.folder:
         return int(not real(options.folder))
     return int(
-        not rendered(16 if options.quick else 64, options.seed, options.shadow, options.joined)
+        not rendered(
+            16 if options.quick else 64, options.seed, options.shadow, options.joined, options.light
+        )
     )
 
 

@@ -6,7 +6,7 @@ the picture has shadows, uneven light, a cast of colour, blur, noise and JPEG's 
 
 import io
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -35,6 +35,14 @@ TABLES = {
     "baize": (44, 104, 70),
     "wood": (128, 88, 58),
 }
+LIGHTS = {
+    "white": (1, 1, 1),
+    "blue": (0.5, 0.78, 1.1),
+    "warm": (1.1, 0.8, 0.42),
+    "green": (0.6, 1.05, 0.6),
+}
+SKY = np.array([0.45, 0.72, 0.95])  # what a bright coin mirrors by a window
+TARNISH = 0.6 * np.array(SILVER) / COPPER  # which turns copper a dark grey
 
 
 @dataclass
@@ -45,6 +53,12 @@ class Shot:
     coins: list
     pixels: np.ndarray
     lens: int
+
+    def cropped(self, margin=110):
+        """Cut to the coins and `margin` pixels round their centres. The lens's tag stays."""
+        low = np.maximum(self.pixels.min(axis=0) - margin, 0).astype(int)
+        high = np.minimum(self.pixels.max(axis=0) + margin, self.image.size).astype(int)
+        return replace(self, image=self.image.crop((*low, *high)), pixels=self.pixels - low)
 
     def jpeg(self, *, state_lens=True):
         tags = Image.Exif()
@@ -77,9 +91,23 @@ def game_position(seed, currency="euro", count=12, reach=(95, 65), joined=0.6):
     return coins
 
 
-def photograph(coins, seed=0, tilt=0.0, table="paper", size=(1600, 1200), field=320, shadow=0.4):
+def photograph(
+    coins,
+    seed=0,
+    tilt=0.0,
+    table="paper",
+    size=(1600, 1200),
+    field=320,
+    shadow=0.4,
+    *,
+    light="white",
+    tints=None,
+):
     """`field` is the mm across the picture's middle, and `shadow` the most that one is long for
-    each mm of a coin's thickness. The camera leans by `tilt` degrees in a random direction."""
+    each mm of a coin's thickness. The camera leans by `tilt` degrees in a random direction.
+
+    `tints` multiplies the colours of the coins with these ids, as tarnish or a mirrored sky does.
+    """
     rng = np.random.default_rng(seed)
     lens = int(rng.integers(24, 34))
     focal = lens * math.hypot(*size) / math.hypot(36, 24)
@@ -131,10 +159,10 @@ def photograph(coins, seed=0, tilt=0.0, table="paper", size=(1600, 1200), field=
         pixel = np.linalg.norm(eye - (coin.x, coin.y, 0)) / focal  # mm
         layers = [hit(height, window) for height in np.linspace(0, _thickness(coin), 6)]
         offsets = [(x - coin.x) + 1j * (y - coin.y) for x, y in layers]
-        _paint(picture[window], coin, offsets, pixel, rng)
+        _paint(picture[window], coin, offsets, pixel, rng, (tints or {}).get(coin.id, 1))
 
-    light = 1 + rng.uniform(-0.15, 0.15) * u / size[0] + rng.uniform(-0.15, 0.15) * v / size[1]
-    picture *= light[..., None] * rng.uniform(0.95, 1.04, 3).astype("f4")
+    uneven = 1 + rng.uniform(-0.15, 0.15) * u / size[0] + rng.uniform(-0.15, 0.15) * v / size[1]
+    picture *= uneven[..., None] * (rng.uniform(0.95, 1.04, 3) * LIGHTS[light]).astype("f4")
     picture += 3 * rng.standard_normal(picture.shape[:2], "f4")[..., None]
     image = Image.fromarray(picture.clip(0, 255).astype("u1"))
     image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.5, 1.0)))
@@ -156,7 +184,7 @@ def _thickness(coin):
     return 1.15 * coin.mass / density / (math.pi * coin.radius**2)
 
 
-def _paint(patch, coin, offsets, pixel, rng):
+def _paint(patch, coin, offsets, pixel, rng, tint):
     """`offsets` say where each pixel's ray passes the coin's axis, from its bottom to its top."""
     metal = METALS[coin.currency].get(coin.value, SILVER)
     ring, core = np.array(TWO_METALS.get((coin.currency, coin.value), (metal, metal)), float)
@@ -168,7 +196,7 @@ def _paint(patch, coin, offsets, pixel, rng):
         inside = np.minimum(rim - abs(offset), abs(offset) - coin.hole / 2 if coin.hole else 1)
         return np.clip(0.5 + inside / pixel, 0, 1)[..., None]
 
-    wear = rng.uniform(0.75, 1.1) * (ring / ring[1]) ** rng.uniform(-0.15, 0.15)
+    wear = rng.uniform(0.75, 1.1) * (ring / ring[1]) ** rng.uniform(-0.15, 0.15) * tint
     side = np.max([cover(offset) for offset in offsets], axis=0)
     patch += side * (ring * wear * rng.uniform(0.45, 0.75) - patch)
     top = offsets[-1] * turn / coin.radius

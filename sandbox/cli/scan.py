@@ -193,6 +193,9 @@ def _notes(scan: "Scan", *, currency_given: bool) -> list[str]:
         ids = ", ".join(_named(scan, each.id) for each in doubtful)
         example = f"--coin {doubtful[0].id}={doubtful[0].chances[1][0]}"
         notes.append(f"Doubtful values: {ids}. Name one, as in {example}, to help the rest.")
+    if dull := [each.id for each in doubtful if each.discoloured]:
+        names = ", ".join(_named(scan, each) for each in dull)
+        notes.append(f"These may be tarnished, or mirror a coloured light: {names}.")
     if scan.heaped:
         pairs = _pairs(scan, (pair.ids for pair in scan.heaped))
         notes.append(f"These overlap and were moved apart: {pairs}. Check their values.")

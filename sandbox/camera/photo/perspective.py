@@ -11,7 +11,9 @@ from sandbox.model.trace import Floats
 
 _USUAL_FOCAL = 27 / 43.3  # of the diagonal: a phone's main camera
 # Standard deviations. Those of lengths are of their logarithms.
-_FOCAL_STATED, _FOCAL_UNSTATED = 0.06, 0.4
+_FOCAL = 0.4  # even if the file states it, since a crop or a digital zoom keeps the tag
+_CROP = 0.2  # of the diagonal: how far from the middle a crop leaves the lens's axis
+_CROP_GAIN = 3.0  # in squared errors: how much better a crop must fit, to be believed
 _TILT = 0.45  # radians
 _UNNAMED_SIZE = 0.14  # among the coins of a currency
 _FIRST_NOISE, _LEAST_NOISE = 0.012, 0.001
@@ -37,6 +39,10 @@ class Perspective:
     @property
     def tilt(self) -> float:
         return math.hypot(*self.lean)
+
+    def slant_at(self, pixel: Floats) -> float:
+        """How far from overhead this point of the picture is seen, in radians."""
+        return math.atan2(math.hypot(*self.on_table(pixel)), self.height)
 
     def on_table(self, pixels: Floats) -> Floats:
         """Where these points of the picture lie on the table. The last axis holds x and y."""
@@ -100,11 +106,13 @@ def fit_perspective(
     shape_noise = np.full(count, _FIRST_NOISE)
 
     # The terms: the lean (2), the zoom, the height, how much of a coin's side is taken for its
-    # outline, the stretch that all outlines share (2), their halo, and that of the tops.
+    # outline, the stretch that all outlines share (2), their halo, that of the tops, and in a
+    # cropped photo where the lens's axis meets the picture (2).
     def view_of(terms: Floats) -> Perspective:
         lean_x, lean_y, zoom, log_height = np.clip(terms[:4], -12, 12).tolist()
         lens = expected_focal * math.exp(zoom)
-        return Perspective(centre, lens, (lean_x, lean_y), math.exp(log_height))
+        x, y = (centre + terms[9:] * math.hypot(*size)).tolist() if len(terms) > 9 else centre
+        return Perspective((x, y), lens, (lean_x, lean_y), math.exp(log_height))
 
     def errors(terms: Floats) -> tuple[Floats, Floats, Floats]:
         """How far each coin is from its size and from round, and each pair from touching."""
@@ -127,9 +135,10 @@ def fit_perspective(
                 _softened((shapes / shape_noise[:, None]).ravel()),
                 _softened(gaps / np.hypot(gap_noise, doubt[first] + doubt[second])),
                 terms[:2] / _TILT,
-                [terms[2] / (_FOCAL_STATED if focal else _FOCAL_UNSTATED), (terms[4] - 0.5) / 0.5],
+                [terms[2] / _FOCAL, (terms[4] - 0.5) / 0.5],
                 terms[5:7] / (0.004 + shape_noise.max()),
-                terms[7:] / (_HALO, _TOP_HALO),
+                terms[7:9] / (_HALO, _TOP_HALO),
+                terms[9:] / _CROP,
             ]
         )
 
@@ -137,15 +146,26 @@ def fit_perspective(
     for lean in _likely_leans(rims):
         widths = _discs(points, Perspective(centre, expected_focal, lean)).width
         starts.append(np.array([*lean, 0, np.median(known - widths), 0.5, 0, 0, 0, 0]))
-    fits = [_least_squares(residuals, start) for start in starts]
-    terms = min(fits, key=lambda each: float(np.sum(residuals(each) ** 2)))
-    for _ in range(2):
-        sizes, shapes, _ = errors(terms)
-        for kind in filter(np.any, (top, ~top)):
-            shape_noise[kind] = _spread(shapes[kind].ravel())
-            if diameters is not None:
-                size_noise[kind] = _spread(sizes[kind])
-        terms = _least_squares(residuals, terms)
+
+    def cost(terms: Floats) -> float:
+        return float(np.sum(residuals(terms) ** 2))
+
+    def refined(terms: Floats) -> Floats:
+        """Fitted again, with the noise that the fit leaves."""
+        for _ in range(2):
+            sizes, shapes, _ = errors(terms)
+            for kind in filter(np.any, (top, ~top)):
+                shape_noise[kind] = _spread(shapes[kind].ravel())
+                if diameters is not None:
+                    size_noise[kind] = _spread(sizes[kind])
+            terms = _least_squares(residuals, terms)
+        return terms
+
+    terms = refined(min((_least_squares(residuals, start) for start in starts), key=cost))
+    if diameters is not None:  # shapes alone cannot tell a crop from shadows
+        cropped = _least_squares(residuals, np.append(terms, [0, 0]))
+        if cost(cropped) < cost(terms) - _CROP_GAIN:
+            terms = refined(cropped)
     return view_of(terms)
 
 

@@ -45,7 +45,8 @@ class FaceSource(StrEnum):
 class ScannedCoin:
     """`coin` lies on the table in mm. `pixel` and `outline` are in the upright photo, y down.
 
-    `chances` pairs each value with how likely it is, the likeliest first.
+    `chances` pairs each value with how likely it is, the likeliest first. A coin is `discoloured`
+    if it is tarnished or mirrors a coloured light, so that its value rests on its size.
     """
 
     coin: Coin
@@ -55,6 +56,7 @@ class ScannedCoin:
     chances: tuple[tuple[int, float], ...]
     value_given: bool
     face_source: FaceSource
+    discoloured: bool = False
 
     @property
     def id(self) -> str:
@@ -66,7 +68,7 @@ class ScannedCoin:
 
     @property
     def doubtful(self) -> bool:
-        return self.confidence < SURE
+        return self.confidence < SURE or (self.discoloured and not self.value_given)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,8 +134,8 @@ class Scan:
 
     @property
     def tilt(self) -> float:
-        """How far the camera was from looking straight down, in degrees."""
-        return math.degrees(self._fit.view.tilt)
+        """How far from overhead the middle of the photo is seen, in degrees."""
+        return math.degrees(self._fit.view.slant_at(np.array(self.photo.copy_size) / 2))
 
     @property
     def guessed_faces(self) -> tuple[str, ...]:
@@ -234,7 +236,8 @@ class Scan:
         rims = [each.rim for each in detections]
         size = self.photo.copy_size
         rough = fit_perspective(rims, size, self.photo.focal)
-        chances = _classify(detections, rough, self.currency).chances
+        classified = _classify(detections, rough, self.currency)
+        chances = classified.chances
         kinds = [currency.denominations[index] for index in chances.argmax(axis=1)]
         diameters = np.array([kind.mean_diameter for kind in kinds])
         fit = partial(
@@ -273,7 +276,10 @@ class Scan:
                 zip(currency.values, chances[index].tolist(), strict=True),
                 key=lambda each: -each[1],
             )
-            coins.append(self._scanned(detection, coin, tuple(ranked), known=settled.known[index]))
+            scanned = self._scanned(detection, coin, tuple(ranked), known=settled.known[index])
+            coins.append(
+                replace(scanned, discoloured=bool(classified.discoloured[index] > 1 - SURE))
+            )
         position = Position(_table_for(coins), tuple(each.coin for each in coins))
         touching = {(first.id, second.id) for first, second in position.touches()}
         near = tuple(
@@ -316,6 +322,8 @@ def scan_photo(source: str | Path | bytes | Photo, currency: str | None = None) 
 
     clear = [int(rim.support > CLEAR_SUPPORT) for rim in rims]
     likely = classified[code].misfit < np.take(_MOST_MISFIT, clear)
+    # Without a metal's colour, only a clear rim shows that it is a coin.
+    likely &= (classified[code].discoloured < 0.5) | np.array(clear, bool)
     likely &= discs_of(rims, view).elongation < np.take(_MOST_ELONGATION, clear)
     coins = [each for each, kept in zip(detections, likely, strict=True) if kept]
     # A pattern can pass for a faint coin, but then no rim in the picture is clear.
