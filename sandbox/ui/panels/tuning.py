@@ -146,6 +146,10 @@ class TuningPanel:
         surface = replace(self._surface, name=name)
         if name in taken:
             surface = with_earlier_measurements(surface, taken[name], newer=True)
-        path = save_surface(surface)
+        kept: list[Path] = []
+        path = save_surface(surface, on_kept=kept.append)
         self.resurface(surface)
-        self.services.tell("notice.saved", path=path)
+        if kept:
+            self.services.tell("notice.surface_kept", path=kept[0], lasting=True)
+        else:
+            self.services.tell("notice.saved", path=path)
