@@ -16,7 +16,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
-from sandbox.files import documents
+from sandbox.files import keeping
 from sandbox.files.records import load_record, save_record
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.files.surfaces import load_surface, save_surface
@@ -50,6 +50,8 @@ def save_for_ever(folder: Path, start: int) -> None:
         save_record(replace(record, seed=number), folder / "record.json")
         save_scene(replace(record.scene, name=str(number)), folder / "scene.toml")
         save_surface(Surface(name=str(number)), folder / "surface.toml")
+        for kept in folder.glob("*-2.*"):  # of the round before
+            kept.unlink()
         print(number, flush=True)
 
 
@@ -97,7 +99,7 @@ def main() -> int:
     options = parser.parse_args()
     if options.child:
         if options.plain:
-            documents.write_bytes = lambda path, data: Path(path).write_bytes(data)
+            keeping.write_bytes = lambda path, data: Path(path).write_bytes(data)
         save_for_ever(Path(options.child[0]), int(options.child[1]))
     kills = 10 if options.quick else 100
     with tempfile.TemporaryDirectory() as folder:

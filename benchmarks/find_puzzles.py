@@ -224,6 +224,7 @@ def check(folder: Path, *, mend: bool) -> int:
             if mend:
                 rng = random.Random(f"puzzle {path.stem}")
                 found, _ = find_puzzle(grade, scene.currency, list(IDEAS), rng)
+                path.unlink()  # or it would be kept, as one more puzzle
                 save_scene(replace(found, name=scene.name), path)
     print(f"Puzzles with a hole at {CHECK_FINENESS} times the places: {holes} of {len(paths)}")
     return holes
