@@ -81,7 +81,7 @@ class MeasureSheet(Sheet):
             form.text(rows.top(24, 2), say(f"measure.{test}_title"), 16, style="bold")
             form.text(rows.top(60, 2), say(f"measure.{test}"), 13.5, MUTED, wrap=True)
             *places, outcome = rows.top(64, 2).columns(3, 12)
-            remark = rows.top(18, 2)
+            remark = rows.top(18, 12)
             for name, place in zip(names, places, strict=False):
                 lines = Stack(place)
                 form.text(lines.top(22, 2), say(f"measure.{name}"), 12.5)
