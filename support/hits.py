@@ -14,6 +14,7 @@ from support.slides import moving, wide_table
 YEN = (1, 5, 10, 50, 100, 500)
 TARGETS = ("coin", "coin", "cup", "rim")
 _IMMOVABLE = 1e15  # g
+_FURTHEST = 4000.0  # mm
 # mm short of the end of a step: on it, and round the gaps at which the engine changes its ways
 _SHORT_BY = (0.0, 1e-12, 1e-9, 1e-6, 0.0005, 0.001, 0.0019, 0.002, 0.0021, 0.05)
 
@@ -71,6 +72,11 @@ class Hit:
         x, y = _pair(place + 2 * striker.radius * self._normal * heading)
         wall = _Wall(x, y, striker.radius)
         return quadrature.collide(arriving, wall, surface)[:1]
+
+    def may_fall(self):
+        """Whether a coin would slide most of the way to the table's edge."""
+        fastest = max(coin.speed for coin in self.just_after())
+        return 0 < 2 * self.friction * G * _FURTHEST < fastest**2
 
     def meets_again(self):
         """Whether the striker, with no spin, comes near the coin that it struck a second time."""
@@ -136,5 +142,5 @@ def random_hit(rng):
         restitution = rng.choice((0.3, 0.5, 0.8, 0.8, 1.0))
         rough = 0.2 if not slant or not friction or rng.random() < 0.05 else 0.0
         hit = Hit(target, speed, run, slant, values, friction, restitution, rough)
-        if run >= 0 and hit.arrival > 1 and not hit.meets_again():
+        if run >= 0 and hit.arrival > 1 and not (hit.meets_again() or hit.may_fall()):
             return hit
