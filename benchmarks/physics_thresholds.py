@@ -31,7 +31,7 @@ PHASES = (-0.01, -0.001, -1e-9, 0.0, 1e-9, 0.0005, 0.0015, 0.0025, 0.01)
 
 
 def error_of(hit):
-    """In percent, for the worse coin. A hit that is not listed once is 100% wrong."""
+    """In percent, for the worse coin. It is 100 unless the hit is listed once, or is too faint."""
     start, exact, errors = hit.position(), hit.just_after(), []
     world = World(start)
     if hit.friction:
@@ -47,7 +47,8 @@ def error_of(hit):
         else:
             miss = math.hypot(coin.vx - after.vx, coin.vy - after.vy)
             errors.append(miss / max(LEAST_SPEED, after.speed))
-    return 100 * max(errors) if len(world.impacts) == 1 else 100.0
+    faint = hit.arrival * math.sqrt(1 - hit.slant**2) < LEAST_SPEED
+    return 100 * max(errors) if len(world.impacts) == 1 or faint else 100.0
 
 
 def single_hits(quick):

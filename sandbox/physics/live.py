@@ -177,9 +177,7 @@ class LiveSlide:
         if self._regular is not None:
             self._regular.capture(self._played)
             if len(self._regular.frames) * len(engine.states) > limits.MAX_TRACK_ROWS:
-                raise InputError(
-                    f"the trace would have over {limits.MAX_TRACK_ROWS:,} rows. Lower the rate"
-                )
+                raise InputError(Phrase("physics_error.long_trace", limit=limits.MAX_TRACK_ROWS))
         self._played += 1
         if engine.busy:
             self._last_motion = self._played
