@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from sandbox.model.coin import Coin, Face
 from sandbox.model.errors import CoinClustersError, IllegalMoveError, InputError, PluginError
-from sandbox.model.gesture import Drag, Flick, Flip, Push
+from sandbox.model.gesture import Drag, Flick, Flip, HandBack, Push
 from sandbox.model.house import HouseRule
 from sandbox.model.move import Kind, Move
 from sandbox.model.options import FlipStyle, Leave, OnFoul, Win
@@ -56,6 +56,7 @@ __all__ = [
     "Foul",
     "Game",
     "GameState",
+    "HandBack",
     "HouseRule",
     "IllegalMoveError",
     "Impact",

@@ -64,6 +64,7 @@ def source() -> str:
         and each not in (messages.Tagged, messages.Request, messages.Act)
     ]
     unions = {name: _spelled(inspect.type_info(getattr(messages, name))) for name in _UNIONS}
+    acts = [each.__struct_config__.tag for each in structs if issubclass(each, messages.Act)]
     lines = [
         "// Written from sandbox/server/messages.py by `python -m support.page_types`.",
         "",
@@ -71,6 +72,7 @@ def source() -> str:
         *(f"/** @typedef {{{spelled}}} {name} */" for name, spelled in unions.items()),
         "",
         f"export const PROTOCOL = {messages.PROTOCOL};",
+        f"export const WITH_REVISION = {json.dumps(acts)};",
     ]
     return "\n".join(lines) + "\n"
 

@@ -17,8 +17,9 @@ from sandbox.model.options import FlipRule, Referee, Rules
 from sandbox.model.table import Surface, Table
 
 SCENE = sandbox.load_scene("join")
-# Nobody makes these: an error, what a bot must do, and what the solver and the lab return.
+# These take no arguments, or nobody makes them: an error, a bot's duty, a solver's or lab's result.
 NOT_MADE = {
+    "HandBack",
     "HouseRule",
     "PluginError",
     "CoinClustersError",

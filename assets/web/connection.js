@@ -1,7 +1,7 @@
 // A WebSocket that comes back by itself after a dropped network, a locked phone or a restart.
 
 import { catalogue } from "./catalogue.js";
-import { PROTOCOL } from "./protocol.js";
+import { PROTOCOL, WITH_REVISION } from "./protocol.js";
 
 /** @import { PageMessage, ServerMessage } from "./protocol.js" */
 /**
@@ -22,8 +22,6 @@ const SLOWEST_RETRY = 5000;
 const QUIET = 15000; // with nothing heard, before a ping
 const PATIENCE = 15000; // for any answer
 const PATIENCE_ON_WAKING = 4000;
-
-const WITH_REVISION = ["pointer_down", "press_key", "flip_coin", "play_move", "resign", "propose"];
 
 export class Connection {
   revision = 0;

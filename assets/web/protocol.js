@@ -8,6 +8,7 @@
 /** @typedef {{type: "press_key", seq: number, revision: number, key: "down" | "enter" | "escape" | "f" | "left" | "right" | "up"}} PressKey */
 /** @typedef {{type: "flip_coin", seq: number, revision: number, coin: string}} FlipCoin */
 /** @typedef {{type: "play_move", seq: number, revision: number, index: number}} PlayMove */
+/** @typedef {{type: "hand_turn_back", seq: number, revision: number}} HandTurnBack */
 /** @typedef {{type: "resign", seq: number, revision: number, seat: number}} Resign */
 /** @typedef {{type: "propose", seq: number, revision: number, question: "rematch" | "take_back"}} Propose */
 /** @typedef {{type: "decline", seq: number}} Decline */
@@ -30,10 +31,10 @@
 /** @typedef {{type: "ghost_mark", coin: string, face: "heads" | "tails", at: [number, number]}} GhostMark */
 /** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | PathMark | TouchMark | GhostMark>, over: Array<RingMark | LandingMark | PathMark | TouchMark | GhostMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number}} TableFrame */
 /** @typedef {{headline: string, text: string, coin: string | null, picture: string | null, foul: boolean}} Card */
-/** @typedef {{name: string, note: string, kind: "bot" | "open" | "person", mine: boolean, online: boolean, active: boolean, out: boolean, wins: number, flips: number | null, clock: number | null, ticking: boolean}} SeatView */
+/** @typedef {{name: string, note: string, kind: "bot" | "open" | "person", mine: boolean, online: boolean, active: boolean, out: boolean, wins: number, flips: number | null, fouls: number, clock: number | null, ticking: boolean}} SeatView */
 /** @typedef {{question: "rematch" | "take_back", text: string, agreed: boolean}} OfferView */
 /** @typedef {{title: string, text: string}} RuleView */
-/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"flip" | "hint" | "move" | "rematch" | "sit" | "take_back">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>}} GameView */
+/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"flip" | "hand_back" | "hint" | "move" | "rematch" | "sit" | "take_back">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>}} GameView */
 /** @typedef {{number: number | null, seat: number, card: Card, spoken: string}} TurnView */
 /** @typedef {{type: "history", turns: Array<TurnView>}} GameHistory */
 /** @typedef {{type: "free_view", text: string}} FreeView */
@@ -62,9 +63,10 @@
 /** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */
 /** @typedef {{photo: string, picture: string, size: [number, number], currency: string, values: Array<FormOption>, coins: Array<PhotoCoin>, pairs: Array<PhotoPair>, heaped: boolean, can_undo: boolean}} PhotoView */
 /** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, warnings: Array<string>, suspect: boolean, picture: string}} FilmView */
-/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable} PageMessage */
+/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable} PageMessage */
 /** @typedef {Welcome | Stage | TableFrame | GameView | GameHistory | FreeView | LegalMoves | Past | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | PathMark | TouchMark | GhostMark} Mark */
 
 export const PROTOCOL = 1;
+export const WITH_REVISION = ["pointer_down", "press_key", "flip_coin", "play_move", "hand_turn_back", "resign", "propose"];

@@ -17,7 +17,7 @@ from sandbox.art.poses import (
     tossed_poses,
 )
 from sandbox.model.coin import Coin, Point
-from sandbox.model.gesture import Drag, Flick, Flip, Push, Stroke
+from sandbox.model.gesture import Drag, Flick, Flip, Push, Slide, Stroke
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.tolerances import FINGER_RADIUS, STEP, TOUCH
@@ -100,7 +100,7 @@ def _slide_seconds(turn: Turn) -> float:
 def _phases(turn: Turn) -> tuple[float, float, float, float]:
     """The seconds of the flip, the slide, the fall and the tidying. Any may be 0."""
     flips = any(isinstance(gesture, Flip) for gesture in turn.gestures)
-    slides = any(not isinstance(gesture, Flip) for gesture in turn.gestures)
+    slides = any(isinstance(gesture, Slide) for gesture in turn.gestures)
     pairs = list(zip(turn.settled.coins, turn.verdict.position.coins, strict=False))
     falls = slides and not all(coin.on_table for coin in turn.settled.coins)
     tidy = 0.0

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from sandbox.model.move import Move
+from sandbox.bots.solver import SETTLED
+from sandbox.model.move import Decision
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """`move` is the best that was found, or None once the game is over. `chances` has each seat's
-    chance of winning.
+    """`move` is the best that was found, or None once the game is over. After a foul it may be
+    `HandBack()`. `chances` has each seat's chance of winning.
 
     If the position is `solved`, the search reached the end of the game, and the chances hold
     against every reply tried. They are then 0 or 1, unless a toss decides, or a player who cannot
@@ -19,8 +20,12 @@ class Analysis:
     the game if the budget allows, or to the first toss.
     """
 
-    move: Move | None
+    move: Decision | None
     chances: tuple[float, ...]
     solved: bool
     proven: bool = False
-    line: tuple[Move, ...] = ()
+    line: tuple[Decision, ...] = ()
+
+
+def is_won(analysis: Analysis | None, seat: int) -> bool:
+    return analysis is not None and analysis.solved and analysis.chances[seat] > 1 - SETTLED

@@ -4,30 +4,50 @@ import random
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+import numpy as np
+
 from sandbox.bots.analysis import Analysis
 from sandbox.bots.budgets import budget_of, nodes_for, require_budget
-from sandbox.bots.master import best_move, choose_move
+from sandbox.bots.master import best_move, choose_move, should_hand_back
 from sandbox.bots.tree_search import tree_search
 from sandbox.model.checks import checked
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
-from sandbox.model.move import Move
-from sandbox.model.phrase import Phrase
+from sandbox.model.gesture import HandBack
+from sandbox.model.move import Decision
+from sandbox.model.phrase import Phrase, joined
 from sandbox.model.plugins import bot_names, call, nonsense, offered_bots, wrong_answer
 from sandbox.model.record import LEVELS, MASTER
 from sandbox.model.state import GameState
 from sandbox.rules.moves import legal_moves
-from sandbox.rules.turns import require_legal
+from sandbox.rules.turns import require_allowed
 
 
 class Bot(Protocol):
-    """A player. If it has a `name`, records use that in place of its class's name."""
+    """A player. If it has a `name`, records use that in place of its class's name.
 
-    def choose(self, state: GameState, seed: int) -> Move:
-        """One of `legal_moves(state)`, with `at` left alone or moved to any place on its arcs."""
+    After a foul, a match first decides for it whether to hand the turn back. To decide that
+    itself, a bot has a method `hands_back(state, seed)`, which returns True or False.
+    """
+
+    def choose(self, state: GameState, seed: int) -> Decision:
+        """One of `legal_moves(state)`, with `at` left alone or moved to any place on its arcs.
+
+        Where `state.fouled_by` is a seat, it may also be `HandBack()`.
+        """
 
 
 class BuiltInBot:
-    """Its moves come straight from the generator, so they need no second check."""
+    """Its moves come straight from the generator, so they need no second check. Its `choose`
+    also weighs handing the turn back."""
+
+
+def ask_bot(player: Bot, state: GameState, seed: int) -> Decision:
+    """Any bot's turn. One that knows nothing of handing back has that decided for it."""
+    if state.fouled_by is not None and not isinstance(player, BuiltInBot):
+        hands_back = getattr(player, "hands_back", should_hand_back)
+        if hands_back(state, seed):
+            return HandBack()
+    return player.choose(state, seed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +57,12 @@ class RandomBot(BuiltInBot):
     name: str = "random"
 
     @checked
-    def choose(self, state: GameState, seed: int) -> Move:
+    def choose(self, state: GameState, seed: int) -> Decision:
         moves = legal_moves(state)
         if not moves:
             raise IllegalMoveError(GAME_OVER)
+        if should_hand_back(state, seed):
+            return HandBack()
         rng = random.Random(f"random bot {seed}")
         move = rng.choice(moves)
         if not move.arcs:
@@ -67,7 +89,9 @@ class SearchBot(BuiltInBot):
         return tree_search(state, self.playouts, seed)
 
     @checked
-    def choose(self, state: GameState, seed: int) -> Move:
+    def choose(self, state: GameState, seed: int) -> Decision:
+        if should_hand_back(state, seed):
+            return HandBack()
         move = self.analyse(state, seed).move
         if move is None:
             raise IllegalMoveError(GAME_OVER)
@@ -92,8 +116,11 @@ class SolverBot(BuiltInBot):
         return best_move(state, nodes_for(state, self.nodes), seed)
 
     @checked
-    def choose(self, state: GameState, seed: int) -> Move:
-        return choose_move(state, nodes_for(state, self.nodes), seed)[0]
+    def choose(self, state: GameState, seed: int) -> Decision:
+        nodes = nodes_for(state, self.nodes)
+        if should_hand_back(state, seed, nodes):
+            return HandBack()
+        return choose_move(state, nodes, seed)[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +128,7 @@ class _LevelBot(BuiltInBot):
     name: str
 
     @checked
-    def choose(self, state: GameState, seed: int) -> Move:
+    def choose(self, state: GameState, seed: int) -> Decision:
         return SearchBot(budget_of(self.name, len(state.position.coins))).choose(state, seed)
 
 
@@ -112,14 +139,23 @@ class _PluginBot:
     name: str
     bot: Bot
 
-    def choose(self, state: GameState, seed: int) -> Move:
+    def hands_back(self, state: GameState, seed: int) -> bool:
+        if not hasattr(self.bot, "hands_back"):
+            return should_hand_back(state, seed)
+        answer = call(self.bot, "hands_back", state, seed)
+        if not isinstance(answer, bool | np.bool_):
+            wanted = joined("error.either", ["True", "False"])
+            raise nonsense(self.bot, "hands_back", wrong_answer(answer, wanted))
+        return bool(answer)
+
+    def choose(self, state: GameState, seed: int) -> Decision:
         move = call(self.bot, "choose", state, seed)
-        if not isinstance(move, Move):
+        if not isinstance(move, Decision):
             raise nonsense(
                 self.bot, "choose", wrong_answer(move, Phrase("plugin_error.a_legal_move"))
             )
         try:
-            return require_legal(state, move)
+            return require_allowed(state, move)
         except (IllegalMoveError, InputError) as error:
             fault = Phrase("plugin_error.illegal_move", cause=error.message)
             raise nonsense(self.bot, "choose", fault) from None

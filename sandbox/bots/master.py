@@ -1,9 +1,11 @@
 """The solver's view of a position, with the tree search for what is too large for it."""
 
 from dataclasses import replace
+from functools import partial
 
 from sandbox.bots.analysis import Analysis
-from sandbox.bots.budgets import nodes_for
+from sandbox.bots.budgets import nodes_for, scaled
+from sandbox.bots.hand_back import with_hand_back
 from sandbox.bots.lines import is_proven, line_from, quickest
 from sandbox.bots.opening import is_opening, opening_move
 from sandbox.bots.places import Places
@@ -12,6 +14,7 @@ from sandbox.bots.solver import Cancel, Solver
 from sandbox.bots.tree_search import tree_search
 from sandbox.model.checks import checked
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
+from sandbox.model.gesture import HandBack
 from sandbox.model.move import Move
 from sandbox.model.options import FlipRule, FlipStyle
 from sandbox.model.state import GameState
@@ -23,6 +26,7 @@ _NODES_PER_ESTIMATING_PLAYOUT = 200  # playouts tell little of a game of two, so
 _SOLVER_SHARE = 4  # with three or more players, the solver has one node in so many
 _LINE_SHARE = 2  # the line and the proof get one more node for every so many
 _COARSE_TRUST = 0.9  # no chance that is not solved goes further from even than this
+_HAND_BACK_NODES = 20_000  # for twelve coins: the least that any bot has for that choice
 _FEW_MOVES = 6  # with more plain moves than this on offer, only a solved result spends a token
 
 
@@ -38,12 +42,22 @@ def analyse(
     """The best move, each seat's chance, whether the position is solved, and the line of play.
 
     `nodes` is the budget, by default that of `master`, and the line may take half as much again.
+    Where the turn may be handed back after a foul, each of the two choices has that budget.
     `fineness` multiplies the landing places that are tried. The same arguments give the same
     answer. The solver runs without the GIL and calls `cancel` about every 10 ms: once that
     returns true, it raises SearchCancelledError. A tree search that stands in runs to its end.
     """
     nodes, places = nodes_for(state, nodes), FINE.finer(fineness)
-    solver = Solver(nodes, _require_cancel(cancel))
+    cancel = _require_cancel(cancel)
+    return with_hand_back(
+        state, partial(_analyse_moves, nodes=nodes, seed=seed, places=places, cancel=cancel)
+    )
+
+
+def _analyse_moves(
+    state: GameState, nodes: int, seed: int, places: Places, cancel: Cancel | None
+) -> Analysis:
+    solver = Solver(nodes, cancel)
     found = _search(solver, state, seed, places)
     analysis = _with_chances(solver, found, nodes, seed)
     if not isinstance(found, Solution) or not found.solved:
@@ -56,7 +70,7 @@ def analyse(
 
 
 def best_move(state: GameState, nodes: int, seed: int, cancel: Cancel | None = None) -> Analysis:
-    """`analyse` with no work spent on the line or on a proof."""
+    """`analyse` of the moves alone, with no work spent on the line or on a proof."""
     solver = Solver(nodes, cancel)
     return _with_chances(solver, _search(solver, state, seed, FINE), nodes, seed)
 
@@ -69,9 +83,23 @@ def choose_move(state: GameState, nodes: int, seed: int) -> tuple[Move, bool]:
     found = _search(solver, state, seed, FINE)
     if isinstance(found, Solution):
         return solver.move(found.best), found.solved
-    if found.move is None:
+    if not isinstance(found.move, Move):
         raise IllegalMoveError(GAME_OVER)
     return found.move, found.solved
+
+
+def should_hand_back(state: GameState, seed: int, nodes: int = 0) -> bool:
+    """Every bot's choice after a foul. It trusts no estimate, which a fouler could outguess."""
+    if state.fouled_by is None:
+        return False
+    nodes = max(nodes, scaled(_HAND_BACK_NODES, len(state.position.coins)))
+    even = (1 / len(state.still_in),) * state.rules.players
+
+    def search(each: GameState) -> Analysis:
+        analysis = best_move(each, nodes, seed)
+        return analysis if analysis.solved else replace(analysis, chances=even)
+
+    return isinstance(with_hand_back(state, search).move, HandBack)
 
 
 def _flips_cancel(state: GameState) -> bool:
@@ -113,7 +141,7 @@ def _search(solver: Solver, state: GameState, seed: int, places: Places) -> Solu
 def _saving_tokens(state: GameState, playouts: int, seed: int) -> Analysis:
     """The tree search's answer, but with tokens kept for the ending, where they decide games."""
     analysis = tree_search(state, playouts, seed)
-    spends = analysis.move is not None and analysis.move.spends_token
+    spends = isinstance(analysis.move, Move) and analysis.move.spends_token
     if analysis.solved or not spends or state.rules.flip.tokens is None:
         return analysis
     plain = without_flips(state)

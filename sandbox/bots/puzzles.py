@@ -66,7 +66,7 @@ def best_defence(state: GameState, moves: int) -> Move:
     """
     _require_puzzle(state)
     usual = best_move(state, 1 + nodes_for(state) // _OUTRIGHT_SHARE, 0)
-    if usual.move is None:
+    if not isinstance(usual.move, Move):
         raise IllegalMoveError(GAME_OVER)
     if usual.solved and usual.chances[state.to_move] > 1 - SETTLED:
         return usual.move

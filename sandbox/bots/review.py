@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import fmean
 
-from sandbox.bots.analysis import Analysis
+from sandbox.bots.analysis import Analysis, is_won
 from sandbox.bots.budgets import nodes_for
 from sandbox.bots.master import analyse
-from sandbox.bots.room import is_won, roomy
+from sandbox.bots.room import roomy
 from sandbox.bots.solver import Cancel
 from sandbox.game.game import Game
 from sandbox.model.errors import InputError
-from sandbox.model.move import Move, same_class
+from sandbox.model.gesture import HandBack
+from sandbox.model.move import Decision, Move, same_class
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record
 from sandbox.model.state import GameState
@@ -35,7 +36,7 @@ class Mistake:
 
     index: int
     player: int
-    line: tuple[Move, ...]
+    line: tuple[Decision, ...]
     proven: bool
 
 
@@ -111,7 +112,7 @@ class Review:
 
     def _key(self, number: int) -> tuple[object, ...]:
         state = self.states[number]
-        return state.to_move, state.position.coins, state.flips, state.out
+        return state.to_move, state.position.coins, state.flips, state.out, state.fouled_by
 
     def _is_estimate(self, number: int) -> bool:
         analysis = self.analyses[number]
@@ -144,9 +145,13 @@ class Review:
             return replace(after, move=move, line=(move, *after.line))
         return None
 
-    def _played(self, number: int) -> Move | None:
-        """The legal move that was played here, unless a toss had a part in it."""
-        move = played_move(self.record.turns[number].verdict) if self._leads_on(number) else None
+    def _played(self, number: int) -> Decision | None:
+        """The legal move or hand-back that was played here, unless a toss had a part in it."""
+        if not self._leads_on(number):
+            return None
+        if (turn := self.record.turns[number]).handed_back:
+            return HandBack()
+        move = played_move(turn.verdict)
         return move if move and not self.states[number].rules.tosses(move) else None
 
     def _reconciled(self, number: int, cancel: Cancel | None) -> "Review":
@@ -186,7 +191,9 @@ def _mean(chances: Sequence[Chances]) -> Chances:
     return tuple(map(fmean, zip(*chances, strict=True)))
 
 
-def _same(one: Move | None, other: Move | None) -> bool:
-    if one is None or other is None or not same_class(one, other):
+def _same(one: Decision | None, other: Decision | None) -> bool:
+    if not (isinstance(one, Move) and isinstance(other, Move)):
+        return one == other == HandBack()
+    if not same_class(one, other):
         return False
     return one.at is None or other.at is None or math.dist(one.at, other.at) <= OVERLAP

@@ -6,7 +6,7 @@ The solver is content with the very edge of the places that win, which no person
 import math
 from dataclasses import replace
 
-from sandbox.bots.analysis import Analysis
+from sandbox.bots.analysis import Analysis, is_won
 from sandbox.bots.budgets import nodes_for
 from sandbox.bots.judging import move_value
 from sandbox.bots.master import analyse
@@ -20,14 +20,14 @@ _STRIDE, _STRIDES = 3.0, 4  # mm along the arc, and how many are tried to each s
 _ROOM_SHARE = 8  # each of those places gets one node in so many
 
 
-def is_won(analysis: Analysis | None, seat: int) -> bool:
-    return analysis is not None and analysis.solved and analysis.chances[seat] > 1 - SETTLED
-
-
 def roomy(state: GameState, analysis: Analysis, cancel: Cancel | None = None) -> Analysis:
     """The analysis with its winning move `centred`, and the line and the proof from there."""
     move = analysis.move
-    if move is None or not is_won(analysis, state.to_move) or state.rules.tosses(move):
+    if (
+        not isinstance(move, Move)
+        or not is_won(analysis, state.to_move)
+        or state.rules.tosses(move)
+    ):
         return analysis
     if (shifted := centred(state, move, None, cancel)) == move:
         return analysis

@@ -8,6 +8,7 @@ from sandbox.cli.output import print_table, say
 from sandbox.files.language import Language
 from sandbox.model.coin import Coin
 from sandbox.model.label import value_label
+from sandbox.model.options import OnFoul, Rules
 from sandbox.model.outcome import Reason
 from sandbox.model.position import Position
 from sandbox.model.record import LEVELS, Record, Turn
@@ -18,9 +19,8 @@ _MOST_ROWS = 40  # coins in a table for a person
 
 
 def outcome_data(record: Record) -> dict[str, Any]:
-    refereed = record.scene.rules.refereed
     return {
-        "turns": [_turn_data(turn, refereed) for turn in record.turns],
+        "turns": [_turn_data(turn, record.scene.rules) for turn in record.turns],
         "coins": [
             {
                 "id": coin.id,
@@ -78,8 +78,8 @@ def result_of(record: Record) -> str:
     return f"{forfeits}{player_name(record.players, record.winner)} wins after {moves}."
 
 
-def _turn_data(turn: Turn, refereed: bool) -> dict[str, Any]:
-    verdict = turn.verdict
+def _turn_data(turn: Turn, rules: Rules) -> dict[str, Any]:
+    verdict, refereed = turn.verdict, rules.refereed
     return {
         "player": turn.player,
         "coin": verdict.coin,
@@ -88,6 +88,8 @@ def _turn_data(turn: Turn, refereed: bool) -> dict[str, Any]:
         "touches": verdict.touches if refereed else _touched(turn.settled, verdict.coin),
         "foul": verdict.foul,
         "flip": verdict.flip,
+        **({"penalty": turn.penalty} if rules.on_foul is OnFoul.PASS and turn.penalty else {}),
+        **({"hand_back": True} if turn.handed_back else {}),
         "settled": [
             {"id": coin.id, "x": float(coin.x), "y": float(coin.y)} for coin in turn.settled.coins
         ],

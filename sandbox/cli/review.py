@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sandbox.cli.names import coin_name, place_name, player_name
 from sandbox.cli.output import print_table, progress, say
 from sandbox.files.language import Language
-from sandbox.model.move import Move
+from sandbox.model.move import Decision, Move
 from sandbox.model.record import Record
 
 if TYPE_CHECKING:  # these bring the compiler, which --help does without
@@ -50,9 +50,11 @@ def review_data(review: "Review") -> dict[str, Any]:
     return {"positions": positions, "mistakes": mistakes}
 
 
-def _line_data(line: Sequence[Move]) -> list[dict[str, Any]]:
+def _line_data(line: Sequence[Decision]) -> list[dict[str, Any]]:
     return [
         {"coin": m.coin, "kind": m.kind, "touches": m.touches, "at": m.at, "flip": m.flip}
+        if isinstance(m, Move)
+        else {"coin": None, "kind": "hand-back", "touches": (), "at": None, "flip": False}
         for m in line
     ]
 
@@ -99,8 +101,8 @@ def _tell_mistake(review: "Review", mistake: "Mistake") -> None:
         (
             turn.number or "-",
             player_name(record.players, turn.player),
-            coin_name(game.turns[turn.index].settled, move.coin),
-            place_name(move.at),
+            coin_name(game.turns[turn.index].settled, move.coin) if isinstance(move, Move) else "-",
+            place_name(move.at if isinstance(move, Move) else None),
             turn.remark.text,
         )
         for turn, move in zip(listed, mistake.line, strict=True)

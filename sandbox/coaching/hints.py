@@ -15,7 +15,8 @@ from sandbox.game.goals import moves_left, serves
 from sandbox.model.checks import Word
 from sandbox.model.coin import Point
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
-from sandbox.model.move import Kind, Move
+from sandbox.model.gesture import HandBack
+from sandbox.model.move import Decision, Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.scene import Goal
 from sandbox.model.state import GameState
@@ -39,12 +40,12 @@ class Outlook(Word):
 
 @dataclass(frozen=True)
 class Hint:
-    """`path` is empty for a flip. `chance` is the mover's after `move`.
+    """`path` is empty for a flip or a hand-back. `chance` is the mover's after `move`.
 
     A hint in a lesson that is not about winning has no chance and no outlook.
     """
 
-    move: Move
+    move: Decision
     path: tuple[Point, ...]
     chance: float | None = None
     outlook: Outlook | None = None
@@ -73,9 +74,12 @@ def hint_from(state: GameState, analysis: Analysis) -> Hint:
 
 
 def hint_remark(say: Language, position: Position, hint: Hint) -> Remark:
-    move, coin = hint.move, position.coin(hint.move.coin)
-    slide = "turn" if move.flip else "flick" if hint.flick else "slide"
-    text = say(f"hint.{'flip' if move.kind is Kind.FLIP else slide}", coin=say.coin(coin))
+    if isinstance(move := hint.move, HandBack):
+        coin, text = None, say("hint.hand_back")
+    else:
+        coin = position.coin(move.coin)
+        slide = "turn" if move.flip else "flick" if hint.flick else "slide"
+        text = say(f"hint.{'flip' if move.kind is Kind.FLIP else slide}", coin=say.coin(coin))
     if hint.outlook:
         text = say("hint.both", move=text, outlook=outlook_words(say, hint))
     return Remark(say("play.hint"), text, coin)
@@ -97,8 +101,8 @@ def _puzzle_hint(state: GameState, moves: int, cancel: Cancel | None) -> Hint:
     return replace(best, chance=None, outlook=Outlook.TOO_LATE) if settled else best
 
 
-def _path(state: GameState, move: Move) -> tuple[Point, ...]:
-    return find_path(state.position, move) if move.at else ()
+def _path(state: GameState, move: Decision) -> tuple[Point, ...]:
+    return find_path(state.position, move) if isinstance(move, Move) and move.at else ()
 
 
 def _outlook(state: GameState, analysis: Analysis) -> Outlook:
@@ -109,6 +113,10 @@ def _outlook(state: GameState, analysis: Analysis) -> Outlook:
         return Outlook.PROVEN_LOSS if analysis.proven else Outlook.LOSS
     if chance < 1 - SETTLED:
         return Outlook.ODDS
-    if move and not state.rules.tosses(move) and outcome(after_legal_move(state, move)):
+    if (
+        isinstance(move, Move)
+        and not state.rules.tosses(move)
+        and outcome(after_legal_move(state, move))
+    ):
         return Outlook.LAST_MOVE
     return Outlook.PROVEN_WIN if analysis.proven else Outlook.WIN

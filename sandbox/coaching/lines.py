@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from sandbox.game.game import Game
-from sandbox.model.move import Move
+from sandbox.model.move import Decision, Move
 from sandbox.model.record import Record
 from sandbox.rules.paths import find_path
 
@@ -14,7 +14,7 @@ _PACE = 150.0  # mm/s
 _SHORTEST, _LONGEST = 0.5, 1.5  # s
 
 
-def variation(record: Record, turns: int, line: Sequence[Move]) -> Game:
+def variation(record: Record, turns: int, line: Sequence[Decision]) -> Game:
     """The game after its first `turns` turns, and then `line`. A tossed coin lands turned.
 
     No physics runs, so each move lands exactly where the solver put it.
@@ -25,7 +25,7 @@ def variation(record: Record, turns: int, line: Sequence[Move]) -> Game:
             game.forfeit(forfeit.seat, forfeit.reason)
     for move in line:
         turn = game.fork().play_exactly(move)
-        if move.at:
+        if isinstance(move, Move) and move.at:
             path = find_path(game.position, move)
             gone = [0.0, *accumulate(map(math.dist, path, path[1:]))]
             seconds = min(_LONGEST, max(_SHORTEST, gone[-1] / _PACE))

@@ -6,6 +6,7 @@ from sandbox.bots.review import Mistake, Review
 from sandbox.commentary.move_list import move_numbers
 from sandbox.commentary.remarks import Remark, verdict_remark
 from sandbox.files.language import Language
+from sandbox.model.gesture import HandBack
 from sandbox.model.move import same_class
 from sandbox.model.verdict import Verdict, played_move
 from sandbox.rules.turns import after_legal_move
@@ -26,6 +27,9 @@ def mistake_remark(say: Language, review: Review, mistake: Mistake) -> Remark:
     """Which move it was, and what would have kept the win."""
     record, better = review.record, mistake.line[0]
     number = move_numbers(record.scene.rules, record.turns)[mistake.index]
+    headline = say("review.mistake", n=number)
+    if isinstance(better, HandBack):
+        return Remark(headline, say("review.better_hand_back"))
     played = played_move(record.turns[mistake.index].verdict)
     before = review.states[mistake.index]
     position = after_legal_move(before, better).position
@@ -35,4 +39,4 @@ def mistake_remark(say: Language, review: Review, mistake: Mistake) -> Remark:
         text = say("review.wrong_place")
     else:
         text = say("review.better", move=remark.text)
-    return replace(remark, headline=say("review.mistake", n=number), text=text)
+    return replace(remark, headline=headline, text=text)

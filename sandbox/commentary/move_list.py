@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from sandbox.commentary.remarks import Remark, verdict_remark
+from sandbox.commentary.remarks import Remark, remark_on
 from sandbox.commentary.targets import targets_of
 from sandbox.files.language import Language
 from sandbox.game.game import Game
@@ -32,8 +32,8 @@ def move_numbers(rules: Rules, turns: Sequence[Turn]) -> list[int | None]:
     """Each turn's number, from 1. A try after which the same player goes again has none."""
 
     def counts(turn: Turn) -> bool:
-        penalised = turn.verdict.foul is not None and rules.on_foul is not OnFoul.RETRY
-        return turn.verdict.legal or penalised or not rules.refereed
+        penalised = turn.penalty in (OnFoul.PASS, OnFoul.LOSE)
+        return turn.verdict.legal or penalised or turn.handed_back or not rules.refereed
 
     numbers = count(1)
     return [next(numbers) if counts(turn) else None for turn in turns]
@@ -53,7 +53,7 @@ def move_list(
     for index in range(len(turns))[start:stop]:
         before, turn = states[index], turns[index]
         targets = targets_of(before.position, turn.verdict)
-        remark = verdict_remark(say, before, turn.verdict)
+        remark = remark_on(say, before, turn)
         target = targets.target if targets else None
         flip = turn.verdict.flip
         listed.append(ListedTurn(index, numbers[index], turn.player, target, remark, flip))

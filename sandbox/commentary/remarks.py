@@ -1,7 +1,7 @@
 """What the referee says: of a turn that was played, and of a coin that is picked up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sandbox.commentary.targets import SlideTargets, targets_of
 from sandbox.files.language import Language
@@ -9,7 +9,8 @@ from sandbox.game.game import Game
 from sandbox.model.coin import Coin
 from sandbox.model.label import value_label
 from sandbox.model.move import Kind, Move
-from sandbox.model.options import FlipStyle, Rules
+from sandbox.model.options import FOUL_LIMIT, FlipStyle, OnFoul, Rules
+from sandbox.model.record import Turn
 from sandbox.model.state import GameState
 from sandbox.model.verdict import Foul, Verdict
 from sandbox.rules.contacts import within
@@ -53,9 +54,23 @@ def verdict_remark(say: Language, before: GameState, verdict: Verdict) -> Remark
     return Remark(headline(say, verdict), text, coin, bool(verdict.foul))
 
 
+def remark_on(say: Language, before: GameState, turn: Turn) -> Remark:
+    """The verdict and, where fouls are counted, what a foul has cost."""
+    if turn.handed_back:
+        return Remark(say("headline.hand_back"), say("verdict.hand_back"))
+    remark = verdict_remark(say, before, turn.verdict)
+    if not turn.penalty or before.rules.on_foul is not OnFoul.PASS:
+        return remark
+    count = before.fouls[before.to_move] + 1
+    if count >= FOUL_LIMIT and turn.penalty is not OnFoul.LOSE:
+        return remark  # the game was played before there was a limit
+    cost = say(f"penalty.{turn.penalty}", n=count, limit=FOUL_LIMIT)
+    return replace(remark, text=say.sentences([remark.text, cost]))
+
+
 def turn_remark(say: Language, game: Game, index: int = -1) -> Remark:
     """The remark on `game.turns[index]`."""
-    return verdict_remark(say, game.states[:-1][index], game.turns[index].verdict)
+    return remark_on(say, game.states[:-1][index], game.turns[index])
 
 
 def opening_remark(say: Language, rules: Rules) -> Remark:

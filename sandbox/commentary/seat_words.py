@@ -76,6 +76,6 @@ def _ended_by_forfeit(record: Record) -> bool:
     out = {forfeit.seat for forfeit in record.forfeits}
     for turn in record.turns:
         out.update(turn.standing.out if turn.standing else ())
-        if turn.verdict.foul and record.scene.rules.on_foul is OnFoul.LOSE:
+        if turn.penalty is OnFoul.LOSE:
             out.add(turn.player)
     return len(out) >= len(record.players) - 1

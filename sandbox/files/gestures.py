@@ -14,7 +14,7 @@ from sandbox.files.typed import Degrees, Speed, naming, plain_keys, typed
 from sandbox.files.words import choose
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.gesture import Drag, Flick, Flip, Gesture, Push, Stroke
+from sandbox.model.gesture import Drag, Flick, Flip, Gesture, HandBack, Push, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 
@@ -25,6 +25,7 @@ _TYPES: dict[str, type[Gesture]] = {
     "flick": Flick,
     "flip": Flip,
     "stroke": Stroke,
+    "hand-back": HandBack,
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()}
 _LAST_STEP = 2**31 - 1
@@ -73,7 +74,11 @@ def aimed_at(position: Position, gestures: Iterable[Gesture]) -> tuple[Gesture, 
     ids = {coin.id for coin in position.coins}
     aimed = []
     for number, gesture in enumerate(gestures, 1):
-        if not isinstance(gesture, Push) and gesture.coin is not None and gesture.coin not in ids:
+        if (
+            not isinstance(gesture, Push | HandBack)
+            and gesture.coin is not None
+            and gesture.coin not in ids
+        ):
             alike = [each for each in ids if each.casefold() == gesture.coin.casefold()]
             with naming(Phrase("error_place.gesture", which=number)):
                 coin = position.coin(alike[0] if len(alike) == 1 else gesture.coin)

@@ -16,6 +16,7 @@ from sandbox.files.words import plain_key
 from sandbox.model import limits
 from sandbox.model.conditions import Conditions
 from sandbox.model.errors import InputError
+from sandbox.model.gesture import HandBack
 from sandbox.model.move import Kind
 from sandbox.model.options import OnFoul, Rules
 from sandbox.model.phrase import Phrase
@@ -24,7 +25,7 @@ from sandbox.model.record import Forfeit, Record, Turn
 from sandbox.model.state import GameState, Standing
 from sandbox.model.verdict import Foul, Verdict
 
-FORMAT = 2
+FORMAT = 3
 _DEEPEST_OVERLAP = 1.0  # mm: the physics leaves coins far less deep in each other than this
 _Seconds = Annotated[float, Meta(ge=0, le=7 * 24 * 3600)]  # a finger may hold a coin for long
 _Place = Annotated[float, Meta(ge=-limits.MAX_REACH, le=limits.MAX_REACH)]
@@ -38,6 +39,7 @@ class _TurnKeys:
     kind: Kind | None = None
     touches: tuple[str, ...] = ()
     foul: Foul | None = None
+    penalty: OnFoul | None = None
     blamed: tuple[str, ...] = ()
     flip: bool = False
     seconds: _Seconds = 0.0
@@ -52,7 +54,7 @@ class _RecordKeys:
     scene: dict[str, Any]
     players: tuple[str, ...]
     turns: list[_TurnKeys]
-    format: int = FORMAT
+    format: int = 1
     seed: int = 0
     first: int = 0
     to_move: int = 0
@@ -80,7 +82,7 @@ def record_from_data(data: dict[str, Any]) -> Record:
     keys = typed(data, _RecordKeys)
     scene = scene_from_data(keys.scene, "scene", players=len(keys.players))
     named = plain_keys(plain_keys(keys.scene).get("rules") or {})
-    if "idle_limit" not in named:
+    if keys.format < 3 and "idle_limit" not in named:  # release 1.0 had none
         scene = replace(scene, rules=without_idle_limit(scene.rules))
     for name in ("first", "to_move", "winner"):
         if getattr(keys, name) is not None:
@@ -121,7 +123,7 @@ def record_from_data(data: dict[str, Any]) -> Record:
 
 
 def _check_forfeits(keys: _RecordKeys, rules: Rules) -> None:
-    fouled = [turn.player for turn in keys.turns if turn.foul and rules.on_foul is OnFoul.LOSE]
+    fouled = [turn.player for turn in keys.turns if _penalty(turn, rules) is OnFoul.LOSE]
     out = [*fouled, *(forfeit.seat for forfeit in keys.forfeits)]
     for forfeit in keys.forfeits:
         _require_seat("seat", forfeit.seat, rules)
@@ -135,20 +137,30 @@ def _check_forfeits(keys: _RecordKeys, rules: Rules) -> None:
 
 def _turns(keys: _RecordKeys, position: Position, rules: Rules) -> tuple[Turn, ...]:
     turns = []
-    coin_turns = fouls = 0
+    coin_turns = fouled_out = 0
+    fouler: int | None = None  # whom the turn may be handed back to
     for number, entry in enumerate(keys.turns, 1):
         with naming(Phrase("error_place.turn", which=number)):
-            out = fouls if rules.on_foul is OnFoul.LOSE else 0
-            if out + sum(each.after < number for each in keys.forfeits) >= rules.players - 1:
+            gone = [each.seat for each in keys.forfeits if each.after < number]
+            if fouled_out + len(gone) >= rules.players - 1:
                 raise InputError(Phrase("record_error.already_over"))
             turn = _turn(entry, position, rules).under(rules)
+            if turn.handed_back and fouler in (None, turn.player, *gone):
+                raise InputError(Phrase("play_error.no_hand_back"))
         turns.append(turn)
         position = turn.verdict.position
-        fouls += turn.verdict.foul is not None
+        fouled_out += turn.penalty is OnFoul.LOSE
+        if turn.verdict.legal or turn.penalty or turn.handed_back:
+            fouler = turn.player if turn.penalty is OnFoul.PASS else None
         coin_turns += len(position.coins)
         if coin_turns > limits.MAX_COIN_TURNS:
             raise InputError(Phrase("record_error.too_long", limit=limits.MAX_COIN_TURNS))
     return tuple(turns)
+
+
+def _penalty(keys: _TurnKeys, rules: Rules) -> OnFoul | None:
+    """Formats 1 and 2 name none, since every foul then cost just what `on_foul` says."""
+    return (keys.penalty or rules.on_foul) if keys.foul else None
 
 
 def _turn(keys: _TurnKeys, before: Position, rules: Rules) -> Turn:
@@ -164,11 +176,26 @@ def _turn(keys: _TurnKeys, before: Position, rules: Rules) -> Turn:
     if any(later[0] < earlier[0] for earlier, later in pairwise(keys.trail)):
         raise InputError(Phrase("record_error.trail_order"))
     gestures = aimed_at(after, gestures_from_data(keys.gestures))
+    if HandBack() in gestures and (len(gestures) > 1 or verdict != Verdict(after)):
+        raise InputError(Phrase("record_error.hand_back_alone"))
+    penalty = _penalty(keys, rules)
+    possible = penalty is rules.on_foul or (penalty and rules.on_foul is OnFoul.PASS)
+    if keys.penalty and not possible:
+        raise InputError(Phrase("record_error.penalty", penalty=keys.penalty))
     if keys.standing is not None:
         with naming("standing"):
             if GameState(after, rules).with_standing(keys.standing).to_move in keys.standing.out:
                 raise InputError(Phrase("record_error.mover_out"))
-    return Turn(keys.player, gestures, verdict, settled, keys.seconds, keys.trail, keys.standing)
+    return Turn(
+        keys.player,
+        gestures,
+        verdict,
+        settled,
+        keys.seconds,
+        keys.trail,
+        keys.standing,
+        penalty=penalty,
+    )
 
 
 def _check_verdict(verdict: Verdict, rules: Rules) -> None:

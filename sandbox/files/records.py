@@ -16,20 +16,17 @@ from sandbox.files.documents import read_document, write_readable
 from sandbox.files.gestures import data_from_gesture
 from sandbox.files.keeping import write_work
 from sandbox.files.record_reading import FORMAT, looks_like_record, record_from_data
-from sandbox.files.scenes import FORMAT as SCENE_FORMAT
-from sandbox.files.scenes import data_from_scene, table_format
+from sandbox.files.scenes import data_from_scene
 from sandbox.files.surfaces import data_from_surface
 from sandbox.files.typed import naming
 from sandbox.model import limits
 from sandbox.model.checks import checked
 from sandbox.model.conditions import Conditions
 from sandbox.model.gesture import Gesture, Stroke
-from sandbox.model.options import Leave, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.plugins import offering
 from sandbox.model.position import Position
 from sandbox.model.record import Record, Turn
-from sandbox.model.scene import Scene
 
 # numpy's numbers are the only other kind that a record may hold.
 _encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode
@@ -96,43 +93,25 @@ def record_bytes(record: Record, path: str | Path) -> bytes:
 
 def _head(record: Record) -> dict[str, Any]:
     surface = record.next_surface
-    newer = {"bots": record.bots, "next_surface": surface and data_from_surface(surface)}
-    newer |= _match_keys(record)
-    newer = {key: each for key, each in newer.items() if each}
-    tables = {id(each.table): each.table for each in record.positions}.values()
-    scene = _scene_data(record.scene)
-    needed = max(scene["format"], *map(table_format, tables))
+    names = ("bots", "people", "forfeits", "turn_times", "score", "variation")
+    optional = {
+        "next_surface": surface and data_from_surface(surface),
+        "conditions": record.conditions != Conditions() and record.conditions,
+        **{name: getattr(record, name) for name in names},
+    }
     return {
-        "format": FORMAT if newer or needed > 1 else 1,  # release 1.0 opens all that it can hold
-        **newer,
+        "format": FORMAT,
+        **{key: each for key, each in optional.items() if each},
         "players": record.players,
         "seed": record.seed,
         "first": record.first,
         "to_move": record.to_move,
         "over": record.over,
         "winner": record.winner,
-        "scene": scene,
+        "scene": data_from_scene(record.scene, exact=True),
         "opening": change_between(record.scene.position(record.seed), record.opening),
         "opening_seconds": record.opening_seconds,
     }
-
-
-def _match_keys(record: Record) -> dict[str, Any]:
-    names = ("people", "forfeits", "turn_times", "score", "variation")
-    conditions = record.conditions != Conditions() and record.conditions
-    return {"conditions": conditions, **{name: getattr(record, name) for name in names}}
-
-
-def _scene_data(scene: Scene) -> dict[str, Any]:
-    """A record that names no idle limit has none, since release 1.0 had none."""
-    rules = scene.rules
-    if rules.leave is Leave.TOUCHED:
-        return data_from_scene(scene, exact=True)
-    unnamed = replace(rules, idle_limit=Rules().idle_limit)
-    data = data_from_scene(replace(scene, rules=unnamed), exact=True)
-    if rules.idle_limit is not None:
-        data["format"], data["rules"]["idle_limit"] = SCENE_FORMAT, rules.idle_limit
-    return data
 
 
 def _lines(record: Record) -> list[bytes]:
@@ -154,6 +133,7 @@ def _line(before: Position, turn: Turn) -> bytes:
         "kind": verdict.kind,
         "touches": verdict.touches,
         "foul": verdict.foul,
+        "penalty": turn.penalty,
         "blamed": verdict.blamed,
         "flip": verdict.flip,
         "seconds": turn.seconds,

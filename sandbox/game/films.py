@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from sandbox.model.errors import CoinClustersError
-from sandbox.model.gesture import Flip
+from sandbox.model.gesture import Slide
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.trace import Film, Trace
@@ -26,7 +26,7 @@ def trace_of(before: Position, turn: Turn) -> Trace | None:
     """
     gesture, ends = turn.gestures[-1] if turn.gestures else None, turn.settled.coins
     same_coins = [coin.id for coin in before.coins] == [coin.id for coin in ends]
-    if gesture is None or isinstance(gesture, Flip) or not same_coins:
+    if not isinstance(gesture, Slide) or not same_coins:
         return None
     furnished = before.table.has_rim or before.table.obstacles
     if not (furnished or _apart(before, turn.settled) - {turn.verdict.coin}):

@@ -13,9 +13,9 @@ from sandbox.files.surfaces import load_surface
 from sandbox.game.hand import STEADY, Hand
 from sandbox.model.checks import checked
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
-from sandbox.model.gesture import Drag, Flip, Gesture, Slide
-from sandbox.model.move import Kind, Move
-from sandbox.model.options import FlipStyle, OnFoul
+from sandbox.model.gesture import Drag, Flip, Gesture, HandBack, Slide
+from sandbox.model.move import Decision, Kind, Move
+from sandbox.model.options import FlipStyle
 from sandbox.model.outcome import Outcome, Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
@@ -27,10 +27,17 @@ from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Trace
 from sandbox.model.verdict import Verdict, played_move
 from sandbox.physics.perform import perform, settle
+from sandbox.rules.fouls import after_foul, after_going_out, penalty_for
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.outcome import outcome
 from sandbox.rules.referee import judge, judge_flip
-from sandbox.rules.turns import after_house_rules, after_legal_move, after_move, require_legal
+from sandbox.rules.turns import (
+    after_hand_back,
+    after_house_rules,
+    after_legal_move,
+    after_move,
+    require_legal,
+)
 
 _TRAIL_STRIDE = 16  # steps between a trail's points: 30 a second
 _MOST_TRAIL_POINTS = 120  # keeps a long, hesitant drag from swelling the record
@@ -223,18 +230,24 @@ class Game:
             return self.play_by_hand(require_legal(self.state, gesture))
         if isinstance(gesture, Flip):
             return self._flip(gesture)
+        if isinstance(gesture, HandBack):
+            return self._hand_back()
         return self.conclude(gesture, perform(self.position, gesture))
 
-    def play_by_hand(self, move: Move, hand: Hand = STEADY, seed: int = 0) -> Turn:
+    def play_by_hand(self, move: Decision, hand: Hand = STEADY, seed: int = 0) -> Turn:
         """Play a move that is known to be legal through the physics. The hand may still foul."""
+        if isinstance(move, HandBack):
+            return self._hand_back()
         self._turned_over = None
         for gesture in hand.gestures(self.state, move, seed):
             if self.play(gesture):  # a toss may end the turn before its slide
                 break
         return self._turns[-1]
 
-    def play_exactly(self, move: Move, *, lands_turned: bool = True) -> Turn:
+    def play_exactly(self, move: Decision, *, lands_turned: bool = True) -> Turn:
         """Play a move that is known to be legal with no physics. Its drag has only the landing."""
+        if isinstance(move, HandBack):
+            return self._hand_back()
         state = after_legal_move(self.state, move, lands_turned=lands_turned)
         if self.state.rules.tosses(move) and not lands_turned:
             move = Move(move.coin, Kind.FLIP)
@@ -280,7 +293,7 @@ class Game:
     def _put_out(self, forfeit: Forfeit) -> None:
         if forfeit.seat == self.to_move:
             self._turned_over = None
-        self._states[-1] = _without(self._states[-1], forfeit.seat, forfeit.reason)
+        self._states[-1] = after_going_out(self._states[-1], forfeit.seat, forfeit.reason)
         self._forfeits += (forfeit,)
         self._undone.clear()
         self._clear_caches()
@@ -334,9 +347,17 @@ class Game:
                 return None
         return self._play(Turn(self.to_move, (gesture,), verdict, verdict.position))
 
+    def _hand_back(self) -> Turn:
+        position = self.state.position
+        turn = Turn(self.to_move, (HandBack(),), Verdict(position), position)
+        return self.adopt(turn, after_hand_back(self.state))
+
     def _play(self, turn: Turn) -> Turn:
-        """Take on a new turn. It keeps what house rules make of it, so it replays without them."""
+        """Take on a new turn. It keeps its penalty, or what house rules make of it, so that it
+        replays the same under any release, and without those rules."""
         turn, verdict = turn.under(self.state.rules), turn.verdict
+        if verdict.foul:
+            return self.adopt(replace(turn, penalty=penalty_for(self.state)))
         if not (self.state.rules.house and (move := played_move(verdict))):
             return self.adopt(turn)
         state = after_house_rules(self.state, verdict.position, move)
@@ -344,17 +365,18 @@ class Game:
         return self.adopt(replace(turn, verdict=verdict, standing=state.standing), state)
 
     def _toss(self) -> bool:
-        """Whether a coin tossed now lands turned. It stands while a slide after it is retried."""
+        """Whether a coin tossed now lands turned. A foul in the slide after it buys no new toss."""
         number = len(self._turns)
-        while self.state.rules.flip.style is FlipStyle.MOVER and number:
-            last = self._turns[number - 1]
-            if last.verdict.legal or last.player != self.to_move:
-                break
-            number -= 1
+        if self.state.rules.flip.style is FlipStyle.MOVER:
+            for earlier in reversed(range(number)):
+                if self._turns[earlier].verdict.legal:
+                    break
+                if self._turns[earlier].player == self.to_move:
+                    number = earlier
         return random.Random(f"toss {self.seed} {number}").random() < 0.5
 
     def _push(self, turn: Turn, reached: GameState | None = None) -> None:
-        state = reached or _state_after(self._states[-1], turn.verdict)
+        state = reached or _state_after(self._states[-1], turn)
         self._states.append(state.with_standing(turn.standing) if turn.standing else state)
         self._turns.append(turn)
         self._turned_over = None
@@ -379,17 +401,11 @@ def _trail_of(trace: Trace) -> tuple[tuple[float, float, float], ...]:
     return tuple((seconds, x, y) for seconds, x, y in points.tolist())
 
 
-def _state_after(state: GameState, verdict: Verdict) -> GameState:
+def _state_after(state: GameState, turn: Turn) -> GameState:
+    verdict = turn.verdict
     if verdict.legal:
         return after_move(state, verdict.position, flip=verdict.flip)
     state = replace(state, position=verdict.position)
-    if verdict.foul is None or state.rules.on_foul is OnFoul.RETRY:
-        return state
-    if state.rules.on_foul is OnFoul.LOSE:
-        return _without(state, state.to_move, Reason.FOULS)
-    return replace(state, to_move=state.next_player())
-
-
-def _without(state: GameState, seat: int, reason: Reason) -> GameState:
-    state = replace(state, out=state.out | {seat}, out_by=reason)
-    return replace(state, to_move=state.next_player()) if seat == state.to_move else state
+    if verdict.foul:
+        return after_foul(state, turn.penalty or state.rules.on_foul)
+    return after_hand_back(state) if turn.handed_back else state

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
-from sandbox.bots.levels import Bot, BuiltInBot
+from sandbox.bots.levels import Bot, BuiltInBot, ask_bot
 from sandbox.files.saves import Autosave
 from sandbox.game.game import Game
 from sandbox.game.hand import STEADY, Hand
@@ -19,7 +19,7 @@ from sandbox.model.checks import checked
 from sandbox.model.conditions import Conditions
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError, PluginError
 from sandbox.model.gesture import Flip, Gesture, Slide
-from sandbox.model.move import Move
+from sandbox.model.move import Decision, Move
 from sandbox.model.outcome import Outcome, Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record, Turn
@@ -28,7 +28,7 @@ from sandbox.model.table import Surface
 from sandbox.model.tolerances import TOUCH
 from sandbox.model.trace import Trace
 from sandbox.rules.house import endless_error, is_endless
-from sandbox.rules.turns import require_legal
+from sandbox.rules.turns import require_allowed, require_legal
 
 PATIENCE = 20
 """Bots' turns in a row with no legal move before a steady hand takes over, and again before the
@@ -258,6 +258,11 @@ class Match:
         self._changed()
 
     @property
+    def may_hand_back(self) -> bool:
+        """Whether a person is to move after another player's foul."""
+        return self.game.state.fouled_by is not None and self.phase is Phase.PERSON
+
+    @property
     def may_hint(self) -> bool:
         return self.conditions.hints and self.phase is Phase.PERSON
 
@@ -311,16 +316,16 @@ class Match:
     def _play_turn(
         self, game: Game, seat: Seat, hand: Hand, move: Move | None, seed: int, chance: int
     ) -> Turn:
-        if move is not None:
-            move = require_legal(game.state, move)
-        elif seat.player is not None:
-            move = seat.player.choose(game.state, seed)
-            if not (self._exact and isinstance(seat.player, BuiltInBot)):
-                move = _checked(game, seat, move)
-        assert move is not None, "a person's turn is planned with its move"
+        chosen = require_legal(game.state, move) if move else self._bots_choice(game, seat, seed)
         if self._exact:
-            return game.play_exactly(move, lands_turned=bool(chance))
-        return game.play_by_hand(move, hand, chance)
+            return game.play_exactly(chosen, lands_turned=bool(chance))
+        return game.play_by_hand(chosen, hand, chance)
+
+    def _bots_choice(self, game: Game, seat: Seat, seed: int) -> Decision:
+        assert seat.player is not None, "a person's turn is planned with its move"
+        chosen = ask_bot(seat.player, game.state, seed)
+        trusted = self._exact and isinstance(seat.player, BuiltInBot)
+        return chosen if trusted else _checked(game, seat, chosen)
 
     def _draw(self, turn: int) -> tuple[int, int]:
         """The bot's seed, and the hand's seed or the toss. Undoing a turn does not change them."""
@@ -382,12 +387,12 @@ class Match:
             self._autosave.save(self._completed(record))
 
 
-def _checked(game: Game, seat: Seat, chosen: object) -> Move:
+def _checked(game: Game, seat: Seat, chosen: object) -> Decision:
     who = Phrase("plugin_error.bot_in_seat", name=seat.name, seat=game.to_move)
-    if not isinstance(chosen, Move):
+    if not isinstance(chosen, Decision):
         raise IllegalMoveError(Phrase("plugin_error.no_move", who=who, answer=repr(chosen)))
     try:
-        return require_legal(game.state, chosen)
+        return require_allowed(game.state, chosen)
     except (IllegalMoveError, InputError, PluginError) as error:
         raise IllegalMoveError(
             Phrase("plugin_error.illegal_choice", who=who, cause=error.message)

@@ -1,4 +1,4 @@
-"""What a finger can do. Points are in mm, speeds in mm/s, angles in radians."""
+"""What a player can do. Points are in mm, speeds in mm/s, angles in radians."""
 
 from dataclasses import dataclass
 
@@ -91,5 +91,10 @@ class Flip(Checked):
     coin: str
 
 
+@dataclass(frozen=True, slots=True)
+class HandBack:
+    """Decline the turn that a foul has passed on, so that the player who fouled plays again."""
+
+
 Slide = Drag | Push | Flick | Stroke
-Gesture = Slide | Flip
+Gesture = Slide | Flip | HandBack

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sandbox.model.checks import Checked, Word
 from sandbox.model.coin import Point
+from sandbox.model.gesture import HandBack
 
 
 class Kind(Word):
@@ -64,6 +65,10 @@ class Move(Checked):
     def spends_token(self) -> bool:
         """Whether it is a flip, or begins with one."""
         return self.flip or self.kind is Kind.FLIP
+
+
+Decision = Move | HandBack
+"""What a bot or a hint settles on for a turn."""
 
 
 def same_class(one: Move, other: Move) -> bool:

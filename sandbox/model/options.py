@@ -15,9 +15,13 @@ ALLOWANCES = ("reach", "nudge", "roll_gap")
 UNLIMITED = "unlimited"
 Limit = Annotated[int | None, {UNLIMITED: None}]
 """A count, or None for no limit, which people write as "unlimited"."""
+FOUL_LIMIT = 3
+"""Where a foul passes the turn, so many in a row by one player put that player out."""
 
 
 class OnFoul(Word):
+    """What a foul costs. After `PASS`, the next player may move or hand the turn back."""
+
     RETRY = "retry"
     PASS = "pass"
     LOSE = "lose"

@@ -6,8 +6,8 @@ from sandbox.model import limits
 from sandbox.model.checks import Checked
 from sandbox.model.conditions import Conditions
 from sandbox.model.errors import InputError
-from sandbox.model.gesture import Gesture
-from sandbox.model.options import Rules
+from sandbox.model.gesture import Gesture, HandBack
+from sandbox.model.options import OnFoul, Rules
 from sandbox.model.outcome import Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
@@ -38,7 +38,8 @@ class Turn(Checked):
     `settled` is the table as the physics left it, before any tidying. `trail` is the mover's
     way as (seconds, x, y), thinned for showing it again. Under house rules, `standing` is what they
     made of the move, and the verdict's position has their changes too. `tossed` says that
-    chance decided its flip.
+    chance decided its flip. `penalty` is what a foul cost, which may differ from the rules'
+    `on_foul`: a third foul running has `LOSE`.
     """
 
     player: int
@@ -49,11 +50,16 @@ class Turn(Checked):
     trail: tuple[tuple[float, float, float], ...] = ()
     standing: Standing | None = None
     tossed: bool = field(default=False, compare=False)  # it follows from the rest and the rules
+    penalty: OnFoul | None = field(default=None, compare=False)
 
     def under(self, rules: Rules) -> "Turn":
         """The turn with `tossed` filled in. A flip that was refused was never tossed."""
         made = self.verdict.flip and (self.verdict.legal or len(self.gestures) > 1)
         return replace(self, tossed=True) if made and rules.flip.toss else self
+
+    @property
+    def handed_back(self) -> bool:
+        return self.gestures == (HandBack(),)
 
     @property
     def surface(self) -> Surface:
@@ -116,6 +122,12 @@ class Record(Checked):
             raise InputError(Phrase("record_error.score", players=len(self.players)))
         if len(self.turn_times) > len(self.turns) + 1:
             raise InputError(Phrase("record_error.turn_times"))
+        usual = self.scene.rules.on_foul  # for a foul that names no penalty
+        turns = (
+            replace(turn, penalty=usual) if turn.verdict.foul and not turn.penalty else turn
+            for turn in self.turns
+        )
+        object.__setattr__(self, "turns", tuple(turns))
 
     @property
     def positions(self) -> tuple[Position, ...]:

@@ -30,6 +30,8 @@ class GameState(Checked):
     `last_movers` holds the players who have made a legal move, the most recent first.
     `out_by` says how a player has just gone out.
     `idle` counts the moves since the last new touch, under `leave = "cluster"` and up to its limit.
+    Under `on_foul = "pass"`, `fouls` counts each player's fouls since their last legal move, and
+    `fouled_by` is the seat that the player to move may hand the turn back to, if there is one.
     """
 
     position: Position
@@ -41,15 +43,18 @@ class GameState(Checked):
     last_movers: tuple[int, ...] = ()
     out_by: Reason = Reason.FOULS
     idle: int = 0
+    fouls: tuple[int, ...] = ()
+    fouled_by: int | None = None
 
     def _check(self) -> None:
         players = self.rules.players
-        if len(self.flips) != players:
-            if any(self.flips):
-                raise InputError(Phrase("record_error.flips", players=players))
-            object.__setattr__(self, "flips", (0,) * players)
+        for name in ("flips", "fouls"):
+            if len(counts := getattr(self, name)) != players:
+                if any(counts):
+                    raise InputError(Phrase(f"record_error.{name}", players=players))
+                object.__setattr__(self, name, (0,) * players)
         limits.require_within("to_move", self.to_move, 0, players - 1)
-        for seat in (*self.out, *self.last_movers):
+        for seat in (*self.out, *self.last_movers, self.fouled_by or 0):
             limits.require_within(Phrase("error_place.seat"), seat, 0, players - 1)
         limits.require_within("idle", self.idle, 0, limits.MAX_COIN_TURNS)
 

@@ -1,10 +1,12 @@
 """What the referee's card says now: a verdict, advice, a hint, or why a coin cannot move."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sandbox.commentary.remarks import Remark, advice, turn_remark
 from sandbox.commentary.seat_words import about_seat
 from sandbox.files.language import Language
+from sandbox.game.game import Game
 from sandbox.game.refusals import Refusal, why_none_moves, why_stuck
 from sandbox.match.match import Phase
 from sandbox.model.outcome import Reason
@@ -45,13 +47,23 @@ def remark(say: Language, play: GamePlay, players: Sequence[str] = ()) -> Remark
         return Remark(say("play.over_title"), say(over if game.turns else "play.empty"))
     if play.must_flip and not fouled:
         return Remark(say("play.must_flip_title"), say("play.must_flip"))
+    if game.turns and game.turns[-1].handed_back:
+        return _handed_back(say, game)
     return turn_remark(say, game) if game.turns else None
 
 
 def doing(say: Language, play: GamePlay) -> str:
     """What the player to move is doing."""
+    if play.person_to_move and play.match.may_hand_back:
+        return say("seat.may_hand_back")
     word = "to_move" if play.person_to_move else "moving" if play.view.animation else "thinking"
     return say(f"seat.{word}")
+
+
+def _handed_back(say: Language, game: Game) -> Remark:
+    """It repeats the foul, since a bot hands the turn back before that can be read."""
+    foul = max(index for index, turn in enumerate(game.turns) if turn.verdict.foul)
+    return replace(turn_remark(say, game, foul), headline=say("headline.hand_back"))
 
 
 def _hand_remark(say: Language, play: GamePlay) -> Remark | None:

@@ -10,7 +10,7 @@ from sandbox.match.live_hand import HandResult, LiveHand
 from sandbox.match.match import Match, Phase
 from sandbox.match.pointer import Pointer
 from sandbox.model.coin import Coin
-from sandbox.model.gesture import Flip
+from sandbox.model.gesture import Flip, HandBack
 from sandbox.model.move import Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
@@ -200,6 +200,16 @@ class GamePlay:
         fallen = turn.settled if turn else self.game.position
         self.view.speaker.play(sound.toss)
         self._animate(TablePhase.TOSSING, tossing(shown, fallen, coin.id, landed))
+
+    @property
+    def may_hand_back(self) -> bool:
+        """Whether the person to move may do so now, if need be by cutting an animation short."""
+        return self.match.may_hand_back and self.takes_a_press
+
+    def hand_back(self) -> None:
+        if self.may_hand_back:
+            self.rearrange(partial(self.match.play, HandBack()))
+            self._announce(self.game.turns[-1])
 
     def resurface(self, surface: Surface) -> None:
         self.finger.resurface(surface)

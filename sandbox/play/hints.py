@@ -26,7 +26,7 @@ class Hints:
     @property
     def move(self) -> Move | None:
         """The move that the hint on show points out, if it points one out."""
-        return self.shown.move if self.shown else None
+        return self.shown.move if self.shown and isinstance(self.shown.move, Move) else None
 
     def ask(self, game: Game) -> None:
         if not self.search.running:

@@ -16,6 +16,8 @@ def take_key(play: GamePlay, key: str) -> bool:
         play.redo()
     elif key == "h":
         play.ask_hint()
+    elif key == "b":
+        play.hand_back()
     elif key == "escape" and (chosen or finger.aim or finger.run or play.hints.shown):
         _step_back(play)
     elif key in (*_ARROWS, "enter", "space", "f") and not play.ended:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from sandbox.model.checks import checked
 from sandbox.model.coin import Point
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
-from sandbox.model.move import Kind, Move, same_class
+from sandbox.model.gesture import HandBack
+from sandbox.model.move import Decision, Kind, Move, same_class
 from sandbox.model.options import FlipStyle, Leave
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
@@ -31,7 +32,17 @@ def after_move(state: GameState, position: Position, *, flip: bool) -> GameState
     seen, idle = _idled(state, position) if state.rules.leave is Leave.CLUSTER else (state.seen, 0)
     movers = (state.to_move, *(seat for seat in state.last_movers if seat != state.to_move))
     to_move = state.next_player()
-    return GameState(position, state.rules, to_move, flips, state.out, seen, movers, idle=idle)
+    fouls = tuple(0 if seat == state.to_move else count for seat, count in enumerate(state.fouls))
+    return GameState(
+        position, state.rules, to_move, flips, state.out, seen, movers, idle=idle, fouls=fouls
+    )
+
+
+def after_hand_back(state: GameState) -> GameState:
+    """The state with the player who has just fouled to move again, or IllegalMoveError."""
+    if state.fouled_by is None:
+        raise IllegalMoveError(Phrase("play_error.no_hand_back"))
+    return replace(state, to_move=state.fouled_by, fouled_by=None)
 
 
 def _idled(state: GameState, position: Position) -> tuple[frozenset[int], int]:
@@ -72,8 +83,13 @@ def after_house_rules(state: GameState, position: Position, move: Move) -> GameS
 
 
 @checked
-def apply_move(state: GameState, move: Move, *, lands_turned: bool = True) -> GameState:
-    """Play one of the legal moves with no physics. `lands_turned` is the outcome of a toss."""
+def apply_move(state: GameState, move: Decision, *, lands_turned: bool = True) -> GameState:
+    """Play one of the legal moves with no physics, or hand the turn back after a foul.
+
+    `lands_turned` is the outcome of a toss.
+    """
+    if isinstance(move, HandBack):
+        return after_hand_back(state)
     legal = require_legal(state, move)
     if legal.at is not None:
         if move.at is None:
@@ -81,6 +97,14 @@ def apply_move(state: GameState, move: Move, *, lands_turned: bool = True) -> Ga
         if math.dist(legal.at, move.at) <= TYPED:  # snapping would only add rounding
             legal = replace(legal, at=move.at)
     return after_legal_move(state, legal, lands_turned=lands_turned)
+
+
+def require_allowed(state: GameState, decision: Decision) -> Decision:
+    """`require_legal`, for what may also be a hand-back."""
+    if isinstance(decision, Move):
+        return require_legal(state, decision)
+    after_hand_back(state)
+    return decision
 
 
 def require_legal(state: GameState, move: Move) -> Move:

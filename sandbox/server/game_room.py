@@ -160,6 +160,11 @@ class GameRoom(Room):
                 play.hand.flip(play.game.position.coin(coin))
             case messages.PlayMove(index=index):
                 self._play_move(holder, index)
+            case messages.HandTurnBack():
+                self._require_idle_hand(holder)
+                if not play.may_hand_back:
+                    raise RefusedError("not_allowed")
+                play.hand_back()
             case messages.AskHint():
                 self._ask_hint(holder)
             case messages.Sit(seat=seat, name=name):

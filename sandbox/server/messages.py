@@ -97,6 +97,10 @@ class PlayMove(Act, frozen=True):
     index: _Count
 
 
+class HandTurnBack(Act, frozen=True):
+    """After a foul, make the player who fouled play again."""
+
+
 class Resign(Act, frozen=True):
     seat: _Count
 
@@ -159,6 +163,7 @@ PageMessage = (
     | PressKey
     | FlipCoin
     | PlayMove
+    | HandTurnBack
     | Resign
     | Propose
     | Decline
@@ -290,6 +295,7 @@ class SeatView(Struct, frozen=True):
     out: bool
     wins: int
     flips: int | None  # tokens left; None is unlimited
+    fouls: int  # in a row, where a foul passes the turn
     clock: float | None
     ticking: bool
 
@@ -312,7 +318,7 @@ class GameView(Tagged, frozen=True):
     watchers: int
     status: str
     card: Card
-    can: list[Literal["move", "flip", "hint", "sit", "take_back", "rematch"]]
+    can: list[Literal["move", "flip", "hand_back", "hint", "sit", "take_back", "rematch"]]
     resign: int | None
     offer: OfferView | None
     rematch: bool

@@ -112,6 +112,7 @@ def _seat(
         out=out,
         wins=match.score[seat],
         flips=play.shown_state.tokens(seat),
+        fouls=game.state.fouls[seat],
         clock=None if left is None else round(left, 2),
         ticking=match.clock.running == seat,
     )
@@ -152,6 +153,8 @@ def _allowed(holder: str, play: GamePlay, seating: Seating) -> Iterator[Any]:
         yield "move"
         if play.game.state.rules.allows_flips:
             yield "flip"
+        if play.may_hand_back:
+            yield "hand_back"
         if play.match.may_hint and not play.hints.search.running:
             yield "hint"
     if seating.open_seats:

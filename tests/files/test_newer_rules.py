@@ -15,28 +15,25 @@ from support.coins import scattered
 
 
 @pytest.mark.parametrize(
-    ("rules", "scene_format", "record_format"),
+    ("rules", "scene_format"),
     [
-        ({}, 1, 1),
-        ({"leave": "cluster"}, 1, 2),
-        ({"leave": "cluster", "idle_limit": None}, 2, 1),
-        ({"leave": "cluster", "idle_limit": 4}, 2, 2),
-        ({"idle_limit": None}, 2, 2),
-        ({"win": "misere"}, 2, 2),
-        ({"flip": FlipRule("free", toss=True)}, 1, 1),
-        ({"flip": FlipRule("mover", toss=True)}, 2, 2),
+        ({}, 1),
+        ({"leave": "cluster"}, 1),
+        ({"leave": "cluster", "idle_limit": None}, 2),
+        ({"leave": "cluster", "idle_limit": 4}, 2),
+        ({"idle_limit": None}, 2),
+        ({"win": "misere"}, 2),
+        ({"flip": FlipRule("free", toss=True)}, 1),
+        ({"flip": FlipRule("mover", toss=True)}, 2),
     ],
 )
-def test_a_file_is_in_format_2_only_if_release_1_could_not_hold_it(
-    rules, scene_format, record_format, tmp_path
-):
+def test_the_rules_come_back_from_a_scene_and_from_a_record(rules, scene_format, tmp_path):
     scene, path = scattered(4, **rules), tmp_path / "file.json"
     save_scene(scene, path)
     assert (json.loads(path.read_text())["format"], load_scene(path)) == (scene_format, scene)
     save_record(Game(scene).record(), path)
     data = json.loads(path.read_text())
-    assert (data["format"], load_record(path).scene.rules) == (record_format, scene.rules)
-    assert record_format == 2 or not {"win", "idle_limit"} & set(data["scene"]["rules"])
+    assert (data["format"], load_record(path).scene.rules) == (3, scene.rules)
 
 
 def test_the_sample_of_format_2():

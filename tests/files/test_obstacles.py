@@ -1,6 +1,5 @@
 """Obstacles and the rim, in scenes, records and scatters."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,13 +21,12 @@ def test_a_scene_comes_back_whole(tmp_path, name):
     assert load_scene(tmp_path / name) == scene
 
 
-def test_a_record_comes_back_whole_and_is_in_format_2_for_any_of_its_tables(tmp_path):
+def test_a_record_comes_back_whole_whichever_of_its_tables_has_obstacles(tmp_path):
     record = load_record(FORMATS / "record-2-obstacles.json")
     opening = replace(record.opening, table=Table())
     for each in (record, replace(record, scene=record.scene.showing(opening), opening=opening)):
         save_record(each, tmp_path / "game.json")
         assert load_record(tmp_path / "game.json") == each
-        assert json.loads((tmp_path / "game.json").read_text("utf-8"))["format"] == 2
 
 
 @pytest.mark.parametrize(

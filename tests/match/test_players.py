@@ -61,12 +61,6 @@ def test_a_named_person_is_still_a_person_when_the_game_is_resumed(stored, name)
     assert "is to move" in result_of(match.record())
 
 
-def test_a_game_that_uses_nothing_new_is_written_in_format_1(tmp_path):
-    move(match := begin(names=("Ann", "Bob")))
-    save_record(match.record(), tmp_path / "game.json")
-    assert json.loads((tmp_path / "game.json").read_text())["format"] == 1
-
-
 @pytest.mark.parametrize("seat", [0, 1])
 def test_either_player_may_resign_and_that_is_final(stored, seat):
     move(match := begin())

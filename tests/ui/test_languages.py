@@ -7,12 +7,13 @@ import pytest
 
 from benchmarks.screenshots import tour
 from sandbox.art.fonts import covers
-from sandbox.commentary.remarks import advice, verdict_remark
+from sandbox.commentary.remarks import advice, remark_on, verdict_remark
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.folders import ASSETS, read_asset
 from sandbox.model.move import Kind, Move
 from sandbox.model.options import FlipRule, FlipStyle, Leave, OnFoul, Rules
 from sandbox.model.phrase import phrases
+from sandbox.model.record import Turn
 from sandbox.model.state import GameState
 from sandbox.model.verdict import Foul, Verdict
 from sandbox.ui.draw import text
@@ -88,6 +89,12 @@ def test_every_verdict_and_piece_of_advice_fits_the_referees_card(code):
         remarks += [verdict_remark(say, state, each) for each in verdicts]
         for kinds in ([], [Kind.JOIN], [Kind.ROLL], [Kind.LEAVE], [Kind.ROLL, Kind.LEAVE]):
             remarks.append(advice(say, state, coins[0], [Move("a", kind) for kind in kinds]))
+        state = replace(state, rules=replace(state.rules, on_foul="pass"), fouls=(1, 0))
+        remarks += [
+            remark_on(say, state, Turn(0, (), each, position, penalty=penalty))
+            for each, penalty in product(verdicts, OnFoul)
+            if each.foul
+        ]
     form = Form(Layer(600 / 720), say, None, None)
     for remark in set(remarks):
         commentary.draw_remark(form, Rect(0, 0, 260, commentary.REMARK_HEIGHT - 16), remark)

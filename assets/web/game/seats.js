@@ -1,4 +1,4 @@
-// The players, each with a clock, flip tokens and wins where the game has them.
+// The players, each with a clock, flip tokens, fouls and wins where the game has them.
 
 import { say } from "../catalogue.js";
 import { seatBadge } from "../controls.js";
@@ -36,6 +36,7 @@ export class SeatList {
   #row(game, seat, index) {
     const away = seat.kind === "person" && !seat.online;
     const flips = game.flips && say("page.flips", { n: seat.flips ?? "∞" });
+    const fouls = seat.fouls > 0 && !seat.out && say("page.fouls", { n: seat.fouls });
     const states = Object.entries({
       active: seat.active,
       faint: seat.out || away || seat.kind === "open",
@@ -58,6 +59,13 @@ export class SeatList {
               { class: "flips", role: "img", title: flips, "aria-label": flips },
               icon("flip"),
               String(seat.flips ?? "∞"),
+            ),
+          fouls &&
+            el(
+              "span",
+              { class: "fouls", role: "img", title: fouls, "aria-label": fouls },
+              icon("close"),
+              String(seat.fouls),
             ),
           seat.clock !== null && this.#clock(seat.clock, seat.ticking),
         ),

@@ -201,6 +201,7 @@ class GameScreen {
     if (key && this.#past !== null) this.#lookBack(null);
     else if (key && this.#can("move")) this.#send({ type: "press_key", key });
     else if (name === "h" && this.#can("hint")) this.#send({ type: "ask_hint" });
+    else if (name === "b" && this.#can("hand_back")) this.#send({ type: "hand_turn_back" });
     else if (name === "l" && this.#can("move")) this.#send({ type: "ask_moves" });
     else return false;
     return true;
@@ -288,6 +289,10 @@ class GameScreen {
           ? button(say("page.sit"), () => this.#sit(), primary)
           : button(say("page.invite"), () => this.#invite(), primary),
       ];
+    }
+    if (this.#can("hand_back")) {
+      const handBack = () => this.#send({ type: "hand_turn_back" });
+      return [button(say("play.hand_back"), handBack, { icon: "handBack" })];
     }
     if (game?.phase !== "over") return [];
     const rematch = () => this.#send({ type: "propose", question: "rematch" });

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sandbox.bots.analysis import Analysis
-from sandbox.bots.levels import Bot, BuiltInBot, SearchBot, SolverBot, bot_named
+from sandbox.bots.levels import Bot, BuiltInBot, SearchBot, SolverBot, ask_bot, bot_named
 from sandbox.game.hand import STEADY, Hand
 from sandbox.lab.experiment import Variant
 from sandbox.lab.players import Player, nodes_of
 from sandbox.match.match import Match
 from sandbox.match.seat import Seat
-from sandbox.model.move import Move
+from sandbox.model.move import Decision, Move
 from sandbox.model.position import Position
 from sandbox.model.record import MASTER, Turn
 from sandbox.model.state import GameState
@@ -29,7 +29,7 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """`turns` holds every turn, fouls too, of a game that went through the physics."""
+    """`turns` holds every try, fouls too, of a game that went through the physics."""
 
     steps: list[Step]
     winner: int | None
@@ -45,20 +45,20 @@ class _Watched(BuiltInBot):
     """
 
     player: Player
-    moves: list[Move]
+    moves: list[Decision]
     analyses: dict[int, Analysis]
 
     @property
     def name(self) -> str:
         return str(self.player)
 
-    def choose(self, state: GameState, seed: int) -> Move:
-        if isinstance(self.player, int):
+    def choose(self, state: GameState, seed: int) -> Decision:
+        if isinstance(self.player, int) and state.fouled_by is None:
             analysis = self.analyses[id(state)] = SearchBot(self.player).analyse(state, seed)
             assert analysis.move is not None, "a match asks no bot once the game is over"
             move = analysis.move
         else:
-            move = bot_for(self.player).choose(state, seed)
+            move = ask_bot(bot_for(self.player), state, seed)
         self.moves.append(move)
         return move
 
@@ -74,7 +74,7 @@ def play(
     variant: Variant, opening: Position, players: Sequence[Player], first: int, seed: int
 ) -> Played:
     exact = not variant.hands
-    chosen: list[Move] = []
+    chosen: list[Decision] = []
     analyses: dict[int, Analysis] = {}
     seats = [
         Seat.bot(_Watched(player, chosen, analyses), _hand(variant, seat))
@@ -85,9 +85,10 @@ def play(
     steps = [
         Step(state, move, turn.verdict, analyses.get(id(state)) if exact else None)
         for state, move, turn in zip(game.states, chosen, game.turns, strict=False)
-        if turn.verdict.legal
+        if turn.verdict.legal and isinstance(move, Move)
     ]
-    return Played(steps, game.winner, game.position, None if exact else game.turns)
+    tries = tuple(turn for turn in game.turns if not turn.handed_back)
+    return Played(steps, game.winner, game.position, None if exact else tries)
 
 
 def _hand(variant: Variant, seat: int) -> Hand:

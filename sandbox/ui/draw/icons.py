@@ -32,6 +32,7 @@ _CORNERS: list[list[Point]] = [[(4, 9), (4, 4), (9, 4)], [(4, 15), (4, 20), (9, 
 _ICONS: dict[str, list[list[Point]]] = {
     "undo": _UNDO,
     "redo": _mirrored(_UNDO),
+    "hand_back": [[(4, 5), (4, 19)], [(21, 12), (8, 12)], [(13, 7), (8, 12), (13, 17)]],
     "next": _NEXT,
     "previous": _mirrored(_NEXT),
     "last": _LAST,

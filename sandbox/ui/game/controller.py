@@ -3,6 +3,7 @@
 from sandbox.bots.levels import SolverBot
 from sandbox.match.match import Match
 from sandbox.match.pointer import Pointer
+from sandbox.model.options import OnFoul
 from sandbox.model.scene import Goal
 from sandbox.play.game import GamePlay
 from sandbox.play.hints import Hints
@@ -24,6 +25,7 @@ class GameController(GamePlay):
         view = TableView(layout, services.speaker, lambda: match.game.position)
         hints = Hints(services.thinker, services.need_solver, goal)
         solves = any(isinstance(seat.player, SolverBot) for seat in match.seats)
+        solves |= match.game.state.rules.on_foul is OnFoul.PASS  # to weigh a hand-back
         need_bots = services.need_solver if solves or goal else services.need_bots
         super().__init__(match, view, hints, services.thinker, need_bots, goal)
 

@@ -36,6 +36,13 @@ def draw_tools(form: Form, rows: Stack, play: GameController, services: Services
     button(form, "redo", redo, "", forward, icon="redo", tip=say("play.redo"))
     on, toggle = services.settings.show_landings, partial(services.toggle, "show_landings")
     switch(form, "landings", rows.bottom(26, 4), say("play.landings"), on, toggle)
+    if play.match.may_hand_back and play.person_to_move:
+        draw_hand_back(form, rows, play.hand_back if play.may_hand_back else None)
+
+
+def draw_hand_back(form: Form, rows: Stack, hand_back: Action | None) -> None:
+    label = form.say("play.hand_back_key")
+    button(form, "hand_back", rows.bottom(38, 6), label, hand_back, icon="hand_back", tone="chosen")
 
 
 class MatchPanel:

@@ -15,10 +15,14 @@ from sandbox.ui.widgets.cards import draw_badge
 from sandbox.ui.widgets.form import Form
 
 _HURRY = 10  # s: with less, a clock turns red and shows tenths
+_LEAST_NOTE = 10  # a seat's note is left out if it does not fit at this size
 
 
 class SeatLine(NamedTuple):
-    """`left` is the clock's seconds. `tokens` shows only with `flips`, and None is unlimited."""
+    """`left` is the clock's seconds. `tokens` shows only with `flips`, and None is unlimited.
+
+    `fouls` counts those in a row.
+    """
 
     name: str
     note: str
@@ -28,6 +32,7 @@ class SeatLine(NamedTuple):
     ticking: bool
     flips: bool
     tokens: int | None
+    fouls: int
 
 
 def draw_seats(
@@ -48,14 +53,16 @@ def draw_seats(
             (clock.left(seat), lit and clock.to_move == seat) if clock else (None, False)
         )
         name, flips = seat_name(say, players, seat), tokens != 0 or bool(state.flips[seat])
-        lines.append(SeatLine(name, note, lit, out, left, ticking, flips, tokens))
+        lines.append(
+            SeatLine(name, note, lit, out, left, ticking, flips, tokens, state.fouls[seat])
+        )
     draw_seat_lines(form, rows, lines)
 
 
 def draw_seat_lines(form: Form, rows: Stack, lines: Sequence[SeatLine]) -> None:
     count = len(lines)
     height = 46 if count == 2 else 34 if count <= 4 else 27
-    for seat, (name, note, lit, out, left, ticking, flips, tokens) in enumerate(lines):
+    for seat, (name, note, lit, out, left, ticking, flips, tokens, fouls) in enumerate(lines):
         rect, colour = rows.top(height, 5), CREAM if lit else MUTED
         form.layer.box(rect, mix(PANEL, PLAYERS[seat], 0.16) if lit else PANEL_RAISED, radius=10)
         if lit:
@@ -68,16 +75,22 @@ def draw_seat_lines(form: Form, rows: Stack, lines: Sequence[SeatLine]) -> None:
         if flips:
             words, purse = words.split(-38, 8)
             _draw_tokens(form, purse, tokens)
+        fouls = 0 if out else fouls
         if count > 2 and left is not None and not out:
             note = ""  # the lit clock says it, and the name needs the room
-        if count == 2 and note:
+        if count == 2 and (note or fouls):
             stacked = Stack(words.inset(0, 4))
             form.text(stacked.top(22, 0), name, 15, colour, style="bold")
-            form.text(stacked.rest, note, 12, colour)
+            noted = _draw_fouls(form, stacked.rest, fouls)
+            if form.width_of(note, _LEAST_NOTE) <= noted.width:
+                form.text(noted, note, 12, colour)
         else:
-            named, noted = words.split(words.width * 0.54) if note else (words, words)
-            form.text(named, name, 15 if count == 2 else 13, colour, style="bold")
-            form.text(noted, note, 11.5, colour, align="right")
+            words = _draw_fouls(form, words, fouls)
+            named, noted = words.split(words.width * 0.54)
+            if note and form.width_of(note, _LEAST_NOTE) <= noted.width:
+                form.text(noted, note, 11.5, colour, align="right")
+                words = named
+            form.text(words, name, 15 if count == 2 else 13, colour, style="bold")
     rows.top(6, 0)
 
 
@@ -105,6 +118,17 @@ def _draw_clock(form: Form, rect: Rect, left: float, *, lit: bool) -> None:
     form.layer.box(rect, colour if lit else NIGHT, radius=6)
     face, size = clock_face(form.say, left), 0.6 * rect.height
     form.text(rect, face, size, INK if lit else colour, style="bold", align="centre")
+
+
+def _draw_fouls(form: Form, rect: Rect, fouls: int) -> Rect:
+    """At the right of `rect`, if there are any. It returns the room that is left."""
+    if not fouls:
+        return rect
+    rest, tally = rect.split(-26, 4)
+    icon, number = tally.split(14, 1)
+    form.icon(icon.centre, "close", CORAL, 16)
+    form.text(number, str(fouls), 14, CORAL, style="bold")
+    return rest
 
 
 def _draw_tokens(form: Form, rect: Rect, tokens: int | None) -> None:

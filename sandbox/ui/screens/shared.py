@@ -11,6 +11,7 @@ from sandbox.server.invitation import Invitation
 from sandbox.server.messages import Card, GameView, Question, SeatView
 from sandbox.server.store import StoredTable
 from sandbox.ui.draw.rect import Rect, Stack
+from sandbox.ui.game.panel import draw_hand_back
 from sandbox.ui.game.shared_table import SharedTable
 from sandbox.ui.panels import seats
 from sandbox.ui.panels.commentary import REMARK_HEIGHT, draw_remark, draw_rules
@@ -93,6 +94,8 @@ class SharedScreen(Screen):
             )
         elif key == "h" and table.can("hint"):
             table.send(messages.AskHint)
+        elif key == "b" and table.can("hand_back"):
+            table.send(messages.HandTurnBack)
         elif key in ("u", "ctrl+z") and table.can("take_back"):
             self._propose("take_back")
         else:
@@ -119,6 +122,8 @@ class SharedScreen(Screen):
         button(form, "hint", hint, say("play.hint"), ask, icon="hint", tone="main")
         undo = partial(self._propose, "take_back") if table.can("take_back") else None
         button(form, "undo", back, "", undo, icon="undo", tip=say("invite.take_back"))
+        if table.can("hand_back"):
+            draw_hand_back(form, rows, partial(table.send, messages.HandTurnBack))
         seats.draw_seat_lines(form, rows, [self._line(state, seat) for seat in state.seats])
         if state.rematch:
             seats.draw_score(form, rows, [seat.wins for seat in state.seats])
@@ -142,6 +147,7 @@ class SharedScreen(Screen):
             seat.ticking,
             state.flips,
             seat.flips,
+            seat.fouls,
         )
 
     def _remark(self, said: Card) -> Remark:

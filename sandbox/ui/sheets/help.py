@@ -19,7 +19,7 @@ from sandbox.ui.widgets.form import Action, Form
 
 _KEYS = {
     "mouse": ("drag", "click", "push", "flick", "flip", "zoom", "pan"),
-    "game": ("pick", "place", "play", "turn", "undo", "hint", "past", "arcs"),
+    "game": ("pick", "place", "play", "turn", "hand_back", "undo", "hint", "past", "arcs"),
     "free": ("tools", "pause", "step", "slow", "again", "files"),
     "review": ("turns", "through", "best", "mistake"),
     "anywhere": ("focus", "view", "mute", "full", "help", "back"),
