@@ -7,6 +7,7 @@ show that the check can fail.
 """
 
 import argparse
+import logging
 import random
 import subprocess
 import sys
@@ -50,7 +51,7 @@ def save_for_ever(folder: Path, start: int) -> None:
         save_record(replace(record, seed=number), folder / "record.json")
         save_scene(replace(record.scene, name=str(number)), folder / "scene.toml")
         save_surface(Surface(name=str(number)), folder / "surface.toml")
-        for kept in folder.glob("*-2.*"):  # of the round before
+        for kept in folder.glob("[!.]*-*"):  # of the round before
             kept.unlink()
         print(number, flush=True)
 
@@ -98,6 +99,7 @@ def main() -> int:
     parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
+        logging.disable(logging.WARNING)  # each save tells of a copy
         if options.plain:
             keeping.write_bytes = lambda path, data: Path(path).write_bytes(data)
         save_for_ever(Path(options.child[0]), int(options.child[1]))

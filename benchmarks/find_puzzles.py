@@ -241,7 +241,8 @@ def main() -> int:
         return int(check(arguments.out, mend=arguments.mend) > 0)
     for grade in [GRADES[arguments.grade - 1]] if arguments.grade else GRADES:
         for number, scene in enumerate(puzzles_of(grade), 1 + PER_GRADE * (grade.number - 1)):
-            save_scene(replace(scene, name=f"Puzzle {number}"), arguments.out / f"{number:02}.toml")
+            (path := arguments.out / f"{number:02}.toml").unlink(missing_ok=True)
+            save_scene(replace(scene, name=f"Puzzle {number}"), path)
     return 0
 
 
