@@ -96,7 +96,7 @@ def test_the_panel_and_f1_give_the_rules_of_this_game(window):
     assert summary in window.app.form.written
     window.key("escape")
     window.click("rules")
-    assert "The coins are put back, and the player misses the turn." in window.app.form.written
+    assert any("may move, or hand the turn back" in text for text in window.app.form.written)
 
 
 def test_the_computer_plays_on_while_an_earlier_position_shows(window):
