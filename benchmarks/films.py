@@ -45,6 +45,7 @@ class Trial:
     error: float | None = None
     held: bool = False
     bounce: float | None = None
+    bounce_held: bool = False
     seconds: float = 0.0
     decoding: float = 0.0
 
@@ -71,7 +72,9 @@ def trial(shoot, path, verbose):
             result.error = found.friction / shoot.friction - 1
             result.held = found.interval[0] <= shoot.friction <= found.interval[1]
         if found.restitution is not None:
-            result.bounce = abs(found.restitution - (shoot.restitution or 0))
+            result.bounce = abs(found.restitution.value - (shoot.restitution or 0))
+            low, high = found.restitution.interval
+            result.bounce_held = low <= (shoot.restitution or 0) <= high
     result.seconds = time.process_time() - started
     if verbose:
         print(f"  {path.stem}: {shoot.friction:.4f} {shoot.restitution}: {outcome}", flush=True)
@@ -120,8 +123,10 @@ def run(folder, first, count, verbose, lengths):
     met.append(check("within 3%", [each.within(0.03) for each in carded], 0.95))
     hits, _ = trials("collisions", shoots.collision, count * 2 // 5)
     spread("error in restitution", [each.bounce for each in hits if each.bounce is not None], ".3f")
-    near = [each.bounce is not None and each.bounce <= 0.04 for each in hits]
-    met.append(check("restitution within 0.04", near, 0.9))
+    bounces = [each for each in hits if each.bounce is not None]
+    check("the interval holds the restitution", [each.bounce_held for each in bounces])
+    met.append(check("a restitution is given", [each.bounce is not None for each in hits], 0.8))
+    met.append(check("of those, within 0.04", [each.bounce <= 0.04 for each in bounces], 0.95))
 
     ratio = sum(each.seconds for each in ordinary) / sum(each.decoding for each in ordinary)
     print(f"time of the ordinary films: {ratio:.1f} times that of decoding (target 5)")

@@ -28,9 +28,9 @@ _NEAREST = 25.0  # mm from the lens
 _TICKS = 90_000  # a second
 
 
-def render(shoot, path):
+def render(shoot, path, staging=None):
     """Write the film to `path`, whose suffix chooses the container, and return the path."""
-    set_ = _Set(Staging(shoot))
+    set_ = _Set(staging or Staging(shoot))
     write_film(path, ((time, set_.frame(time)) for time in set_.times()), shoot)
     return path
 
@@ -40,7 +40,7 @@ def write_film(path, frames, shoot):
     options = {"movflags": "use_metadata_tags+faststart"}
     with av.open(str(path), "w", options=options) as container:
         if shoot.tagged:
-            container.metadata["com.android.capture.fps"] = f"{shoot.rate:.6f}"
+            container.metadata["com.android.capture.fps"] = f"{shoot.tag or shoot.rate:.6f}"
         stream = container.add_stream(
             "libx265" if shoot.hevc else "libx264", rate=round(shoot.rate / shoot.slowed)
         )
@@ -54,6 +54,8 @@ def write_film(path, frames, shoot):
             hlg = "colorprim=bt2020:transfer=arib-std-b67"
             extra = f"log-level=none:pools=none:frame-threads=1:{hlg}"
             stream.options = {"crf": "20", "preset": "ultrafast", "x265-params": extra}
+        if shoot.matrix:
+            stream.codec_context.colorspace = shoot.matrix
         if shoot.rotation:
             stream.set_display_rotation(int(shoot.rotation))
         for time, picture in frames:

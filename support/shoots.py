@@ -83,6 +83,10 @@ class Shoot:
     restitution: float | None = None
     coin: str = "1 euro"
     striker: str | None = None  # if it is not the same coin
+    cut: float | None = None  # between the striker's way and the line of centres
+    run_up: float | None = None  # mm
+    spinning: float = 1.0  # the share of the friction that slows the striker after the hit
+    overshoot: float = 1.0  # times the target's slide: 2 takes it out of the picture
     table: str = "wood"
     size: tuple[int, int] = (1280, 720)
     coin_pixels: float = 62.0  # where it looks smallest
@@ -101,6 +105,8 @@ class Shoot:
     variable_rate: bool = False
     slowed: int = 1
     tagged: bool = False
+    tag: float | None = None  # the capture rate that Android states, if not the true one
+    matrix: int | None = None  # the colour tag
     hevc: bool = False  # in 10 bits
     rotation: int = 0
     tail: float = 0.25
@@ -271,11 +277,13 @@ class Staging:
         rng, shoot, slowing = self.rng, self.shoot, self.shoot.friction * GRAVITY
         bearing = math.degrees(math.atan2(*(end - start)[::-1]))
         angle, run_up = rng.uniform(-32, 32), rng.uniform(40, 70)
+        angle = angle if shoot.cut is None else shoot.cut
+        run_up = shoot.run_up or run_up
         way, normal = unit(bearing - 0.6 * angle), unit(bearing + 0.4 * angle)
         striker = shoot.striker or shoot.coin
         hit = start + run_up * way
         target = hit + (self.diameter + COINS[striker][0]) / 2 * normal
-        length = max(math.dist(start, end) - run_up - self.diameter, 90)
+        length = max(math.dist(start, end) - run_up - self.diameter, 90) * shoot.overshoot
         sent = math.sqrt(2 * slowing * length)
         speed = 2 * sent / (1 + shoot.restitution) / (way @ normal)
         slip = speed * (way - (way @ normal) * normal)
@@ -284,13 +292,15 @@ class Staging:
         first = self._flick(time, start, way, run_up + speed**2 / (2 * slowing))
         moment = first.stop - speed / slowing
 
-        def away(place, velocity):
+        def away(place, velocity, slowing):
             size = math.hypot(*velocity)
             return Leg(moment, place, velocity / size, size**2 / (2 * slowing), slowing)
 
         return [
-            Piece(striker, start, [first, away(hit, speed * way - impulse)]),
-            Piece(shoot.coin, target, [away(target, impulse)]),
+            Piece(
+                striker, start, [first, away(hit, speed * way - impulse, shoot.spinning * slowing)]
+            ),
+            Piece(shoot.coin, target, [away(target, impulse, slowing)]),
         ]
 
     def _free_place(self, radius):

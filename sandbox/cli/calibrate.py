@@ -1,18 +1,21 @@
 """`coin-clusters calibrate`: a real table's figures, from films, a tilt test and a ruler."""
 
 import math
-import statistics
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from sandbox.camera.photo.names import is_photo
+from sandbox.cli.numbers import Number, read_ruler
 from sandbox.cli.options import FILE, json_option, require_outputs, tell_written
 from sandbox.cli.output import percent_progress, print_json, print_table, say, warn
 from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.typed import naming
+from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.wording import counted
 from sandbox.physics.calibration import by_hand
@@ -20,8 +23,9 @@ from sandbox.physics.calibration import by_hand
 if TYPE_CHECKING:
     from sandbox.camera.film.discs import FilmedDisc
     from sandbox.camera.film.findings import FilmMeasurement
-    from sandbox.model.track import Calibration, FittedSlide, FrictionEstimate
+    from sandbox.model.track import Calibration, FittedSlide, FrictionEstimate, Restitution
 
+_Read = TypeVar("_Read")
 _FIGURES = 5  # significant, in JSON and in a saved surface
 
 
@@ -31,17 +35,24 @@ class Measurements:
     static_friction: float | None
     ruled_restitution: float | None
     films: "tuple[FilmMeasurement, ...]" = ()
+    refused: tuple[tuple[str, str], ...] = ()  # each file that was left out, and why
 
     @property
-    def filmed_restitutions(self) -> list[float]:
-        return [each for film in self.films for each in film.restitutions]
+    def filmed(self) -> "Restitution | None":
+        from sandbox.physics.calibration.estimates import pooled_restitution
+
+        return pooled_restitution([hit for film in self.films for hit in film.hits])
 
     @property
     def restitution(self) -> float | None:
         """A ruler's figure was asked for by name, so it comes before a film's."""
-        if self.ruled_restitution is None and self.filmed_restitutions:
-            return statistics.median(self.filmed_restitutions)
+        if self.ruled_restitution is None and self.filmed:
+            return self.filmed.value
         return self.ruled_restitution
+
+    @property
+    def restitution_interval(self) -> tuple[float, float] | None:
+        return self.filmed.interval if self.filmed and self.ruled_restitution is None else None
 
     @property
     def friction(self) -> float | None:
@@ -49,12 +60,15 @@ class Measurements:
 
     @property
     def notes(self) -> list[str]:
-        notes = list(self.fit.notes) if self.fit else []
+        notes = [f"Left out: {reason}" for _, reason in self.refused]
+        notes += self.fit.notes if self.fit else []
         for film in self.films:
             notes += [] if film.fit else [f"{film.file}: {each}" for each in film.warnings]
-        if self.ruled_restitution is not None and self.filmed_restitutions:
-            filmed = statistics.median(self.filmed_restitutions)
-            notes.append(f"The restitution is the ruler's. The films give {filmed:.2f}.")
+        if self.ruled_restitution is not None and self.filmed:
+            notes.append(f"The restitution is the ruler's. The films give {self.filmed.value:.2f}.")
+        if not self.filmed and (each := [film.restitution for film in self.films if film.hits]):
+            figures = ", ".join(f"{hit.value:.2f}" for hit in each if hit)
+            notes.append(f"The films give no restitution, since they disagree: {figures}.")
         if self.friction and self.static_friction and self.static_friction < self.friction:
             notes.append(
                 "The tilt gives less static friction than sliding friction, which a table cannot "
@@ -67,13 +81,19 @@ def rounded(figure: float | None) -> float | None:
     return None if figure is None else float(f"{figure:.{_FIGURES}g}")
 
 
+def _ends(interval: tuple[float, float] | None) -> list[float | None] | None:
+    return None if interval is None else [rounded(end) for end in interval]
+
+
 def measurements_data(measured: Measurements) -> dict[str, Any]:
     fit = measured.fit
     return {
         "friction": rounded(measured.friction),
-        "interval": [rounded(end) for end in fit.interval] if fit else None,
+        "interval": _ends(fit.interval if fit else None),
+        "variation": rounded(fit.unevenness if fit else None),
         "static_friction": rounded(measured.static_friction),
         "restitution": rounded(measured.restitution),
+        "restitution_interval": _ends(measured.restitution_interval),
         "tracks": [
             {
                 "file": file.file,
@@ -90,11 +110,12 @@ def measurements_data(measured: Measurements) -> dict[str, Any]:
                 "scale": film.scale,
                 "tilt": round(film.tilt, 1),
                 "slowed": rounded(film.slowed),
-                "restitution": rounded(film.restitution),
+                "restitution": rounded(film.restitution.value if film.restitution else None),
                 "warnings": [warning.name for warning in film.warnings],
             }
             for film in measured.films
         ],
+        "refused": [{"file": file, "reason": reason} for file, reason in measured.refused],
         "suspect": bool(fit and fit.suspect),
         "notes": measured.notes,
     }
@@ -103,7 +124,8 @@ def measurements_data(measured: Measurements) -> dict[str, Any]:
 def _estimate_data(estimate: "FrictionEstimate") -> dict[str, Any]:
     return {
         "friction": rounded(estimate.friction),
-        "interval": [rounded(end) for end in estimate.interval],
+        "interval": _ends(estimate.interval),
+        "variation": rounded(estimate.unevenness),
         "standard_error": rounded(estimate.error),
     }
 
@@ -137,32 +159,22 @@ def tell_measurements(measured: Measurements) -> None:
         slides = counted(sum(len(file.slides) for file in fit.tracks), "slide")
         say()
         friction = _with_interval(fit.friction, fit.interval, "95% interval ")
-        say(f"Sliding friction {friction}, from {slides}", "bold")
+        doubt = ". This is only an estimate" if fit.suspect else ""
+        say(f"Sliding friction {friction}, from {slides}{doubt}", "bold")
     if measured.static_friction is not None:
         say(f"Static friction {measured.static_friction:.3f}", "bold")
-    if measured.restitution is not None:
-        hits = counted(len(measured.filmed_restitutions), "collision")
-        origin = f", from {hits}" if measured.ruled_restitution is None else ""
-        say(f"Restitution {measured.restitution:.3f}{origin}", "bold")
+    if measured.ruled_restitution is not None:
+        say(f"Restitution {measured.ruled_restitution:.3f}", "bold")
+    elif filmed := measured.filmed:
+        restitution = _with_interval(filmed.value, filmed.interval, "95% interval ")
+        say(f"Restitution {restitution}, from {counted(filmed.hits, 'collision')}", "bold")
 
 
-def _with_interval(friction: float, interval: tuple[float, float], label: str = "") -> str:
+def _with_interval(figure: float, interval: tuple[float, float], label: str = "") -> str:
     """With enough decimals to tell the interval's ends apart."""
     low, high = interval
     places = max(3, math.ceil(-math.log10((high - low) / 2)))
-    return f"{friction:.{places}f} ({label}{low:.{places}f} to {high:.{places}f})"
-
-
-class _Decimal(click.ParamType):  # type: ignore[type-arg]
-    """A number with a decimal point or comma."""
-
-    name = "number"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        try:
-            return float(str(value).replace(",", ".").rstrip("°x×m "))
-        except ValueError:
-            self.fail(f"{value!r} is not a number", param, ctx)
+    return f"{figure:.{places}f} ({label}{low:.{places}f} to {high:.{places}f})"
 
 
 def _disc(coin: str | None, diameter: float | None, film: Path) -> "FilmedDisc":
@@ -183,23 +195,37 @@ def _disc(coin: str | None, diameter: float | None, film: Path) -> "FilmedDisc":
 
 
 def _measured_film(path: Path, disc: "FilmedDisc", slowed: float | None) -> "FilmMeasurement":
-    from sandbox.camera.extra import require_camera
     from sandbox.camera.film.measuring import measure_film
 
-    require_camera()  # before the bar, since installing it prints
     with percent_progress(path.name) as show:
         return measure_film(path, disc, slowed=slowed, progress=show)
+
+
+def _read_each(
+    paths: Sequence[Path], read: Callable[[Path], _Read]
+) -> tuple[list[_Read], list[tuple[str, str]]]:
+    """What each file holds, and the name and the reason of each that is refused."""
+    found, refused = [], []
+    for path in paths:
+        try:
+            found.append(read(path))
+        except InputError as reason:
+            refused.append((str(path), str(reason)))
+    return found, refused
 
 
 @click.command("calibrate")
 @click.argument("tracks", metavar="[FILM | TRACK]...", nargs=-1, type=FILE)
 @click.option("--coin", metavar="NAME", help='The coin in a film: "1 euro", "100 yen", "quarter".')
 @click.option(
-    "--diameter", type=_Decimal(), metavar="MM", help="The size of any other disc in a film."
+    "--diameter",
+    type=Number("mm", limits.MAX_DIAMETER),
+    metavar="MM",
+    help="The size of any other disc in a film.",
 )
 @click.option(
     "--slowed",
-    type=_Decimal(),
+    type=Number("x", limits.MAX_SLOWED),
     metavar="N",
     help="The films and tracks are slow motion, N times slower than life.",
 )
@@ -214,20 +240,22 @@ def _measured_film(path: Path, disc: "FilmedDisc", slowed: float | None) -> "Fil
     help="The unit of time, where a file does not say.  [default: s]",
 )
 @click.option(
-    "--fps", type=_Decimal(), metavar="N", help="The rate, for a file that counts frames."
+    "--fps", type=Number("fps"), metavar="N", help="The rate, for a file that counts frames."
 )
 @click.option(
-    "--pixel", type=_Decimal(), metavar="MM", help="The size of a pixel, for a track in pixels."
+    "--pixel",
+    type=Number("mm", limits.MAX_DIAMETER),
+    metavar="MM",
+    help="The size of a pixel, for a track in pixels.",
 )
 @click.option(
     "--tilt",
-    type=_Decimal(),
+    type=Number("deg", 90),
     metavar="DEGREES",
     help="The slope at which a coin starts to slip: gives static friction.",
 )
 @click.option(
     "--ruler",
-    type=_Decimal(),
     nargs=2,
     metavar="STRIKER TARGET",
     help="How far two equal coins slide on after a head-on hit: gives restitution.",
@@ -235,10 +263,9 @@ def _measured_film(path: Path, disc: "FilmedDisc", slowed: float | None) -> "Fil
 @click.option("--save", type=FILE, metavar="FILE", help="Write a surface file.")
 @click.option(
     "--like",
-    default="wood",
-    show_default=True,
     metavar="SURFACE",
-    help="Gives the saved surface its look and any figure that was not measured.",
+    help="Gives the saved surface its look and any figure that was not measured.  "
+    "[default: the surface already in the --save file, or wood]",
 )
 @click.option(
     "--plot",
@@ -257,9 +284,9 @@ def command(
     fps: float | None,
     pixel: float | None,
     tilt: float | None,
-    ruler: tuple[float, float] | None,
+    ruler: tuple[str, str] | None,
     save: Path | None,
-    like: str,
+    like: str | None,
     plot: Path | None,
     as_json: bool,
 ) -> None:
@@ -271,10 +298,12 @@ def command(
     A TRACK is a table of position against time, from a video tracker, a spreadsheet or
     `simulate --trace`.
     """
+    from sandbox.camera.extra import require_camera
     from sandbox.camera.film.measuring import is_film
-    from sandbox.files.surfaces import load_surface, save_surface
+    from sandbox.cli.surfaces import base_surface, save_measured
+    from sandbox.files.tracks.copies import distinct_files, without_copies
     from sandbox.files.tracks.reading import read_track_file
-    from sandbox.physics.calibration.calibrate import calibrate, require_slowing_factor
+    from sandbox.physics.calibration.calibrate import combined, fit_each, require_slowing_factor
 
     if not tracks and tilt is None and ruler is None:
         raise InputError("give a FILM or a TRACK, or --tilt DEGREES or --ruler STRIKER TARGET")
@@ -284,31 +313,40 @@ def command(
             raise InputError("--plot draws the fit to a FILM or a TRACK, so it needs one")
     with naming("--tilt"):
         static_friction = None if tilt is None else by_hand.static_friction_from_tilt(tilt)
+    lengths = None if ruler is None else read_ruler(*ruler)
     with naming("--ruler"):
-        restitution = None if ruler is None else by_hand.restitution_from_ruler(*ruler)
-    with naming("--like"):
-        base = load_surface(like)
+        restitution = None if lengths is None else by_hand.restitution_from_ruler(*lengths)
+    base = base_surface(save, like)
     if slowed is not None:
         with naming("--slowed"):
             require_slowing_factor(slowed)
     require_outputs(save, plot, inputs=tracks)
     if photo := next(filter(is_photo, tracks), None):
         raise InputError(f"{photo}: this is a picture. Give it to scan, or give calibrate a film")
+    distinct, remarks = distinct_files(tracks)
+    tracks = tuple(distinct)
     film_paths = [path for path in tracks if is_film(path)]
     if film_paths and fps is not None and len(film_paths) == len(tracks):
         raise InputError("a film holds its own times, so --fps is for tracks. Use --slowed N")
     if film_paths and pixel is not None and len(film_paths) == len(tracks):
         raise InputError("a film takes its scale from --coin, so --pixel is for tracks")
     disc = _disc(coin, diameter, film_paths[0]) if film_paths else None
-    files = [
-        read_track_file(path, unit=unit, time_unit=time_unit, fps=fps, pixel=pixel)
-        for path in tracks
-        if path not in film_paths
-    ]
-    films = tuple(_measured_film(path, disc, slowed) for path in film_paths if disc)
-    fits = [film.fit for film in films if film.fit]
-    fit = calibrate(files, slowed=slowed, films=fits) if files or fits else None
-    measured = Measurements(fit, static_friction, restitution, films)
+    read_track = partial(read_track_file, unit=unit, time_unit=time_unit, fps=fps, pixel=pixel)
+    files, refused = _read_each([path for path in tracks if path not in film_paths], read_track)
+    films: list[FilmMeasurement] = []
+    if disc:
+        require_camera()  # before any bar, since installing it prints
+        films, unread = _read_each(film_paths, partial(_measured_film, disc=disc, slowed=slowed))
+        refused += unread
+    fits, unfitted = fit_each(without_copies(files), slowed)
+    fits, refused = fits + [film.fit for film in films if film.fit], refused + unfitted
+    if refused and not fits and not films:
+        raise InputError("\n".join(dict.fromkeys(reason for _, reason in refused)))
+    fit = combined(fits, refused) if fits else None
+    refused = list(fit.refused) if fit else refused
+    # A film whose friction was left out may show another table or another coin.
+    films = [film for film in films if film.file not in dict(refused)]
+    measured = Measurements(fit, static_friction, restitution, tuple(films), tuple(refused))
 
     if save:
         surface = by_hand.measured_surface(
@@ -320,7 +358,7 @@ def command(
             restitution_filmed=restitution is None,
             suspect=bool(fit and fit.suspect),
         )
-        save_surface(surface, save)
+        remarks += save_measured(surface, save)
     if plot:
         from sandbox.art.plots import fit_picture
 
@@ -331,5 +369,5 @@ def command(
     else:
         tell_measurements(measured)
         tell_written(save, plot)
-    for note in measured.notes:
+    for note in (*measured.notes, *remarks):
         warn(note)

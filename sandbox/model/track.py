@@ -1,10 +1,12 @@
 """Filmed motion, and the friction that was fitted to it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.model.student import Z_CRITICAL
 from sandbox.model.table import Contact
 from sandbox.model.trace import Floats
 
@@ -50,6 +52,8 @@ class FrictionEstimate:
     """A sliding friction with its standard error, degrees of freedom and 95% interval.
 
     `shared` is the part of the error that more slides would not shrink, such as that of a scale.
+    The friction changes by `variation` along a slide, and by `spread` from slide to slide. Each
+    is a root mean square, as a share of the friction, and is 0 if noise would explain it.
     """
 
     friction: float
@@ -57,6 +61,28 @@ class FrictionEstimate:
     freedom: float
     interval: tuple[float, float]
     shared: float = 0.0
+    variation: float = 0.0
+    spread: float = 0.0
+
+    @property
+    def unevenness(self) -> float:
+        """How much the friction varies in all."""
+        return math.hypot(self.variation, self.spread)
+
+
+@dataclass(frozen=True, slots=True)
+class Restitution:
+    """From a number of filmed `hits`, with its standard error."""
+
+    value: float
+    error: float
+    hits: int = 1
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% interval."""
+        reach = Z_CRITICAL * self.error
+        return max(self.value - reach, 0.0), min(self.value + reach, 1.0)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -104,7 +130,10 @@ class FittedFile:
 class Calibration:
     """The friction of all slides together, with its 95% interval.
 
-    `suspect` says that a file reads so low that it may be slow motion.
+    `suspect` says that it is not to be saved as measured: a file reads so low or so high that its
+    speed may be wrong, or the friction rises too far with speed for one figure to stand for it.
+    `unevenness` is how much the friction varies, as a share of itself. `refused` holds a file's
+    name and the message for each file that was left out.
     """
 
     friction: float
@@ -112,3 +141,5 @@ class Calibration:
     tracks: tuple[FittedFile, ...]
     notes: tuple[str, ...] = ()
     suspect: bool = False
+    unevenness: float = 0.0
+    refused: tuple[tuple[str, str], ...] = ()

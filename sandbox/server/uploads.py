@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from sandbox.camera.extra import has_camera
 from sandbox.camera.film.discs import FilmedDisc
+from sandbox.camera.film.errors import for_a_form
 from sandbox.camera.film.measuring import FilmCancelledError, is_film, measure_film
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.language import Language
@@ -44,6 +45,15 @@ async def within(
         if most < 0:
             raise error
         yield piece
+
+
+@contextmanager
+def _on_disk() -> Iterator[None]:
+    """Only a failure to store an upload means that the server is full."""
+    try:
+        yield
+    except OSError:
+        raise RefusedError("full") from None
 
 
 @dataclass
@@ -108,13 +118,13 @@ class Uploads:
             raise RefusedError("busy")
         self._under_way += 1
         try:
-            # On Windows, a virus scanner or a reader that was cancelled may still hold the file.
-            with tempfile.TemporaryDirectory(
-                prefix="coin-clusters-", ignore_cleanup_errors=True
-            ) as folder:
-                yield Path(folder) / "upload"
-        except OSError:
-            raise RefusedError("full") from None
+            with _on_disk():
+                # On Windows, a virus scanner or a cancelled reader may still hold the file.
+                folder = tempfile.TemporaryDirectory(
+                    prefix="coin-clusters-", ignore_cleanup_errors=True
+                )
+            with folder:
+                yield Path(folder.name) / "upload"
         finally:
             self._under_way -= 1
 
@@ -123,13 +133,14 @@ class Uploads:
         too_large = RefusedError("file_too_large", limit=f"{most / MB:g}")
         if size > most:
             raise too_large
-        try:
-            async with asyncio.timeout(self._limits.upload_seconds):
-                with path.open("wb") as file:
-                    async for piece in within(body, most, too_large):
-                        await self._pools.disk.run(partial(file.write, piece))
-        except TimeoutError:
-            raise RefusedError("too_slow") from None
+        with _on_disk():
+            try:
+                async with asyncio.timeout(self._limits.upload_seconds):
+                    with path.open("wb") as file:
+                        async for piece in within(body, most, too_large):
+                            await self._pools.disk.run(partial(file.write, piece))
+            except TimeoutError:
+                raise RefusedError("too_slow") from None
 
     def _measured(
         self, say: Language, path: Path, disc: FilmedDisc, slowed: float | None
@@ -148,16 +159,12 @@ class Uploads:
             raise RefusedError("film_too_long") from None
         frame = found.picture.convert("RGB")
         frame.thumbnail((_MOST_FILM_PICTURE, _MOST_FILM_PICTURE))
-        warnings = [
-            say("film_sheet.slow_motion") if each.name == "slow_motion" else say.message(each)
-            for each in found.warnings
-        ]
+        hit = found.restitution
         return FilmView(
             _rounded(found.friction),
-            found.interval
-            and (round(float(found.interval[0]), 3), round(float(found.interval[1]), 3)),
-            _rounded(found.restitution),
-            warnings,
+            _rounded_ends(found.interval),
+            _rounded(hit.value if hit else None),
+            [say.message(for_a_form(each)) for each in found.warnings],
             bool(found.suspect),
             "data:image/jpeg;base64," + base64.b64encode(encoded(frame, "JPEG")).decode(),
         )
@@ -165,6 +172,10 @@ class Uploads:
 
 def _rounded(figure: float | None) -> float | None:
     return None if figure is None else round(float(figure), 3)
+
+
+def _rounded_ends(interval: tuple[float, float] | None) -> tuple[float, float] | None:
+    return interval and (round(float(interval[0]), 3), round(float(interval[1]), 3))
 
 
 def _scanned(path: Path) -> _Corrected:

@@ -27,9 +27,9 @@ def test_json(slide):
 
 
 def test_for_a_person(slide):
-    result = run("calibrate", slide, slide, "--tilt", "16,7", "--ruler", 1, 81)
+    result = run("calibrate", slide, "--tilt", "16,7", "--ruler", 1, 81)
     assert (result.status, result.err) == (0, "")
-    for words in ("Sliding friction 0.250", "2 slides", "Static friction 0.300", "tion 0.800"):
+    for words in ("Sliding friction 0.250", "1 slide", "Static friction 0.300", "tion 0.800"):
         assert words in result.out
 
 
@@ -65,10 +65,10 @@ def test_a_refusal_counts_the_rows_and_writes_nothing(tmp_path):
         ((), "TRACK"),
         (("absent.csv",), "no such file"),
         (("--tilt", 90), "--tilt"),
-        (("--tilt", "steep"), "not a number"),
+        (("--tilt", "steep"), "must be a number"),
         (("--ruler", 9, 1), "--ruler"),
         (("--tilt", 20, "--plot", "fit.png"), "--plot"),
-        (("absent.csv", "--fps", "nan"), "frame rate"),
+        (("absent.csv", "--fps", 0), "frame rate"),
     ],
 )
 def test_bad_arguments(arguments, words):
@@ -174,3 +174,26 @@ def test_a_slippery_table_can_be_confirmed(tmp_path):
 
 def test_motion_too_slow_for_any_table_names_the_option(tmp_path):
     assert "--slowed N" in run("calibrate", slowed_track(tmp_path, 8)).refusal
+
+
+def test_the_rulers_lengths_are_converted():
+    assert run("calibrate", "--ruler", "0,04m", "36 cm", "--json").json["restitution"] == 0.5
+    assert "only one length has a unit" in run("calibrate", "--ruler", "4cm", 36).refusal
+    assert 'cannot be in "cm"' in run("calibrate", "--tilt", "17cm").refusal
+
+
+def test_a_track_given_again_counts_once(slide, tmp_path):
+    copy = saved(tmp_path, PLAIN.replace("\n", "\r\n"), name="copy.csv")
+    once, again = (run("calibrate", *f, "--json").json for f in ([slide], [slide, slide, copy]))
+    assert (again["interval"], len(again["tracks"])) == (once["interval"], 1)
+
+
+@pytest.mark.parametrize("like", [(), ("--like", "glass")])
+def test_saving_again_keeps_what_was_measured(slide, tmp_path, like):
+    path = tmp_path / "desk.toml"
+    for measuring in (["--ruler", 40, 360], [slide], ["--tilt", 45, *like]):
+        assert run("calibrate", *measuring, "--save", path).status == 0
+    desk = load_surface(path)
+    assert (desk.standing, desk.look) == ("measured", "glass" if like else "wood")
+    figures = desk.friction, desk.static_friction, desk.restitution
+    assert figures == pytest.approx((FRICTION, 1, 0.5), abs=0.002)

@@ -1,9 +1,18 @@
 """Photos and films, made by the tests' own renderers."""
 
+import asyncio
+import errno
+
 import msgspec
 import pytest
 
+from sandbox.camera.film.discs import FilmedDisc
+from sandbox.files.language import Language
 from sandbox.server import messages as m
+from sandbox.server.limits import ServerLimits
+from sandbox.server.refusals import RefusedError
+from sandbox.server.uploads import Uploads
+from sandbox.server.workers import ThreadPools
 from support import films
 from support.photos import row_of_three
 from support.serving import http, running_server
@@ -85,3 +94,19 @@ def test_uploads_are_limited_in_size_even_with_none_declared_and_in_number(tmp_p
             assert http.post(f"{server.url}api/photos", content=content).status_code == 413
     with running_server(tmp_path, uploads=0) as server:
         assert http.post(f"{server.url}api/photos", content=b"x").json()["reason"] == "busy"
+
+
+@pytest.mark.parametrize(
+    ("failing", "full"), [("tempfile.TemporaryDirectory", True), ("measure_film", False)]
+)
+def test_only_a_failure_to_store_an_upload_means_full(monkeypatch, failing, full):
+    def fail(*_, **__):
+        raise OSError(errno.ENOSPC if full else errno.ENOTSUP, "refused")
+
+    async def body():
+        yield b"\0\0\0\x18ftypisom"
+
+    monkeypatch.setattr(f"sandbox.server.uploads.{failing}", fail)
+    uploads = Uploads(ServerLimits(), ThreadPools(ServerLimits(), lambda: None))
+    with pytest.raises(RefusedError if full else OSError):
+        asyncio.run(uploads.measure(Language("en"), body(), 12, FilmedDisc(20), None))

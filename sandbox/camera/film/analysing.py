@@ -1,4 +1,4 @@
-"""One pass through a film, which measures each slide and collision as its coin comes to rest."""
+"""One pass through a film, which measures each slide and hit once its coin has stopped or gone."""
 
 import math
 from contextlib import suppress
@@ -7,15 +7,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from sandbox.camera.film import collision
-from sandbox.camera.film.arrivals import Arrival, ArrivalDetector, frame_before
+from sandbox.camera.film.arrivals import ArrivalDetector, RoundPatch, frame_before
 from sandbox.camera.film.card import possible_cards
 from sandbox.camera.film.decoding import DecodedFrame, Footage
+from sandbox.camera.film.departure import Departure, stay
 from sandbox.camera.film.discs import FilmedDisc
-from sandbox.camera.film.outlines import RimOutline, find_outline, top_face
+from sandbox.camera.film.hits import Hit, HitFinder
+from sandbox.camera.film.matching import TrackPoint
+from sandbox.camera.film.outlines import RimOutline, find_outline, find_rough_outline, top_face
 from sandbox.camera.film.slides import FilmedSlide, filmed_slide
-from sandbox.camera.film.stabilising import Moment, Stabiliser
-from sandbox.camera.film.tracking import CoinTracker, TrackPoint
+from sandbox.camera.film.stabilising import AlignedFrames, Moment, StabilisedFrame, Stabiliser
+from sandbox.camera.film.tracking import CoinTracker
 from sandbox.camera.film.viewpoint import Viewpoint, find_viewpoint, with_walls_judged
 from sandbox.camera.pixels import Pixels, inverse, lengths, mapped, rescaling
 from sandbox.model.trace import Floats
@@ -27,15 +29,17 @@ _MOST_GROWTH = 2.6  # of one coin's size between two places in the picture
 _OTHER_COIN = 300.0  # of chi-squared: no viewpoint makes the two outlines one coin
 _CARD_MISFIT = 40.0  # of chi-squared: a playing card, 12% squarer, adds far more
 _MOST_CARD_MISS = 0.16  # between the coin's size by the card, and by its name
-_EQUAL_SIZE = 0.07
 _HAND_MOVES = 0.06  # s
-_SAME_HIT = 3.0  # s between the rests of two coins, at most
+_WAIT_SECONDS, _WAIT_FRAMES = 1.0, 64  # for a coin that has gone to turn up at rest
+_LONGEST_SLIDE = 0.8  # s in which a real slide loses much of its speed
+_SAME_MOMENT = 0.1  # s
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _RestingCoin:
-    """A coin at rest in a sharp `picture`, and the map from its pixels to those of a later one."""
+    """A coin at rest in a `frame`, whose sharp pixels `onwards` maps to those of a later one."""
 
+    frame: StabilisedFrame
     picture: Pixels
     outline: RimOutline
     onwards: Floats
@@ -43,25 +47,45 @@ class _RestingCoin:
 
 @dataclass(eq=False)
 class Movement:
-    """A coin that came to rest by `frame`, in whose sharp pixels all places are.
+    """A coin that came to rest at `end`, or left `start`, or both, by `frame`.
 
-    `trail` is its rough path, backwards as far as the time `launch`. No picture is kept here.
+    All places are in that frame's sharp pixels. `trail` is its rough path, backwards, at `times`.
+    It `left` its start at that time, perhaps by a `hit`. No picture is kept here.
     """
 
     frame: Moment
-    end: RimOutline
+    end: RimOutline | None
     trail: Floats
-    launch: float
+    times: Floats
     start: RimOutline | None = None
+    left: float | None = None
     view: Viewpoint | None = None
     card: Floats | None = None
     slide: FilmedSlide | None = None
     refusal: str | None = None
-    unequal: bool = False
+    hit: Hit | None = None
 
     @property
     def travel(self) -> float:
         return math.dist(self.trail[0], self.trail[-1])
+
+    @property
+    def rims(self) -> list[RimOutline]:
+        return [rim for rim in (self.end, self.start) if rim]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Vacancy:
+    """A coin lay in the frame `lay_in` and was gone in `left`, as the film's `count`th showed.
+
+    The `patch` is in the pixels of that latest frame, which was `noticed`.
+    """
+
+    noticed: Moment
+    count: int
+    patch: RoundPatch
+    lay_in: StabilisedFrame
+    left: StabilisedFrame
 
 
 class FilmAnalyser:
@@ -72,11 +96,10 @@ class FilmAnalyser:
         self._stabiliser, self._detector = Stabiliser(), ArrivalDetector()
         self._enlarge = rescaling(footage.small_size, footage.sharp_size)
         self._reduce = inverse(self._enlarge)
-        self._recent: list[tuple[Movement, CoinTracker]] = []
         self._latest: tuple[Movement, CoinTracker, list[TrackPoint]] | None = None
         self._card: tuple[Moment, Floats] | None = None
+        self._vacancies: list[_Vacancy] = []
         self.movements: list[Movement] = []
-        self.restitutions: list[float] = []
         self.shown: tuple[Movement, Pixels] | None = None
         self.frames = self.unlocked = 0
 
@@ -102,6 +125,28 @@ class FilmAnalyser:
             if picture is not None and self._find_card(movement, picture, now):
                 self._fit(*self._latest)
 
+    def is_striker(self, movement: Movement) -> bool:
+        """Whether this is the way of a coin into a hit, or out of it."""
+        for other in self.movements:
+            if other is movement:
+                continue
+            # At a square hit, either coin's trail may run on along the other's.
+            struck_later = movement.left and other.left and movement.left > other.left
+            if other.hit and not (movement.hit and struck_later):
+                places = mapped(self._enlarge, other.hit.places)
+                if self._shared(movement, other, other.hit.times, places):
+                    return True
+            ran_on = not movement.end and not struck_later
+            if ran_on and self._shared(movement, other, other.times, other.trail) > 2:
+                return True
+        return False
+
+    def _shared(self, movement: Movement, other: Movement, times: Floats, places: Floats) -> int:
+        """How many of these sightings, in the `other`'s pixels, are on the movement's trail."""
+        trail = mapped(self.between(movement.frame, other.frame), movement.trail)
+        near = lengths(trail[:, None] - places) < other.rims[0].radius
+        return int((near & (movement.times[:, None] == times)).sum())
+
     def between(self, frame: Moment, other: Moment) -> Floats:
         """The homography from one frame's sharp pixels to another's."""
         return np.asarray(self._enlarge @ frame.to(other) @ self._reduce)
@@ -109,104 +154,241 @@ class FilmAnalyser:
     def _look(self, *, last: bool) -> None:
         frames, picture = self._stabiliser.frames, None
         now = frames[-1]
-        self._recent = [each for each in self._recent if each[0].frame.time > now.time - _SAME_HIT]
-        for arrival in self._detector.look(frames, last=last):
+        for patch in self._detector.look(frames, last=last):
+            if patch.lay_in:
+                self._notice(patch, patch.lay_in)
+                continue
             picture = self._footage.sharp(now.stamp) if picture is None else picture
             if picture is None:
                 return
-            centre, radius = (
-                mapped(self._enlarge, arrival.centre),
-                arrival.radius * self._enlarge[0, 0],
-            )
+            centre, radius = mapped(self._enlarge, patch.centre), patch.radius * self._enlarge[0, 0]
             if end := find_outline(picture, centre, radius):
                 small = end.moved(self._reduce)
-                self._detector.remember(now, Arrival(small.centre, small.radius))
+                self._detector.remember(now, RoundPatch(small.centre, small.radius))
                 with suppress(np.linalg.LinAlgError):  # an outline that no viewpoint can explain
                     self._examine(picture, end)
+        for vacancy in list(self._vacancies):
+            waited = now.time > vacancy.noticed.time + _WAIT_SECONDS
+            if last or waited or self.frames > vacancy.count + _WAIT_FRAMES:
+                self._vacancies.remove(vacancy)
+                with suppress(np.linalg.LinAlgError):
+                    self._examine_vacancy(vacancy)
+
+    def _notice(self, patch: RoundPatch, seen_in: StabilisedFrame) -> None:
+        """Wait for a coin that lay here and has gone, unless that is known already."""
+        now = self._stabiliser.frames[-1]
+        for known in self._vacancies:
+            if (
+                math.dist(mapped(known.noticed.to(now), known.patch.centre), patch.centre)
+                < patch.radius
+            ):
+                return
+        film = AlignedFrames(self._stabiliser.frames)
+        if stayed := stay(film, TrackPoint(seen_in, patch.centre), patch.radius):
+            lay_in, left = (film.frames[index] for index in stayed)
+            self._vacancies.append(_Vacancy(now, self.frames, patch, lay_in, left))
+
+    def _movement(self, end: RimOutline | None, path: list[TrackPoint]) -> Movement:
+        now = self._stabiliser.frames[-1]
+        trail = mapped(self._enlarge, np.array([each.place for each in path]))
+        times = np.array([each.frame.time for each in path])
+        return Movement(Moment(now.time, now.to_first), end, trail, times)
+
+    def _keep(self, movement: Movement, picture: Pixels) -> None:
+        """In slow motion a coin seems to stop more than once, and the last time counts."""
+        if movement.start and movement.left is not None:
+            for other in self._from(movement.start.centre, movement.start.radius):
+                if other.left is not None and abs(other.left - movement.left) < _SAME_MOMENT:
+                    self.movements.remove(other)
+                    movement.hit = movement.hit or other.hit
+        self.movements.append(movement)
+        if (
+            self.shown is None
+            or self.shown[0] not in self.movements
+            or _prominence(movement) > _prominence(self.shown[0])
+        ):
+            self.shown = movement, picture
+
+    def _from(self, place: Floats, radius: float) -> list[Movement]:
+        """The movements that began at this place in the latest sharp frame."""
+        now = self._stabiliser.frames[-1]
+        return [
+            each
+            for each in self.movements
+            if each.start
+            and math.dist(mapped(self.between(each.frame, now), each.start.centre), place) < radius
+        ]
 
     def _examine(self, picture: Pixels, end: RimOutline) -> None:
-        frames = self._stabiliser.frames
-        tracker = CoinTracker(frames, end.moved(self._reduce))
+        """Follow a coin that has come to rest back to where it lay."""
+        tracker = CoinTracker(self._stabiliser.frames, end.moved(self._reduce))
         if tracker.held():
             return
         rough = tracker.rough_path()
-        trail = mapped(self._enlarge, np.array([each.place for each in rough]))
-        now = Moment(frames[-1].time, frames[-1].to_first)
-        movement = Movement(now, end, trail, rough[-1].frame.time)
-        if movement.travel > _LEAST_TRAVEL * end.radius:
-            self._measure(movement, tracker, rough, picture)
-            self.movements.append(movement)
-            if self.shown is None or _prominence(movement) > _prominence(self.shown[0]):
-                self.shown = movement, picture
-        self._recent = [each for each in self._recent if each[1].lies_in(frames[-1])]
-        for other in self._recent:
-            if self._collide((movement, tracker), other[0]) or self._collide(other, movement):
-                self._recent.remove(other)
-                return
-        striker = self._in_its_place(movement, tracker, picture)
-        if not (striker and self._collide((movement, tracker), striker)):
-            self._recent.append((movement, tracker))
+        movement = self._movement(end, rough)
+        if movement.travel <= _LEAST_TRAVEL * end.radius:
+            return
+        start = self._start_of(end, tracker, rough)
+        resting = [_RestingCoin(rough[0].frame, picture, end, np.eye(3)), *filter(None, [start])]
+        movement.view, outlines = self._viewpoint(resting)
+        movement.end, movement.start = outlines[0], outlines[1] if len(outlines) > 1 else None
+        self._look_for_card(movement, picture)
+        if start and movement.start:
+            self._follow_from_start(movement, tracker.film, start.frame)
+        self._fit(movement, tracker, rough)
+        self._latest = movement, tracker, rough
+        self._keep(movement, picture)
 
-    def _in_its_place(
-        self, moved: Movement, tracker: CoinTracker, picture: Pixels
-    ) -> Movement | None:
-        """A coin that now lies over where this one began. Little changes there as it arrives."""
-        if not (moved.start and moved.view):
-            return None
-        now, start = self._stabiliser.frames[-1], moved.start
-        line = start.centre + np.outer((-1.5, 1.5), start.axes[:, 0])
-        for place, radius in tracker.likely_places(now, *mapped(self._reduce, line)):
-            found = find_outline(
-                picture, mapped(self._enlarge, place), radius * self._enlarge[0, 0]
-            )
-            if found and tracker.rests(small := found.moved(self._reduce)):
-                trail = np.array([found.centre, start.centre])
-                if math.dist(*mapped(moved.view.to_table, trail)) < 0.95 * self.disc.diameter:
-                    self._detector.remember(now, Arrival(small.centre, small.radius))
-                    return Movement(moved.frame, found, trail, moved.launch)
-        return None
-
-    def _measure(
-        self, movement: Movement, tracker: CoinTracker, rough: list[TrackPoint], picture: Pixels
+    def _follow_from_start(
+        self, movement: Movement, film: AlignedFrames, frame: StabilisedFrame
     ) -> None:
+        """To find what set it off. The `frame` shows it at its start."""
+        assert movement.start and movement.end
+        start = movement.start.moved(self._reduce)
+        rest = TrackPoint(frame, start.centre)
+        if not (stayed := stay(film, rest, start.radius)):
+            return
+        departure = Departure(film, rest, start.radius, stayed[1])
+        path = departure.path()
+        if path and self._goes_elsewhere(path, movement.start, movement.end):
+            # That start is the place of a coin which this one struck.
+            movement.start = None
+            self._notice(RoundPatch(start.centre, start.radius), frame)
+        else:
+            self._find_hit(movement, departure, path)
+
+    def _goes_elsewhere(self, path: list[TrackPoint], start: RimOutline, end: RimOutline) -> bool:
+        last, slid = mapped(self._enlarge, path[-1].place) - start.centre, end.centre - start.centre
+        nearest = slid * np.clip(last @ slid / (slid @ slid), 0, 1)
+        return math.dist(last, nearest) > 2 * end.radius
+
+    def _examine_vacancy(self, vacancy: _Vacancy) -> None:
+        """Follow a coin forwards, if it has not come to rest at the end of a straight slide."""
+        film, frame = AlignedFrames(self._stabiliser.frames), vacancy.lay_in
+        now, scale = film.frames[-1], self._enlarge[0, 0]
+        place, radius = mapped(vacancy.noticed.to(now), vacancy.patch.centre), vacancy.patch.radius
+        known = self._from(mapped(self._enlarge, place), radius * scale)
+        if vacancy.left not in film.frames[1:] or any(
+            each.frame.time > frame.time for each in known
+        ):
+            return
+        place_then = mapped(now.to(frame), place)
+        if not (rough := find_rough_outline(frame.colours(), place_then, radius)):
+            return
+        if (before := self._footage.sharp(frame.stamp)) is None:
+            return
+        rough, onwards = rough.moved(self._enlarge), self.between(frame, now)
+        outline = find_outline(before, rough.centre, rough.radius) or rough
+        small = outline.moved(self._reduce @ onwards)
+        left = film.frames.index(vacancy.left)
+        departure = Departure(film, TrackPoint(frame, small.centre), small.radius, left)
+        path = departure.path()
+        if not path or math.dist(path[-1].place, place) <= _LEAST_TRAVEL * radius:
+            return
+        if (picture := self._footage.sharp(now.stamp)) is None:
+            return
+        movement = self._movement(None, path[::-1])
+        view, (movement.start,) = self._viewpoint([_RestingCoin(frame, before, outline, onwards)])
+        movement.view = self._with_other_coins(view, movement.start, frame.time)
+        self._look_for_card(movement, picture)
+        departure.rest = TrackPoint(frame, mapped(self._reduce, movement.start.centre))
+        self._find_hit(movement, departure, path)
+        self._fit_departure(movement, departure, path)
+        self._keep(movement, picture)
+
+    def _find_hit(self, movement: Movement, departure: Departure, path: list[TrackPoint]) -> None:
+        view, start = movement.view, movement.start
+        assert view and start
+        movement.left = departure.film.frames[departure.left].time
+        diameter = 2 * start.moved(view.to_table).radius
+
+        def rim_size(point: TrackPoint) -> float | None:
+            picture, onwards = (
+                self._footage.sharp(point.frame.stamp),
+                self.between(point.frame, movement.frame),
+            )
+            centre = mapped(inverse(onwards) @ self._enlarge, point.place)
+            rim = None if picture is None else find_outline(picture, centre, start.radius)
+            return 2 * rim.moved(view.to_table @ onwards).radius if rim else None
+
+        to_table, interval = view.to_table @ self._enlarge, self._footage.interval
+        finder = HitFinder(departure, path, to_table, diameter, interval, rim_size)
+        movement.hit = finder.find([each @ self._enlarge for each in view.doubts])
+
+    def _viewpoint(self, resting: list[_RestingCoin]) -> tuple[Viewpoint, list[RimOutline]]:
+        """With the outlines of the coins' tops, less a second that proves to be another coin."""
         size, disc = self._footage.sharp_size, self.disc
-        resting = [_RestingCoin(picture, movement.end, np.eye(3))]
-        resting += filter(None, [self._start_of(movement, tracker, rough)])
         view = find_viewpoint(size, disc, [each.outline.moved(each.onwards) for each in resting])
         if view.misfit > _OTHER_COIN and len(resting) > 1:
-            resting, view = resting[:1], find_viewpoint(size, disc, [movement.end])
+            return self._viewpoint(resting[:1])
         outlines = []
         for each in resting:
             wall = view.wall(each.outline.moved(each.onwards), disc)
             outlines.append(top_face(each.picture, each.outline, wall).moved(each.onwards))
-        view, outlines = with_walls_judged(size, disc, outlines, view)
-        movement.view, movement.end = view, outlines[0]
-        movement.start = outlines[1] if len(outlines) > 1 else None
+        return with_walls_judged(size, disc, outlines, view)
+
+    def _with_other_coins(self, view: Viewpoint, rim: RimOutline, since: float) -> Viewpoint:
+        """One rim shows little of the perspective, and the striker's may show more."""
+        now, rims = self._stabiliser.frames[-1], [rim]
+        for other in self.movements:
+            if other.frame.time > since:
+                rims += [each.moved(self.between(other.frame, now)) for each in other.rims]
+        if len(rims) == 1:
+            return view
+        joint = find_viewpoint(self._footage.sharp_size, self.disc, rims)
+        return joint if joint.misfit < view.misfit + _CARD_MISFIT * len(rims) else view
+
+    def _look_for_card(self, movement: Movement, picture: Pixels) -> None:
         if self._card:
             self._try_card(
                 movement, mapped(self.between(self._card[0], movement.frame), self._card[1])
             )
         if movement.card is None:
             self._find_card(movement, picture, movement.frame)
-        self._fit(movement, tracker, rough)
-        self._latest = movement, tracker, rough
 
     def _fit(self, movement: Movement, tracker: CoinTracker, rough: list[TrackPoint]) -> None:
-        view, disc = movement.view, self.disc
-        assert view
-        to_table = view.to_table @ self._enlarge
-        end = movement.end.moved(self._reduce)
-        tracked = tracker.exact_path(rough, end.centre, to_table, disc.diameter / 2)
+        assert movement.view and movement.end
+        to_table = movement.view.to_table @ self._enlarge
+        end = mapped(self._reduce, movement.end.centre)
+        tracked = tracker.exact_path(rough, end, to_table, self.disc.diameter / 2)
+        self._fit_slide(movement, tracked, rough[0].frame)
+
+    def _fit_departure(
+        self, movement: Movement, departure: Departure, path: list[TrackPoint]
+    ) -> None:
+        assert movement.view
+        to_table, last = movement.view.to_table @ self._enlarge, departure.film.frames[-1]
+        tracked = departure.exact_path(path, to_table, self.disc.diameter / 2)
+        self._fit_slide(movement, tracked[::-1], last)
+        if movement.refusal not in ("short", "constant", "stopped"):
+            return
+        # Only the first part of the slide was seen, and the cause is why that was.
+        if path[-1].frame.time - path[0].frame.time > _LONGEST_SLIDE:
+            movement.refusal = "slow"
+        elif not departure.in_view(path[-1], 2 * math.dist(path[-1].place, path[-2].place)):
+            movement.refusal = "leaves"
+        elif path[-1].frame is last:
+            movement.refusal = "unfinished"
+
+    def _fit_slide(
+        self, movement: Movement, tracked: list[TrackPoint], latest: StabilisedFrame
+    ) -> None:
+        assert movement.view
         if movement.start:
             # A frame that was open as the coin set off shows no single place.
-            start = mapped(self._reduce, movement.start.centre)
-            tracked = [each for each in tracked if math.dist(each.place, start) > 0.8 * end.radius]
+            start = movement.start.moved(self._reduce)
+            clear = 0.8 * start.radius
+            tracked = [each for each in tracked if math.dist(each.place, start.centre) > clear]
         try:
-            movement.slide = filmed_slide(
-                tracked, rough[0].frame, self._enlarge, view, self._footage.interval
+            slide = filmed_slide(
+                tracked, latest, self._enlarge, movement.view, self._footage.interval
             )
         except NoSlideError as reason:
             movement.slide, movement.refusal = None, reason.cause
+            return
+        # The last few millimetres of a slide tell of its spin, and little of the table.
+        brief = slide.fitted.length < _LEAST_TRAVEL * self.disc.diameter / 2
+        movement.slide, movement.refusal = (None, "short") if brief else (slide, None)
 
     def _find_card(self, movement: Movement, picture: Pixels, moment: Moment) -> bool:
         assert movement.view
@@ -217,9 +399,9 @@ class FilmAnalyser:
     def _try_card(self, movement: Movement, card: Floats) -> bool:
         """Take these corners for a card if they have its shape in the coin's own perspective."""
         assert movement.view
-        outlines = list(filter(None, (movement.end, movement.start)))
+        outlines = movement.rims
         fit = find_viewpoint(self._footage.sharp_size, self.disc, outlines, card, movement.view)
-        size = 2 * movement.end.moved(fit.to_table).radius / self.disc.diameter
+        size = 2 * outlines[0].moved(fit.to_table).radius / self.disc.diameter
         if fit.misfit > movement.view.misfit + _CARD_MISFIT or abs(size - 1) > _MOST_CARD_MISS:
             return False
         movement.card, movement.view = card, fit
@@ -227,10 +409,10 @@ class FilmAnalyser:
         return True
 
     def _start_of(
-        self, movement: Movement, tracker: CoinTracker, path: list[TrackPoint]
+        self, end: RimOutline, tracker: CoinTracker, path: list[TrackPoint]
     ) -> _RestingCoin | None:
         """The same coin, lying still before its slide."""
-        radius = movement.end.radius / self._enlarge[0, 0]
+        now, radius = path[0].frame, end.radius / self._enlarge[0, 0]
         way = (path[-1].place - path[0].place) / math.dist(path[-1].place, path[0].place)
         step = max(math.dist(one.place, other.place) for one, other in pairwise(path[-4:]))
         ends = (
@@ -238,89 +420,25 @@ class FilmAnalyser:
             path[-1].place + (2 * step + 3 * radius) * way,
         )
         launch = path[-1].frame.time - 2 * (path[-2].frame.time - path[-1].frame.time)
-        times = [launch - share * (movement.frame.time - launch) for share in _BEFORE_LAUNCH]
-        return self._lying(movement, tracker, ends, times)
-
-    def _lying(
-        self,
-        movement: Movement,
-        tracker: CoinTracker,
-        ends: tuple[Floats, Floats],
-        times: list[float],
-    ) -> _RestingCoin | None:
-        """A coin like this one, between these `ends` at one of these times, that has since gone."""
+        times = [launch - share * (now.time - launch) for share in _BEFORE_LAUNCH]
         best = None
         for frame in dict.fromkeys(frame_before(self._stabiliser.frames, time) for time in times):
             picture = self._footage.sharp(frame.stamp)
             if picture is None:
                 continue
-            onwards = self.between(frame, movement.frame)
+            onwards = self.between(frame, now)
             places = tracker.likely_places(frame, *ends)
             for place, radius in places + [(at, 0.78 * size) for at, size in places[:1]]:
                 centre = mapped(inverse(onwards) @ self._enlarge, place)
                 found = find_outline(picture, centre, radius * self._enlarge[0, 0])
                 if not found or (best and found.share <= best.outline.share):
                     continue
-                alike = 1 / _MOST_GROWTH < found.radius / movement.end.radius < _MOST_GROWTH
+                alike = 1 / _MOST_GROWTH < found.radius / end.radius < _MOST_GROWTH
                 if alike and tracker.lay_still(frame, found.moved(self._reduce @ onwards)):
-                    best = _RestingCoin(picture, found, onwards)
+                    best = _RestingCoin(frame, picture, found, onwards)
                     if found.share > 0.8:
                         return best
         return best
-
-    def _collide(self, struck: tuple[Movement, CoinTracker], striker: Movement) -> bool:
-        """Record the restitution, if `striker` is what set the other coin off."""
-        target, tracker = struck
-        if not (target.start and target.view):
-            return False
-        launch, diameter = target.launch, self.disc.diameter
-        if not launch < striker.frame.time < launch + 3 * (target.frame.time - launch):
-            return False
-        other = striker.end.moved(self.between(striker.frame, target.frame))
-        to_table = target.view.to_table
-        sizes = [each.moved(to_table).radius for each in (other, target.end)]
-        start, end, rest = mapped(
-            to_table, np.array([target.start.centre, target.end.centre, other.centre])
-        )
-        if (
-            collision.restitution(start, end, rest, diameter, None) is None
-            or math.dist(end, rest) < 0.9 * diameter
-        ):
-            return False
-        hit, way = collision.approach(start, end, rest, diameter)
-        if not self._came_from(striker, target, hit):
-            return False
-        if abs(sizes[0] / sizes[1] - 1) > _EQUAL_SIZE:
-            target.unequal = True
-            return False
-        far, near = mapped(
-            self._reduce @ inverse(to_table), hit - np.array([[10], [0.5]]) * diameter * way
-        )
-        lasts = target.frame.time - launch
-        origin = self._lying(
-            target, tracker, (near, far), [launch - share * lasts for share in (0.7, 1.4)]
-        )
-        outlines = [target.end, target.start, other]
-        if origin:
-            outlines.append(origin.outline.moved(origin.onwards))
-        view = find_viewpoint(
-            self._footage.sharp_size, self.disc, outlines, target.card, target.view
-        )
-        if view.misfit > target.view.misfit + _OTHER_COIN:
-            outlines, view = outlines[:3], target.view
-        end, start, rest, *began = mapped(
-            view.to_table, np.array([each.centre for each in outlines])
-        )
-        found = collision.restitution(start, end, rest, diameter, began[0] if began else None)
-        if found is not None:
-            self.restitutions.append(found)
-        return found is not None
-
-    def _came_from(self, striker: Movement, target: Movement, hit: Floats) -> bool:
-        """Whether the striker lies by the place of the hit, or was seen to slide from there."""
-        assert target.view
-        to_table = target.view.to_table @ self.between(striker.frame, target.frame)
-        return bool(lengths(mapped(to_table, striker.trail) - hit).min() < 1.5 * self.disc.diameter)
 
 
 def _prominence(movement: Movement) -> tuple[bool, bool, float]:

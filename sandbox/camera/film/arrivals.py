@@ -1,8 +1,8 @@
-"""Noticing that something round has come to rest where there was only table."""
+"""Noticing that something round has come to rest where there was only table, or has gone."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -23,26 +23,29 @@ _MOST_SURROUND = 0.3  # of a ring about the patch that may have changed too
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Arrival:
-    """A round patch in the latest reduced frame."""
+class RoundPatch:
+    """A round patch in the latest reduced frame. If it has gone, `lay_in` still showed it."""
 
     centre: Floats
     radius: float
+    lay_in: StabilisedFrame | None = None
 
 
 class ArrivalDetector:
-    """Compares the latest frame with earlier ones, and reports each round patch that is new."""
+    """Compares the latest frame with earlier ones, and reports each round patch that differs."""
 
     def __init__(self) -> None:
         self.saw_motion = False
         self._looks, self._looked = 0, -math.inf
-        self._known: list[tuple[StabilisedFrame, Arrival]] = []
+        self._known: list[tuple[StabilisedFrame, RoundPatch]] = []
 
-    def remember(self, frame: StabilisedFrame, arrival: Arrival) -> None:
+    def remember(self, frame: StabilisedFrame, arrival: RoundPatch) -> None:
         """Do not report this one again while it lies there."""
         self._known.append((frame, arrival))
 
-    def look(self, frames: Sequence[StabilisedFrame], *, last: bool = False) -> Iterator[Arrival]:
+    def look(
+        self, frames: Sequence[StabilisedFrame], *, last: bool = False
+    ) -> Iterator[RoundPatch]:
         now = frames[-1]
         if len(frames) < 3 or not (last or now.time >= self._looked + _INTERVAL):
             return
@@ -61,16 +64,18 @@ class ArrivalDetector:
                     just_now = frames[-2] if last else frame_before(frames, now.time - _STILL)
                     recent = _change(picture, just_now.seen_from(now, picture))
                 motion, came = (_within(each, patch, 0, 1.3).mean() for each in (recent, change))
-                if motion < _MOST_MOTION * came and _arrived(patch, picture, earlier):
-                    yield patch
+                if motion < _MOST_MOTION * came:
+                    yield (
+                        patch if _arrived(patch, picture, earlier) else replace(patch, lay_in=frame)
+                    )
 
-    def _is_known(self, now: StabilisedFrame, patch: Arrival) -> bool:
+    def _is_known(self, now: StabilisedFrame, patch: RoundPatch) -> bool:
         return any(
             math.dist(mapped(frame.to(now), known.centre), patch.centre) < known.radius
             for frame, known in self._known
         )
 
-    def _round_patches(self, change: Pixels) -> list[Arrival]:
+    def _round_patches(self, change: Pixels) -> list[RoundPatch]:
         least = max(_LEAST_CHANGE, 3.5 * float(np.median(change[::8, ::8])))
         changed = cv2.threshold(change, least, 1, cv2.THRESH_BINARY)[1]
         changed = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
@@ -88,7 +93,7 @@ class ArrivalDetector:
                 if radius < _LEAST_RADIUS:
                     break
                 cv2.circle(depth, (x, y), round(1.4 * radius), 0, cv2.FILLED)
-                patch = Arrival(np.array([left + x - 1.0, top + y - 1.0]), radius)
+                patch = RoundPatch(np.array([left + x - 1.0, top + y - 1.0]), radius)
                 alone = (
                     _within(np.asarray(changed, np.uint8), patch, 1.5, 1.9).mean() < _MOST_SURROUND
                 )
@@ -107,7 +112,7 @@ def _change(picture: Pixels, other: Pixels) -> Pixels:
     return np.asarray(cv2.blur(cv2.max(cv2.max(blue, green), red), (3, 3)), np.uint8)
 
 
-def _within(picture: Pixels, patch: Arrival, inner: float, outer: float) -> Floats:
+def _within(picture: Pixels, patch: RoundPatch, inner: float, outer: float) -> Floats:
     """The pixels of a ring about the patch, its bounds given in radii."""
     (x, y), reach = patch.centre, outer * patch.radius
     top, left = max(0, round(y - reach)), max(0, round(x - reach))
@@ -118,7 +123,7 @@ def _within(picture: Pixels, patch: Arrival, inner: float, outer: float) -> Floa
     return ring.astype(float) if len(ring) else np.zeros((1, *picture.shape[2:]))
 
 
-def _arrived(patch: Arrival, picture: Pixels, earlier: Pixels) -> bool:
+def _arrived(patch: RoundPatch, picture: Pixels, earlier: Pixels) -> bool:
     """Whether the patch stands out from the table now, rather than before it changed."""
     table = np.median(_within(picture, patch, 1.4, 1.9), axis=0)
     now, before = (np.abs(_within(each, patch, 0, 1) - table).mean() for each in (picture, earlier))
@@ -126,13 +131,13 @@ def _arrived(patch: Arrival, picture: Pixels, earlier: Pixels) -> bool:
 
 
 def _still_there(
-    frame: StabilisedFrame, arrival: Arrival, frames: Sequence[StabilisedFrame], picture: Pixels
+    frame: StabilisedFrame, arrival: RoundPatch, frames: Sequence[StabilisedFrame], picture: Pixels
 ) -> bool:
     """After a while nothing that is kept shows the place without it, so it can be forgotten."""
     now = frames[-1]
     if frame.time < frames[0].time:
         return False
-    here = Arrival(mapped(frame.to(now), arrival.centre), arrival.radius)
+    here = RoundPatch(mapped(frame.to(now), arrival.centre), arrival.radius)
     then = frame.colours()
     coin, table = (_within(then, arrival, *ring).mean(axis=0) for ring in ((0, 0.9), (1.4, 1.9)))
     colour = _within(picture, here, 0, 0.9).mean(axis=0)

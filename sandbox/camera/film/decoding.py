@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -22,7 +23,13 @@ _LEAST_SIDE = 120  # pixels
 _SMALL_SIDE, _SHARP_SIDE = 960, 2560  # pixels, at most: for following a coin, and for its rim
 _LEAST_INTERVAL = 1 / 75  # s: frames closer than this add time and no accuracy
 _COPY = 14  # levels by which compression may part two copies of a frame
-_RETIMED = 1.4  # the ratio of two frame rates that is more than a wandering rate
+# Android stretches a film's times only if it was shot at over twice the rate at which it plays.
+# Ordinary films carry the tag too, with 30 or 60, whatever rate the light allowed.
+_LEAST_SLOW_MOTION, _LEAST_SLOWING = 100.0, 2.0  # frames a second, and times
+_RATE_FRAMES = 120
+# The colour matrices that FFmpeg converts from. It names more, such as YCgCo and ICtCp.
+_CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
+_BT709 = 1
 _ALL_BUT_WHOLE = 0.9  # of the stated frames or length
 
 
@@ -96,12 +103,23 @@ class Footage:
         """Android stores slow motion already slowed, with the rate at which it was filmed."""
         tags = {**self._stream.metadata, **self._container.metadata}
         try:
-            ratio = float(tags.get("com.android.capture.fps", "")) / self._rate
+            captured = float(tags.get("com.android.capture.fps", ""))
         except ValueError:
             return None
-        if not _RETIMED < ratio <= limits.MAX_SLOWED:
+        # Dropped frames lower the average rate, and leave the nominal one as it was.
+        ratio = captured / self._nominal_rate()
+        if captured < _LEAST_SLOW_MOTION or not 1.05 * _LEAST_SLOWING < ratio <= limits.MAX_SLOWED:
             return None
-        return float(round(ratio)) if abs(ratio / round(ratio) - 1) < 0.002 else ratio
+        return float(round(ratio)) if abs(ratio / round(ratio) - 1) < 0.02 else round(ratio, 2)
+
+    def _nominal_rate(self) -> float:
+        """From the usual gap between the first frames, since a header may state any rate."""
+        with _opened(self._path) as container, suppress(av.FFmpegError):
+            packets = islice(container.demux(_video_of(container)), _RATE_FRAMES)
+            times = [float(each.pts * each.time_base) for each in packets if each.pts is not None]
+            if len(gaps := np.diff(np.unique(times))):
+                return 1 / float(np.median(gaps))
+        return self._rate
 
     def frames(self) -> Iterator[DecodedFrame]:
         """Each frame in turn, thinned if they are very close. Damage ends the film early."""
@@ -118,7 +136,7 @@ class Footage:
                 if time - last < _LEAST_INTERVAL or frame.is_corrupt:
                     continue
                 small = self._shrink.reformat(
-                    frame, *self.small_size, "yuv420p", interpolation="AREA"
+                    _convertible(frame), *self.small_size, "yuv420p", interpolation="AREA"
                 )
                 earlier, planes = planes, np.asarray(small.to_ndarray(), np.uint8)
                 was_moving = moving
@@ -155,8 +173,17 @@ class Footage:
 
     def _in_full(self, frame: av.VideoFrame) -> Pixels:
         # Going straight to BGR would repeat each sample of colour, and leave steps on edges.
-        full = self._sharpen.reformat(frame, *self.sharp_size, "yuv444p", interpolation="BILINEAR")
+        full = self._sharpen.reformat(
+            _convertible(frame), *self.sharp_size, "yuv444p", interpolation="BILINEAR"
+        )
         return np.asarray(self._colour.reformat(full, format="bgr24").to_ndarray(), np.uint8)
+
+
+def _convertible(frame: av.VideoFrame) -> av.VideoFrame:
+    """A coin is found by its contrast, so colours that are a little off do no harm."""
+    if frame.colorspace not in _CONVERTIBLE:
+        frame.colorspace = _BT709
+    return frame
 
 
 def _opened(path: Path) -> InputContainer:

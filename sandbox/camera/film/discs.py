@@ -11,8 +11,11 @@ from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.words import printable
 from sandbox.folders import ASSETS, read_asset
 from sandbox.model import limits
+from sandbox.model.errors import InputError, MisfitError
 from sandbox.model.label import value_label
+from sandbox.model.numbers import read_number, split_unit
 from sandbox.model.phrase import Phrase
+from sandbox.model.units import MILLIMETRES
 
 _USUAL_THICKNESS = 2.0  # mm
 
@@ -31,7 +34,7 @@ class FilmedDisc:
 
 def _coin_disc(currency: str, value: int) -> FilmedDisc:
     """`value` is in the currency's smallest unit."""
-    sizes = {each.value: each.diameter for each in load_currency(currency).denominations}
+    sizes = {each.value: each.mean_diameter for each in load_currency(currency).denominations}
     return FilmedDisc(
         sizes[value], _names()[currency]["thickness"].get(str(value), _USUAL_THICKNESS)
     )
@@ -55,9 +58,12 @@ def disc_named(typed: str) -> FilmedDisc:
 
 def disc_typed(typed: str) -> FilmedDisc:
     """For a form with one field: a coin's name, or a diameter such as "23,5 mm"."""
-    text = unicodedata.normalize("NFKC", typed).strip().lower().replace(",", ".")
-    if size := re.fullmatch(r"(\d{1,6}(?:\.\d{0,6})?) ?mm", text):
-        return FilmedDisc(float(size[1]))
+    if split_unit(typed)[1] in MILLIMETRES:
+        try:
+            return FilmedDisc(read_number(typed, "mm", most=limits.MAX_DIAMETER))
+        except MisfitError as error:
+            place = Phrase("error_place.diameter")
+            raise InputError(Phrase("error.misfit", place=place, fault=error.message)) from None
     return disc_named(typed)
 
 
@@ -75,7 +81,7 @@ def coins_named(typed: str) -> list[tuple[str, int]]:
     words = [word for word in words if word not in amounts]
     if len(amounts) > 1 or not (amounts or words):
         return []
-    amount = float(amounts[0].replace(",", ".")) if amounts else None
+    amount = read_number(amounts[0]) if amounts else None
     return [
         (code, value)
         for code in CURRENCIES

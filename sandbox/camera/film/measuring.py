@@ -72,6 +72,6 @@ def measure_film(
                     raise FilmCancelledError
             analyser.finish()
             progress(1.0)
-            return findings(str(path), footage, analyser, confirmed=slowed is not None)
+            return findings(str(path), footage, analyser, slowed=slowed)
     except FilmError as error:
         raise FilmError(placed(path, error.message)) from None

@@ -17,6 +17,7 @@ from sandbox.camera.pixels import (
     lengths,
     mapped,
     peak_offset,
+    rescaling,
     sampled,
 )
 from sandbox.model.trace import Floats
@@ -44,6 +45,7 @@ _LEAST_SHARE = 0.7  # of the rays; a fingertip is round for a little over half
 _LEAST_SIZE = 0.76  # of the radius that was expected
 _MIDDLE = 0.7  # the radius of a two-metal coin's middle, as a share of the coin's
 _RING_SHARE = 0.85  # of the rays, which must show that coin's outer ring
+_ROUGH_RADIUS = 12  # pixels
 _LEAST_ASPECT = 0.42
 _FAINTEST = 0.1  # of the usual edge on the rim
 _LEAST_EDGE = 1.6  # times the table's own edges
@@ -92,6 +94,16 @@ def find_outline(picture: Pixels, centre: Floats, radius: float) -> RimOutline |
     if ring and ring.share > _LEAST_SHARE:
         ring = _refit(picture, ring, 0.9, 1.1, np.zeros(2))
     return ring if ring and ring.share > _RING_SHARE else outline
+
+
+def find_rough_outline(picture: Pixels, centre: Floats, radius: float) -> RimOutline | None:
+    """In a smaller copy of the picture, where even a rim that is out of focus is sharp."""
+    height, width = picture.shape[:2]
+    shrink = min(_ROUGH_RADIUS / radius, 1)
+    size = round(width * shrink), round(height * shrink)
+    small = np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.uint8)
+    found = find_outline(small, mapped(rescaling((width, height), size), centre), radius * shrink)
+    return found.moved(rescaling(size, (width, height))) if found else None
 
 
 def top_face(picture: Pixels, outline: RimOutline, wall: Floats) -> RimOutline:

@@ -29,7 +29,7 @@ def overlaid(analyser: FilmAnalyser, measured: Sequence[Movement], turn: int) ->
     picture = np.asarray(cv2.resize(sharp, size, interpolation=cv2.INTER_AREA), np.uint8)
     for movement in measured or [shown]:
         onto = rescaling((width, height), size) @ analyser.between(movement.frame, shown.frame)
-        for outline in filter(None, (movement.start, movement.end)):
+        for outline in movement.rims:
             _line(picture, mapped(onto, outline.centre + _CIRCLE @ outline.axes.T), _RIM)
         if movement is shown and movement.card is not None:
             _line(picture, mapped(onto, movement.card[[0, 1, 2, 3, 0]]), _CARD)

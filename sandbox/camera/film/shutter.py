@@ -5,16 +5,31 @@ the slide itself weighs each guess, and what doubt is left goes into the interva
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from sandbox.camera.film.matching import TrackPoint
+from sandbox.camera.film.stabilising import StabilisedFrame
+from sandbox.camera.pixels import mapped
 from sandbox.model.trace import Floats
 from sandbox.physics.calibration.braking import parabola, refined
 
-_LONGEST = 1 / 30  # s, to read one frame
+LONGEST_READOUT = 1 / 30  # s, to read one frame
 _GUESSES = np.linspace(-1, 1, 17)  # of the longest, from the last row first to the first row first
 _BACKWARDS = 0.1  # the odds that a wide film was turned over before it was saved
 _LEAST_NOISE = 0.1  # mm: no real slide is a better parabola than this
+
+
+def is_wide(frame: StabilisedFrame) -> bool:
+    return bool(frame.planes.shape[1] >= len(frame.planes) * 2 // 3)
+
+
+def rows_of(points: Sequence[TrackPoint], aligned_with: StabilisedFrame) -> Floats:
+    """Each place across the short side of its own frame, from 0 to 1."""
+    own = np.array([mapped(aligned_with.to(each.frame), each.place) for each in points])
+    height, width = len(aligned_with.planes) * 2 // 3, aligned_with.planes.shape[1]
+    return np.asarray(own[:, 1] / height if is_wide(aligned_with) else own[:, 0] / width)
 
 
 def readout(
@@ -29,7 +44,7 @@ def readout(
     start = parabola(times[moving], distances[moving]) if moving.sum() >= 4 else None
     if start is None:
         return 0.0, 0.0
-    guesses = _GUESSES * min(interval, _LONGEST)
+    guesses = _GUESSES * min(interval, LONGEST_READOUT)
     misfits, logs = [], []
     for guess in guesses:
         shifted = times + guess * (rows - rows[-1])

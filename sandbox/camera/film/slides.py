@@ -1,4 +1,4 @@
-"""From one coin that has come to rest to the friction of the slide that brought it there."""
+"""From the path of one filmed coin to the friction of its slide."""
 
 import math
 from collections.abc import Sequence
@@ -7,21 +7,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sandbox.camera.film import shutter
+from sandbox.camera.film.matching import TrackPoint
 from sandbox.camera.film.stabilising import StabilisedFrame
-from sandbox.camera.film.tracking import TrackPoint
 from sandbox.camera.film.viewpoint import Viewpoint
 from sandbox.camera.pixels import lengths, mapped
+from sandbox.model.tolerances import GRAVITY
 from sandbox.model.trace import Floats
 from sandbox.model.track import FittedSlide, Track
 from sandbox.physics.calibration.braking import Braking, refined
-from sandbox.physics.calibration.calibrate import widened
 from sandbox.physics.calibration.cleaning import Stretch, cleaned
+from sandbox.physics.calibration.estimates import widened
 from sandbox.physics.calibration.slide import LEAST_ROWS, NoSlideError, fit_slide
 
-_LEAST_NOISE = 0.1  # mm
+_LEAST_NOISE, _MOST_NOISE = 0.1, 0.4  # mm
 _MOVING = 0.5  # mm from the rest
 _BREAK = 0.8  # mm, with a share of the step: a row this far from the slide belongs to the push
 _REST_ROWS = 4
+_LEAST_FREE = 0.15  # of the way that it was seen to go
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,25 +38,29 @@ class FilmedSlide:
 
 def filmed_slide(
     tracked: Sequence[TrackPoint],
-    rest: StabilisedFrame,
+    latest: StabilisedFrame,
     enlarge: Floats,
     view: Viewpoint,
     interval: float,
 ) -> FilmedSlide:
-    """`tracked` run backwards from the `rest`. `enlarge` takes them to the view's pixels."""
+    """`tracked` run backwards in time, in the pixels of the `latest` frame.
+
+    `enlarge` takes them to the view's pixels.
+    """
     path = mapped(enlarge, np.array([each.place for each in tracked]).reshape(-1, 2))
     times = np.array([each.frame.time for each in tracked])
     if len(path) < LEAST_ROWS:
         raise NoSlideError("too few frames show it", "short")
-    kept = _free_rows(times, mapped(view.to_table, path))[::-1]
+    whole = mapped(view.to_table, path)
+    kept = _free_rows(times, whole)[::-1]
+    if math.dist(*whole[[kept[0], kept[-1]]]) < _LEAST_FREE * math.dist(*whole[[0, -1]]):
+        raise NoSlideError("it runs into something", "stopped")
     times, path = times[kept], path[kept]
     points = mapped(view.to_table, path)
 
-    own = np.array([mapped(rest.to(tracked[row].frame), tracked[row].place) for row in kept])
-    height, width = len(rest.planes) * 2 // 3, rest.planes.shape[1]
-    rows = own[:, 1] / height if width >= height else own[:, 0] / width
+    rows = shutter.rows_of([tracked[row] for row in kept], latest)
     lag, shutter_doubt = shutter.readout(
-        times, _along(points), rows, interval, wide=width >= height
+        times, _along(points), rows, interval, wide=shutter.is_wide(latest)
     )
     times = times + lag * (rows - rows[-1])
 
@@ -78,12 +84,14 @@ def _free_rows(times: Floats, points: Floats) -> list[int]:
     moving = np.flatnonzero(to_go > _MOVING).tolist()
     if len(moving) < 3:
         raise NoSlideError("too few frames show it", "short")
+    noise = min(cleaned(Track(times[moving[::-1]], points[moving[::-1]])).noise, _MOST_NOISE)
     kept = moving[:4]
     for row in moving[4:]:
         recent = kept[-max(5, len(kept) // 2) :]
-        terms = np.polyfit(times[recent] - times[row], points[recent], 2)
+        weights = np.linalg.pinv(np.vander(times[recent] - times[row], 3))[-1]
         step = math.dist(points[row], points[kept[-1]])
-        if math.dist(terms[-1], points[row]) > _BREAK + 0.03 * step:
+        by_chance = 3 * noise * math.hypot(1, *weights)
+        if math.dist(weights @ points[recent], points[row]) > _BREAK + 0.03 * step + by_chance:
             break
         kept.append(row)
     return [*range(max(0, moving[0] - max(_REST_ROWS, len(kept) // 2)), moving[0]), *kept]
@@ -92,11 +100,12 @@ def _free_rows(times: Floats, points: Floats) -> list[int]:
 def _view_doubt(fitted: FittedSlide, times: Floats, path: Floats, view: Viewpoint) -> float:
     """How far the friction moves with each doubt about where the camera stands."""
     rows = times >= fitted.start
-    lasts = fitted.end - fitted.start
+    slowing = fitted.estimate.friction * GRAVITY
+    lasts = fitted.speed / slowing
 
     def deceleration(to_table: Floats) -> float:
         distances = _along(mapped(to_table, path[rows]))
-        guess = Braking(float(distances[-1]), 2 * float(distances[-1]) / lasts**2, fitted.end)
+        guess = Braking(fitted.speed * lasts / 2, slowing, fitted.start + lasts)
         return refined(guess, times[rows], distances).deceleration
 
     best = deceleration(view.to_table)

@@ -1,13 +1,14 @@
 """Taking out the camera's shake and its changes of exposure, by the table's own pattern."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from sandbox.camera.film.decoding import DecodedFrame
-from sandbox.camera.pixels import Levels, Pixels, inverse, lengths, mapped
+from sandbox.camera.pixels import Levels, Pixels, inverse, lengths, mapped, sampled
 from sandbox.model.trace import Floats
 from sandbox.model.track import Mask
 
@@ -59,6 +60,23 @@ class StabilisedFrame(Moment):
         if np.abs(gains - 1).max() < 0.01:
             return colours
         return np.asarray(cv2.transform(colours, np.diag(gains)), np.uint8)
+
+
+class AlignedFrames:
+    """Frames as the camera would have seen them from where it was for the last, its `picture`."""
+
+    def __init__(self, frames: Sequence[StabilisedFrame]) -> None:
+        self.frames = list(frames)
+        self.picture = self.frames[-1].colours()
+        self._colours = self.frames[-1], self.picture
+
+    def sampled(self, frame: StabilisedFrame, points: Floats) -> Levels:
+        if frame is not self._colours[0]:
+            self._colours = frame, frame.colours()
+        return sampled(self._colours[1], mapped(self.frames[-1].to(frame), points))
+
+    def aligned(self, frame: StabilisedFrame) -> Pixels:
+        return frame.seen_from(self.frames[-1], self.picture)
 
 
 class Stabiliser:

@@ -15,14 +15,17 @@ _OUTLIER = 5.0  # standard deviations of the other rows
 _SEEN_PUSH, _UNSEEN_PUSH = 2.0**2, 3.0**2  # variances that the end of a push must explain
 _RELEASE_TOLERANCE = 2.0  # variances by which a later release may fit worse and still be chosen
 _RELEASE_TRIES = 120
+_STILL_BRAKING = (0.4, 2.0)  # times the deceleration: a coin that slows so is not being pushed
+_BRAKING_ERROR = 0.12  # of the deceleration, as three rows must give it
+_PARTS = 4  # of a slide, each with its own deceleration
+_FOURTH_DIFFERENCE = 0.6745 * math.sqrt(70)  # its median size, for noise of size 1
 _TINY = 1e-18  # mm², so that exact data divides by something
 
 # Other ways of coming to rest, whose last moments can pass for a slide's. Each is a sum of these
 # powers of the time still to go. A slide has the square alone.
 _ALTERNATIVES = {
-    "it stops suddenly, as if it hit something or was held": (1, 2),
-    # A reaching hand follows a quintic: the path of least jerk.
-    "its deceleration is not constant: it eases to a stop, as if held or slowed by drag": (3, 4, 5),
+    "stopped": (1, 2),
+    "eased": (3, 4, 5),  # a reaching hand follows a quintic: the path of least jerk
 }
 _SIGNIFICANCE = 1.7  # times the reach of a 95% interval: about one chance in a thousand
 _LONG_PUSH = 5  # rows
@@ -51,6 +54,22 @@ class Braking:
         """How the distances change with each of the three unknowns, in their order."""
         left = self.time_left(times)
         return np.column_stack([np.ones_like(left), -(left**2) / 2, -self.deceleration * left])
+
+
+@dataclass(frozen=True, slots=True)
+class Unsteadiness:
+    """How far the deceleration varies along the way, as a root mean square and a share of itself.
+
+    `error` is the standard error of that, and `chance` the chance that noise alone did it.
+    `unexplained` is the share of the steady fit's misfit that is left. `mean` is the mean
+    deceleration along the way, in mm/s², which gives the slide its true length.
+    """
+
+    variation: float
+    error: float
+    chance: float
+    unexplained: float
+    mean: float
 
 
 def parabola(times: Floats, distances: Floats) -> Braking | None:
@@ -86,6 +105,31 @@ def release_row(
     braking: Braking, times: Floats, distances: Floats, latest: int, *, pushed: bool
 ) -> int:
     """The first row that is clear of the push, `latest` at most.
+
+    A slicker patch of table looks like the end of a push, except that the coin still slows.
+    """
+    first = _push_rows(braking, times, distances, latest, pushed=pushed)
+    if first < 2 or (times[first:] < braking.stop).sum() <= _UNKNOWNS:
+        return first
+    near = slice(0, first + int((times[first:] < braking.stop).sum()))
+    noise = float(np.median(np.abs(np.diff(distances[near], 4)))) / _FOURTH_DIFFERENCE
+    span = math.sqrt(math.sqrt(6) * noise / (_BRAKING_ERROR * braking.deceleration))
+    lag = max(math.ceil(span / float(np.median(np.diff(times)))), 1)
+    row = first
+    while row and row + 2 * lag <= near.stop:
+        three = slice(row - 1, row + 2 * lag, lag)
+        slowing = -2 * np.polyfit(times[three] - times[row], distances[three], 2)[0]
+        if not _STILL_BRAKING[0] < slowing / braking.deceleration < _STILL_BRAKING[1]:
+            break
+        row -= 1
+    # The last three rows that passed may still begin in a gentle push.
+    return min(first, row + 2 * lag - 1)
+
+
+def _push_rows(
+    braking: Braking, times: Floats, distances: Floats, latest: int, *, pushed: bool
+) -> int:
+    """How many of the first rows depart from the slide, as a push does.
 
     A finger can only add speed, so rows from before the release lie ahead of the slide's
     parabola by about the square of the time still to go. That term is tried for every release
@@ -165,24 +209,35 @@ def release_error(braking: Braking, times: Floats, distances: Floats) -> float:
     return float(abs(influence[1] * miss)) / math.sqrt(2)
 
 
-def unsteadiness(braking: Braking, times: Floats, distances: Floats) -> tuple[float, float]:
-    """How far the deceleration varies, as a share of itself, and the chance that noise did it.
+def unsteadiness(braking: Braking, times: Floats, distances: Floats) -> Unsteadiness:
+    """Each quarter of the way gets its own deceleration, and an F test judges the gain."""
+    from scipy.special import betainc
 
-    The fit is given a cubic and a quartic term, and they are judged by an F test.
-    """
     left = braking.time_left(times)
-    lasts = left.max()
-    share = left / lasts
-    terms = np.column_stack([braking.slopes(times), share**3, share**4])
+    bounds = _part_bounds(left)
+    earlier = -(np.maximum(left[:, None] - bounds, 0) ** 2) / 2
+    terms = np.column_stack([braking.slopes(times), earlier])
     residuals = distances - braking.distances(times)
     found = np.linalg.lstsq(terms, residuals)[0]
-    freedom = scatter(braking, times, distances)[1] - 2
+    freedom = scatter(braking, times, distances)[1] - len(bounds)
     unexplained = (_squares(residuals - terms @ found) + _TINY) / (_squares(residuals) + _TINY)
-    chance = min(1.0, unexplained) ** (max(freedom, 0) / 2)
-    cubic, quartic = found[_UNKNOWNS:]
-    moving = share[share > 0]
-    change = (6 * cubic * moving + 12 * quartic * moving**2) / lasts**2
-    return float(change.std() / braking.deceleration), chance
+    unexplained = min(unexplained, 1.0)
+    tested = freedom > 0 and len(bounds) > 0
+    chance = float(betainc(freedom / 2, len(bounds) / 2, unexplained)) if tested else 1.0
+    parts = braking.deceleration + np.cumsum([found[1], *found[_UNKNOWNS:]])
+    lengths = np.diff(np.array([left[-1], *bounds, left[0]]) ** 2)
+    deceleration = max(float(np.average(parts, weights=lengths)), _TINY)
+    variation = math.sqrt(np.average((parts / deceleration - 1) ** 2, weights=lengths))
+    error = variation * math.sqrt(unexplained / max((1 - unexplained) * freedom, _TINY))
+    return Unsteadiness(variation, error, chance, unexplained, deceleration)
+
+
+def _part_bounds(left: Floats) -> Floats:
+    """The times left between parts of equal length, rising. A part is never just a row or two."""
+    equal = np.sqrt(np.linspace(left[0] ** 2, left[-1] ** 2, _PARTS + 1)[1:-1])
+    rows = np.minimum(1 + 2 * np.arange(1, _PARTS), len(left) - 1)
+    bounds = np.minimum(equal, left[rows])
+    return np.asarray(bounds[bounds > left[-1]][::-1])
 
 
 def rise_with_speed(
@@ -216,28 +271,35 @@ def _unexplained(basis: Floats, values: Floats) -> Floats:
 
 
 def better_model(
-    braking: Braking, times: Floats, distances: Floats, scatter: float, push_rows: int
+    braking: Braking,
+    times: Floats,
+    distances: Floats,
+    scatter: float,
+    uneven_scatter: float,
+    push_rows: int,
 ) -> str | None:
-    """What the rows show instead, if another model fits push and slide together better.
+    """The name of another model, if that fits push and slide together better.
 
     The first `push_rows` rows are those that the slide's fit, with its `scatter`, left out. A
-    model that explains many of them too has nothing more to prove.
+    model that explains a long push too has nothing more to prove. Any other must also beat a
+    slide on an uneven table, which leaves `uneven_scatter`.
     """
     if times[-1] <= braking.stop:
         return None
     lasts = braking.stop - times[0]
     stops = braking.stop + lasts * np.linspace(-0.3, 0.5, _STOPS)
     left = np.maximum(stops[:, None] - times, 0) / lasts
-    slide_misfit = scatter**2 * (len(times) - 3)
-    for reason, powers in _ALTERNATIVES.items():
+    long_push = push_rows >= _LONG_PUSH and not parabola(times[:push_rows], distances[:push_rows])
+    for name, powers in _ALTERNATIVES.items():
         freedom = len(times) - len(powers) - 2
         if freedom < 1:
             continue
         basis = np.linalg.qr(left[:, :, None] ** np.array([0, *powers]))[0]
         fitted = np.einsum("snk,sk->sn", basis, np.einsum("snk,n->sk", basis, distances))
         misfit = float(((distances - fitted) ** 2).sum(axis=1).min())
-        explains_push = push_rows >= _LONG_PUSH and 2 not in powers
+        explains_push = long_push and 2 not in powers
+        slide_misfit = (scatter if explains_push else uneven_scatter) ** 2 * (len(times) - 3)
         threshold = 0.0 if explains_push else (_SIGNIFICANCE * t_critical(freedom)) ** 2
         if slide_misfit - misfit > (threshold + len(powers) - 1) * misfit / freedom:
-            return reason
+            return name
     return None

@@ -55,12 +55,12 @@ def measured_surface(
 
     A figure of `base` that was measured stays until it is measured again. A friction that never
     was keeps the base's ratio to the other. The standing is that of the sliding friction, and a
-    `suspect` one, which may be from slow motion, is only an estimate.
+    `suspect` one, as from a film that may be slow motion, is only an estimate.
     """
     figures = {}
     if friction is not None:
-        slowed = "from filmed slides that may be slow motion"
-        figures["friction"] = friction, slowed if suspect else f"{_MEASURED} from filmed slides"
+        doubted = "from filmed slides whose figure is in doubt"
+        figures["friction"] = friction, doubted if suspect else f"{_MEASURED} from filmed slides"
     if static_friction is not None:
         figures["static_friction"] = static_friction, f"{_MEASURED} by a tilt test"
     if restitution is not None:

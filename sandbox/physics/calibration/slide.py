@@ -1,20 +1,28 @@
 """Fitting the free slide of one stretch, with allowance for spin, or saying why it holds none."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.student import Z_CRITICAL, t_critical
+from sandbox.model.student import Z_CRITICAL
 from sandbox.model.table import Contact
 from sandbox.model.tolerances import GRAVITY
 from sandbox.model.trace import Floats
 from sandbox.model.track import FittedSlide, FrictionEstimate, Rows, Track
 from sandbox.physics.calibration import braking as fitting
-from sandbox.physics.calibration.braking import Braking
+from sandbox.physics.calibration.braking import Braking, Unsteadiness
 from sandbox.physics.calibration.cleaning import CleanTrack, Stretch, norms, smooth_speeds
+from sandbox.physics.calibration.estimates import (
+    KNOWN_ERROR,
+    MOST_MARGIN,
+    MOST_VARIATION,
+    USUAL_VARIATION,
+    estimate_of,
+    good_enough,
+)
 
 _PUSH_SPEED = 0.5  # of the top speed: the part of the push that helps to find its end
 _LATEST_RELEASE = 0.85  # of the top speed: a finger is off the coin by then
@@ -24,15 +32,13 @@ _MOST_CURVE = 0.01  # of the length, as a root mean square: a turn of about 15 d
 _BACKTRACK = 0.01  # of the length
 
 LEAST_ROWS = 5  # in motion: three unknowns, and two to check them by
-KNOWN_ERROR = 1_000.0  # degrees of freedom, for an error that does not come from the scatter
 _LEAST_FRICTION = 0.01  # skates on ice; nothing dry is slicker
 _LEAST_LOSS = 0.25  # of the speed: over less, air drag and a slope look like friction too
-_MOST_VARIATION = 0.1  # of the deceleration, as a root mean square
+_DOUBTFUL_VARIATION = 0.1  # of the deceleration: past this, other kinds of motion are tried
 _MOST_RISE = 2.5  # times, from rest to the top speed: with more, it is mostly drag
 _RISE_ROWS = 15  # in motion, to tell a rise from other unsteadiness
 _REFUSE_BELOW, _WIDEN_BELOW = 0.001, 0.01
 _MOST_SCATTER = 0.03  # of the slide's length
-_MOST_MARGIN = 0.3  # of the friction, to each side
 _LEAST_ERROR = 0.001  # of the friction: no clock or scale is better
 _LEAST_NOISE = 0.005  # mm
 _TRACE_NOISE = 0.001  # mm: with no spin to allow for, a simulated trace is all but exact
@@ -41,6 +47,10 @@ _LEAST_REST_ROWS = 10
 _MOST_ROWS = 2_000  # more add nothing but time
 _CURVE_POINTS = 100
 _CHECK_UNITS = "Check the units of length and time, and the frame rate"
+_OTHER_ENDS = {
+    "stopped": "it stops suddenly, as if it hit something or was held",
+    "eased": "its deceleration is not constant: it eases to a stop, as if held or slowed by drag",
+}
 
 _LARGE_COIN = 30.0  # mm across, for judging a spin when the coin's size is not given
 _NEGLIGIBLE_SHARE = 0.995  # a braking share that can be ignored
@@ -192,12 +202,15 @@ def _free_slide(times: Floats, distances: Floats, line: _SlideLine) -> tuple[Bra
     return braking, rows[kept], push
 
 
+def _too_uneven(unsteady: Unsteadiness) -> bool:
+    return unsteady.variation - unsteady.error > MOST_VARIATION and unsteady.chance < _REFUSE_BELOW
+
+
 def _rise(
     braking: Braking, times: Floats, distances: Floats, noise: float
 ) -> tuple[float, float] | None:
     """The friction at rest and at the top speed, if a rise with speed is why it is unsteady."""
-    variation, chance = fitting.unsteadiness(braking, times, distances)
-    if variation <= _MOST_VARIATION or chance >= _REFUSE_BELOW:
+    if not _too_uneven(fitting.unsteadiness(braking, times, distances)):
         return None
     if times[-1] <= braking.stop or (times < braking.stop).sum() < _RISE_ROWS:
         return None
@@ -218,11 +231,12 @@ def _estimate(
     braking: Braking, times: Floats, distances: Floats, least_noise: float
 ) -> tuple[FrictionEstimate, float]:
     """The friction and the scatter in mm, if the fit is good enough to give them."""
-    variation, chance = fitting.unsteadiness(braking, times, distances)
-    if variation > _MOST_VARIATION and chance < _REFUSE_BELOW:
+    unsteady = fitting.unsteadiness(braking, times, distances)
+    variation = unsteady.variation if unsteady.chance < _WIDEN_BELOW else 0.0
+    if _too_uneven(unsteady):
         raise NoSlideError(
-            "its deceleration is not constant, so friction is not all that slows it. It may "
-            "roll, spin, meet drag or be held"
+            f"its deceleration is not constant: it varies by {variation:.0%}, and a table's "
+            f"friction may vary by {MOST_VARIATION:.0%}. It may roll, spin, meet drag or be held"
         )
     scatter, freedom = fitting.scatter(braking, times, distances)
     length = float(np.ptp(braking.distances(times)))
@@ -233,34 +247,44 @@ def _estimate(
         )
     error = fitting.standard_error(braking, times, distances, max(scatter, least_noise))
     error = math.hypot(error, fitting.release_error(braking, times, distances))
-    if chance < _WIDEN_BELOW:
-        # Which part of an unsteady slide was filmed moves its mean by about this much.
-        error = math.hypot(error, variation * braking.deceleration / 4)
-    friction = braking.deceleration / GRAVITY
+    # Unevenness counts as far as the points fix it. The steady fit leans towards the slow end of
+    # a slide, and the more so the more of that end is seen.
+    trust = 1 / (1 + 2 * (unsteady.error / USUAL_VARIATION) ** 2) if variation else 0.0
+    shift = trust * _speed_lost(braking, times) * (unsteady.mean - braking.deceleration)
+    friction = (braking.deceleration + shift) / GRAVITY
+    # Which part of an uneven table was crossed moves the mean by about this much.
+    error = math.hypot(error, trust * variation * braking.deceleration / 2)
     estimate = estimate_of(friction, max(error / GRAVITY, _LEAST_ERROR * friction), freedom)
-    if not estimate.interval[1] <= friction * (1 + _MOST_MARGIN):
+    if not good_enough(estimate):
         raise NoSlideError(
-            f"it slows too briefly or too unevenly to fix a friction within {_MOST_MARGIN:.0%}. "
+            f"it slows too briefly or too unevenly to fix a friction within {MOST_MARGIN:.0%}. "
             "Film a longer slide, or at more frames a second",
             "short",
         )
-    return estimate, scatter
+    return replace(estimate, variation=trust * variation), scatter
 
 
 def _require_best_model(
     braking: Braking, times: Floats, distances: Floats, push: Rows, rows: Rows
 ) -> None:
-    if fitting.unsteadiness(braking, times[rows], distances[rows])[0] > _MOST_VARIATION:
+    unsteady = fitting.unsteadiness(braking, times[rows], distances[rows])
+    if unsteady.variation > _DOUBTFUL_VARIATION:
         scatter = fitting.scatter(braking, times[rows], distances[rows])[0]
+        tolerable = unsteady.variation - unsteady.error <= MOST_VARIATION
+        uneven_scatter = scatter * math.sqrt(unsteady.unexplained if tolerable else 1)
         both = np.concatenate([push, rows])
-        if reason := fitting.better_model(
-            braking, times[both], distances[both], scatter, len(push)
+        if cause := fitting.better_model(
+            braking, times[both], distances[both], scatter, uneven_scatter, len(push)
         ):
-            raise NoSlideError(reason)
+            raise NoSlideError(_OTHER_ENDS[cause], cause)
+
+
+def _speed_lost(braking: Braking, times: Floats) -> float:
+    return 1 - braking.speed(times[-1]) / braking.speed(times[0])
 
 
 def _require_slowing(braking: Braking, times: Floats) -> None:
-    loss = 1 - braking.speed(times[-1]) / braking.speed(times[0])
+    loss = _speed_lost(braking, times)
     if loss < _LEAST_LOSS:
         raise NoSlideError(
             f"its speed is nearly constant, as on wheels or an air table: it loses {loss:.0%}, "
@@ -304,11 +328,6 @@ def _too_short() -> NoSlideError:
 
 def _not_slowing() -> NoSlideError:
     return NoSlideError("it does not slow down: its speed is constant or rises", "constant")
-
-
-def estimate_of(friction: float, error: float, freedom: float) -> FrictionEstimate:
-    reach = t_critical(freedom) * error
-    return FrictionEstimate(friction, error, freedom, (friction - reach, friction + reach))
 
 
 def _braking_shares(track: Track, clean: CleanTrack) -> Floats:

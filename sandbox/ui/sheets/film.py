@@ -11,6 +11,7 @@ from PIL import Image
 from sandbox.art.palette import AMBER, CORAL, MUTED, NIGHT
 from sandbox.camera.extra import has_camera
 from sandbox.camera.film.discs import FilmedDisc, disc_typed
+from sandbox.camera.film.errors import for_a_form
 from sandbox.camera.film.measuring import FilmCancelledError, measure_film
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.table import Surface
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 _SLOWINGS = (1, 2, 4, 8)
 _AS_TAGGED = 0
-_MOST_WARNINGS = 3  # the gravest come first
+_WARNING_HEIGHT = 70
 
 
 def _shrunk(found: "FilmMeasurement", pixels: tuple[int, int]) -> Image.Image:
@@ -99,9 +100,8 @@ class FilmSheet(Sheet):
             return error
 
     def _apply(self, found: "FilmMeasurement", name: str) -> None:
-        friction, restitution = (
-            each and round(each, 3) for each in (found.friction, found.restitution)
-        )
+        friction = found.friction and round(found.friction, 3)
+        restitution = round(found.restitution.value, 3) if found.restitution else None
         surface = measured_surface(
             self._surface,
             name,
@@ -168,18 +168,22 @@ class FilmSheet(Sheet):
     @staticmethod
     def _draw_figures(form: Form, rows: Stack, found: "FilmMeasurement") -> None:
         say = form.say
-        figures = {"friction": (found.friction, 3), "restitution": (found.restitution, 2)}
-        for name, (figure, decimals) in figures.items():
-            if figure is None:
-                continue
-            row = rows.top(34, 0)
+        figures = []
+        if found.fit:
+            figures.append(("friction", found.fit.friction, found.fit.interval, 3))
+        if hit := found.restitution:
+            figures.append(("restitution", hit.value, hit.interval, 2))
+        for name, figure, interval, decimals in figures:
+            row = rows.top(32, 0)
             form.text(row, say(f"tuning.{name}"), 14, style="bold")
             form.text(row, say.number(figure, decimals), 24, AMBER, style="bold", align="right")
-            if name == "friction" and found.interval:
-                low, high = (say.number(end, 3) for end in found.interval)
-                interval = say("film_sheet.interval", low=low, high=high)
-                form.text(rows.top(20, 4), interval, 12.5, MUTED, align="right")
-        for warning in found.warnings[:_MOST_WARNINGS]:
-            urgent = warning.name == "slow_motion"
-            words = say("film_sheet.slow_motion") if urgent else say.message(warning)
-            form.text(rows.top(70, 2), words, 12.5, CORAL if urgent else MUTED, wrap=True)
+            low, high = (say.number(end, decimals) for end in interval)
+            words = say("film_sheet.interval", low=low, high=high)
+            form.text(rows.top(18, 4), words, 12.5, MUTED, align="right")
+        for index, warning in enumerate(found.warnings):
+            if rows.rest.height < _WARNING_HEIGHT:
+                break
+            urgent = not index and (found.suspect or not found.fit)
+            words = say.message(for_a_form(warning))
+            place = rows.top(_WARNING_HEIGHT, 2)
+            form.text(place, words, 12.5, CORAL if urgent else MUTED, wrap=True)

@@ -13,7 +13,7 @@ NAMES = {
     24.26: ("quarter", "a US quarter", "quarter dollar", "25¢", "$0.25", "25 cents"),
     30.61: ("half dollar", "50 U.S. cents"),
     27.3: ("50p", "50 pence", "fifty pence", "£0.50"),
-    23.43: ("£1", "pound coin", "1 pound"),
+    23.23: ("£1", "pound coin", "1 pound"),
     19.05: ("US penny",),
 }
 

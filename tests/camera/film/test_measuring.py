@@ -4,6 +4,7 @@ import av
 import numpy as np
 import pytest
 
+from sandbox.camera.film.decoding import Footage
 from sandbox.camera.film.discs import FilmedDisc, disc_named
 from sandbox.camera.film.errors import FilmError
 from sandbox.camera.film.measuring import FilmCancelledError, is_film, measure_film
@@ -69,14 +70,6 @@ def test_a_card_overrules_a_wrongly_named_coin(tmp_path):
     assert "card_disagrees" in [warning.name for warning in found.warnings]
 
 
-@pytest.mark.parametrize(("striker", "restitution"), [(None, 0.7), ("50p", None)])
-def test_only_equal_coins_give_a_restitution(tmp_path, striker, restitution):
-    shoot = replace(SHOOT, seed=4, restitution=0.7, striker=striker, size=(1280, 720), tilt=12)
-    found = measure_film(render(shoot, tmp_path / "film.mp4"), EURO)
-    assert found.restitution == pytest.approx(restitution, abs=0.04)
-    assert ("unequal" in [warning.name for warning in found.warnings]) == bool(striker)
-
-
 def test_untagged_slow_motion_is_asked_about(tmp_path):
     path = render(replace(SHOOT, rate=60, slowed=4), tmp_path / "film.mp4")
     found = measure_film(path, EURO)
@@ -85,6 +78,55 @@ def test_untagged_slow_motion_is_asked_about(tmp_path):
     corrected = measure_film(path, EURO, slowed=4)
     assert not corrected.suspect
     assert corrected.friction == pytest.approx(0.25, rel=0.03)
+
+
+@pytest.mark.parametrize(("rate", "tag"), [(30, 60), (20, 30), (60, 120)])
+def test_an_ordinary_android_film_is_not_taken_for_slow_motion(film, tmp_path, rate, tag):
+    shoot = replace(SHOOT, rate=rate, tagged=True, tag=tag)
+    write_film(tmp_path / "film.mp4", [(n / rate, frames_of(film)[0][1]) for n in range(3)], shoot)
+    with Footage(tmp_path / "film.mp4", None) as footage:
+        assert (footage.slowed, footage.tagged) == (1, None)
+
+
+def test_dropped_frames_do_not_change_a_tagged_slowing(film, tmp_path):
+    picture = frames_of(film)[0][1]
+    frames = [(n / 120, picture) for n in range(30) if n % 7 != 3]
+    write_film(tmp_path / "film.mp4", frames, replace(SHOOT, rate=120, slowed=4, tagged=True))
+    with Footage(tmp_path / "film.mp4", None) as footage:
+        assert footage.slowed == 4
+
+
+def test_a_high_friction_is_doubted_and_saved_as_an_estimate(film, tmp_path):
+    options = ("--coin", "1 euro", "--slowed", 2, "--save", tmp_path / "table.toml")
+    assert "very high for a table" in run("calibrate", film, *options).err
+    assert load_surface(tmp_path / "table.toml").standing == "estimate"
+
+
+def test_a_rare_colour_tag_does_no_harm(film, tmp_path):
+    write_film(path := tmp_path / "film.mp4", frames_of(film), replace(SHOOT, matrix=10))
+    with av.open(str(path)) as container:
+        assert next(container.decode()).colorspace == 10
+    assert measure_film(path, EURO).friction == pytest.approx(0.25, rel=0.03)
+
+
+@pytest.mark.parametrize("matrix", range(3, 15))
+def test_every_colour_tag_can_be_decoded(tmp_path, matrix):
+    frames = [(n / 30, np.full((128, 128, 3), 40 * n, np.uint8)) for n in range(3)]
+    write_film(tmp_path / "film.mp4", frames, Shoot(size=(128, 128), matrix=matrix))
+    with Footage(tmp_path / "film.mp4", None) as footage:
+        stamps = [frame.stamp for frame in footage.frames()]
+        assert footage.sharp(stamps[1]).mean() == pytest.approx(40, abs=3)
+
+
+def test_a_refused_film_does_not_end_a_run(film, tmp_path):
+    (cut := tmp_path / "cut.mp4").write_bytes(film.read_bytes()[:900])
+    result = run("calibrate", cut, film, tmp_path / "absent.csv", "--coin", "1 euro", "--json")
+    assert result.json["friction"] == pytest.approx(0.25, rel=0.03)
+    assert {each["file"] for each in result.json["refused"]} == {
+        str(cut),
+        str(tmp_path / "absent.csv"),
+    }
+    assert f"Left out: {cut}: This is not a whole film" in result.err
 
 
 def test_progress_and_cancelling(film):

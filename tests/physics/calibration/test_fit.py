@@ -2,16 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import optimize
+from scipy import integrate, optimize
 
 from benchmarks.calibration import accuracy
 from sandbox.model.errors import InputError
 from sandbox.model.tolerances import GRAVITY
-from sandbox.model.track import Track, TrackFile
+from sandbox.model.track import Restitution, Track, TrackFile
 from sandbox.physics.calibration.braking import parabola, refined, scatter, standard_error
-from sandbox.physics.calibration.calibrate import calibrate, pooled, widened
+from sandbox.physics.calibration.calibrate import calibrate
 from sandbox.physics.calibration.cleaning import steady_times
-from sandbox.physics.calibration.slide import estimate_of
+from sandbox.physics.calibration.estimates import estimate_of, pooled, pooled_restitution, widened
 from support.tracks import PUSHES, SHORT, Shot, film, fit, random_shot
 
 SHOT = Shot(0.25, 1200.0)
@@ -162,19 +162,86 @@ def test_spin_is_refused_when_it_cannot_be_allowed_for(rng):
         fit(replace(track, spin=80 * slowing))
 
 
-def test_one_bad_file_is_not_passed_over(rng):
+def test_one_bad_file_is_left_out_and_named(rng):
     files = [
         TrackFile("good", 1, (film(SHOT, 60, rng)[0],)),
         TrackFile("bad", 60, (track_of(lambda t: 400 * t, 1, rng),)),
     ]
-    with pytest.raises(InputError, match=r"^bad: read 60 rows"):
-        calibrate(files)
+    found = calibrate(files)
+    ((name, reason),) = found.refused
+    assert (found.friction, name) == (pytest.approx(0.25, rel=0.02), "bad")
+    assert reason.startswith("bad: read 60 rows")
 
 
-def test_slides_that_disagree_widen_the_interval_and_get_a_note(rng):
-    found = fit(*(film(Shot(friction, 1200), 60, rng)[0] for friction in (0.2, 0.3)))
-    assert found.interval[0] < 0.2 < 0.3 < found.interval[1]
-    assert "disagree" in found.notes[0]
+def slides_of(frictions, rng, *, one_file):
+    tracks = tuple(film(Shot(friction, 1200), 60, rng)[0] for friction in frictions)
+    return calibrate([TrackFile("film", 99, tracks)]) if one_file else fit(*tracks)
+
+
+@pytest.mark.parametrize("one_file", [True, False])
+@pytest.mark.parametrize("pairs", [1, 2, 12])
+def test_slides_that_disagree_are_refused_however_many_there_are(rng, pairs, one_file):
+    with pytest.raises(InputError, match="disagree"):
+        slides_of((0.2, 0.3) * pairs, rng, one_file=one_file)
+
+
+@pytest.mark.parametrize("one_file", [True, False])
+def test_two_slides_on_a_patchy_table_are_good_enough(rng, one_file):
+    found = slides_of((0.22, 0.25), rng, one_file=one_file)
+    assert 0.18 < found.interval[0] < 0.22 < 0.25 < found.interval[1] < 0.29
+    assert found.unevenness == pytest.approx(np.std([0.22, 0.25], ddof=1) / 0.235, abs=0.01)
+    assert f"varies by {found.unevenness:.0%}" in found.notes[0]
+
+
+@pytest.mark.parametrize("one_file", [True, False])
+def test_a_slide_far_from_the_others_is_left_out(rng, one_file):
+    found = slides_of((0.25, 0.13, 0.25, 0.25), rng, one_file=one_file)
+    assert found.friction == pytest.approx(0.25, rel=0.01)
+    assert "far from the others" in (found.notes[0] if one_file else found.refused[0][1])
+
+
+def on_an_uneven_table(swing, phase, rng):
+    """Friction is 0.25, and goes once up and down by the share `swing` over the 250 mm slide."""
+
+    def motion(_, state):
+        return state[1], -0.25 * GRAVITY * (1 + swing * np.sin(state[0] / 250 * 2 * np.pi + phase))
+
+    def stops(_, state):
+        return state[1]
+
+    stops.terminal = True
+    launch = (0, (2 * 0.25 * GRAVITY * 250) ** 0.5)
+    slide = integrate.solve_ivp(motion, (0, 2), launch, events=stops, dense_output=True, rtol=1e-8)
+    return track_of(lambda t: slide.sol(np.clip(t - 0.2, 0, slide.t[-1]))[0], 1, rng, noise=0.1)
+
+
+@pytest.mark.parametrize("phase", range(6))
+def test_an_uneven_table_gives_its_mean_and_says_how_uneven(rng, phase):
+    found = fit(on_an_uneven_table(0.15, phase, rng))
+    assert found.friction == pytest.approx(0.25, rel=0.06)
+    assert found.interval[0] < 0.25 < found.interval[1]
+    assert found.unevenness == pytest.approx(0.15 / 2**0.5, abs=0.045)
+    assert ("varies by" in found.notes[0], found.suspect) == (True, False)
+
+
+@pytest.mark.parametrize("phase", [0, 3])
+def test_a_slide_that_is_too_uneven_is_refused_for_that(rng, phase):
+    with pytest.raises(InputError, match=r"it varies by \d\d%"):
+        fit(on_an_uneven_table(0.45, phase, rng))
+
+
+@pytest.mark.parametrize(("slowed", "suspect"), [(None, True), (1, False), (1.1, True)])
+def test_a_high_friction_is_doubted_until_it_is_confirmed(rng, slowed, suspect):
+    file = TrackFile("film", 99, (film(Shot(0.9, 2200), 60, rng)[0],))
+    found = calibrate([file], slowed=slowed)
+    assert (found.suspect, any("very high" in note for note in found.notes)) == (suspect, suspect)
+
+
+def test_restitutions_that_are_vague_or_disagree_give_none():
+    sound = pooled_restitution([Restitution(0.8, 0.02), Restitution(0.82, 0.02)])
+    assert (sound.value, sound.hits) == (pytest.approx(0.81), 2)
+    assert pooled_restitution([Restitution(0.8, 0.06)] * 9) is None
+    assert pooled_restitution([Restitution(0.6, 0.02), Restitution(0.8, 0.02)]) is None
 
 
 def test_pooling_covers_the_mean_of_a_patchy_table(rng):
@@ -214,7 +281,7 @@ def test_truly_uneven_stamps_are_kept(rng):
     assert (steady_times(stamps) == stamps).all()
 
 
-@pytest.mark.parametrize("rise", [0.08, 0.12])
+@pytest.mark.parametrize("rise", [0.1, 0.13])
 def test_friction_that_rises_with_speed_gets_a_wide_interval_and_a_note(rng, rise):
     """Friction is 0.17 at rest, and `rise` more for each m/s. The slide has a closed form."""
     rate, least, launch = rise * GRAVITY / 1000, 0.17 * GRAVITY, 1500
@@ -227,7 +294,7 @@ def test_friction_that_rises_with_speed_gets_a_wide_interval_and_a_note(rng, ris
     found = fit(track_of(way, lasts + 0.3, rng))
     assert 0.18 < found.friction < 0.17 + 1.5 * rise
     assert found.interval == pytest.approx((0.17, 0.17 + 1.5 * rise), rel=0.08)
-    assert "rises with speed" in found.notes[0]
+    assert ("rises with speed" in found.notes[0], found.suspect) == (True, True)
 
 
 def test_an_error_of_scale_that_films_share_is_not_averaged_away():
