@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sandbox
-from sandbox.files.surfaces import save_surface, user_surfaces
+from sandbox.files.surfaces import load_surface, save_surface, user_surfaces
 from tests.cli.running import coin, run, run_apart
 
 BOT = """
@@ -125,3 +125,10 @@ def test_a_saved_surface_that_is_replaced_stays_in_the_list():
         save_surface(sandbox.Surface("desk", friction))
     frictions = {name: surface.friction for name, surface in user_surfaces().items()}
     assert frictions == {"desk": 0.13, "desk (2)": 0.11, "desk (3)": 0.12}
+
+
+def test_calibrate_may_bring_the_surface_that_it_starts_from_up_to_date(write):
+    write("desk.json", friction=0.2, restitution=0.5)
+    result = run("calibrate", "--tilt", 17, "--like", "desk.json", "--save", "desk.json")
+    assert "kept as desk-2.json" in result.err
+    assert load_surface("desk.json").restitution == load_surface("desk-2.json").restitution == 0.5
