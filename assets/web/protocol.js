@@ -62,7 +62,7 @@
 /** @typedef {{id: string, value: number, label: string, face: "heads" | "tails" | null, doubtful: boolean, pixel: [number, number], radius: number, outline: Array<[number, number]>}} PhotoCoin */
 /** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */
 /** @typedef {{photo: string, picture: string, size: [number, number], currency: string, values: Array<FormOption>, coins: Array<PhotoCoin>, pairs: Array<PhotoPair>, heaped: boolean, can_undo: boolean}} PhotoView */
-/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, warnings: Array<string>, suspect: boolean, picture: string}} FilmView */
+/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, warnings: Array<string>, suspect: boolean, picture: string, restitution_interval: [number, number] | null}} FilmView */
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable} PageMessage */
 /** @typedef {Welcome | Stage | TableFrame | GameView | GameHistory | FreeView | LegalMoves | Past | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | UndoCorrection} Correction */

@@ -549,3 +549,4 @@ class FilmView(Struct, frozen=True):
     warnings: list[str]
     suspect: bool
     picture: str
+    restitution_interval: tuple[float, float] | None = None

@@ -167,6 +167,7 @@ class Uploads:
             [say.message(for_a_form(each)) for each in found.warnings],
             bool(found.suspect),
             "data:image/jpeg;base64," + base64.b64encode(encoded(frame, "JPEG")).decode(),
+            _rounded_ends(hit.interval if hit else None),
         )
 
 

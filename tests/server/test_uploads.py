@@ -59,13 +59,16 @@ def test_a_photo_is_corrected_and_played_on(server, guest):
     )
 
 
-def test_a_film_gives_its_friction(server, tmp_path):
-    shoot = Shoot(friction=0.3)
+def test_a_film_gives_its_friction_and_restitution(server, tmp_path):
+    shoot = Shoot(
+        friction=0.3, restitution=0.7, run_up=90, rate=60, size=(960, 540), coin_pixels=48
+    )
     films.render(shoot, path := tmp_path / "slide.mp4")
     query = {"coin": f"{COINS[shoot.coin][0]} mm"}
     answer = http.post(f"{server.url}api/films", params=query, content=path.read_bytes())
     found = msgspec.json.decode(answer.content, type=m.FilmView)
     assert found.friction == pytest.approx(0.3, rel=0.05)
+    assert found.restitution_interval[0] < 0.7 < found.restitution_interval[1]
     assert found.picture.startswith("data:image/jpeg;base64,")
 
 

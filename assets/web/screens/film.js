@@ -12,7 +12,12 @@ import { uploadControl } from "../upload.js";
 const SLOWED = ["1", "2", "4", "8"];
 
 /** @param {FilmView} film */
-function findings({ friction, interval, restitution, warnings, suspect, picture }) {
+function findings(film) {
+  const { friction, interval, restitution, warnings, suspect, picture } = film;
+  /** @param {[number, number] | null | undefined} ends */
+  const range = (ends) =>
+    ends &&
+    el("p", {}, say("film_sheet.interval", { low: figure(ends[0], 3), high: figure(ends[1], 3) }));
   /** @param {string} label @param {number | null} value */
   const line = (label, value) =>
     value !== null && el("p", { class: "figure" }, label, el("b", {}, figure(value, 3)));
@@ -31,13 +36,9 @@ function findings({ friction, interval, restitution, warnings, suspect, picture 
       "div",
       { class: "card", role: "status" },
       line(say("tuning.friction"), friction),
-      interval &&
-        el(
-          "p",
-          {},
-          say("film_sheet.interval", { low: figure(interval[0], 3), high: figure(interval[1], 3) }),
-        ),
+      range(interval),
       line(say("tuning.restitution"), restitution),
+      range(film.restitution_interval),
     ),
     ...warnings.map((text) => el("p", { class: "warning" }, text)),
     friction !== null &&
