@@ -33,7 +33,7 @@ from sandbox.model.move import Arc, Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.state import GameState
 from sandbox.model.table import Obstacle
-from sandbox.model.tolerances import GRAVITY, OVERLAP
+from sandbox.model.tolerances import OVERLAP
 from sandbox.physics.perform import perform
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.paths import find_path
@@ -126,7 +126,8 @@ def _flips(move: Move) -> tuple[Flip, ...]:
 
 
 def _speed_for(position: Position, shot: Shot) -> float:
-    return math.sqrt(2 * position.table.surface.friction * GRAVITY * shot.distance)
+    surface = position.table.surface_at(position.coin(shot.move.coin).centre)
+    return math.sqrt(2 * surface.braking * shot.distance)
 
 
 def _comes_off(state: GameState, shot: Shot) -> bool:

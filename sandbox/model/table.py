@@ -10,6 +10,7 @@ from sandbox.model.checks import Checked, Word
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import Phrase
+from sandbox.model.tolerances import GRAVITY
 
 
 class Contact(Word):
@@ -53,6 +54,16 @@ class Surface(Checked):
                     sliding=self.friction,
                 )
             )
+
+    @property
+    def braking(self) -> float:
+        """mm/s². How fast a coin slows when it slides with no spin."""
+        return self.friction * GRAVITY
+
+    @property
+    def holding(self) -> float:
+        """mm/s². The most force on each gram that a coin at rest withstands."""
+        return self.static_friction * GRAVITY
 
     def with_friction(self, friction: float) -> "Surface":
         """Another sliding friction, with static friction in the same ratio to it."""
@@ -170,6 +181,10 @@ class Table(Checked):
     @property
     def has_rim(self) -> bool:
         return self.edge is Edge.RIM
+
+    def surface_at(self, place: Point) -> Surface:
+        """What a coin slides on there. A table has one surface all over."""
+        return self.surface
 
     def bare(self) -> "Table":
         """The same size and surface, with an open edge and nothing on it."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sandbox.compiled import inline_kernel, kernel
 from sandbox.model.tolerances import STEP
+from sandbox.physics.friction import braking_under
 from sandbox.physics.layout import (
     JOINTED,
     NONE,
@@ -59,7 +60,8 @@ def bounce_threshold(first: Disc, second: Disc, table: TableState) -> float:
     if not (first.pressed or second.pressed or max(first.bounces, second.bounces) >= _RATTLING):
         return RESIDUE
     noise = _SOLVER_NOISE if first.pressed and second.pressed else 0.0
-    return CREEP + 2 * table.braking * STEP + noise
+    braking = max(braking_under(first, table), braking_under(second, table))
+    return CREEP + 2 * braking * STEP + noise
 
 
 @inline_kernel

@@ -12,9 +12,10 @@ import numpy as np
 from sandbox.compiled import inline_kernel, kernel
 from sandbox.model.coin import Point
 from sandbox.model.limits import MAX_SPEED
-from sandbox.model.tolerances import FINGER_RADIUS, GRAVITY, HAIR, STEP
+from sandbox.model.tolerances import FINGER_RADIUS, HAIR, STEP
 from sandbox.model.trace import Floats
 from sandbox.physics.engine import Engine
+from sandbox.physics.friction import braking_under
 from sandbox.physics.impacts import PAD_FLAT
 from sandbox.physics.layout import (
     JOINTED,
@@ -171,7 +172,7 @@ def _limit_pushing(
     closing = _approach(pad_room, ACCELERATION / 2)
     # The coin goes only as far as the cursor has left to go once the pad reaches it.
     share = max(0.0, 1 - pad_room / max(length(lead_x, lead_y), 1e-9))
-    braking = max(_COAST_MARGIN * table.braking, _LEAST_BRAKING)
+    braking = max(_COAST_MARGIN * braking_under(coin, table), _LEAST_BRAKING)
     lookahead = (vx * vx + vy * vy) / (2 * braking) + 2 * table.top_speed * STEP + _BLOCKING
     near = find_near(discs, table, cells, found, pushed, lookahead)
     for k in range(near + table.fixture_count):
@@ -318,7 +319,7 @@ class Finger(ABC):
 
     def take_hold(self) -> None:
         """Grip as hard as this disc on this surface needs."""
-        holding = self._engine.surface.static_friction * GRAVITY
+        holding = self._engine.surface_under(self._disc).holding
         mass, heaviest = float(self._disc.mass), float(self._engine.discs["mass"].max())
         shove = min(max(_LEAST_SHOVE, _COINS_SHOVED * heaviest * holding), mass * _MOST_SHOVE)
         force = mass * (ACCELERATION + holding) + shove

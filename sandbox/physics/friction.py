@@ -90,6 +90,18 @@ def force_share(contact: Contact, speeds: Floats, rim_speeds: Floats, hole: floa
 
 
 @inline_kernel
+def braking_under(disc: Disc, table: TableState) -> float:
+    """`Surface.braking` where a disc lies. No table brakes the pad of the finger."""
+    return 0.0 if disc.is_pad else table.braking
+
+
+@inline_kernel
+def holding_under(disc: Disc, table: TableState) -> float:
+    """`Surface.holding` where a disc lies."""
+    return 0.0 if disc.is_pad else table.holding
+
+
+@inline_kernel
 def _inertia_ratio(disc: Disc) -> float:
     """How much more a force at the rim slows the rim than it slows the centre."""
     return disc.mass * disc.radius * disc.radius / disc.moment
@@ -100,7 +112,7 @@ def coast(
     disc: Disc, table: TableState, speed: float, rim: float, seconds: float
 ) -> tuple[float, float, float, float]:
     """Speed and rim speed after coasting for `seconds`, then the distance that each covered."""
-    braking = 0.0 if disc.is_pad else table.braking
+    braking = braking_under(disc, table)
     if braking == 0:
         return speed, rim, speed * seconds, rim * seconds
     if rim == 0:
@@ -168,7 +180,7 @@ def joint_limits(disc: Disc, table: TableState) -> tuple[float, float]:
         force, torque = 1.0, drag(table.on_rim, disc.hole, 0.0, 1.0)[_TORQUE]
     else:
         force, torque = drag(table.on_rim, disc.hole, speed, rim)
-    most = disc.mass * (table.holding if disc.stuck else table.braking)
+    most = disc.mass * (holding_under(disc, table) if disc.stuck else braking_under(disc, table))
     # After an impact, the mean velocity is of a later moment and has less braking still to come.
     most *= 1 - disc.clock / (2 * STEP)
     return most * force, most * torque * disc.radius

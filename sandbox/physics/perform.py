@@ -13,7 +13,7 @@ from sandbox.model.errors import InputError, UnsettledError
 from sandbox.model.gesture import Drag, Flick, Push, Slide, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
-from sandbox.model.tolerances import GRAVITY, STEP
+from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Floats, Trace
 from sandbox.physics.finger import ACCELERATION
 from sandbox.physics.layout import length
@@ -111,11 +111,11 @@ def _cannot_settle(live: LiveSlide, waited: float) -> bool:
         return False
     radii = np.array([coin.radius for coin in live.start.coins])[on_table]
     left = limits.MAX_SECONDS - waited
-    most_lost = table.surface.friction * GRAVITY * left
+    most_lost = np.array([table.surface_at(at).braking for at in zip(x, y, strict=True)]) * left
     # No patch brakes a rim more than twice as hard as it brakes a slide.
     outlasts = np.maximum(np.hypot(vx, vy), np.abs(spin) * radii / 2) > most_lost
     stays = (np.abs(x + vx * left) <= table.width / 2) & (np.abs(y + vy * left) <= table.height / 2)
-    stays |= table.has_rim and most_lost == 0
+    stays |= table.has_rim & (most_lost == 0)
     return bool((outlasts & stays).any())
 
 

@@ -1,0 +1,323 @@
+"""The kernels that run before and after pymunk's step. docs/physics.md draws a step.
+
+The work grows with the coins that are awake.
+"""
+
+import math
+
+from sandbox.compiled import inline_kernel, kernel
+from sandbox.model.tolerances import STEP
+from sandbox.physics.contacts import (
+    LAST_INSTANT,
+    Workspace,
+    bearing_at,
+    bounce_threshold,
+    closing_reach,
+    gather,
+    is_lone_pair,
+)
+from sandbox.physics.friction import coast_to, joint_limits, plan_coasting
+from sandbox.physics.impacts import resolve_impacts
+from sandbox.physics.layout import (
+    FREE,
+    IDLE,
+    JOINTED,
+    NONE,
+    RESIDUE,
+    SLOP,
+    TOUCHING,
+    BodyRow,
+    ContactRow,
+    Disc,
+    Discs,
+    ImpactEvent,
+    Indices,
+    TableState,
+    blocks,
+    fixture_bearing,
+    is_over_edge,
+    kinetic_energy,
+    length,
+    offset_at_end,
+    place_at,
+    wake,
+)
+from sandbox.physics.solver import ease_apart
+from sandbox.physics.spatial_hash import (
+    changed_cell,
+    find_near,
+    insert_disc,
+    remove_disc,
+)
+from sandbox.structs import Records
+
+_EASING_REACH = 0.1  # mm: discs this near are eased apart as one group
+_ROUNDING = 1e-9  # mm
+_BREAKAWAY = 10.0  # mm/s: residue must not tip a pressed coin into the lower, sliding friction
+_SLEEP_INTERVAL = 32  # steps between sending idle coins to sleep, which reorders pymunk's bodies
+
+
+@inline_kernel
+def _is_moving(disc: Disc) -> bool:
+    return disc.vx != 0 or disc.vy != 0 or disc.spin != 0
+
+
+@kernel
+def _put_to_sleep(discs: Discs, table: TableState, awake: Indices, changed: Indices) -> int:
+    """Take fallen coins, and now and then idle ones, off the awake list. Count them."""
+    may_sleep = table.steps % _SLEEP_INTERVAL == _SLEEP_INTERVAL - 1
+    kept = dropped = 0
+    for k in range(table.awake):
+        disc = discs[awake[k]]
+        if disc.on_table and (disc.held or disc.mode != IDLE or not may_sleep):
+            awake[kept] = awake[k]
+            kept += 1
+        else:
+            disc.awake = False
+            changed[dropped] = awake[k]
+            dropped += 1
+    table.awake = kept
+    return dropped
+
+
+@kernel
+def _undo_overlaps(work: Workspace, table: TableState) -> None:
+    """pymunk parts a lone pair well, but not a light coin that is caught between heavy ones."""
+    earlier = table.groups
+    for k in range(table.awake):
+        disc = work.discs[work.awake[k]]
+        if not disc.penetrating or disc.group > earlier:
+            continue
+        gather(work, table, work.awake[k], 0.0, -math.inf, _EASING_REACH, math.inf)
+        if table.contacts > 0 and not is_lone_pair(work, table):
+            ease_apart(work, table)
+            for member in work.members[: table.members]:
+                if work.discs[member].kick_x != 0 or work.discs[member].kick_y != 0:
+                    work.discs[member].penetrating = True  # so that the step takes in its place
+                    wake(work.discs, table, work.awake, member)
+
+
+@inline_kernel
+def _is_lasting(gap: float, closing: float) -> bool:
+    """Whether the step's impacts have left a contact to pymunk. One yet to close is theirs."""
+    return gap < -SLOP or (gap < -_ROUNDING and closing > RESIDUE)
+
+
+@inline_kernel
+def _closing(disc: Disc, other: Disc, nx: float, ny: float) -> float:
+    return (disc.mean_vx - other.mean_vx) * nx + (disc.mean_vy - other.mean_vy) * ny
+
+
+@kernel
+def _begins_to_press(work: Workspace, table: TableState, index: int) -> bool:
+    discs, disc = work.discs, work.discs[index]
+    x, y = place_at(disc, STEP)
+    for k in range(table.fixture_count):
+        nx, ny, gap = fixture_bearing(table.fixtures[k], x, y, disc.radius)
+        if _is_lasting(gap, disc.mean_vx * nx + disc.mean_vy * ny):
+            return True
+    for k in range(find_near(discs, table, work.cells, work.found, index, closing_reach(table))):
+        other = discs[work.found[k]]
+        if _ends_within(disc, other, table, 0.0):
+            nx, ny, gap = bearing_at(disc, other, STEP)
+            if _is_lasting(gap, _closing(disc, other, nx, ny)):
+                return True
+    return False
+
+
+@inline_kernel
+def _ends_within(disc: Disc, other: Disc, table: TableState, gap: float) -> bool:
+    dx, dy = offset_at_end(disc, other)
+    near = dx * dx + dy * dy < (disc.radius + other.radius + gap) ** 2
+    return near and not is_over_edge(other, table, STEP)
+
+
+@kernel
+def _find_contacts(work: Workspace, table: TableState) -> bool:
+    """Give each awake disc its mode. pymunk gets those that are held or press on something, and
+    all that they touch, chains included. Returns whether one of its contacts may be due to bounce.
+    """
+    discs, awake, found, queue = work.discs, work.awake, work.found, work.members
+    queued, due = 0, False
+    for k in range(table.awake):
+        disc = discs[awake[k]]
+        busy = disc.held or disc.penetrating or _is_moving(disc) or disc.clock > 0
+        disc.mode = JOINTED if disc.held else FREE if busy else IDLE
+        disc.visited = (
+            busy
+            and not is_over_edge(disc, table, STEP)
+            and (disc.pressed or disc.penetrating or _begins_to_press(work, table, awake[k]))
+        )
+        disc.penetrating = False
+        if disc.visited:
+            queue[queued] = awake[k]
+            queued += 1
+    done = 0
+    while done < queued:
+        index = queue[done]
+        disc = discs[index]
+        done += 1
+        x, y = place_at(disc, STEP)
+        for k in range(table.fixture_count):
+            nx, ny, gap = fixture_bearing(table.fixtures[k], x, y, disc.radius)
+            if gap < TOUCHING and blocks(table.fixtures[k], disc):
+                disc.mode = JOINTED
+                disc.penetrating = disc.penetrating or -gap > SLOP
+                closing = disc.mean_vx * nx + disc.mean_vy * ny
+                due = due or closing > bounce_threshold(disc, disc, table)
+        for k in range(find_near(discs, table, work.cells, found, index, closing_reach(table))):
+            other = discs[found[k]]
+            if not _ends_within(disc, other, table, TOUCHING):
+                continue
+            nx, ny, gap = bearing_at(disc, other, STEP)
+            disc.mode = other.mode = JOINTED
+            disc.penetrating = disc.penetrating or -gap > SLOP
+            due = due or _closing(disc, other, nx, ny) > bounce_threshold(disc, other, table)
+            if disc.is_pad and table.first_pushed == NONE:
+                table.first_pushed = found[k]
+            if not other.visited:
+                other.visited = True
+                wake(discs, table, awake, found[k])
+                queue[queued] = found[k]
+                queued += 1
+    return due
+
+
+@kernel
+def write_rows(
+    discs: Discs, tables: Records[TableState], awake: Indices, rows: Records[BodyRow]
+) -> bool:
+    """Set out where pymunk must start each body, and how fast, for it to end in the right place.
+
+    `rows` holds what pymunk has now. Returns whether anything in it had to change.
+    """
+    differs = False
+    for k in range(tables[0].awake):
+        disc = discs[awake[k]]
+        if disc.row != NONE:
+            row, (x, y) = rows[disc.row], place_at(disc, 0.0)
+            angle = disc.angle - disc.mean_spin * disc.clock
+            wanted = x, y, angle, disc.mean_vx, disc.mean_vy, disc.mean_spin
+            differs |= wanted != (row.x, row.y, row.angle, row.vx, row.vy, row.spin)
+            row.x, row.y, row.angle, row.vx, row.vy, row.spin = wanted
+    return differs
+
+
+@kernel
+def begin_step(
+    discs: Discs,
+    tables: Records[TableState],
+    cells: Indices,
+    awake: Indices,
+    found: Indices,
+    changed: Indices,
+    contacts: Records[ContactRow],
+    impacts: Records[ImpactEvent],
+    rows: Records[BodyRow],
+    until: float,
+) -> tuple[int, bool, bool]:
+    """Plan the step. If `until` falls within it, only move the discs that far.
+
+    Returns how many discs need a new body, new limits or removing, as listed in `changed`;
+    whether `rows` must be sent to pymunk; and whether any two discs must be eased apart.
+    """
+    table = tables[0]
+    count = _put_to_sleep(discs, table, awake, changed)
+    spare = changed[len(discs) :]
+    work = Workspace(discs, cells, awake, found, spare, contacts)
+    table.top_speed = 0.0
+    _undo_overlaps(work, table)
+    for k in range(table.awake):
+        disc = discs[awake[k]]
+        plan_coasting(disc, table)
+        table.top_speed = max(table.top_speed, length(disc.vx, disc.vy))
+    resolve_impacts(work, table, impacts, 0.0, until)
+    if until < STEP:
+        for k in range(table.awake):
+            coast_to(discs[awake[k]], table, until)
+        return 0, False, False
+    if _find_contacts(work, table):
+        resolve_impacts(work, table, impacts, LAST_INSTANT, STEP)
+    penetrating = False
+    for k in range(table.awake):
+        disc = discs[awake[k]]
+        penetrating = penetrating or disc.penetrating
+        stale = disc.row == NONE
+        if disc.mode == JOINTED and not disc.is_pad:
+            force, torque = joint_limits(disc, table)
+            stale = stale or force != disc.force or torque != disc.torque
+            disc.force, disc.torque = force, torque
+        if stale:
+            changed[count] = awake[k]
+            count += 1
+    return count, write_rows(discs, tables, awake, rows), penetrating
+
+
+@inline_kernel
+def _take_velocity(disc: Disc, row: BodyRow) -> None:
+    disc.staggered = disc.mode == JOINTED
+    if disc.staggered:
+        disc.vx, disc.vy, disc.spin = row.vx, row.vy, row.spin
+    else:
+        disc.vx, disc.vy, disc.spin = disc.end_vx, disc.end_vy, disc.end_spin
+    speed, rim = length(disc.vx, disc.vy), abs(disc.spin) * disc.radius
+    if disc.staggered and rim < RESIDUE:
+        disc.spin = 0.0
+    if speed + rim == 0 or (disc.staggered and speed + rim < RESIDUE):
+        disc.vx = disc.vy = disc.spin = 0.0
+        disc.stuck = True
+    elif speed + rim > _BREAKAWAY:
+        disc.stuck = False
+
+
+@kernel
+def _refuse_gain(discs: Discs, table: TableState, awake: Indices, rows: Records[BodyRow]) -> None:
+    """With no finger, a solve that adds energy has not converged. The coins coast instead.
+
+    pymunk starts from the last step's impulses, which are wrong just after a blow.
+    """
+    gain = 0.0
+    for k in range(table.awake):
+        disc = discs[awake[k]]
+        if disc.held:
+            return
+        if disc.mode == JOINTED:
+            row = rows[disc.row]
+            gain += kinetic_energy(disc, row.vx, row.vy, row.spin)
+            gain -= kinetic_energy(disc, disc.mean_vx, disc.mean_vy, disc.mean_spin)
+    for k in range(table.awake if gain > 0 else 0):
+        if discs[awake[k]].mode == JOINTED:
+            discs[awake[k]].mode = FREE
+
+
+@kernel
+def end_step(
+    discs: Discs,
+    tables: Records[TableState],
+    cells: Indices,
+    awake: Indices,
+    rows: Records[BodyRow],
+) -> bool:
+    """Take in what pymunk did. Returns whether anything is still to move."""
+    table, busy = tables[0], False
+    table.steps += 1
+    _refuse_gain(discs, table, awake, rows)
+    for k in range(table.awake):
+        disc = discs[awake[k]]
+        disc.clock = disc.mean_vx = disc.mean_vy = disc.mean_spin = 0.0
+        disc.visited, disc.bounces, disc.pressed = False, 0, disc.mode == JOINTED
+        if disc.mode == IDLE:
+            continue
+        row = rows[disc.row]
+        disc.x, disc.y, disc.angle = row.x, row.y, row.angle
+        disc.stray = max(disc.stray, length(disc.x - disc.start_x, disc.y - disc.start_y))
+        _take_velocity(disc, row)
+        if is_over_edge(disc, table, 0.0):
+            remove_disc(discs, cells, awake[k])
+            disc.on_table = disc.penetrating = False
+            disc.vx = disc.vy = disc.spin = 0.0
+        elif changed_cell(disc, table):
+            remove_disc(discs, cells, awake[k])
+            insert_disc(discs, table, cells, awake[k])
+        busy = busy or disc.penetrating or _is_moving(disc)
+    return busy
