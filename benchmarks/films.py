@@ -125,8 +125,8 @@ def run(folder, first, count, verbose, lengths):
     spread("error in restitution", [each.bounce for each in hits if each.bounce is not None], ".3f")
     bounces = [each for each in hits if each.bounce is not None]
     check("the interval holds the restitution", [each.bounce_held for each in bounces])
-    met.append(check("a restitution is given", [each.bounce is not None for each in hits], 0.8))
-    met.append(check("of those, within 0.04", [each.bounce <= 0.04 for each in bounces], 0.95))
+    near = [each.bounce is not None and each.bounce <= 0.04 for each in hits]
+    met.append(check("restitution within 0.04", near, 0.9))
 
     ratio = sum(each.seconds for each in ordinary) / sum(each.decoding for each in ordinary)
     print(f"time of the ordinary films: {ratio:.1f} times that of decoding (target 5)")

@@ -32,6 +32,7 @@ _MOST_CARD_MISS = 0.16  # between the coin's size by the card, and by its name
 _HAND_MOVES = 0.06  # s
 _WAIT_SECONDS, _WAIT_FRAMES = 1.0, 64  # for a coin that has gone to turn up at rest
 _LONGEST_SLIDE = 0.8  # s in which a real slide loses much of its speed
+_NEAR_THE_HIT = 10.0  # radii
 _SAME_MOMENT = 0.1  # s
 
 
@@ -72,6 +73,9 @@ class Movement:
     @property
     def rims(self) -> list[RimOutline]:
         return [rim for rim in (self.end, self.start) if rim]
+
+    def left_after(self, other: "Movement") -> bool:
+        return self.left is not None and other.left is not None and self.left > other.left
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -125,21 +129,25 @@ class FilmAnalyser:
             if picture is not None and self._find_card(movement, picture, now):
                 self._fit(*self._latest)
 
-    def is_striker(self, movement: Movement) -> bool:
-        """Whether this is the way of a coin into a hit, or out of it."""
-        for other in self.movements:
-            if other is movement:
-                continue
-            # At a square hit, either coin's trail may run on along the other's.
-            struck_later = movement.left and other.left and movement.left > other.left
-            if other.hit and not (movement.hit and struck_later):
-                places = mapped(self._enlarge, other.hit.places)
-                if self._shared(movement, other, other.hit.times, places):
-                    return True
-            ran_on = not movement.end and not struck_later
-            if ran_on and self._shared(movement, other, other.times, other.trail) > 2:
-                return True
-        return False
+    def without_strikers(self) -> list[Movement]:
+        """The movements, less the way of each coin into a hit and out of it."""
+        own = [each for each in self.movements if not self._runs_on(each)]
+        return [each for each in own if not any(self._strikes(each, other) for other in own)]
+
+    def _runs_on(self, movement: Movement) -> bool:
+        """At a square hit, a coin that is followed forwards may be mistaken for its target."""
+        return not movement.end and any(
+            other is not movement
+            and not movement.left_after(other)
+            and self._shared(movement, other, other.times, other.trail) > 2
+            for other in self.movements
+        )
+
+    def _strikes(self, movement: Movement, other: Movement) -> bool:
+        if movement is other or not other.hit or (movement.hit and movement.left_after(other)):
+            return False
+        places = mapped(self._enlarge, other.hit.places)
+        return self._shared(movement, other, other.hit.times, places) > 0
 
     def _shared(self, movement: Movement, other: Movement, times: Floats, places: Floats) -> int:
         """How many of these sightings, in the `other`'s pixels, are on the movement's trail."""
@@ -249,7 +257,7 @@ class FilmAnalyser:
         if not (stayed := stay(film, rest, start.radius)):
             return
         departure = Departure(film, rest, start.radius, stayed[1])
-        path = departure.path()
+        path = departure.path(_NEAR_THE_HIT)
         if path and self._goes_elsewhere(path, movement.start, movement.end):
             # That start is the place of a coin which this one struck.
             movement.start = None

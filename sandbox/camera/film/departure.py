@@ -20,8 +20,9 @@ _LEAST_RESPONSE = 0.18  # of the resting coin's: blur spreads a fast one thin
 _MOST_SPOTS = 8
 _MOST_MISSED = 2  # frames running
 _REST_FRAMES = 8
+_ENOUGH_FRAMES = 5  # to tell how it slows
 _STILL = 0.2  # of the change that its going makes
-_LEAST_STAY = 3  # times as long as it takes to go
+_LEAST_FRAMES, _LEAST_STAY = 3, 4  # of its stay, and for each frame that shows it going
 _LOOK_BACK = 24  # frames
 _BORDER = 1.1  # radii
 
@@ -42,7 +43,7 @@ def stay(film: AlignedFrames, seen: TrackPoint, radius: float) -> tuple[int, int
         return None
     last = int(still[-1])
     since = int(np.flatnonzero(gone[:last] > 1.5 * _STILL).max(initial=-1)) + 1
-    if last + 1 - since < _LEAST_STAY * (left - last):
+    if last + 1 - since < max(_LEAST_FRAMES, _LEAST_STAY * (left - last - 1)):
         return None
     return first + (since + last) // 2, first + left
 
@@ -114,8 +115,11 @@ class Departure:
         room = np.minimum(place, self.film.picture.shape[1::-1] - place)
         return bool(room.min() > _BORDER * self.radius + margin)
 
-    def path(self) -> list[TrackPoint]:
-        """Rough places along its straight way out. A coin that struck it does not go as far."""
+    def path(self, reach: float = math.inf) -> list[TrackPoint]:
+        """Rough places along its straight way out, for about `reach` radii at most.
+
+        A coin that struck it does not go as far, or as soon.
+        """
         frames = self.film.frames[self.left :]
         paths: list[list[TrackPoint]] = []
         for early, late in pairwise(frames[:4]):
@@ -123,13 +127,13 @@ class Departure:
                 pair = [TrackPoint(early, one), TrackPoint(late, other)]
                 known = any((each.place == one).all() for path in paths for each in path)
                 if not known and self._sets_off(*pair):
-                    paths.append(self._followed(pair))
+                    paths.append(self._followed(pair, reach))
         # Any two spots in line make a path, so a longer one is believed first.
-        return max(
-            paths,
-            key=lambda path: (min(len(path), 4), math.dist(path[-1].place, self.rest.place)),
-            default=[],
-        )
+        return max(paths, key=lambda path: (min(len(path), 4), self._lead(path, reach)), default=[])
+
+    def _lead(self, path: list[TrackPoint], reach: float) -> tuple[float, float]:
+        gone = math.dist(path[-1].place, self.rest.place)
+        return min(gone, reach * self.radius), -path[-1].frame.time
 
     def exact_path(
         self, rough: list[TrackPoint], to_table: Floats, radius: float
@@ -159,7 +163,7 @@ class Departure:
         aside = abs(x * ahead_y - y * ahead_x) / max(math.hypot(ahead_x, ahead_y), 1e-9)
         return bool(x * ahead_x + y * ahead_y > 0 and aside < 0.3 * self.radius)
 
-    def _followed(self, path: list[TrackPoint]) -> list[TrackPoint]:
+    def _followed(self, path: list[TrackPoint], reach: float) -> list[TrackPoint]:
         frames, missed = self.film.frames, 0
         gone = [math.dist(each.place, self.rest.place) for each in path]
         for frame in frames[frames.index(path[-1].frame) + 1 :]:
@@ -176,6 +180,7 @@ class Departure:
                 break
             path.append(point)
             gone.append(math.dist(point.place, self.rest.place))
-            if len(gone) > _REST_FRAMES and gone[-1] - gone[-_REST_FRAMES] < 0.1 * self.radius:
+            rests = len(gone) > _REST_FRAMES and gone[-1] - gone[-_REST_FRAMES] < 0.1 * self.radius
+            if rests or (len(gone) > _ENOUGH_FRAMES and gone[-1] > reach * self.radius):
                 break
         return path

@@ -77,7 +77,7 @@ def findings(
 ) -> FilmMeasurement:
     """`slowed` is what the user said of the film's speed."""
     # A striker keeps the spin of its flick and little of its speed, so its friction reads low.
-    movements = [each for each in analyser.movements if not analyser.is_striker(each)]
+    movements = analyser.without_strikers()
     sound = [movement for movement in movements if movement.slide]
     # Without its start, a slide has a poor perspective, and may have been a hand's doing.
     sound = [movement for movement in sound if movement.start] or sound
@@ -166,7 +166,11 @@ def _scale_error(movement: Movement) -> float:
     rims = movement.rims
     faint = max(1 - rim.share for rim in rims)
     shaded = max(float(rim.shaded.mean()) for rim in rims)
-    return math.hypot(_COIN_SCALE_ERROR, _FAINT_ERROR * faint, _SHADOW_ERROR * shaded)
+    doubt = math.hypot(_FAINT_ERROR * faint, _SHADOW_ERROR * shaded)
+    # A wrong perspective makes an even table look uneven, and the friction is then as far out.
+    if movement.slide and (doubt > _COIN_SCALE_ERROR or not movement.start):
+        doubt = math.hypot(doubt, movement.slide.fitted.estimate.variation)
+    return math.hypot(_COIN_SCALE_ERROR, doubt)
 
 
 def _why_no_slide(movements: Sequence[Movement], footage: Footage, analyser: FilmAnalyser) -> str:

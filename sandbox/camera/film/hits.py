@@ -9,6 +9,7 @@ import numpy as np
 from sandbox.camera.film.collision import Collision, Fit, Sightings, fitted, struck_by
 from sandbox.camera.film.departure import Departure
 from sandbox.camera.film.matching import Matcher, TrackPoint
+from sandbox.camera.film.outlines import find_rough_outline
 from sandbox.camera.film.shutter import LONGEST_READOUT, rows_of
 from sandbox.camera.pixels import lengths, mapped
 from sandbox.model.trace import Floats
@@ -17,7 +18,7 @@ from sandbox.model.track import Restitution
 _LEAST_FRAMES = 3  # of the target, and of the striker
 _SIDE_FRAMES, _SIDE_DIAMETERS = 5, 4.0  # each side is followed for this long, and this far
 _GUESSED = (0.1, 1.3)  # restitutions that are worth trying
-_MOST_RESTITUTION = 1.08  # as measured
+_MOST_RESTITUTION = 1.04  # as measured
 _LEAST_SQUARENESS = 0.3  # the cosine of the angle of impact: a graze tells nothing
 _MOST_GAIN = 0.15  # of the speed
 _MOST_MISFIT = 4.0
@@ -161,6 +162,11 @@ class HitFinder:
         """The hit that this guess leads to, if two coins are seen to make it."""
         if len(striker) < _LEAST_FRAMES:
             return None
+        # A fingertip is round too, and stops behind the coin that it flicks. But it has no rim,
+        # and does not look like a coin when it is seen coming.
+        coming = sum(each.time < hit.time for each in striker)
+        if coming < _LEAST_FRAMES and not any(map(self._shows_rim, self._slowest(hit, striker))):
+            return None
         target = self._target(launch)
         hit = fitted(hit, self._sightings([*target, *striker], self._to_table), launch).hit
         striker = self._near(hit, launch, 0.3)
@@ -170,9 +176,7 @@ class HitFinder:
         after = self._exact([each for each in striker if each.time > late], hit, hit.after)
         if _exact_count(after) < 2:
             return None
-        # A fingertip is round too, and stops behind the coin that it flicks. But it has no rim,
-        # and does not look like a coin when it is seen coming.
-        size = self._striker_size(hit, after)
+        size = next(filter(None, map(self._rim_size, self._slowest(hit, after))), None)
         if size is None and min(_exact_count(before), _exact_count(after)) < _LEAST_FRAMES:
             return None
         target = self._exact([each for each in target if each.time > late], hit, hit.sent)
@@ -222,14 +226,18 @@ class HitFinder:
             tries.append((fit.cost + _SIGHTING_WORTH * first, first, seen, fit))
         return min(tries)[2:]
 
-    def _striker_size(self, hit: Collision, after: Sequence[_Sighting]) -> float | None:
-        """From its rim where it is slowest: in the latest frame, or else the last near the hit."""
+    def _shows_rim(self, point: TrackPoint) -> bool:
+        """A quick look, in the reduced frame."""
+        place = mapped(self._departure.film.frames[-1].to(point.frame), point.place)
+        return bool(find_rough_outline(point.frame.colours(), place, self._departure.radius))
+
+    def _slowest(self, hit: Collision, seen: Sequence[_Sighting]) -> list[TrackPoint]:
+        """Where the striker is least blurred: in the latest frame, and the last near the hit."""
         now = self._departure.film.frames[-1]
         spots = self._departure.spots(now)
         misses = lengths(self._mm(spots) - hit.striker(np.array([now.time])))
         points = [TrackPoint(now, spot) for spot in spots[misses < self._diameter][:1]]
-        points += [each.point for each in after[-1:]]
-        return next(filter(None, map(self._rim_size, points)), None)
+        return points + [each.point for each in seen[-1:]]
 
     def _exact(self, rough: list[_Sighting], hit: Collision, velocity: complex) -> list[_Sighting]:
         """Each one again by the coin's look, where that can be matched."""

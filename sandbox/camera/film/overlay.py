@@ -10,7 +10,7 @@ from sandbox.camera.film.analysing import FilmAnalyser, Movement
 from sandbox.camera.pixels import Pixels, mapped, rescaling
 from sandbox.model.trace import Floats
 
-_LONG_SIDE = 1280  # pixels
+_LONG_SIDE = (800, 1280)  # pixels, at least and at most: the marks must not hide a small coin
 # In OpenCV's order: blue, green, red.
 _USED, _LEFT_OUT, _RIM, _CARD = (255, 190, 60), (190, 190, 190), (40, 220, 255), (120, 230, 90)
 _EDGING = (20, 20, 20)
@@ -24,8 +24,8 @@ def overlaid(analyser: FilmAnalyser, measured: Sequence[Movement], turn: int) ->
     assert analyser.shown
     shown, sharp = analyser.shown
     height, width = sharp.shape[:2]
-    shrink = min(1, _LONG_SIDE / max(width, height))
-    size = (round(width * shrink), round(height * shrink))
+    scale = np.clip(max(width, height), *_LONG_SIDE) / max(width, height)
+    size = (round(width * scale), round(height * scale))
     picture = np.asarray(cv2.resize(sharp, size, interpolation=cv2.INTER_AREA), np.uint8)
     for movement in measured or [shown]:
         onto = rescaling((width, height), size) @ analyser.between(movement.frame, shown.frame)

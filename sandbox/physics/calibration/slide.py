@@ -139,8 +139,11 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
     sliding = rows[times[rows] < braking.stop]
     if len(sliding) < LEAST_ROWS:
         raise _too_short()
+    first = int(sliding[0])
+    speed = braking.speed(times[first])
     if not track.simulated:
         _require_slowing(braking, times[sliding])
+        _require_plausible(braking.deceleration / GRAVITY, speed)
     if stretch.moves_on:
         _require_rest(braking, float(times[-1]), clean.noise)
     exact = track.simulated and bool((shares == 1).all())
@@ -152,9 +155,6 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
     else:
         estimate, scatter = _estimate(braking, times[rows], distances[rows], least_noise)
         _require_best_model(braking, times, distances, push, rows)
-    first = int(sliding[0])
-    speed = braking.speed(times[first])
-    _require_plausible(estimate.friction, speed, track.simulated)
 
     fine = np.linspace(times[first], min(braking.stop, times[rows[-1]]), _CURVE_POINTS)
     curve_times = np.interp(fine, times, clean.times)
@@ -280,7 +280,7 @@ def _require_best_model(
 
 
 def _speed_lost(braking: Braking, times: Floats) -> float:
-    return 1 - braking.speed(times[-1]) / braking.speed(times[0])
+    return float(1 - braking.speed(times[-1]) / braking.speed(times[0]))
 
 
 def _require_slowing(braking: Braking, times: Floats) -> None:
@@ -300,9 +300,7 @@ def _require_rest(braking: Braking, last_time: float, noise: float) -> None:
         raise NoSlideError("it moves off again as soon as it has slowed, as on a slope or a swing")
 
 
-def _require_plausible(friction: float, speed: float, simulated: bool) -> None:
-    if simulated:
-        return
+def _require_plausible(friction: float, speed: float) -> None:
     if friction < _LEAST_FRICTION:
         raise NoSlideError(
             "it slows less than anything that slides on a table. If it is slow motion, give "

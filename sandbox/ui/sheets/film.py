@@ -185,5 +185,5 @@ class FilmSheet(Sheet):
                 break
             urgent = not index and (found.suspect or not found.fit)
             words = say.message(for_a_form(warning))
-            place = rows.top(_WARNING_HEIGHT, 2)
+            place = rows.top(_WARNING_HEIGHT * (1 if found.fit or index else 1.6), 2)
             form.text(place, words, 12.5, CORAL if urgent else MUTED, wrap=True)
