@@ -104,8 +104,9 @@ def coin_on_its_place(position, moves, scale, rng):
 
 
 def draw_drop(aim, position, moves, scale, room, rng):
-    """One of `aim`'s drops that goes further than the `room` pixels that a click may wander."""
-    while True:
+    """One of `aim`'s drops: if the table has any, one longer than the `room` pixels of a click."""
+    for _ in range(100):
         drop = aim(position, moves, scale, rng)
         if math.dist(drop.start, drop.end) * scale > room:
-            return drop
+            break
+    return drop

@@ -18,6 +18,7 @@ _ARC_OFFSET = 6  # pixels from a coin's rim to the arc along it
 _RING_RADIUS = 5  # pixels
 _REACH = 7  # pixels from an arc, or from a ring's centre, within which the pointer is on it
 _SIDE = 2  # pixels to each side of the way from a ring to its coin
+_APRON = 5.5  # mm from a ring's centre towards its coins that count as the ring itself
 _END_ROOM = 1.0  # mm kept from an arc's ends, where the coin would seem to touch a second one
 
 
@@ -56,7 +57,9 @@ class LandingMarks:
         for move, arc, line in self._marks:
             miss = math.dist((line if arc.radius else arc).nearest(place), place)
             from_paint = miss if arc.radius else max(0.0, miss - line.radius)
-            if miss <= reach or (from_paint <= reach and self._is_between(place, move, arc)):
+            if miss <= reach or (
+                not arc.radius and miss <= _APRON and self._is_between(place, move, arc)
+            ):
                 found.append((from_paint, miss, move, arc))
         if not found:
             return None

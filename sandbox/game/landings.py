@@ -202,7 +202,7 @@ class Landings:
         return contact.aside(_unit(wanted - start), start, start + offset) < _AIM * contact.radius
 
     def _bullseye(self, centre: Point, docked: Move) -> Move | None:
-        """Another move's landing place that a coin is put on, behind where it would have `docked`.
+        """The landing place that a coin is put on, behind where it would have `docked`.
 
         A roll's ring is wider: a coin has two at most, so an overshoot seldom hits one.
         """
@@ -210,7 +210,8 @@ class Landings:
         if move and move.kind is Kind.ROLL:
             return move
         others = (each for each in self._slides if each.touches != docked.touches)
-        return self._notch_near(centre, _BULLSEYE) or _nearest(others, centre, _BULLSEYE)
+        other = self._notch_near(centre, _BULLSEYE) or _nearest(others, centre, _BULLSEYE)
+        return other or _nearest([docked], centre, _DOCK_SLACK)
 
     def _notch_near(self, place: Point, reach: float) -> Move | None:
         found = [(math.dist(move.at, place), move) for move in self._notches if move.at]

@@ -57,6 +57,11 @@ def test_a_coin_that_stuck_on_its_way_to_nowhere_goes_back_at_no_cost(face):
     assert (player.verdict, player.hand.refusal.reason) == (None, "no_contact")
 
 
+def test_a_coin_that_is_taken_to_the_far_side_of_the_coin_in_the_way_lands_there():
+    verdict = drop(position_of(heads("m", 1, -70, 0), tails("t", 1, 0, 0)), (20.4, 0)).verdict
+    assert verdict.position.coin("m").centre == pytest.approx((20, 0), abs=0.1)
+
+
 def test_a_drop_on_a_coin_close_behind_another_is_not_played_on_the_first():
     position = position_of(heads("m", 1, -70, 0), tails("first", 1, 0, 0), tails("t", 1, 28, 0))
     assert "t" in drop(position, (28, 0)).verdict.touches
