@@ -28,6 +28,7 @@ BENCHMARKS = (
     "bots_proofs",
     "bots_ladder",
     "bots_review",
+    "bots_fouls",
     "bots_solver",
     "bots_master",
     "lab_tokens",

@@ -20,9 +20,7 @@ _FREE_LEAD, _GLIDING_LEAD, _WEDGING_LEAD = 60.0, 20.0, 4.0
 
 _SNAP, _SNAP_PIXELS, _WIDEST_SNAP = 6.0, 14, 12.0  # mm by which a drop may miss a landing place
 _NOTCH_PULL = 0.5  # of the snap: a notch this near wins over the arcs that run into it
-_BULLSEYE = (
-    1.5  # mm: a coin put this near a landing place means it, even behind one that would dock
-)
+_BULLSEYE = 1.5  # mm: a coin put this near a landing place means it, even behind another
 _PIXEL_SLACK = 1  # a pointer comes in whole pixels
 _OVERSHOOT = 32.0  # mm past a coin's centre within which the cursor still means that coin
 _DOCK_SLACK = 1.0  # mm between the place where a coin would stop and the landing place
