@@ -106,7 +106,7 @@ def main(arguments: "list[str]") -> int:
         return 2
     if arguments[:1] == ["test"]:
         prepare("[test]")
-        python("-m", "sandbox.play.warmup")  # once, and not in every process of the tests
+        python("-m", "sandbox.presenters.warmup")  # once, and not in every process of the tests
         return python("-m", "pytest", "--numprocesses=auto", *arguments[1:], folder=CHECKOUT)
     prepare("")
     if arguments == ["install-camera"]:

@@ -21,7 +21,7 @@ from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Face
 from sandbox.model.limits import MAX_COINS
 from sandbox.model.position import Position
-from sandbox.model.scatter import scatter
+from sandbox.model.scene import scatter
 from sandbox.model.table import Surface, Table
 
 _WINDOW, _FOUR_K = (1280, 800), (3840, 2160)

@@ -15,7 +15,7 @@ from sandbox.bots.budgets import MASTER_NODES
 from sandbox.bots.judging import move_value, position_value
 from sandbox.bots.review import Chances, Mistake, Review
 from sandbox.files.scenes import load_scene
-from sandbox.match.match import play_match
+from sandbox.game.match import play_match
 from sandbox.model.move import same_class
 from sandbox.model.verdict import played_move
 

@@ -19,11 +19,11 @@ from benchmarks.bots_ladder import yen_scene
 from sandbox.bots.levels import RandomBot
 from sandbox.bots.puzzles import best_defence
 from sandbox.bots.tree_search import tree_search
-from sandbox.coaching.hints import find_hint
 from sandbox.files.scenes import load_scene, shipped_scenes
 from sandbox.game.game import Game
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
+from sandbox.presenters.coaching import find_hint
 from sandbox.rules.moves import has_move, legal_moves
 from sandbox.rules.turns import apply_move
 

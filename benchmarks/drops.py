@@ -22,7 +22,7 @@ from sandbox.art.palette import MINT
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
 from sandbox.game.game import Game
-from sandbox.match.pointer import CLICK_ROOM
+from sandbox.presenters.pointer import CLICK_ROOM
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.turns import after_legal_move
 from support import mouse

@@ -20,16 +20,16 @@ from pathlib import Path
 import av
 import cv2
 
-from sandbox.camera.film.discs import disc_named
-from sandbox.camera.film.errors import FilmError
-from sandbox.camera.film.measuring import measure_film
+from sandbox.measure.film.discs import disc_named
+from sandbox.measure.film.errors import FilmError
+from sandbox.measure.film.measuring import measure_film
 from support import shoots
 from support.films import render, repeat
 
 PEAK = """
 import resource, sys
-from sandbox.camera.film.discs import disc_named
-from sandbox.camera.film.measuring import measure_film
+from sandbox.measure.film.discs import disc_named
+from sandbox.measure.film.measuring import measure_film
 measure_film(sys.argv[1], disc_named("1 euro"))
 try:  # on Linux, ru_maxrss starts from the parent's
     print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])

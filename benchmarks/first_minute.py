@@ -28,7 +28,7 @@ LESSON = """
 import pyglet
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import settings_path
-from sandbox.ui.launch import run
+from sandbox.window.launch import run
 
 def begin(go):
     def play(_):

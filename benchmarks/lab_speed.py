@@ -18,9 +18,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sandbox.files.documents import read_document, write_document
-from sandbox.folders import SCENES
 from sandbox.lab.reading import load_experiment
 from sandbox.lab.run import run_experiment
+from sandbox.model.folders import SCENES
 
 LEAST_SPEED_UP = 1.8
 MOST_MINUTES = 10.0

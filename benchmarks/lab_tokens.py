@@ -15,11 +15,11 @@ from scipy import stats
 
 from sandbox.bots.levels import Bot, BuiltInBot
 from sandbox.bots.master import without_flips
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
 from sandbox.lab.playing.games import opening_seed
 from sandbox.lab.playing.moves import bot_for
 from sandbox.lab.reading import load_experiment
-from sandbox.match.match import Match
-from sandbox.match.seat import Seat
 from sandbox.model.move import Move
 from sandbox.model.state import GameState
 from sandbox.rules.moves import count_moves

@@ -24,14 +24,14 @@ QUICK = (
     "tests/files/test_text.py",  # charset-normalizer
     "tests/files/test_two_windows.py",  # filelock
     "tests/formats",  # msgspec, tomli, tomli-w, matplotlib, jinja2
-    "tests/files/tracks/test_archives_and_projects.py",  # python-calamine
+    "tests/measure/tracks/test_archives_and_projects.py",  # python-calamine
     "tests/cli/test_match_and_replay.py",  # click, rich, pillow
-    "tests/ui/test_pyglet_workarounds.py",  # pyglet
+    "tests/window/test_pyglet_workarounds.py",  # pyglet
     "tests/server/test_playing.py::test_tap_and_tap",  # starlette, uvicorn, websockets
-    "tests/camera/photo/test_reading.py",  # pillow-heif
-    "tests/camera/photo/test_scan.py::test_the_table_is_not_mirrored_or_turned",  # opencv
-    "tests/camera/film/test_measuring.py::test_the_command_pools_a_film_with_a_track",  # av
-    "tests/rl/test_environment.py::test_pettingzoos_own_tests_pass",  # pettingzoo, gymnasium
+    "tests/measure/photo/test_reading.py",  # pillow-heif
+    "tests/measure/photo/test_scan.py::test_the_table_is_not_mirrored_or_turned",  # opencv
+    "tests/measure/film/test_measuring.py::test_the_command_pools_a_film_with_a_track",  # av
+    "tests/bots/test_environment.py::test_pettingzoos_own_tests_pass",  # pettingzoo, gymnasium
     "tests/lab/test_cluster.py::test_a_cluster_through_its_misfortunes",  # dask, cloudpickle
 )
 
@@ -78,7 +78,9 @@ def main() -> int:
         python = install(folder)
         env = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA")}
         env["NUMBA_CACHE_DIR"] = str(folder / "compiled")
-        subprocess.run([python, "-m", "sandbox.play.warmup"], cwd=CHECKOUT, env=env, check=True)
+        subprocess.run(
+            [python, "-m", "sandbox.presenters.warmup"], cwd=CHECKOUT, env=env, check=True
+        )
         tests = QUICK if options.quick else ()
         command = [python, "-m", "pytest", "--quiet", *tests, *for_pytest]
         return subprocess.call(command, cwd=CHECKOUT, env=env)

@@ -26,8 +26,7 @@ from sandbox.files.scenes import save_scene
 from sandbox.model.move import Kind
 from sandbox.model.options import Rules
 from sandbox.model.position import Position
-from sandbox.model.scatter import scatter
-from sandbox.model.scene import Scene
+from sandbox.model.scene import Scene, scatter
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
 from sandbox.model.tolerances import FINGER_RADIUS, TOUCH

@@ -14,7 +14,7 @@ import sys
 
 from sandbox.bots.levels import bot_named
 from sandbox.game.game import Game
-from sandbox.match.match import play_match
+from sandbox.game.match import play_match
 from sandbox.model.options import REFEREES
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces

@@ -16,7 +16,7 @@ import numpy as np
 
 from sandbox.model import limits
 from sandbox.model.gesture import Flick
-from sandbox.model.scatter import scatter
+from sandbox.model.scene import scatter
 from sandbox.model.table import Contact, Edge, Obstacle, Surface, Table
 from sandbox.physics.live import MAX_STEPS, LiveSlide
 from sandbox.physics.perform import perform

@@ -18,7 +18,7 @@ import numba
 from sandbox.files.currencies import load_currency
 from sandbox.model.options import Rules
 from sandbox.model.position import Position
-from sandbox.model.scatter import scatter
+from sandbox.model.scene import scatter
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
 from sandbox.rules.board import EVERY_MOVE, Board, Scratch, new_rows

@@ -24,7 +24,7 @@ from sandbox.model.plugins import offering
 from sandbox.model.record import LEVELS
 from sandbox.rules.paths import find_path
 from sandbox.server import messages
-from sandbox.ui.screens.waiting import WaitingScreen
+from sandbox.window.screens.waiting import WaitingScreen
 from support.display import virtual_display
 from support.driver import RIGHT, Driver
 from support.mistakes import thrown_away

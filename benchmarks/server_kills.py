@@ -20,7 +20,7 @@ from pathlib import Path
 
 from websockets.exceptions import ConnectionClosed
 
-from sandbox.play.warmup import PLAY, Warmup
+from sandbox.presenters.warmup import PLAY, Warmup
 from sandbox.server.hosting import GameServer
 from support.serving import PATIENCE, Guest, new_table, server_process
 

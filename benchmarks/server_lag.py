@@ -16,8 +16,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.mouse_docking import TARGET, dock, draw_pace, draw_try, notch, roll
-from sandbox.match.match import Match
-from sandbox.match.seat import Seat
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
 from sandbox.model.scene import Scene
 from sandbox.server import messages
 from sandbox.server.store import new_token

@@ -27,8 +27,8 @@ from websockets.asyncio.client import connect
 from sandbox import bot
 from sandbox.files.language import Language
 from sandbox.files.scenes import load_scene
-from sandbox.match.match import Match
-from sandbox.match.seat import Seat
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
 from sandbox.rules.paths import find_path
 from sandbox.server import messages
 from sandbox.server.limits import ServerLimits

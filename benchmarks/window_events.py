@@ -21,10 +21,10 @@ from sandbox.files.scenes import find_scene, load_scene, shipped_scenes
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.rules.paths import find_path
-from sandbox.ui.screens.free_play import FreePlayScreen
-from sandbox.ui.screens.game import GameScreen
-from sandbox.ui.screens.screen import Screen
-from sandbox.ui.services import Notice
+from sandbox.window.screens.free_play import FreePlayScreen
+from sandbox.window.screens.game import GameScreen
+from sandbox.window.screens.screen import Screen
+from sandbox.window.services import Notice
 from support.display import virtual_display
 from support.driver import LEFT, MIDDLE, RIGHT, Driver
 

@@ -25,18 +25,18 @@ from sandbox.model.verdict import Foul, Verdict
 if TYPE_CHECKING:
     from sandbox.art.picture import picture
     from sandbox.bots.analysis import Analysis
+    from sandbox.bots.env import env
     from sandbox.bots.levels import Bot, bot
     from sandbox.bots.master import analyse
     from sandbox.bots.solver import SearchCancelledError
     from sandbox.files.records import load_record, save_record
     from sandbox.files.scenes import load_scene, save_scene
     from sandbox.game.game import Game
+    from sandbox.game.match import play_match
     from sandbox.lab.run import run_experiment
     from sandbox.lab.summary import Summary
-    from sandbox.match.match import play_match
     from sandbox.model.trace import Impact
     from sandbox.physics.world import World
-    from sandbox.rl.making import env
     from sandbox.rules.moves import legal_moves
     from sandbox.rules.paths import find_path
     from sandbox.rules.turns import apply_move
@@ -103,7 +103,7 @@ _HOMES = {
     "bots.levels": ("Bot", "bot"),
     "bots.master": ("analyse",),
     "bots.solver": ("SearchCancelledError",),
-    "match.match": ("play_match",),
+    "game.match": ("play_match",),
     "files.records": ("load_record", "save_record"),
     "files.scenes": ("load_scene", "save_scene"),
     "game.game": ("Game",),
@@ -111,7 +111,7 @@ _HOMES = {
     "lab.summary": ("Summary",),
     "model.trace": ("Impact",),
     "physics.world": ("World",),
-    "rl.making": ("env",),
+    "bots.env": ("env",),
     "rules.moves": ("legal_moves",),
     "rules.paths": ("find_path",),
     "rules.turns": ("apply_move",),

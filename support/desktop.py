@@ -14,12 +14,12 @@ from PIL import Image, ImageGrab
 from sandbox.art.palette import AMBER
 from sandbox.files.records import load_record
 from sandbox.game.game import Game
-from sandbox.match.pointer import CLICK_ROOM
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
-from sandbox.ui.draw.rect import Rect
-from sandbox.ui.layout import LAYOUT_SIZE, PANEL_WIDTH
-from sandbox.ui.table.camera import TableCamera
+from sandbox.presenters.pointer import CLICK_ROOM
+from sandbox.window.draw.rect import Rect
+from sandbox.window.layout import LAYOUT_SIZE, PANEL_WIDTH
+from sandbox.window.table.camera import TableCamera
 from support.drops import draw_drop, on_a_mark
 
 _TABLE = Rect(0, 0, LAYOUT_SIZE[0] - PANEL_WIDTH, LAYOUT_SIZE[1])

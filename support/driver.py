@@ -15,7 +15,7 @@ from sandbox.art.view import Size
 from sandbox.model.coin import Point
 from sandbox.model.move import Move
 from sandbox.rules.paths import find_path
-from sandbox.ui.launch import open_window
+from sandbox.window.launch import open_window
 
 FRAME = 1 / 60
 LEFT, MIDDLE, RIGHT = 1, 2, 4

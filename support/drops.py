@@ -10,8 +10,8 @@ from sandbox.art.view import View
 from sandbox.model.coin import Point
 from sandbox.model.move import Arc, Move
 from sandbox.model.position import Position
-from sandbox.ui.draw.layer import Layer
-from sandbox.ui.table.marks import Marker
+from sandbox.window.draw.layer import Layer
+from sandbox.window.table.marks import Marker
 
 _WIDEST_GRIP = 0.8  # of the coin's radius
 _NEAR = 3.0  # mm by which a coin may miss the place that it was dropped at

@@ -5,8 +5,8 @@ from itertools import count
 
 from sandbox.bots.levels import Bot, SolverBot, bot_named
 from sandbox.bots.master import analyse
-from sandbox.match.match import Match, Phase
-from sandbox.match.seat import Seat
+from sandbox.game.match import Match, Phase
+from sandbox.game.seat import Seat
 from sandbox.model.gesture import Flip
 from sandbox.model.options import FOUL_LIMIT
 from sandbox.model.scene import Scene

@@ -11,7 +11,7 @@ from sandbox.model.errors import InputError
 from sandbox.model.move import Kind
 from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Leave, Rules, Win
 from sandbox.model.position import Position
-from sandbox.model.scatter import scatter
+from sandbox.model.scene import scatter
 from sandbox.model.state import GameState
 from sandbox.model.table import Edge, Obstacle, Table
 from sandbox.rules.moves import legal_moves

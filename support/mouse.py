@@ -4,16 +4,15 @@ import random
 
 import numpy as np
 
-from sandbox.match.live_hand import LiveHand
-from sandbox.match.match import Match
-from sandbox.match.pointer import CLICK_ROOM
-from sandbox.match.seat import Seat
-from sandbox.model.conditions import Conditions
-from sandbox.model.options import Rules
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
+from sandbox.model.options import Conditions, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import STEP
 from sandbox.physics.finger import shove_scale_for
 from sandbox.physics.live import MAX_STEPS, LiveSlide
+from sandbox.presenters.live_hand import LiveHand
+from sandbox.presenters.pointer import CLICK_ROOM
 
 PIXELS_PER_MM = 2.3
 FRAME = 1 / 60

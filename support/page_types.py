@@ -9,7 +9,7 @@ from enum import Enum
 import msgspec
 from msgspec import inspect
 
-from sandbox.folders import ASSETS
+from sandbox.model.folders import ASSETS
 from sandbox.server import messages
 
 PATH = ASSETS / "web" / "protocol.js"

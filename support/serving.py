@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 
 from sandbox.files.record_reading import record_from_data
 from sandbox.game.game import Game
-from sandbox.match.match import Match
+from sandbox.game.match import Match
 from sandbox.model.coin import Point
 from sandbox.model.move import Move
 from sandbox.rules.paths import find_path

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sandbox.measure.fitting.calibrate import calibrate
 from sandbox.model.tolerances import GRAVITY
 from sandbox.model.track import Track, TrackFile
-from sandbox.physics.calibration.calibrate import calibrate
 
 PUSHES = ("flick", "shove", "smooth", "carry")
 NOISE = 0.5  # mm

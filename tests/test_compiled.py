@@ -10,11 +10,11 @@ import grimp
 import pytest
 
 import sandbox
-from sandbox.compiled import KERNELS, sources_of
+from sandbox.jit.kernels import KERNELS, sources_of
 
 PACKAGE = Path(sandbox.__file__).parent
 KERNELS_SOURCE = """
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
 from sandbox.factor import FACTOR
 
 @kernel
@@ -26,7 +26,7 @@ def answer(number):
     return times(number) + times(0) + times(1, factor=0)
 """
 SCRIPT = """
-from sandbox.compiled import before_compiling
+from sandbox.jit.kernels import before_compiling
 from sandbox.kernels import answer
 
 with before_compiling(lambda name: print(name.rpartition(".")[2])):
@@ -39,8 +39,9 @@ class Project:
     def __init__(self, folder):
         self.folder, self.package = folder, folder / "sandbox"
         self.package.mkdir(parents=True)
-        for name in ("compiled.py", "numba_workarounds.py", "folders.py"):
-            shutil.copy(PACKAGE / name, self.package)
+        for name in ("jit/kernels.py", "jit/workarounds.py", "model/folders.py"):
+            (self.package / name).parent.mkdir(exist_ok=True)
+            shutil.copy(PACKAGE / name, self.package / name)
         (self.package / "__init__.py").touch()
         (self.package / "kernels.py").write_text(KERNELS_SOURCE)
         self.set_factor(2)
@@ -122,7 +123,7 @@ def test_a_read_only_install_uses_the_users_folder_or_else_none(tmp_path):
 
 
 def test_the_stamp_covers_every_file_that_a_kernel_imports():
-    import sandbox.play.warmup  # noqa: F401 (it brings the kernels)
+    import sandbox.presenters.warmup  # noqa: F401 (it brings the kernels)
 
     graph = grimp.build_graph("sandbox", cache_dir=None)
     modules = {kernel.rpartition(".")[0] for kernel in KERNELS}
@@ -130,5 +131,5 @@ def test_the_stamp_covers_every_file_that_a_kernel_imports():
     for module in modules:
         stamped = sources_of(Path(sys.modules[module].__file__))
         imported = graph.find_upstream_modules(module)
-        assert {"sandbox.numba_workarounds"} < imported
+        assert {"sandbox.jit.workarounds"} < imported
         assert {Path(sys.modules[name].__file__) for name in imported} <= stamped, module

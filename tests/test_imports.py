@@ -15,7 +15,7 @@ def sort_modules(graph):
 
 
 def test_no_module_is_in_an_import_circle():
-    assert "sandbox.ui.app" in sort_modules(grimp.build_graph("sandbox", cache_dir=None))
+    assert "sandbox.window.app" in sort_modules(grimp.build_graph("sandbox", cache_dir=None))
 
 
 def test_a_circle_that_is_closed_only_for_type_checking_counts(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from typing import Any
 
 from sandbox.art.palette import Colour
 from sandbox.art.shapes import FilledShape, shapes_of
-from sandbox.folders import ASSETS, read_asset
+from sandbox.model.folders import ASSETS, read_asset
 
 
 @dataclass(frozen=True, slots=True)

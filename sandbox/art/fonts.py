@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 from PIL import Image, ImageDraw, ImageFont
 
-from sandbox.folders import ASSETS
 from sandbox.model.coin import Point
+from sandbox.model.folders import ASSETS
 
 Style = Literal["text", "bold", "title"]
 

@@ -11,7 +11,7 @@ from sandbox.art.fonts import length_of, write
 from sandbox.art.pixels import Field, bell, blend, blurs, floats, planes, ramp, smooth, square_grid
 from sandbox.art.shapes import draw_shapes
 from sandbox.model.coin import Face
-from sandbox.model.label import label_parts
+from sandbox.model.currency import label_parts
 
 _SUPERSAMPLE = 3
 _DIGIT_HEIGHT = 0.73  # of the font's em

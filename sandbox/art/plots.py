@@ -14,14 +14,14 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle, Rectangle
 from PIL import Image
 
-from sandbox.folders import ASSETS
+from sandbox.measure.fitting.replay import simulated_slide
 from sandbox.model.coin import Coin
+from sandbox.model.currency import value_label
 from sandbox.model.errors import UnsettledError
-from sandbox.model.label import value_label
+from sandbox.model.folders import ASSETS
 from sandbox.model.position import Position
 from sandbox.model.trace import Floats, Take
 from sandbox.model.track import Calibration, FittedSlide
-from sandbox.physics.calibration.replay import simulated_slide
 
 # Okabe and Ito's colours, which every kind of colour blindness keeps apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

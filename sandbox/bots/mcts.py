@@ -23,7 +23,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.structs import Array, Records, Struct, dtype_of
 from sandbox.model.limits import MAX_PLAYERS
 from sandbox.model.move import Move
 from sandbox.model.state import GameState
@@ -35,7 +36,6 @@ from sandbox.rules.outcome import UNDECIDED, winner_on
 from sandbox.rules.playing import copy_board, is_toss, play, spare, spare_board, spends_token
 from sandbox.rules.playouts import playout
 from sandbox.rules.rng import Rng, new_rng, pair_key, random_below
-from sandbox.structs import Array, Records, Struct, dtype_of
 
 EQUAL = 1e-9  # exact chances that differ by less differ only by rounding
 _MOST_PLACES = 6

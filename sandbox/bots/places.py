@@ -15,7 +15,7 @@ The grid is fixed to the table and not to the arc, so that moves in another orde
 import math
 from typing import NamedTuple
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
 from sandbox.model.limits import require_within
 from sandbox.model.tolerances import HAIR, PASSAGE
 from sandbox.model.trace import Floats

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from sandbox.camera.photo.names import is_photo
 from sandbox.cli.numbers import Number, read_ruler
 from sandbox.cli.options import FILE, json_option, require_outputs, tell_written
 from sandbox.cli.output import percent_progress, print_json, print_table, say, warn
 from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.typed import naming
+from sandbox.measure.fitting import by_hand
+from sandbox.measure.photo.names import is_photo
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.wording import counted
-from sandbox.physics.calibration import by_hand
+from sandbox.model.phrase import counted
 
 if TYPE_CHECKING:
-    from sandbox.camera.film.discs import FilmedDisc
-    from sandbox.camera.film.findings import FilmMeasurement
+    from sandbox.measure.film.discs import FilmedDisc
+    from sandbox.measure.film.findings import FilmMeasurement
     from sandbox.model.track import Calibration, FittedSlide, FrictionEstimate, Restitution
 
 _Read = TypeVar("_Read")
@@ -39,7 +39,7 @@ class Measurements:
 
     @property
     def filmed(self) -> "Restitution | None":
-        from sandbox.physics.calibration.estimates import pooled_restitution
+        from sandbox.measure.fitting.estimates import pooled_restitution
 
         return pooled_restitution([hit for film in self.films for hit in film.hits])
 
@@ -178,7 +178,7 @@ def _with_interval(figure: float, interval: tuple[float, float], label: str = ""
 
 
 def _disc(coin: str | None, diameter: float | None, film: Path) -> "FilmedDisc":
-    from sandbox.camera.film.discs import FilmedDisc, disc_named
+    from sandbox.measure.film.discs import FilmedDisc, disc_named
 
     if coin is not None and diameter is not None:
         raise InputError("give --coin or --diameter, not both")
@@ -195,7 +195,7 @@ def _disc(coin: str | None, diameter: float | None, film: Path) -> "FilmedDisc":
 
 
 def _measured_film(path: Path, disc: "FilmedDisc", slowed: float | None) -> "FilmMeasurement":
-    from sandbox.camera.film.measuring import measure_film
+    from sandbox.measure.film.measuring import measure_film
 
     with percent_progress(path.name) as show:
         return measure_film(path, disc, slowed=slowed, progress=show)
@@ -298,12 +298,12 @@ def command(
     A TRACK is a table of position against time, from a video tracker, a spreadsheet or
     `simulate --trace`.
     """
-    from sandbox.camera.extra import require_camera
-    from sandbox.camera.film.measuring import is_film
     from sandbox.cli.surfaces import base_surface, save_measured
-    from sandbox.files.tracks.copies import distinct_files, without_copies
-    from sandbox.files.tracks.reading import read_track_file
-    from sandbox.physics.calibration.calibrate import combined, fit_each, require_slowing_factor
+    from sandbox.measure.extra import require_camera
+    from sandbox.measure.film.measuring import is_film
+    from sandbox.measure.fitting.calibrate import combined, fit_each, require_slowing_factor
+    from sandbox.measure.tracks.copies import distinct_files, without_copies
+    from sandbox.measure.tracks.reading import read_track_file
 
     if not tracks and tilt is None and ruler is None:
         raise InputError("give a FILM or a TRACK, or --tilt DEGREES or --ruler STRIKER TARGET")

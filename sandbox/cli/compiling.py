@@ -5,10 +5,10 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from sandbox.cli.output import percent_progress
-from sandbox.compiled import before_compiling
+from sandbox.jit.kernels import before_compiling
 
 if TYPE_CHECKING:
-    from sandbox.play.warmup import Warmup
+    from sandbox.presenters.warmup import Warmup
 
 # What a command will surely need is compiled side by side. The rest waits until it is called.
 _NEEDS = {
@@ -25,7 +25,7 @@ def compiling_for(command: str) -> Iterator[None]:
     warmups: list[Warmup] = []
 
     def compile_elsewhere(kernel: str) -> None:
-        from sandbox.play.warmup import PARTS, Warmup, part_of
+        from sandbox.presenters.warmup import PARTS, Warmup, part_of
 
         if not warmups:
             warmups.append(Warmup())

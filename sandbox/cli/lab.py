@@ -11,7 +11,7 @@ import click
 from sandbox.cli.numbers import Whole
 from sandbox.cli.options import json_option, plugin_option
 from sandbox.cli.output import print_json, progress, say, warn
-from sandbox.model.wording import counted
+from sandbox.model.phrase import counted
 
 if TYPE_CHECKING:
     from sandbox.lab.summary import Summary

@@ -12,8 +12,8 @@ from sandbox.files.typed import naming
 from sandbox.model.coin import Point
 from sandbox.model.move import Move
 from sandbox.model.options import Rules
+from sandbox.model.phrase import counted
 from sandbox.model.scene import Scene
-from sandbox.model.wording import counted
 
 if TYPE_CHECKING:
     from sandbox.game.game import Game

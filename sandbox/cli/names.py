@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sandbox.model.coin import Coin, Point
-from sandbox.model.label import value_label
+from sandbox.model.currency import value_label
 from sandbox.model.plugins import bot_names
 from sandbox.model.position import Position
 from sandbox.model.record import HUMAN

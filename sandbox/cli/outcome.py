@@ -7,12 +7,12 @@ from sandbox.cli.names import coin_name, player_name
 from sandbox.cli.output import print_table, say
 from sandbox.files.language import Language
 from sandbox.model.coin import Coin
-from sandbox.model.label import value_label
+from sandbox.model.currency import value_label
 from sandbox.model.options import OnFoul, Rules
 from sandbox.model.outcome import Reason
+from sandbox.model.phrase import counted
 from sandbox.model.position import Position
 from sandbox.model.record import LEVELS, Record, Turn
-from sandbox.model.wording import counted
 
 _FORFEITS = {Reason.RESIGNATION: "resigned", Reason.TIME: "ran out of time"}
 _MOST_ROWS = 40  # coins in a table for a person
@@ -59,8 +59,8 @@ def tell_outcome(record: Record, *, coins: bool) -> None:
 
 def result_of(record: Record) -> str:
     # These bring the compiler, which --help does without.
-    from sandbox.commentary.move_list import moves_played
-    from sandbox.match.seat import seats_of
+    from sandbox.game.seat import seats_of
+    from sandbox.presenters.remarks import moves_played
 
     if not record.scene.rules.refereed:
         return "All is at rest."
@@ -109,8 +109,8 @@ def _final_coins(record: Record) -> list[tuple[Coin, float]]:
 
 
 def _tell_turns(record: Record) -> None:
-    from sandbox.commentary.move_list import move_list
     from sandbox.game.game import Game
+    from sandbox.presenters.remarks import move_list
 
     rows, refereed = [], record.scene.rules.refereed
     for listed in move_list(Language("en"), Game.from_record(record)):

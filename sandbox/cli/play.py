@@ -25,14 +25,14 @@ from sandbox.files.saves import GameFile, games_folder
 from sandbox.files.scenes import find_scene
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming
-from sandbox.model.conditions import Conditions
 from sandbox.model.errors import InputError
+from sandbox.model.options import Conditions
+from sandbox.model.phrase import counted
 from sandbox.model.record import HUMAN, LEVELS, Record
-from sandbox.model.wording import counted
 
 if TYPE_CHECKING:
-    from sandbox.match.seat import Seat
-    from sandbox.ui.navigation import Navigator
+    from sandbox.game.seat import Seat
+    from sandbox.window.navigation import Navigator
 
 
 _Begin = Callable[["Navigator"], object]
@@ -147,7 +147,7 @@ def _resuming(path: Path, players: tuple[str, ...] | None, record: Path | None) 
 
 
 def _seats(players: tuple[str, ...], names: str | None) -> list["Seat"]:
-    from sandbox.match.seat import seats_named  # it brings the compiler, which --help does without
+    from sandbox.game.seat import seats_named  # it brings the compiler, which --help does without
 
     given = re.split("[,;、，]", names) if names else []
     if len(given) > (people := players.count(HUMAN)):
@@ -163,7 +163,7 @@ def open_replay(record: Record, language: str | None = None) -> None:
 
 
 def _open_window(begin: _Begin, language: str | None) -> None:
-    from sandbox.ui.launch import run
+    from sandbox.window.launch import run
 
     with unguarded():
         run(begin, language)

@@ -82,9 +82,9 @@ def command(
 
 def _write_gif(record: Record, path: Path, size: tuple[int, int], language: Language) -> None:
     from sandbox.art.animation import gif_bytes
-    from sandbox.commentary.move_list import move_list
-    from sandbox.commentary.seat_words import result
     from sandbox.game.game import Game
+    from sandbox.presenters.remarks import move_list
+    from sandbox.presenters.seat_words import result
 
     captions = []
     if record.scene.rules.refereed:

@@ -60,8 +60,8 @@ def _line_data(line: Sequence[Decision]) -> list[dict[str, Any]]:
 
 
 def tell_review(review: "Review") -> None:
-    from sandbox.coaching.mistakes import review_summary
-    from sandbox.commentary.move_list import move_numbers
+    from sandbox.presenters.coaching import review_summary
+    from sandbox.presenters.remarks import move_numbers
 
     record, mistakes = review.record, review.mistakes
     numbers = ["start", *move_numbers(record.scene.rules, record.turns)]
@@ -89,9 +89,8 @@ def tell_review(review: "Review") -> None:
 
 
 def _tell_mistake(review: "Review", mistake: "Mistake") -> None:
-    from sandbox.coaching.lines import variation
-    from sandbox.coaching.mistakes import mistake_remark
-    from sandbox.commentary.move_list import move_list
+    from sandbox.presenters.coaching import mistake_remark, variation
+    from sandbox.presenters.remarks import move_list
 
     english, record = Language("en"), review.record
     remark = mistake_remark(english, review, mistake)

@@ -7,10 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sandbox.camera.extra import require_camera
-from sandbox.camera.film.discs import coins_named
-from sandbox.camera.film.measuring import is_film
-from sandbox.camera.photo.names import is_photo
 from sandbox.cli.options import FILE, json_option, require_outputs, tell_written
 from sandbox.cli.output import print_json, print_table, say, warn
 from sandbox.files.currencies import load_currency
@@ -18,14 +14,18 @@ from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.scenes import currency_code, save_scene
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose, quoted
+from sandbox.measure.extra import require_camera
+from sandbox.measure.film.discs import coins_named
+from sandbox.measure.film.measuring import is_film
+from sandbox.measure.photo.names import is_photo
 from sandbox.model.coin import Face, Point
+from sandbox.model.currency import value_label
 from sandbox.model.errors import InputError
-from sandbox.model.label import value_label
 from sandbox.model.numbers import plain_signs
-from sandbox.model.wording import counted
+from sandbox.model.phrase import counted
 
 if TYPE_CHECKING:
-    from sandbox.camera.photo.scan import Scan
+    from sandbox.measure.photo.scan import Scan
 
 _PIXEL = re.compile(r"([\d.]+)\s*[,; ]\s*([\d.]+)")
 
@@ -84,7 +84,7 @@ def command(
     if not is_photo(photo) and is_film(photo):
         raise InputError(f"{photo}: this is a film. Give it to calibrate, or give scan a photo")
     require_camera()
-    from sandbox.camera.photo.scan import scan_photo
+    from sandbox.measure.photo.scan import scan_photo
 
     with naming(photo):
         scan = scan_photo(photo, code)

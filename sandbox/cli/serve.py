@@ -12,7 +12,7 @@ import segno
 
 from sandbox.cli.numbers import Whole
 from sandbox.cli.output import say, say_in_styles
-from sandbox.folders import user_folder
+from sandbox.model.folders import user_folder
 from sandbox.server.addresses import EVERYWHERE, LOOPBACK, USUAL_PORT, public_url
 from sandbox.server.hosting import GameServer
 

@@ -28,9 +28,9 @@ from sandbox.files.typed import Rate, naming, typed
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Gesture
+from sandbox.model.phrase import counted
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
-from sandbox.model.wording import counted
 
 if TYPE_CHECKING:
     from sandbox.cli.filming import FilmedGame

@@ -7,9 +7,9 @@ from sandbox.files.inputs import updating
 from sandbox.files.surfaces import load_surface, save_surface
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming
+from sandbox.measure.fitting.by_hand import measured_figures, with_earlier_measurements
 from sandbox.model.errors import InputError
 from sandbox.model.table import Surface
-from sandbox.physics.calibration.by_hand import measured_figures, with_earlier_measurements
 
 
 def base_surface(save: Path | None, like: str | None) -> Surface:

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from sandbox.folders import ASSETS, read_asset
 from sandbox.model.currency import Currency, Denomination
 from sandbox.model.errors import InputError
+from sandbox.model.folders import ASSETS, read_asset
 from sandbox.model.phrase import Phrase
 
 CURRENCIES = ("yen", "euro", "usd", "gbp")

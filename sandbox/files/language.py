@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from sandbox.model.coin import Coin
+from sandbox.model.currency import value_label
 from sandbox.model.errors import CoinClustersError, InputError
-from sandbox.model.label import value_label
 from sandbox.model.phrase import Message, Phrase, phrases
 
 LANGUAGES = ("en", "fr", "ja")

@@ -10,8 +10,8 @@ from sandbox.files.locking import locked
 from sandbox.files.saves import digest_of, new_scene_path
 from sandbox.files.scenes import load_scene, scene_bytes
 from sandbox.files.text import is_file
-from sandbox.folders import user_folder
 from sandbox.model.errors import InputError
+from sandbox.model.folders import user_folder
 from sandbox.model.options import REFEREES
 from sandbox.model.phrase import Phrase
 from sandbox.model.scene import Scene

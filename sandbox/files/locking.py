@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 
 from sandbox.files.atomic import unwritable
-from sandbox.folders import user_folder
+from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 
 _PATIENCE = 10.0  # s: a window holds the lock only for one write

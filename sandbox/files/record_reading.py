@@ -14,11 +14,10 @@ from sandbox.files.surfaces import SurfaceKeys
 from sandbox.files.typed import naming, plain_keys, typed
 from sandbox.files.words import plain_key
 from sandbox.model import limits
-from sandbox.model.conditions import Conditions
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import HandBack
 from sandbox.model.move import Kind
-from sandbox.model.options import OnFoul, Rules
+from sandbox.model.options import Conditions, OnFoul, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.record import Forfeit, Record, Turn

@@ -21,8 +21,8 @@ from sandbox.files.surfaces import data_from_surface
 from sandbox.files.typed import naming
 from sandbox.model import limits
 from sandbox.model.checks import checked
-from sandbox.model.conditions import Conditions
 from sandbox.model.gesture import Gesture, Stroke
+from sandbox.model.options import Conditions
 from sandbox.model.phrase import Phrase
 from sandbox.model.plugins import offering
 from sandbox.model.position import Position

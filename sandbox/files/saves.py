@@ -18,7 +18,7 @@ from sandbox.files.locking import locked
 from sandbox.files.records import record_bytes
 from sandbox.files.scenes import user_scene_folder
 from sandbox.files.text import is_file
-from sandbox.folders import user_folder
+from sandbox.model.folders import user_folder
 from sandbox.model.record import Record
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # reserved on Windows

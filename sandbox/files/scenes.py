@@ -23,12 +23,12 @@ from sandbox.files.surfaces import FIGURES, Figures, SurfaceKeys, data_from_surf
 from sandbox.files.text import is_file
 from sandbox.files.typed import Degrees, Length, Mass, Speed, Spin, naming, plain_keys, typed
 from sandbox.files.words import choose, match, quoted, suggestion
-from sandbox.folders import SCENES, user_folder
 from sandbox.model import limits
 from sandbox.model.checks import checked
 from sandbox.model.coin import Coin, Face
 from sandbox.model.currency import Denomination
 from sandbox.model.errors import InputError
+from sandbox.model.folders import SCENES, user_folder
 from sandbox.model.phrase import Message, Phrase
 from sandbox.model.plugins import offering, tell_rules_left_off
 from sandbox.model.position import Position, require_coin_count

@@ -14,9 +14,9 @@ from sandbox.files.locking import locked
 from sandbox.files.scenes import data_from_scene, load_scene, shipped_scenes
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming, typed
-from sandbox.folders import user_folder
 from sandbox.model.challenge import Score
 from sandbox.model.errors import InputError
+from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.scene import Scene
 

@@ -15,11 +15,10 @@ from sandbox.files.scenes import scene_data, scene_from_data
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose
-from sandbox.folders import user_folder
 from sandbox.model import limits
-from sandbox.model.conditions import Conditions
 from sandbox.model.errors import InputError
-from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Rules
+from sandbox.model.folders import user_folder
+from sandbox.model.options import REFEREES, Conditions, FlipRule, FlipStyle, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.plugins import bot_names, offered_rules
 from sandbox.model.record import HUMAN, LEVELS, MASTER, person_name

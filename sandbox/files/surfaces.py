@@ -16,9 +16,9 @@ from sandbox.files.keeping import write_work
 from sandbox.files.text import is_file
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose, fold, match, quoted, suggestion
-from sandbox.folders import user_folder
 from sandbox.model import limits
 from sandbox.model.errors import InputError
+from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.table import Contact, Surface, preset_surfaces
 

@@ -20,11 +20,11 @@ from sandbox.files.surfaces import FIGURES
 from sandbox.files.text import is_file, read_text
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import match, plain_key, printable, quoted, suggestion
-from sandbox.folders import SCENES
 from sandbox.lab.experiment import MAX_VARIANTS, Experiment, Group, Variant
 from sandbox.lab.play_keys import PlayKeys
 from sandbox.model import limits
 from sandbox.model.errors import InputError
+from sandbox.model.folders import SCENES
 from sandbox.model.options import ALLOWANCES
 
 FORMAT = 2

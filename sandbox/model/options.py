@@ -1,4 +1,4 @@
-"""The rule options. House rules must combine, so they are data."""
+"""The rule options and the playing conditions. House rules must combine, so they are data."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -176,3 +176,22 @@ class Rules(Checked):
     def tosses(self, move: Move) -> bool:
         """Whether chance decides if this move is made."""
         return self.flip.toss and move.spends_token
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions(Checked):
+    """With `real_hand`, a person's finger is not assisted, and may shove other coins.
+
+    `clock` is each person's seconds for the game, or 0 for no clock. Each legal move adds
+    `increment` seconds. `hints` and `undo` say whether those are allowed.
+    """
+
+    real_hand: bool = False
+    hints: bool = True
+    undo: bool = True
+    clock: int = 0
+    increment: int = 0
+
+    def _check(self) -> None:
+        limits.require_within("clock", self.clock, 0, limits.MAX_CLOCK, "s")
+        limits.require_within("increment", self.increment, 0, limits.MAX_INCREMENT, "s")

@@ -1,10 +1,11 @@
 """Words that are chosen where something happens, and put into a language where they are shown."""
 
+from collections.abc import Callable
 from functools import cache
 from string import Formatter
 from typing import Any
 
-from sandbox.folders import ASSETS, read_asset
+from sandbox.model.folders import ASSETS, read_asset
 
 _PLACED = "error.placed"
 
@@ -78,3 +79,11 @@ class _Filler(Formatter):
         marks = {".": own["language.decimal_mark"], ",": own["language.thousands_mark"]}
         number = format(value, format_spec or ("d" if isinstance(value, int) else "g"))
         return "".join(marks.get(character, character) for character in number)
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def counted(count: int, noun: str, spell: Callable[[int], str] = "{:,}".format) -> str:
+    return f"{spell(count)} {noun}{'' if count == 1 else 's'}"

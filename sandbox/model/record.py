@@ -4,10 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from sandbox.model import limits
 from sandbox.model.checks import Checked
-from sandbox.model.conditions import Conditions
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Gesture, HandBack
-from sandbox.model.options import OnFoul, Rules
+from sandbox.model.options import Conditions, OnFoul, Rules
 from sandbox.model.outcome import Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.structs import Records
 from sandbox.model.tolerances import STEP
 from sandbox.physics.friction import braking_under
 from sandbox.physics.layout import (
@@ -24,7 +25,6 @@ from sandbox.physics.layout import (
     place_at,
 )
 from sandbox.physics.spatial_hash import find_near
-from sandbox.structs import Records
 
 CREEP = 2.0
 """mm/s. Coins that rattle more slowly than this stay together, even with no friction."""

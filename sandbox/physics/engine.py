@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.jit.structs import dtype_of
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.model.table import Contact, Obstacle, Surface, Table
@@ -26,7 +27,6 @@ from sandbox.physics.spatial_hash import (
     rebuild_cells,
 )
 from sandbox.physics.step import begin_step, end_step, write_rows
-from sandbox.structs import dtype_of
 
 _CELL = 3.0  # radii of the largest disc
 _CONTACTS_PER_DISC = 4  # discs in a plane have under three each, and some touch fixtures

@@ -9,7 +9,8 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.structs import Records
 from sandbox.model.coin import Point
 from sandbox.model.limits import MAX_SPEED
 from sandbox.model.tolerances import FINGER_RADIUS, HAIR, STEP
@@ -32,7 +33,6 @@ from sandbox.physics.layout import (
     place_at,
 )
 from sandbox.physics.spatial_hash import find_near
-from sandbox.structs import Records
 
 ACCELERATION = 100_000.0
 """mm/s². What the finger can give whatever it holds, over and above the table's friction."""

@@ -6,7 +6,7 @@ only on the ratio of the coin's speed to its rim's. Both are tabulated over that
 
 import numpy as np
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.model.table import Contact
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Floats

@@ -13,7 +13,8 @@ import math
 
 import numpy as np
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.structs import Records
 from sandbox.model.tolerances import STEP
 from sandbox.physics.contacts import (
     CREEP,
@@ -39,7 +40,6 @@ from sandbox.physics.layout import (
 )
 from sandbox.physics.solver import SKIN_FRICTION, exchange_impulses, group_totals
 from sandbox.physics.spatial_hash import find_near
-from sandbox.structs import Records
 
 PAD_FLAT = 5.0
 """mm. A soft pad flattens against a rim, and resists its rolling with this lever."""

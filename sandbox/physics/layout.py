@@ -5,10 +5,10 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.structs import Array, Records, Struct
 from sandbox.model.limits import MAX_OBSTACLES
 from sandbox.model.tolerances import OVERLAP, STEP
-from sandbox.structs import Array, Records, Struct
 
 Indices: TypeAlias = NDArray[np.int64]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
 from sandbox.model import limits
 from sandbox.model.coin import Point
 from sandbox.model.errors import InputError, UnsettledError

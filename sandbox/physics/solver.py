@@ -7,7 +7,7 @@ over the contacts they favour none, and a light coin between heavy ones does not
 
 import math
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.physics.contacts import Workspace
 from sandbox.physics.layout import (
     EASED_OVERLAP,

@@ -8,6 +8,7 @@ import numpy as np
 import pymunk
 from pymunk import batch
 
+from sandbox.jit.structs import Array
 from sandbox.model.table import Table
 from sandbox.model.tolerances import STEP
 from sandbox.physics.layout import (
@@ -21,7 +22,6 @@ from sandbox.physics.layout import (
     Indices,
 )
 from sandbox.physics.solver import SKIN_FRICTION
-from sandbox.structs import Array
 
 _BODY = batch.BodyFields
 _FIELDS = _BODY.ANGLE | _BODY.POSITION | _BODY.VELOCITY | _BODY.ANGULAR_VELOCITY

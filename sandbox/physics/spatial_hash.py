@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.structs import Records
 from sandbox.physics.layout import NONE, Disc, Discs, Indices, TableState
-from sandbox.structs import Records
 
 _HASH_PRIME = 7919  # a prime, so that neighbouring columns fall into far-apart buckets
 

@@ -5,7 +5,8 @@ The work grows with the coins that are awake.
 
 import math
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.structs import Records
 from sandbox.model.tolerances import STEP
 from sandbox.physics.contacts import (
     LAST_INSTANT,
@@ -49,7 +50,6 @@ from sandbox.physics.spatial_hash import (
     insert_disc,
     remove_disc,
 )
-from sandbox.structs import Records
 
 _EASING_REACH = 0.1  # mm: discs this near are eased apart as one group
 _ROUNDING = 1e-9  # mm

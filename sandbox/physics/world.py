@@ -14,13 +14,12 @@ from sandbox.model.checks import checked
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Flick
-from sandbox.model.phrase import Phrase
+from sandbox.model.phrase import Phrase, counted
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import MOST_IMPACTS, Columns, Film, Floats, Impact, Take, require_rate
-from sandbox.model.wording import counted
 from sandbox.physics.live import LiveSlide, clamped_cursor
 from sandbox.physics.perform import STEPS_BETWEEN_CHECKS, require_settling
 from sandbox.physics.recording import ROUNDING, RateRecorder, frames_within

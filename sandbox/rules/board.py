@@ -12,7 +12,7 @@ So those five may be called in any order. A depth-first search keeps a `Board.ar
 each depth: it goes down by `copy_board` and `play`, and has nothing to undo. The kernels below the
 five need `survey` first, which holds until the board changes or the scratch serves another board.
 
-Kernels hold copies of these constants, so sandbox.compiled watches this file too.
+Kernels hold copies of these constants, so sandbox.jit.kernels watches this file too.
 """
 
 import zlib
@@ -20,9 +20,9 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from sandbox.jit.structs import Array, Struct, dtype_of
 from sandbox.model.limits import MAX_OBSTACLES, MAX_PLAYERS, MAX_REFEREED_COINS
 from sandbox.model.options import FlipStyle, Leave, Win
-from sandbox.structs import Array, Struct, dtype_of
 
 JOIN, ROLL, LEAVE, FLIP = range(4)
 NOBODY = -1

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
 from sandbox.model.coin import Point
 from sandbox.model.limits import MAX_DIAMETER
 from sandbox.model.position import Position

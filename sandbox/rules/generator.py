@@ -18,7 +18,8 @@ import math
 
 import numpy as np
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
+from sandbox.jit.structs import Array
 from sandbox.model.tolerances import HAIR, OVERLAP, PASSAGE, TOUCH
 from sandbox.rules.board import (
     CLUSTER_FLIPS,
@@ -57,7 +58,6 @@ from sandbox.rules.geometry import (
 )
 from sandbox.rules.playing import find_clusters, reads_clusters
 from sandbox.rules.rng import pair_key
-from sandbox.structs import Array
 
 
 @kernel

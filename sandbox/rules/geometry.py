@@ -2,7 +2,7 @@
 
 import math
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
 from sandbox.model.tolerances import DOUBT, TOUCH, TYPED
 from sandbox.rules.board import NOBODY, Mover, PackedPosition
 

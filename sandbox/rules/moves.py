@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any
 
+from sandbox.jit.structs import Array
 from sandbox.model.checks import checked
 from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc, Kind, Move
@@ -18,7 +19,6 @@ from sandbox.rules.generator import any_move, is_worth_leaving_for, list_moves, 
 from sandbox.rules.geometry import mover_of
 from sandbox.rules.house import allowed_moves, house_outcome
 from sandbox.rules.playing import spare, spare_board
-from sandbox.structs import Array
 
 _KINDS = {JOIN: Kind.JOIN, ROLL: Kind.ROLL, LEAVE: Kind.LEAVE}
 _MOVE_SETTERS = list(enumerate(getattr(Move, field.name).__set__ for field in fields(Move)))

@@ -1,6 +1,6 @@
 """Whether a game is over and who has won. Nothing else decides that."""
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
 from sandbox.model.options import Win
 from sandbox.model.outcome import Outcome, Reason
 from sandbox.model.state import GameState

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
+from sandbox.jit.structs import dtype_of
 from sandbox.model.coin import Face
 from sandbox.model.errors import InputError
 from sandbox.model.limits import MAX_PLAYERS, MAX_REFEREED_COINS
@@ -33,7 +34,6 @@ from sandbox.rules.board import (
 from sandbox.rules.contacts import outermost
 from sandbox.rules.geometry import TOUCHING, gap_between
 from sandbox.rules.rng import pair_key
-from sandbox.structs import dtype_of
 
 
 class _Spare(threading.local):

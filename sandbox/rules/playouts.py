@@ -1,6 +1,6 @@
 """Random play: one move without listing them all, and a game to its end."""
 
-from sandbox.compiled import inline_kernel, kernel
+from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.rules.board import EVERY_MOVE, Board, Scratch
 from sandbox.rules.generator import count_candidates, try_candidate
 from sandbox.rules.outcome import UNDECIDED, winner_on

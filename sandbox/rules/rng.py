@@ -5,9 +5,9 @@ Both rest on the SplitMix64 mixer, so they are the same in every thread, process
 
 import numpy as np
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
+from sandbox.jit.structs import Struct
 from sandbox.model.limits import MAX_REFEREED_COINS
-from sandbox.structs import Struct
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_FACTOR = np.uint64(0xBF58476D1CE4E5B9)

@@ -15,10 +15,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.compiled import kernel
+from sandbox.jit.kernels import kernel
+from sandbox.jit.structs import Array, Records, Struct, dtype_of
 from sandbox.model.trace import Floats
 from sandbox.rules.geometry import ROUNDING
-from sandbox.structs import Array, Records, Struct, dtype_of
 
 Places = NDArray[np.complex128]
 

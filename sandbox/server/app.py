@@ -18,13 +18,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
-from sandbox.camera.film.discs import disc_typed
 from sandbox.files.language import Language
 from sandbox.files.records import record_bytes
 from sandbox.files.typed import Factor, typed
-from sandbox.folders import ASSETS
+from sandbox.measure.film.discs import disc_typed
 from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
+from sandbox.model.folders import ASSETS
 from sandbox.server import media
 from sandbox.server.addresses import ServerAddress
 from sandbox.server.catalogue import catalogue

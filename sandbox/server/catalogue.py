@@ -13,17 +13,17 @@ from sandbox.art.illustrations import ILLUSTRATED, illustration_image, illustrat
 from sandbox.art.marks import pin_image
 from sandbox.art.picture import picture
 from sandbox.art.tables import swatch
-from sandbox.camera.extra import has_camera
-from sandbox.commentary.seat_words import clock_name
 from sandbox.files.currencies import CURRENCIES
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import CLOCKS, GAME_REFEREES, IDLE_LIMITS, INCREMENTS, PURSES, Setup
+from sandbox.measure.extra import has_camera
 from sandbox.model import limits
 from sandbox.model.options import FlipStyle, Leave, OnFoul, Rules, Win
 from sandbox.model.phrase import phrases
 from sandbox.model.record import LEVELS
 from sandbox.model.table import preset_surfaces
+from sandbox.presenters.seat_words import clock_name
 from sandbox.server.limits import ServerLimits
 from sandbox.server.media import picture_url
 from sandbox.server.messages import (

@@ -8,13 +8,13 @@ from sandbox.art import sound
 from sandbox.art.palette import AMBER, CREAM, MINT, RED, Colour, lightened
 from sandbox.art.poses import Pose
 from sandbox.files.language import Language
-from sandbox.match.aim import Aim
 from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.move import Arc
 from sandbox.model.position import Position
-from sandbox.play.marks import arrow_start
-from sandbox.play.outputs import SoundOutput
-from sandbox.play.tabletop import Tabletop
+from sandbox.presenters.marks import arrow_start
+from sandbox.presenters.outputs import SoundOutput
+from sandbox.presenters.pointer import Aim
+from sandbox.presenters.tabletop import Tabletop
 from sandbox.server.media import coin_url, ground_box, ground_url, shadow_url, sound_url
 from sandbox.server.messages import (
     CoinArt,

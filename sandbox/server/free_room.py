@@ -10,13 +10,12 @@ from sandbox.files.currencies import CURRENCIES
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
 from sandbox.files.words import choose
-from sandbox.match.pointer import Pointer
-from sandbox.match.run import Run
 from sandbox.model.coin import Coin
 from sandbox.model.position import Position
 from sandbox.model.table import Surface, preset_surfaces
-from sandbox.play.animation import easing
-from sandbox.play.finger import LiveFinger
+from sandbox.presenters.animation import easing
+from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.pointer import Pointer, Run
 from sandbox.server import messages
 from sandbox.server.connection import Connection
 from sandbox.server.frames import MarkList, RemoteTabletop

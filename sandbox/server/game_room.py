@@ -8,14 +8,14 @@ from functools import partial
 from typing import Any
 
 from sandbox.art.poses import Pose, still_poses
-from sandbox.match.match import Match, Phase
-from sandbox.match.seat import Seat
+from sandbox.game.match import Match, Phase
+from sandbox.game.seat import Seat
 from sandbox.model.errors import CoinClustersError
-from sandbox.play.game import GamePlay, TablePhase
-from sandbox.play.hints import Hints
-from sandbox.play.jobs import Job
-from sandbox.play.keyboard import take_key
-from sandbox.play.marks import GameMarks, draw_turn
+from sandbox.presenters.game import GamePlay, TablePhase
+from sandbox.presenters.hints import Hints
+from sandbox.presenters.jobs import Job
+from sandbox.presenters.keyboard import take_key
+from sandbox.presenters.marks import GameMarks, draw_turn
 from sandbox.server import messages
 from sandbox.server.connection import Connection
 from sandbox.server.frames import MarkList, RemoteTabletop, coin_poses

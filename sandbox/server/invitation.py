@@ -13,9 +13,9 @@ from typing import Any
 
 from sandbox.files.language import Language
 from sandbox.files.saves import GameFile
-from sandbox.folders import user_folder
-from sandbox.match.match import Match
+from sandbox.game.match import Match
 from sandbox.model.errors import CoinClustersError, InputError
+from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import HUMAN, Record
 from sandbox.server.addresses import EVERYWHERE, USUAL_PORT, PortError

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from sandbox.match.clock import TimeSource
+from sandbox.game.clock import TimeSource
 
 MB = 1_000_000
 DAY = 24 * 3600

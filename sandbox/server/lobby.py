@@ -10,12 +10,12 @@ from sandbox.files.language import Language
 from sandbox.files.settings import Setup
 from sandbox.files.typed import typed
 from sandbox.files.words import choose
-from sandbox.match.match import Match
-from sandbox.match.setup import match_of
+from sandbox.game.match import Match
+from sandbox.game.setup import match_of
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
-from sandbox.play.warmup import PLAY, SEARCH, SOLVER, Warmup
+from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
 from sandbox.server.catalogue import HERE, INVITED, form_fields
 from sandbox.server.connection import Connection
 from sandbox.server.free_room import FreeRoom, tuned

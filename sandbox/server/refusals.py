@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import msgspec
 
-from sandbox.camera.film.errors import FilmError
-from sandbox.camera.photo.errors import PhotoError
 from sandbox.files.language import Language
+from sandbox.measure.film.errors import FilmError
+from sandbox.measure.photo.errors import PhotoError
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.phrase import Phrase
 from sandbox.server.messages import Refused

@@ -11,7 +11,7 @@ from functools import partial
 
 from sandbox.art.poses import Pose
 from sandbox.model.errors import CoinClustersError
-from sandbox.play.finger import LiveFinger
+from sandbox.presenters.finger import LiveFinger
 from sandbox.server import messages
 from sandbox.server.connection import Connection
 from sandbox.server.frames import MarkList, RemoteTabletop, coin_poses, rounded, stage_of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from sandbox.match.match import Match, Phase
+from sandbox.game.match import Match, Phase
 from sandbox.server.messages import Question
 
 

@@ -12,14 +12,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sandbox.camera.extra import has_camera
-from sandbox.camera.film.discs import FilmedDisc
-from sandbox.camera.film.errors import for_a_form
-from sandbox.camera.film.measuring import FilmCancelledError, is_film, measure_film
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.language import Language
 from sandbox.files.words import choose
-from sandbox.model.label import value_label
+from sandbox.measure.extra import has_camera
+from sandbox.measure.film.discs import FilmedDisc
+from sandbox.measure.film.errors import for_a_form
+from sandbox.measure.film.measuring import FilmCancelledError, is_film, measure_film
+from sandbox.model.currency import value_label
 from sandbox.model.scene import Scene
 from sandbox.server import messages
 from sandbox.server.limits import MB, ServerLimits
@@ -30,7 +30,7 @@ from sandbox.server.store import new_id
 from sandbox.server.workers import ThreadPools
 
 if TYPE_CHECKING:
-    from sandbox.camera.photo.scan import Scan
+    from sandbox.measure.photo.scan import Scan
 
 _UNDO_DEPTH = 100
 _MOST_FILM_PICTURE = 1_280  # pixels
@@ -180,7 +180,7 @@ def _rounded_ends(interval: tuple[float, float] | None) -> tuple[float, float] |
 
 
 def _scanned(path: Path) -> _Corrected:
-    from sandbox.camera.photo.scan import scan_photo
+    from sandbox.measure.photo.scan import scan_photo
 
     scan = scan_photo(path.read_bytes())
     scan.scene()  # the fit is lazy, and belongs in this thread

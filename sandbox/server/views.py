@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sandbox.commentary.move_list import move_list
-from sandbox.commentary.remarks import Remark, opening_remark, turn_remark
-from sandbox.commentary.rules_in_force import rules_in_force, rules_summary
-from sandbox.commentary.seat_words import about_seat, as_seen_from, result, seat_name
 from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.model.move import Kind, Move
-from sandbox.play.card import doing, remark
-from sandbox.play.game import GamePlay, TablePhase
+from sandbox.presenters.card import doing, remark
+from sandbox.presenters.game import GamePlay, TablePhase
+from sandbox.presenters.remarks import Remark, move_list, opening_remark, turn_remark
+from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
+from sandbox.presenters.seat_words import about_seat, as_seen_from, result, seat_name
 from sandbox.server.connection import Connection
 from sandbox.server.media import coin_url
 from sandbox.server.messages import (

@@ -17,7 +17,7 @@ from sandbox.art.minting import engraving
 from sandbox.art.shapes import draw_shapes, shapes_of
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Face
-from sandbox.model.label import value_label
+from sandbox.model.currency import value_label
 from sandbox.model.limits import MAX_VALUE
 from support.coins import heads
 

@@ -6,7 +6,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image
 
 from sandbox.art.fonts import covers, font, length_of, write
-from sandbox.folders import ASSETS
+from sandbox.model.folders import ASSETS
 
 FILES = {"text": "text.otf", "bold": "bold.otf", "title": "title.ttf"}
 

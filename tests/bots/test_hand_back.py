@@ -19,17 +19,17 @@ from sandbox import (
 from sandbox.bots.levels import bot_named
 from sandbox.bots.review import Review
 from sandbox.cli.review import review_data, tell_review
-from sandbox.coaching.hints import find_hint, hint_remark
 from sandbox.files.language import Language
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
 from sandbox.lab.experiment import HandSettings, Variant
 from sandbox.lab.playing.games import play_game
-from sandbox.match.match import Match
-from sandbox.match.seat import Seat
 from sandbox.model.options import Rules, Win
 from sandbox.model.plugins import offering
 from sandbox.model.record import LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table
+from sandbox.presenters.coaching import find_hint, hint_remark
 from support.coins import heads, scattered, tails
 from support.fouling import Obliging, foul_against, proven_losses
 from tests.game.test_game import played

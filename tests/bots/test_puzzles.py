@@ -6,13 +6,13 @@ import pytest
 
 from benchmarks import find_puzzles
 from sandbox.bots.puzzles import best_defence, is_doomed, winning_move
-from sandbox.coaching.hints import find_hint
 from sandbox.files.scenes import load_scene, shipped_scenes
 from sandbox.game.game import Game
 from sandbox.game.hand import Hand
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.state import GameState
+from sandbox.presenters.coaching import find_hint
 from sandbox.rules.moves import has_move, legal_moves
 from sandbox.rules.turns import apply_move
 from support.coins import heads, position_of, scattered

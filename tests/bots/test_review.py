@@ -8,14 +8,13 @@ from sandbox.bots.analysis import Analysis
 from sandbox.bots.master import analyse
 from sandbox.bots.review import Review, over_rounds
 from sandbox.bots.solver import SearchCancelledError
-from sandbox.coaching.lines import variation
-from sandbox.coaching.mistakes import mistake_remark, review_summary
 from sandbox.files.language import Language
 from sandbox.game.game import Game
-from sandbox.match.match import play_match
+from sandbox.game.match import play_match
 from sandbox.model.gesture import Flick
 from sandbox.model.options import FlipRule, FlipStyle, OnFoul
 from sandbox.model.verdict import played_move
+from sandbox.presenters.coaching import mistake_remark, review_summary, variation
 from sandbox.rules.turns import apply_move
 from support.coins import scattered
 from support.exhaustive import Exhaustive, TooLargeError, successors

@@ -12,6 +12,7 @@ from sandbox.bots.judging import class_values, move_value, position_value
 from sandbox.bots.places import Places
 from sandbox.bots.root import FINE, Root
 from sandbox.bots.solver import Solver
+from sandbox.jit.structs import dtype_of
 from sandbox.model.errors import InputError
 from sandbox.model.options import FlipRule, FlipStyle, Rules
 from sandbox.model.state import GameState
@@ -19,7 +20,6 @@ from sandbox.rules.board import PackedTurn
 from sandbox.rules.contacts import within
 from sandbox.rules.moves import legal_moves, move_of
 from sandbox.rules.turns import after_legal_move, apply_move
-from sandbox.structs import dtype_of
 from support.coins import heads, position_of, scattered
 from support.exhaustive import ends_and_compass_points, late_states, wins_within
 

@@ -6,9 +6,9 @@ from PIL import Image
 
 from sandbox.art.plots import fit_figure
 from sandbox.files.surfaces import load_surface
-from sandbox.files.tracks.reading import calibrate_files
+from sandbox.measure.tracks.reading import calibrate_files
 from tests.cli.running import run
-from tests.files.tracks.tables import FRICTION, PLAIN, lines, saved
+from tests.measure.tracks.tables import FRICTION, PLAIN, lines, saved
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import re
 import pytest
 from PIL import Image
 
-from sandbox.camera import extra
 from sandbox.files.scenes import load_scene
+from sandbox.measure import extra
 from support.photos import row_of_three
 from tests.cli.running import run
 

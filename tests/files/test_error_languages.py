@@ -14,20 +14,30 @@ from sandbox.files.records import load_record
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.files.settings import load_settings
 from sandbox.files.surfaces import load_surface
-from sandbox.folders import ASSETS
 from sandbox.model.errors import CoinClustersError, InputError, StorageError
+from sandbox.model.folders import ASSETS
 from sandbox.model.phrase import Phrase, phrases
 
 PACKAGE = ASSETS.parent / "sandbox"
 SAMPLES = Path(__file__).parents[1] / "formats"
 # Only a terminal or a program meets the errors of these packages, modules and functions.
 ENGLISH_ONLY = (
-    *("__init__", "cli", "lab", "rl", "server.addresses", "server.store", "ui.launch"),
-    *("files.tracks", "files.traces", "files.documents.json_of", "model.checks", "model.trace"),
+    *(
+        "__init__",
+        "cli",
+        "lab",
+        "bots.env",
+        "bots.encoding",
+        "bots.environment",
+        "server.addresses",
+        "server.store",
+        "window.launch",
+    ),
+    *("measure.tracks", "files.traces", "files.documents.json_of", "model.checks", "model.trace"),
     *("art.picture", "bots.budgets", "bots.judging", "bots.levels.bot", "bots.master"),
-    *("match.seat", "physics.world", "physics.calibration.calibrate"),
+    *("game.seat", "physics.world", "measure.fitting.calibrate"),
     # The film reader words these again, by their cause.
-    *("physics.calibration.slide", "camera.film.slides"),
+    *("measure.fitting.slide", "measure.film.slides"),
 )
 PYTHONS_OWN = {"TypeError", "ValueError", "RuntimeError", "OSError", "AttributeError"}
 MAKERS = {"Phrase", "placed", "naming", "require_within", "unwritable", "nonsense", "wrong_answer"}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from sandbox.files.records import load_record
 from sandbox.files.settings import LevelResults, load_settings
-from sandbox.match.match import Match
-from sandbox.model.conditions import Conditions
+from sandbox.game.match import Match
+from sandbox.model.options import Conditions
 from sandbox.model.outcome import Reason
 from sandbox.model.record import Forfeit
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from sandbox import HouseRule, Obstacle, Outcome, Table, load_record, load_scene
 from sandbox.files.left_table import left_table_path, load_left_table
 from sandbox.files.settings import load_settings
-from sandbox.match.match import Match
+from sandbox.game.match import Match
 from sandbox.model.challenge import Challenge, Zone
 from sandbox.model.options import FlipRule, Rules
 from sandbox.model.record import Forfeit

@@ -11,8 +11,8 @@ from sandbox.model.gesture import Flick
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table
-from sandbox.play.animation import advance, playback
-from sandbox.play.outputs import SoundOutput
+from sandbox.presenters.animation import advance, playback
+from sandbox.presenters.outputs import SoundOutput
 from support.coins import heads, tails
 
 

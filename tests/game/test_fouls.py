@@ -21,12 +21,11 @@ from sandbox import (
     load_record,
     save_record,
 )
-from sandbox.commentary.move_list import move_list
 from sandbox.files.language import Language
-from sandbox.match.match import Match
-from sandbox.match.seat import Seat
-from sandbox.model.conditions import Conditions
-from sandbox.model.options import FlipRule
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
+from sandbox.model.options import Conditions, FlipRule
+from sandbox.presenters.remarks import move_list
 from tests.game.test_game import join, pairs, played, stray
 
 FOUL, BACK = stray(0), HandBack()

@@ -4,12 +4,12 @@ import pytest
 from msgspec import structs
 
 from sandbox.game.hand import Hand
+from sandbox.game.match import play_match
 from sandbox.lab.experiment import HandSettings, Proof, Skill, Variant
 from sandbox.lab.playing.games import opening_seed, play_game
 from sandbox.lab.playing.moves import play
 from sandbox.lab.playing.proof import LEFT_TO_CHANCE, small_game
 from sandbox.lab.reading import load_experiment
-from sandbox.match.match import play_match
 from sandbox.model.coin import Face
 from sandbox.model.errors import UnsettledError
 from sandbox.model.gesture import Flick

@@ -60,7 +60,7 @@ class Shell:
 
     def __init__(self, monkeypatch, display):
         self._display = display
-        monkeypatch.setattr("sandbox.ui.launch.run", self._open_window)
+        monkeypatch.setattr("sandbox.window.launch.run", self._open_window)
         monkeypatch.setattr(serve, "GameServer", _BriefServer)
         monkeypatch.setattr(serve, "signal", Mock())  # the tests keep their own handlers
         monkeypatch.setattr(sys, "setswitchinterval", Mock())
@@ -78,8 +78,8 @@ class Shell:
                 _launcher(arguments)
             case ["python", "-m", module, *arguments] if module.startswith("benchmarks."):
                 _benchmark(module, arguments)
-            case ["python", "-m", "sandbox.play.warmup"]:
-                _benchmark("sandbox.play.warmup", [])
+            case ["python", "-m", "sandbox.presenters.warmup"]:
+                _benchmark("sandbox.presenters.warmup", [])
             case ["pip", "install", requirement]:
                 _requirement(requirement)
             case ["bash", script]:

@@ -1,7 +1,7 @@
 import re
 
 from sandbox.files.language import phrases
-from sandbox.folders import ASSETS
+from sandbox.model.folders import ASSETS
 from support import page_types
 
 WEB = ASSETS / "web"

@@ -1,8 +1,8 @@
 from pymunk import batch
 
+from sandbox.jit.structs import dtype_of
 from sandbox.physics import space
 from sandbox.physics.layout import BodyRow
-from sandbox.structs import dtype_of
 
 
 def test_the_columns_of_a_batch_are_pymunks():

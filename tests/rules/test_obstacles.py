@@ -8,7 +8,7 @@ import pytest
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
 from sandbox.game.hand import easiest_shot
-from sandbox.match.match import play_match
+from sandbox.game.match import play_match
 from sandbox.model.gesture import Flick
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table

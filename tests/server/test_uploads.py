@@ -6,8 +6,8 @@ import errno
 import msgspec
 import pytest
 
-from sandbox.camera.film.discs import FilmedDisc
 from sandbox.files.language import Language
+from sandbox.measure.film.discs import FilmedDisc
 from sandbox.server import messages as m
 from sandbox.server.limits import ServerLimits
 from sandbox.server.refusals import RefusedError

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sandbox.bots.analysis import Analysis
 from sandbox.bots.levels import Bot, BuiltInBot, SearchBot, SolverBot, ask_bot, bot_named
 from sandbox.game.hand import STEADY, Hand
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
 from sandbox.lab.experiment import Variant
 from sandbox.lab.players import Player, nodes_of
-from sandbox.match.match import Match
-from sandbox.match.seat import Seat
 from sandbox.model.move import Decision, Move
 from sandbox.model.position import Position
 from sandbox.model.record import MASTER, Turn

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import jinja2
 
-from sandbox.folders import ASSETS
 from sandbox.lab import measures as m
 from sandbox.lab.experiment import Experiment, Skill, Variant
 from sandbox.lab.findings import phrases
@@ -17,6 +16,7 @@ from sandbox.lab.report.plots import Plot, friction_plot, ladder_plot, measure_p
 from sandbox.lab.report.tables import comparison_table, figure_tables
 from sandbox.lab.rows import Results
 from sandbox.lab.summary import Finding, Summary
+from sandbox.model.folders import ASSETS
 
 # Each topic's heading, and the measures that it plots.
 _TOPICS: dict[str, tuple[str, tuple[Measure, ...]]] = {

@@ -1,1 +1,0 @@
-"""The one course of a game, under the window, the commands and the lab."""

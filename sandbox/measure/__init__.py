@@ -1,0 +1,1 @@
+"""Measuring a real table: tracks, films and photos, and the fit to them."""

@@ -1,0 +1,214 @@
+"""A film's frames with their true times. The only module here that uses PyAV."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+import av
+import cv2
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from sandbox.measure.film.errors import refusal
+from sandbox.measure.pixels import Pixels
+from sandbox.model import limits
+
+# Containers that hold their own frames. Playlists, which name other files or hosts, are not here.
+_CONTAINERS = "mov,avi,matroska,mpegts,mpeg,asf,ogg"
+_LEAST_SIDE = 120  # pixels
+_SMALL_SIDE, _SHARP_SIDE = 960, 2560  # pixels, at most: for following a coin, and for its rim
+_LEAST_INTERVAL = 1 / 75  # s: frames closer than this add time and no accuracy
+_COPY = 14  # levels by which compression may part two copies of a frame
+# Android stretches a film's times only if it was shot at over twice the rate at which it plays.
+# Ordinary films carry the tag too, with 30 or 60, whatever rate the light allowed.
+_LEAST_SLOW_MOTION, _LEAST_SLOWING = 100.0, 2.0  # frames a second, and times
+_RATE_FRAMES = 120
+# The colour matrices that FFmpeg converts from. It names more, such as YCgCo and ICtCp.
+_CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
+_BT709 = 1
+_ALL_BUT_WHOLE = 0.9  # of the stated frames or length
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class DecodedFrame:
+    """A reduced frame in planar YUV 4:2:0, `time` real seconds into the film."""
+
+    time: float
+    stamp: int
+    planes: Pixels
+
+
+class Footage:
+    """An open film. `slowed` is how many times slower than life it plays, if the user knows.
+
+    Frames stay as the sensor stored them, unrotated, so that rows are those of its shutter.
+    """
+
+    def __init__(self, path: Path, slowed: float | None) -> None:
+        self._path = path
+        self._container = _opened(path)
+        try:
+            self._read_header(slowed)
+        except BaseException:
+            self._container.close()
+            raise
+        self.turn = 0  # degrees anticlockwise that stand the picture upright
+        self.cut_short = False
+        self._again: InputContainer | None = None
+        self._latest: tuple[int, av.VideoFrame] | None = None
+        self._shrink, self._sharpen, self._colour = (VideoReformatter() for _ in range(3))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._container.close()
+        if self._again:
+            self._again.close()
+
+    def _read_header(self, slowed: float | None) -> None:
+        stream = self._stream = _video_of(self._container)
+        stream.thread_type = "SLICE"
+        width, height = stream.width, stream.height
+        if not width or not height:
+            raise refusal("damaged")
+        if width * height > limits.MAX_FILM_PIXELS:
+            most = limits.MAX_FILM_PIXELS // 1_000_000
+            raise refusal("too_large", width=width, height=height, most=most)
+        if min(width, height) < _LEAST_SIDE:
+            raise refusal("too_small", width=width, height=height)
+        if stream.duration and stream.time_base:
+            self.seconds = float(stream.duration * stream.time_base)
+        else:
+            self.seconds = (self._container.duration or 0) / av.time_base
+        _require_short(self.seconds, stream.frames)
+        self._rate = float(stream.average_rate or stream.guessed_rate or 30)
+        self.tagged = self._tagged_slowing() if slowed is None else None
+        self.slowed = slowed or self.tagged or 1.0
+        self.interval = 1 / (self._rate * self.slowed)
+
+        shape = float(stream.sample_aspect_ratio or 1)
+        width = round(width * shape) if 0.5 <= shape <= 2 else width
+        longest = max(width, height)
+        sharp = -(-longest // _SHARP_SIDE)
+        small = max(-(-longest // _SMALL_SIDE), 2 if longest > _SMALL_SIDE else 1)
+        self.sharp_size = (width // sharp, height // sharp)
+        self.small_size = (width // small // 4 * 4, height // small // 4 * 4)
+
+    def _tagged_slowing(self) -> float | None:
+        """Android stores slow motion already slowed, with the rate at which it was filmed."""
+        tags = {**self._stream.metadata, **self._container.metadata}
+        try:
+            captured = float(tags.get("com.android.capture.fps", ""))
+        except ValueError:
+            return None
+        # Dropped frames lower the average rate, and leave the nominal one as it was.
+        ratio = captured / self._nominal_rate()
+        if captured < _LEAST_SLOW_MOTION or not 1.05 * _LEAST_SLOWING < ratio <= limits.MAX_SLOWED:
+            return None
+        return float(round(ratio)) if abs(ratio / round(ratio) - 1) < 0.02 else round(ratio, 2)
+
+    def _nominal_rate(self) -> float:
+        """From the usual gap between the first frames, since a header may state any rate."""
+        with _opened(self._path) as container, suppress(av.FFmpegError):
+            packets = islice(container.demux(_video_of(container)), _RATE_FRAMES)
+            times = [float(each.pts * each.time_base) for each in packets if each.pts is not None]
+            if len(gaps := np.diff(np.unique(times))):
+                return 1 / float(np.median(gaps))
+        return self._rate
+
+    def frames(self) -> Iterator[DecodedFrame]:
+        """Each frame in turn, thinned if they are very close. Damage ends the film early."""
+        first, last, count, played = None, -np.inf, 0, 0.0
+        planes: Pixels | None = None
+        moving = False
+        try:
+            for count, frame in enumerate(self._container.decode(self._stream), 1):
+                shown = (count - 1) / self._rate if frame.pts is None else frame.time
+                first = shown if first is None else first
+                played = shown - first
+                _require_short(played, count)
+                time = played / self.slowed
+                if time - last < _LEAST_INTERVAL or frame.is_corrupt:
+                    continue
+                small = self._shrink.reformat(
+                    _convertible(frame), *self.small_size, "yuv420p", interpolation="AREA"
+                )
+                earlier, planes = planes, np.asarray(small.to_ndarray(), np.uint8)
+                was_moving = moving
+                moving = earlier is None or cv2.norm(planes, earlier, cv2.NORM_INF) > _COPY
+                # An editor that raises the frame rate shows a frame twice, and the copy is late.
+                if moving or not was_moving:
+                    last, self.turn = time, frame.rotation
+                    stamp = -count if frame.pts is None else frame.pts
+                    self._latest = stamp, frame
+                    yield DecodedFrame(time, stamp, planes)
+        except av.FFmpegError:
+            self.cut_short = True
+        if count < _ALL_BUT_WHOLE * self._stream.frames:
+            self.cut_short |= played + 1 / self._rate < _ALL_BUT_WHOLE * self.seconds
+        if count < 2:
+            raise refusal("damaged" if self.cut_short or not count else "picture")
+
+    def sharp(self, stamp: int) -> Pixels | None:
+        """One frame in full, in BGR. An earlier one is decoded again, so that none is kept."""
+        if self._latest and self._latest[0] == stamp:
+            return self._in_full(self._latest[1])
+        self._again = self._again or _opened(self._path)
+        stream = _video_of(self._again)
+        # An index of key frames may be out by a few frames, or missing.
+        for start in (stamp, 0):
+            with suppress(av.FFmpegError):
+                self._again.seek(max(start, 0), stream=stream)
+                for frame in self._again.decode(stream):
+                    if frame.pts == stamp:
+                        return self._in_full(frame)
+                    if frame.pts is None or frame.pts > stamp:
+                        break
+        return None
+
+    def _in_full(self, frame: av.VideoFrame) -> Pixels:
+        # Going straight to BGR would repeat each sample of colour, and leave steps on edges.
+        full = self._sharpen.reformat(
+            _convertible(frame), *self.sharp_size, "yuv444p", interpolation="BILINEAR"
+        )
+        return np.asarray(self._colour.reformat(full, format="bgr24").to_ndarray(), np.uint8)
+
+
+def _convertible(frame: av.VideoFrame) -> av.VideoFrame:
+    """A coin is found by its contrast, so colours that are a little off do no harm."""
+    if frame.colorspace not in _CONVERTIBLE:
+        frame.colorspace = _BT709
+    return frame
+
+
+def _opened(path: Path) -> InputContainer:
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    try:
+        # In full, so that a name with a colon is never taken for an address.
+        return av.open(str(path.absolute()), options=options, metadata_errors="ignore")
+    except (FileNotFoundError, IsADirectoryError):
+        raise refusal("missing") from None
+    except PermissionError:
+        raise refusal("forbidden") from None
+    except (av.FFmpegError, ValueError):
+        raise refusal("damaged") from None
+
+
+def _video_of(container: InputContainer) -> av.VideoStream:
+    if not container.streams.video:
+        raise refusal("no_video" if container.streams.audio else "damaged")
+    stream = container.streams.video[0]
+    if stream.codec_context is None:
+        raise refusal("damaged")
+    return stream
+
+
+def _require_short(seconds: float, frames: int) -> None:
+    if seconds > limits.MAX_FILM_SECONDS or frames > limits.MAX_FILM_FRAMES:
+        minutes = limits.MAX_FILM_SECONDS / 60
+        raise refusal("too_long", minutes=minutes, frames=limits.MAX_FILM_FRAMES)

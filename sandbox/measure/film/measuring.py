@@ -1,0 +1,77 @@
+"""A film's friction and restitution, with no display: what every front end calls.
+
+This module can be imported without the `camera` extra.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sandbox.measure.extra import require_camera
+from sandbox.measure.film.discs import FilmedDisc
+from sandbox.measure.film.errors import FilmError
+from sandbox.measure.fitting.calibrate import require_slowing_factor
+from sandbox.model.phrase import placed
+
+if TYPE_CHECKING:
+    from sandbox.measure.film.findings import FilmMeasurement
+
+FILM_SUFFIXES = (".mp4", ".mov", ".m4v", ".3gp", ".avi", ".mkv", ".webm", ".mts", ".mpg", ".wmv")
+_MOVIE_BOXES = (b"ftyp", b"moov", b"mdat", b"wide")
+_PHOTO_BRANDS = (b"hei", b"mif", b"avi")
+
+
+class FilmCancelledError(Exception):
+    """The caller asked to stop."""
+
+
+def is_film(path: Path) -> bool:
+    """By its name, or by its first bytes if a messenger or a browser has renamed it."""
+    if path.suffix.lower() in FILM_SUFFIXES:
+        return True
+    try:
+        if not path.is_file():  # a pipe can be read only once
+            return False
+        with path.open("rb") as file:
+            head = file.read(12)
+    except (OSError, ValueError):
+        return False
+    if head[4:8] in _MOVIE_BOXES:
+        return head[0] == 0 and not head[8:].startswith(_PHOTO_BRANDS)
+    return head.startswith(b"\x1aE\xdf\xa3") or (head[:4], head[8:]) == (b"RIFF", b"AVI ")
+
+
+def measure_film(
+    path: str | Path,
+    disc: FilmedDisc,
+    *,
+    slowed: float | None = None,
+    progress: Callable[[float], object] = lambda share: None,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> "FilmMeasurement":
+    """Measure every slide and collision of this `disc`. FilmError says why there is none.
+
+    The film plays `slowed` times slower than life; by default its own tag decides. After each
+    frame, `progress` is told the share that is done, and FilmCancelledError is raised if
+    `cancelled` says so.
+    """
+    if slowed is not None:
+        require_slowing_factor(slowed)
+    require_camera()
+    from sandbox.measure.film.analysing import FilmAnalyser
+    from sandbox.measure.film.decoding import Footage
+    from sandbox.measure.film.findings import findings
+
+    try:
+        with Footage(Path(path), slowed) as footage:
+            analyser = FilmAnalyser(footage, disc)
+            for frame in footage.frames():
+                analyser.add(frame)
+                progress(min(frame.time * footage.slowed / (footage.seconds or float("inf")), 1))
+                if cancelled():
+                    raise FilmCancelledError
+            analyser.finish()
+            progress(1.0)
+            return findings(str(path), footage, analyser, slowed=slowed)
+    except FilmError as error:
+        raise FilmError(placed(path, error.message)) from None

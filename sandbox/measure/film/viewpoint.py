@@ -1,0 +1,229 @@
+"""Where the camera stands, from the outlines of a coin of known size and perhaps a bank card."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from sandbox.measure.film.discs import FilmedDisc
+from sandbox.measure.film.outlines import RimOutline
+from sandbox.measure.pixels import inverse, lengths, mapped
+from sandbox.model.trace import Floats
+
+CARD_SIDES = (85.60, 53.98)  # mm: ISO/IEC 7810 ID-1
+_CARD_THICKNESS = 0.76  # mm
+_CARD_ERROR = 0.4  # pixels, in a side's length
+
+_FOCAL_LENGTH = 0.8  # of the picture's long side: a phone's main camera, about 29 mm
+_RAY_ERROR = 0.7  # pixels: more than their scatter, since neighbouring rays err alike
+# What is fitted, each with how far it is expected to stray from 0.
+_PRIORS = np.array(
+    [
+        0.6,  # tilt about x, in radians
+        0.6,  # tilt about y
+        10.0,  # logarithm of the height, beside that of an untilted camera
+        0.2,  # logarithm of the focal length, beside the usual one
+        0.25,  # the share of the coin's wall that was taken for its top
+        1.5,  # a shadow that was taken for the coin: its reach along x, in mm
+        1.5,  # and along y
+        0.25,  # how far outside the rim its edges were found, in pixels
+    ]
+)
+_STEP = 1e-5
+_CARD_EDGE_PRIOR = 2.0  # pixels: beside a card, the coin's size hardly counts
+_TILTS = [
+    (tilt * math.cos(turn), tilt * math.sin(turn))
+    for tilt in (0.15, 0.55)
+    for turn in np.radians(np.arange(10, 360, 60))
+]
+_GOOD_FIT, _FAIR_FIT = 8.0, 45.0  # of chi-squared, for each outline
+_RIVAL = 6.0  # of chi-squared: another fit this near the best cannot be ruled out
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Viewpoint:
+    """`to_table` maps pixels to mm, level with the coin's top, from the point under the camera.
+
+    `doubts` are other such maps, each one standard error away in an independent direction.
+    `misfit` is the fit's chi-squared.
+    """
+
+    to_table: Floats
+    height: float
+    tilt: float
+    doubts: tuple[Floats, ...]
+    misfit: float
+    terms: Floats
+
+    def wall(self, outline: RimOutline, disc: FilmedDisc) -> Floats:
+        """How far the coin's foot shows from its top, in pixels."""
+        top = mapped(self.to_table, outline.centre)
+        foot = top * self.height / (self.height + disc.thickness)
+        return mapped(inverse(self.to_table), foot) - outline.centre
+
+
+class _Fit:
+    def __init__(
+        self,
+        size: tuple[int, int],
+        disc: FilmedDisc,
+        outlines: Sequence[RimOutline],
+        card: Floats | None,
+    ) -> None:
+        self._middle, self._focal = (np.array(size) - 1) / 2, _FOCAL_LENGTH * max(size)
+        self._disc, self._outlines, self._card = disc, outlines, card
+        self._radius = float(np.mean([outline.radius for outline in outlines]))
+        self._priors = _PRIORS if card is None else np.array([*_PRIORS[:-1], _CARD_EDGE_PRIOR])
+        self._rims = [self._rim(outline) for outline in outlines]
+
+    def _rim(self, outline: RimOutline) -> tuple[Floats, float, Floats]:
+        """Its centre and points, pixels to a mm, and a matrix from misses to standard errors.
+
+        The centre is free, so the matrix takes out whatever a shift would explain.
+        """
+        ways = np.linalg.solve(outline.axes, (outline.points - outline.centre).T).T
+        doubt = 1 + 3 * (1 - outline.share + outline.shaded.mean()) + (self._card is not None)
+        weigh = (np.eye(len(ways)) - ways @ np.linalg.pinv(ways)) / (_RAY_ERROR * doubt)
+        per_mm = 2 * outline.radius / self._disc.diameter
+        return np.vstack([outline.centre, outline.points]), per_mm, weigh
+
+    def starts(self, near: Viewpoint | None) -> Iterator[Floats]:
+        """Where to search from, the most promising first."""
+        if near:
+            yield near.terms
+        yield from sorted(map(self._start_at, _TILTS), key=lambda at: _squares(self.misses(at)))
+
+    def _start_at(self, tilt: tuple[float, float]) -> Floats:
+        """With the height that gives the coin its true size."""
+        terms = np.array([*tilt, 0, 0, 0, 0, 0, 0], float)
+        radii = [outline.moved(self.to_table(terms)).radius for outline in self._outlines]
+        terms[2] = math.log(self._disc.diameter / 2 / np.mean(radii))
+        return terms
+
+    def shadow_way(self, terms: Floats) -> Floats | None:
+        """The unit vector towards the edges that may be a shadow's, if there are enough."""
+        flat = [outline.moved(self.to_table(terms)) for outline in self._outlines]
+        ways = np.vstack([each.points[each.shaded] - each.centre for each in flat])
+        if len(ways) < 8:
+            return None
+        return np.asarray(ways.sum(axis=0) / (math.hypot(*ways.sum(axis=0)) + 1e-9))
+
+    def height(self, terms: Floats) -> float:
+        usual = self._focal * self._disc.diameter / 2 / self._radius
+        return usual * math.exp(terms[2] + terms[3])
+
+    def to_table(self, terms: Floats) -> Floats:
+        focal, height = self._focal * math.exp(terms[3]), self.height(terms)
+        rays = np.array([[1, 0, -self._middle[0]], [0, 1, -self._middle[1]], [0, 0, focal]])
+        turn = cv2.Rodrigues(np.array([terms[0], terms[1], 0.0]))[0]
+        return np.asarray(np.array([[height], [height], [1.0]]) * (turn @ rays))
+
+    def misses(self, terms: Floats) -> Floats:
+        """In standard errors."""
+        to_table, height, disc = self.to_table(terms), self.height(terms), self._disc
+        parts = [terms / self._priors]
+        for outline, (points, per_mm, weigh) in zip(self._outlines, self._rims, strict=True):
+            flat = mapped(to_table, points)
+            centre, rays = flat[0], flat[1:] - flat[0]
+            radii = np.hypot(rays[:, 0], rays[:, 1])
+            wall = np.maximum(rays @ -centre, 0) * (
+                (terms[4] + outline.foot) * disc.thickness / height
+            )
+            shadow = np.maximum(rays @ terms[5:7], 0) * outline.shaded
+            misses = radii - disc.diameter / 2 - (wall + shadow) / radii
+            parts.append(weigh @ (misses * per_mm - terms[7]))
+        if self._card is not None:
+            lower = 1 + (disc.thickness - _CARD_THICKNESS) / height
+            misses = card_misses(mapped(to_table, self._card) * lower)
+            parts.append(misses * 2 * self._radius / disc.diameter / _CARD_ERROR)
+        return np.concatenate(parts)
+
+
+def card_misses(corners: Floats) -> Floats:
+    """How far four sides and two diagonals are from a card's, in mm. A long side comes first."""
+    spans = lengths(corners[[0, 1, 2, 3, 0, 1]] - corners[[1, 2, 3, 0, 2, 3]])
+    diagonal = math.hypot(*CARD_SIDES)
+    return np.asarray(spans - [*CARD_SIDES, *CARD_SIDES, diagonal, diagonal])
+
+
+def find_viewpoint(
+    size: tuple[int, int],
+    disc: FilmedDisc,
+    outlines: Sequence[RimOutline],
+    card: Floats | None = None,
+    near: Viewpoint | None = None,
+) -> Viewpoint:
+    """The best fit. A fit that is known to be `near` it spares most of the search."""
+    fit = _Fit(size, disc, outlines, card)
+    # One ellipse alone fits two opposite tilts, so a good fit does not end the search.
+    ambiguous = len(outlines) == 1 and card is None
+    results = []
+    for start in islice(fit.starts(near), 4):
+        results.append(_least_squares(fit.misses, start))
+        if (
+            results[-1][0]
+            < (_GOOD_FIT if len(results) == 1 and not near else _FAIR_FIT) * len(outlines)
+            and not ambiguous
+        ):
+            break
+    cost, terms, slopes = min(results, key=lambda result: result[0])
+    if (way := fit.shadow_way(terms)) is not None:
+        # A shadow of no length has no direction, so the search cannot find one from there.
+        results.append(_least_squares(fit.misses, np.array([*terms[:5], *way, terms[7]])))
+        cost, terms, slopes = min(results, key=lambda result: result[0])
+
+    strain = max(1, cost / (_GOOD_FIT * len(outlines)))
+    variances, ways = np.linalg.eigh(strain * np.linalg.inv(slopes.T @ slopes))
+    others = list(terms + np.sqrt(np.maximum(variances, 0))[:, None] * ways.T)
+    rivals = [each for rival, each, _ in results if rival < cost + _RIVAL]
+    others.append((terms + max(rivals, key=lambda each: math.dist(each[:2], terms[:2]))) / 2)
+    return Viewpoint(
+        to_table=fit.to_table(terms),
+        height=fit.height(terms),
+        tilt=math.degrees(math.hypot(*terms[:2])),
+        doubts=tuple(map(fit.to_table, others)),
+        misfit=cost,
+        terms=terms,
+    )
+
+
+def with_walls_judged(
+    size: tuple[int, int], disc: FilmedDisc, outlines: list[RimOutline], near: Viewpoint
+) -> tuple[Viewpoint, list[RimOutline]]:
+    """A wall as bright as the top leaves no edge between them. The other outline betrays it."""
+    best = find_viewpoint(size, disc, outlines, near=near), outlines
+    if len(outlines) > 1 and best[0].misfit > _GOOD_FIT * len(outlines):
+        least = best[0].misfit - _RIVAL
+        for outline in outlines:
+            tried = [replace(each, foot=True) if each is outline else each for each in outlines]
+            view = find_viewpoint(size, disc, tried, near=best[0])
+            if view.misfit < least:
+                best, least = (view, tried), view.misfit
+    return best
+
+
+def _squares(misses: Floats) -> float:
+    return float(misses @ misses)
+
+
+def _least_squares(
+    misses_of: Callable[[Floats], Floats], terms: Floats
+) -> tuple[float, Floats, Floats]:
+    """Gauss–Newton with halved steps: the sum of squares, the terms, and the misses' slopes."""
+    misses = misses_of(terms)
+    for _ in range(15):
+        nudged = terms + _STEP * np.eye(len(terms))
+        slopes = np.column_stack([(misses_of(each) - misses) / _STEP for each in nudged])
+        step = np.linalg.solve(slopes.T @ slopes, -slopes.T @ misses)
+        step /= max(1, np.abs(step[:4]).max() / 0.3)
+        for share in (1, 1 / 2, 1 / 4, 1 / 10):
+            tried = misses_of(terms + share * step)
+            if (gain := misses @ misses - tried @ tried) > 0:
+                terms, misses = terms + share * step, tried
+                break
+        if not gain > 0.05:
+            break
+    return float(misses @ misses), terms, slopes

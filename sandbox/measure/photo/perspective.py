@@ -1,0 +1,225 @@
+"""Where the camera was, from the shapes and sizes that round coins have in its picture."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sandbox.measure.photo.rims import Rim
+from sandbox.model.trace import Floats
+
+_USUAL_FOCAL = 27 / 43.3  # of the diagonal: a phone's main camera
+# Standard deviations. Those of lengths are of their logarithms.
+_FOCAL = 0.4  # even if the file states it, since a crop or a digital zoom keeps the tag
+_CROP = 0.2  # of the diagonal: how far from the middle a crop leaves the lens's axis
+_CROP_GAIN = 3.0  # in squared errors: how much better a crop must fit, to be believed
+_TILT = 0.45  # radians
+_UNNAMED_SIZE = 0.14  # among the coins of a currency
+_FIRST_NOISE, _LEAST_NOISE = 0.012, 0.001
+_HALO = 0.012  # of how much too large all rims look
+_TOP_HALO = 0.003  # the same for tops, which no shadow enlarges
+THICKNESS = 0.08  # of a coin's diameter
+_HIGHEST_RAY = 0.05  # the sine of the least angle at which a ray may fall on the table
+
+
+@dataclass(frozen=True, slots=True)
+class Perspective:
+    """A pinhole camera `height` above the table, with `centre` and `focal` in pixels.
+
+    `lean` is the rotation that takes it from looking straight down, as a vector in radians.
+    On the table, x runs to the picture's right and y to its top, from the point under the lens.
+    """
+
+    centre: tuple[float, float]
+    focal: float
+    lean: tuple[float, float] = (0.0, 0.0)
+    height: float = 1.0
+
+    @property
+    def tilt(self) -> float:
+        return math.hypot(*self.lean)
+
+    def slant_at(self, pixel: Floats) -> float:
+        """How far from overhead this point of the picture is seen, in radians."""
+        return math.atan2(math.hypot(*self.on_table(pixel)), self.height)
+
+    def on_table(self, pixels: Floats) -> Floats:
+        """Where these points of the picture lie on the table. The last axis holds x and y."""
+        x, y = self.lean
+        cross = np.array([[0, 0, y], [0, 0, -x], [-y, x, 0]])
+        half = np.sinc(self.tilt / math.tau)
+        turn = np.eye(3) + np.sinc(self.tilt / math.pi) * cross + half**2 / 2 * cross @ cross
+        rays = ((pixels - self.centre) * (1, -1) / self.focal) @ turn[:, :2].T - turn[:, 2]
+        return np.asarray(self.height * rays[..., :2] / np.maximum(-rays[..., 2:], _HIGHEST_RAY))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Discs:
+    """Rims laid on the table. `size` is the log of the mean diameter, and `stretch` is the log
+    of the long axis over the short, as a vector at twice the long axis's angle."""
+
+    centre: Floats
+    size: Floats
+    stretch: Floats
+
+    @property
+    def elongation(self) -> Floats:
+        return np.asarray(np.hypot(*self.stretch.T))
+
+    @property
+    def width(self) -> Floats:
+        """The log of the short axis: a shadow or a coin's side can only lengthen an outline."""
+        return self.size - self.elongation / 2
+
+
+def discs_of(rims: Sequence[Rim], view: Perspective) -> Discs:
+    return _discs(_compass_points(rims), view)
+
+
+def fit_perspective(
+    rims: Sequence[Rim],
+    size: tuple[int, int],
+    focal: float | None,
+    diameters: Floats | None = None,
+    trust: Floats | None = None,
+    tops: Sequence[bool] | None = None,
+    touches: Sequence[tuple[int, int]] = (),
+) -> Perspective:
+    """The view in which the rims are most nearly circles. `focal` is a share of the diagonal.
+
+    With the coins' `diameters` the height is in their unit, and their sizes help to fix the
+    tilt, each as far as its `trust` from 0 to 1. Coins that touch are a truer ruler than their
+    rims, which the shade round a coin makes too large. `tops` marks the rims that run round a
+    coin's top alone, without its side or its shadow.
+    """
+    points = _compass_points(rims)
+    count = len(rims)
+    centre = ((size[0] - 1) / 2, (size[1] - 1) / 2)
+    expected_focal = (focal or _USUAL_FOCAL) * math.hypot(*size)
+    known = np.zeros(count) if diameters is None else np.log(diameters)
+    doubt = np.zeros(count) if trust is None else 0.03 * np.sqrt(1 - trust)
+    first, second = np.array(touches, int).reshape(-1, 2).T
+    spans = (np.exp(known[first]) + np.exp(known[second])) / 2
+    top = np.zeros(count, bool) if tops is None else np.array(tops)
+    size_noise = np.full(count, _UNNAMED_SIZE if diameters is None else _FIRST_NOISE)
+    shape_noise = np.full(count, _FIRST_NOISE)
+
+    # The terms: the lean (2), the zoom, the height, how much of a coin's side is taken for its
+    # outline, the stretch that all outlines share (2), their halo, that of the tops, and in a
+    # cropped photo where the lens's axis meets the picture (2).
+    def view_of(terms: Floats) -> Perspective:
+        lean_x, lean_y, zoom, log_height = np.clip(terms[:4], -12, 12).tolist()
+        lens = expected_focal * math.exp(zoom)
+        x, y = (centre + terms[9:] * math.hypot(*size)).tolist() if len(terms) > 9 else centre
+        return Perspective((x, y), lens, (lean_x, lean_y), math.exp(log_height))
+
+    def errors(terms: Floats) -> tuple[Floats, Floats, Floats]:
+        """How far each coin is from its size and from round, and each pair from touching."""
+        view = view_of(terms)
+        discs = _discs(points, view)
+        # The side of a coin shows towards the lens, and shadows fall the same way for all.
+        x, y = (discs.centre / view.height).T
+        side = np.column_stack([x * x - y * y, 2 * x * y]) / (np.hypot(x, y)[:, None] + 1e-9)
+        shapes = discs.stretch - ~top[:, None] * (terms[4] * THICKNESS * side + terms[5:7])
+        sizes = np.where(top, discs.size - terms[8], discs.width - terms[7]) - known
+        apart = np.hypot(*(discs.centre[first] - discs.centre[second]).T)
+        return sizes, shapes, apart / spans - 1
+
+    def residuals(terms: Floats) -> Floats:
+        sizes, shapes, gaps = errors(terms)
+        gap_noise = np.maximum(shape_noise[first], shape_noise[second]) + _LEAST_NOISE
+        return np.concatenate(
+            [
+                _softened(sizes / np.hypot(size_noise, doubt)),
+                _softened((shapes / shape_noise[:, None]).ravel()),
+                _softened(gaps / np.hypot(gap_noise, doubt[first] + doubt[second])),
+                terms[:2] / _TILT,
+                [terms[2] / _FOCAL, (terms[4] - 0.5) / 0.5],
+                terms[5:7] / (0.004 + shape_noise.max()),
+                terms[7:9] / (_HALO, _TOP_HALO),
+                terms[9:] / _CROP,
+            ]
+        )
+
+    starts = []
+    for lean in _likely_leans(rims):
+        widths = _discs(points, Perspective(centre, expected_focal, lean)).width
+        starts.append(np.array([*lean, 0, np.median(known - widths), 0.5, 0, 0, 0, 0]))
+
+    def cost(terms: Floats) -> float:
+        return float(np.sum(residuals(terms) ** 2))
+
+    def refined(terms: Floats) -> Floats:
+        """Fitted again, with the noise that the fit leaves."""
+        for _ in range(2):
+            sizes, shapes, _ = errors(terms)
+            for kind in filter(np.any, (top, ~top)):
+                shape_noise[kind] = _spread(shapes[kind].ravel())
+                if diameters is not None:
+                    size_noise[kind] = _spread(sizes[kind])
+            terms = _least_squares(residuals, terms)
+        return terms
+
+    terms = refined(min((_least_squares(residuals, start) for start in starts), key=cost))
+    if diameters is not None:  # shapes alone cannot tell a crop from shadows
+        cropped = _least_squares(residuals, np.append(terms, [0, 0]))
+        if cost(cropped) < cost(terms) - _CROP_GAIN:
+            terms = refined(cropped)
+    return view_of(terms)
+
+
+def _compass_points(rims: Sequence[Rim]) -> Floats:
+    """The two ends of two crossed diameters of each rim."""
+    compass = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+    return np.array([rim.centre + compass @ rim.axes for rim in rims])
+
+
+def _discs(points: Floats, view: Perspective) -> Discs:
+    flat = view.on_table(points)
+    (ax, ay), (bx, by) = (flat[:, 0] - flat[:, 1]).T, (flat[:, 2] - flat[:, 3]).T
+    area = np.abs(ax * by - ay * bx) + 1e-30
+    plus, cross = ax * ax + bx * bx - ay * ay - by * by, 2 * (ax * ay + bx * by)
+    stretch = np.arcsinh(np.column_stack([plus, cross]) / (2 * area[:, None]))
+    return Discs(flat.mean(axis=1), np.log(area) / 2, stretch)
+
+
+def _likely_leans(rims: Sequence[Rim]) -> list[tuple[float, float]]:
+    """Flattened coins show the axis of the tilt, but not which side is nearer."""
+    (short, long), directions = np.linalg.eigh(np.mean([r.axes / r.radius for r in rims], axis=0))
+    x, y = directions[:, 1] * (1, -1) * max(math.acos(short / long), 0.1)
+    return [(x, y), (-x, -y), (0.0, 0.0)]
+
+
+def _softened(errors: Floats) -> Floats:
+    """Residuals whose squares follow Student's t, so that one bad rim has little say."""
+    return np.asarray(np.sign(errors) * np.sqrt(5 * np.log1p(errors**2 / 4)))
+
+
+def _spread(errors: Floats) -> float:
+    """A robust standard deviation. It leans on a guess, as a few coins can fit too well."""
+    spare = max(len(errors) - 3, 0)
+    seen = 1.6 * float(np.median(np.abs(errors)))
+    return max(_LEAST_NOISE, (spare * seen + _FIRST_NOISE) / (spare + 1))
+
+
+def _least_squares(residuals: Callable[[Floats], Floats], terms: Floats) -> Floats:
+    """Levenberg-Marquardt."""
+    damping, nudge = 1.0, 1e-5
+    now = residuals(terms)
+    for _ in range(20):
+        slopes = np.array([residuals(terms + step) - now for step in nudge * np.eye(len(terms))])
+        slopes /= nudge
+        while True:
+            curvature = slopes @ slopes.T + damping * np.eye(len(terms))
+            trial = terms - np.linalg.solve(curvature, slopes @ now)
+            after = residuals(trial)
+            gain = now @ now - after @ after
+            if gain > 0:
+                break
+            if (damping := damping * 8) > 1e9:
+                return terms
+        terms, now, damping = trial, after, damping / 4
+        if gain < 0.005:
+            break
+    return terms

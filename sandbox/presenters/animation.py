@@ -1,0 +1,99 @@
+"""Coins in motion with no physics: tidying, undoing, and showing a turn that was played."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from sandbox.art import sound
+from sandbox.art.motion import (
+    FLIP_SECONDS,
+    TIDY_SECONDS,
+    TOSSED_FLIP_SECONDS,
+    finger_at,
+    slide_clock,
+    turn_duration,
+    turn_poses,
+)
+from sandbox.art.poses import Pose, eased_poses, still_poses, tossed_poses
+from sandbox.game.films import trace_of
+from sandbox.model.coin import Point
+from sandbox.model.gesture import Flip, Gesture
+from sandbox.model.position import Position
+from sandbox.model.record import Turn
+from sandbox.model.trace import Impact
+from sandbox.presenters.outputs import SoundOutput
+
+_DOCKING_SPEED = 120.0  # mm/s: how hard a coin that is slid into place sounds
+
+
+@dataclass
+class Animation:
+    """`poses_at` takes the seconds since the start. `then` runs at the end.
+
+    A player who is ready to move again need not wait for one that is `skippable`.
+    """
+
+    duration: float
+    poses_at: Callable[[float], list[Pose]]
+    then: Callable[[], object] = lambda: None
+    turn: Turn | None = None
+    impacts: tuple[Impact, ...] = ()
+    skippable: bool = False
+    age: float = 0.0
+
+    @classmethod
+    def pause(cls, position: Position, duration: float, then: Callable[[], object]) -> "Animation":
+        return cls(duration, lambda _: still_poses(position), then)
+
+    @property
+    def poses(self) -> list[Pose]:
+        return self.poses_at(min(self.age, self.duration))
+
+    @property
+    def finger(self) -> Point | None:
+        return finger_at(self.turn, self.age) if self.turn else None
+
+
+def easing(start: Position, end: Position, then: Callable[[], object] = lambda: None) -> Animation:
+    """Coins glide, and turn over where their faces differ."""
+    ends = {coin.id: coin for coin in end.coins}
+    pairs = [(coin, ends[coin.id]) for coin in start.coins if coin.id in ends]
+    flips = any(old.face != new.face for old, new in pairs)
+    far = any(abs(old.x - new.x) + abs(old.y - new.y) > old.radius for old, new in pairs)
+    duration = FLIP_SECONDS if flips or far else TIDY_SECONDS
+    return Animation(duration, lambda age: eased_poses(start, end, age / duration), then)
+
+
+def tossing(start: Position, end: Position, coin_id: str, then: Callable[[], object]) -> Animation:
+    duration = TOSSED_FLIP_SECONDS
+    return Animation(duration, lambda age: tossed_poses(start, end, coin_id, age / duration), then)
+
+
+def playback(
+    before: Position, turn: Turn, gestures: tuple[Gesture, ...], then: Callable[[], object]
+) -> Animation:
+    """Show those `gestures` of a turn that have not been seen yet."""
+    shown = replace(turn, gestures=gestures)
+    trace = trace_of(before, turn)
+    poses_at = partial(turn_poses, before, shown, film=trace.film if trace else None)
+    return Animation(turn_duration(shown), poses_at, then, shown, trace.impacts if trace else ())
+
+
+def advance(animation: Animation, seconds: float, speaker: SoundOutput) -> None:
+    """Let time pass, with the sounds of a turn that is being shown."""
+    earlier, was = animation.age, animation.finger
+    animation.age += seconds
+    turn, now = animation.turn, animation.finger
+    if turn is None or not seconds:
+        return
+    position = turn.verdict.position
+    if not earlier and isinstance(turn.gestures[0], Flip):
+        speaker.play(sound.toss if turn.tossed else sound.flip)
+    moved = abs(complex(*now) - complex(*was)) if was and now else 0.0
+    speaker.slide(position.table.surface.look, moved / seconds)
+    since, until = slide_clock(turn, earlier), slide_clock(turn, animation.age)
+    speaker.hits((each for each in animation.impacts if since <= each.time < until), position)
+    docks = was and not now and not any(each.other for each in animation.impacts)
+    if docks and turn.verdict.coin and turn.verdict.touches:
+        mover, other = position.coin(turn.verdict.coin), position.coin(turn.verdict.touches[0])
+        speaker.clink(mover, other, _DOCKING_SPEED)

@@ -1,0 +1,129 @@
+"""A `Pointer` on a table: it passes the time for the live physics, and makes its sounds."""
+
+from sandbox.art import sound
+from sandbox.art.poses import Pose
+from sandbox.model.coin import Point
+from sandbox.model.position import Position
+from sandbox.model.table import Surface
+from sandbox.model.trace import Impact
+from sandbox.presenters.pointer import FRAME, Aim, Pointer, Run
+from sandbox.presenters.shot import MeasuredShot
+from sandbox.presenters.tabletop import Tabletop
+
+_SLOW_PACE = 0.2
+
+
+class LiveFinger:
+    """`shot` is the last flick, and `ghost` the same flick as it went the time before.
+
+    `pushed_hit` is the hardest hit of the last slide while a finger pushed or dragged.
+    `ended_in_shot` says that the slide was `shot`, or went on as `shot` because it was thrown.
+    """
+
+    def __init__(self, view: Tabletop, pointer: Pointer) -> None:
+        self._view, self.pointer = view, pointer
+        self.shot: MeasuredShot | None = None
+        self.ghost: MeasuredShot | None = None
+        self.pushed_hit: Impact | None = None
+        self.ended_in_shot = self.paused = self.slow = False
+        self._thrown_from: tuple[Run, Run] | None = None  # a throw, and the slide that led to it
+
+    @property
+    def run(self) -> Run | None:
+        return self.pointer.run
+
+    @property
+    def aim(self) -> Aim | None:
+        return self.pointer.aim
+
+    @property
+    def position(self) -> Position:
+        """The table at this instant of the slide."""
+        return self.pointer.position
+
+    @property
+    def holding(self) -> bool:
+        return self.pointer.holding
+
+    @property
+    def tip(self) -> Point | None:
+        """Where a finger presses, live or in a turn that is being shown."""
+        if self._view.animation and (played := self._view.animation.finger):
+            return played
+        return self.run.slide.fingertip if self.run and self.run.slide.touching else None
+
+    def lift(self) -> None:
+        held = self.run if self.run and self.run.slide.touching else None
+        self.pointer.release()  # in free play this takes a frame, in which the slide may end
+        if held and self.run and self.run is not held:
+            self._thrown_from = self.run, held
+        elif held and held.finished:
+            self._measure(held)
+        self._end_slide_sound()
+
+    def let_go(self) -> None:
+        """Drop whatever the pointer holds, with no effect on the game."""
+        self.pointer.cancel()
+        self._end_slide_sound()
+
+    def shoot_again(self) -> None:
+        """Repeat the last flick beside its ghost, on the present surface."""
+        if shot := self.shot:
+            self.ghost = shot
+            before = shot.before.with_surface(self._view.position.table.surface)
+            self.pointer.shoot(before, shot.flick, rehearsal=True)
+
+    def drop(self) -> None:
+        """End the slide in progress without its counting."""
+        self.pointer.drop()
+        self._end_slide_sound()
+
+    def _end_slide_sound(self) -> None:
+        if self.run is None:
+            self._view.speaker.slide("", 0)
+
+    def resurface(self, surface: Surface) -> None:
+        if self.run:
+            self.run.slide.set_surface(surface)
+
+    def pause(self) -> None:
+        self.paused = not self.paused
+
+    def step(self) -> None:
+        self.paused = True
+        self._advance(FRAME)
+
+    def update(self, seconds: float) -> None:
+        if seconds and not self.paused:
+            self._advance(seconds * (_SLOW_PACE if self.slow else 1.0))
+
+    def _advance(self, seconds: float) -> None:
+        if (run := self.run) is None:
+            return
+        falls = run.falls
+        try:
+            self.pointer.advance(seconds)
+            self._sound(run, fell=run.falls > falls)
+        finally:
+            self._end_slide_sound()
+        if run.finished:
+            self._measure(run)
+
+    def _measure(self, run: Run) -> None:
+        pushed: Run | None = run
+        if run.flick:
+            self.shot = MeasuredShot(run.before, run.flick, run.slide.trace())
+            throw, lead_up = self._thrown_from or (None, None)
+            pushed = lead_up if throw is run else None
+        self.pushed_hit = pushed.slide.trace().hardest_impact() if pushed else None
+        self.ended_in_shot, self._thrown_from = run.flick is not None, None
+
+    def _sound(self, run: Run, *, fell: bool) -> None:
+        speaker = self._view.speaker
+        if fell:
+            speaker.play(sound.fall)
+        speaker.hits(run.slide.take_impacts(), run.before)
+        speaker.slide(run.before.table.surface.look, float(run.speeds().max(initial=0)))
+
+    def poses(self) -> list[Pose]:
+        return self.run.poses() if self.run else self._view.poses()

@@ -1,0 +1,276 @@
+"""A person's hand in a match: it turns what the pointer does into turns, with no display."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sandbox.game.match import Match, Phase
+from sandbox.model.coin import Coin, Point
+from sandbox.model.gesture import Flip, Slide, Stroke
+from sandbox.model.move import Kind, Move
+from sandbox.model.position import Position
+from sandbox.model.record import Turn
+from sandbox.model.tolerances import FINGER_RADIUS
+from sandbox.model.trace import Trace
+from sandbox.model.verdict import Foul
+from sandbox.physics.finger import SHOVE_DEPTH, SHOVE_STRETCH
+from sandbox.presenters.landings import Landings, pad_towards
+from sandbox.presenters.pointer import Pointer, Press, Run
+from sandbox.presenters.refusals import Refusal, RefusalReason, why_not, why_stuck
+
+_NEAR_ENOUGH = 3.0  # mm from the landing place that was meant, in the same class of move
+_WARN_AT = 0.5  # of the depth, or of the stretch, at which a shove begins
+_WARN_AHEAD = 0.1  # s for which the cursor is expected to keep its pace
+_HANDS_FOULS = (Foul.DISTURBED, Foul.OFF_TABLE, Foul.BROKE_CONTACT)  # of the way, not the choice
+
+
+@dataclass(frozen=True, slots=True)
+class HandResult:
+    """How a press ended. `shown` is the table as the person last saw it.
+
+    `turn` is one that the match has taken on. `action` is for the front end to play with
+    `Match.play`, and to show. With neither, the coins only go back to where they were.
+    """
+
+    shown: Position
+    turn: Turn | None = None
+    action: Move | Flip | None = None
+    rehearsed: bool = False
+
+
+class LiveHand:
+    """A front end feeds `pointer`, draws the attributes, and is told each result.
+
+    Unless the match's conditions ask for a real hand, it is `assisted`: it never shoves, and plays
+    the move that was meant. `ready` says whether the front end has shown the last turn.
+    """
+
+    def __init__(
+        self,
+        match: Match,
+        on_result: Callable[[HandResult], object],
+        *,
+        ready: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self._match, self._game, self._on_result = match, match.game, on_result
+        self.assisted, self._ready = not match.conditions.real_hand, ready
+        guide = self._lead if self.assisted else None
+        self.pointer = Pointer(self, lambda: match.game.position, guide=guide, on_click=self._click)
+        self.on_touch: Callable[[], object] = lambda: None
+        self.meant: Move | None = None
+        """The move that letting go of the dragged coin would play."""
+        self._selected: str | None = None
+        self._refusal: Refusal | None = None
+        self._refused: Coin | None = None  # the coin that the last click asked for in vain
+        self._dragging: Landings | None = None
+        self._wanted: Point = (0.0, 0.0)  # where the dragged coin is to go
+        self._drag: Press | None = None  # the last press, if it took hold of a coin
+        self._scale = 1.0  # pixels a mm, at the last press
+        self._table = self._game.position.coins
+
+    @property
+    def may_touch(self) -> bool:
+        return self._persons_turn and self.pointer.run is None
+
+    @property
+    def may_flip(self) -> bool:
+        flying = self.pointer.run and self.pointer.run.flick
+        return self._persons_turn and not flying and self._game.state.rules.allows_flips
+
+    @property
+    def _persons_turn(self) -> bool:
+        return self._ready() and self._match.phase is Phase.PERSON
+
+    @property
+    def movable(self) -> frozenset[str]:
+        """The coins that can slide with the face that they show."""
+        return frozenset(move.coin for move in self._slides())
+
+    @property
+    def selected(self) -> str | None:
+        """The coin that a click has picked, or that was turned over and has yet to slide."""
+        return self._game.turned_over or (self._selected if self._is_current else None)
+
+    @property
+    def refusal(self) -> Refusal | None:
+        """Why the last press came to nothing."""
+        return self._refusal if self._is_current and not self._may_be_a_click else None
+
+    @property
+    def _may_be_a_click(self) -> bool:
+        down = self.pointer.down
+        return down is not None and not down.moved and self.selected is not None
+
+    @property
+    def _is_current(self) -> bool:
+        return self._table == self._game.position.coins
+
+    @property
+    def in_hand(self) -> Coin | None:
+        """The coin being moved, aimed or selected, where it lay before."""
+        run, aim = self.pointer.run, self.pointer.aim
+        held = run.mover if run and not (run.rehearsal or self._may_be_a_click) else None
+        coin_id = aim.coin.id if aim else held or self.selected
+        return self._game.position.coin(coin_id) if coin_id else None
+
+    def slides_of(self, coin_id: str) -> list[Move]:
+        """The coin's legal slides with the face that it shows now."""
+        return [move for move in self._slides() if move.coin == coin_id]
+
+    def _slides(self) -> list[Move]:
+        turned = self._game.turned_over
+        slides = (move for move in self._game.moves if move.kind is not Kind.FLIP)
+        return [move for move in slides if move.flip == (move.coin == turned)]
+
+    def move_at(self, place: Point) -> Move | None:
+        """The move that a click at `place` would play with the selected coin."""
+        return self._landings(self.selected).clicked(place) if self.selected else None
+
+    def _landings(self, coin_id: str) -> Landings:
+        return Landings(self._game.position, coin_id, self.slides_of(coin_id), self._scale)
+
+    def clear(self) -> None:
+        """Forget the selection and the refusal."""
+        self._selected = self._refusal = self._refused = None
+        self._table = self._game.position.coins
+
+    @property
+    def about_to_shove(self) -> tuple[str, ...]:
+        """The coins that a real hand will shove if the cursor goes on as it does."""
+        run, down = self.pointer.run, self.pointer.down
+        tip = run.slide.fingertip if run else None
+        if self.assisted or run is None or tip is None or down is None or not down.moved:
+            return ()
+        position, scale = run.slide.position(), _WARN_AT * self.pointer.shove_scale
+        if run.slide.mover is None:
+            return ()
+        mover = position.coin(run.slide.mover)
+        if down.coin is None and math.dist(tip, mover.centre) > mover.radius + 2 * FINGER_RADIUS:
+            return ()  # the pad has left the coin that it pushed
+        lead = complex(*down.cursor) - complex(*tip)
+        leads = lead, lead + down.pace * _WARN_AHEAD
+        return tuple(
+            coin.id
+            for coin in position.coins
+            if coin.on_table and coin is not mover
+            if any(_presses(mover, coin, each, scale) for each in leads)
+        )
+
+    def accept_touch(self, coin: Coin | None) -> bool:
+        down, turned = self.pointer.down, self._game.turned_over
+        assert down is not None
+        if not self._is_current:
+            self.clear()
+        self._scale, self._refusal, self._dragging, self.meant = down.scale, None, None, None
+        self._drag = down if coin and not down.flicks else None
+        self.on_touch()
+        if coin and turned and coin.id != turned:
+            self._refusal = Refusal(RefusalReason.TURNED_OVER, self._game.position.coin(turned))
+        elif coin and self.assisted and not down.flicks:
+            stuck = why_stuck(self._game, coin.id)
+            self._refusal = stuck if stuck and stuck.reason is RefusalReason.PINNED else None
+            self._dragging = self._landings(coin.id)
+        return self._refusal is None
+
+    def _lead(self, down: Press) -> Point:
+        run = self.pointer.run
+        assert run is not None
+        if down.coin is None or self._dragging is None:
+            tip = run.slide.fingertip or down.cursor
+            return pad_towards(run.slide.position(), tip, down.cursor)
+        x, y = run.slide.states()[run.before.index(down.coin.id), :2].tolist()
+        if not down.lifting:
+            guidance = self._dragging.dragged((x, y), down.cursor, down.grip)
+            self.meant, self._wanted = guidance.move, guidance.centre
+        elif self.meant and self.meant.at:
+            self._wanted = self.meant.at
+        x, y = self._dragging.towards((x, y), self._wanted)
+        return x + down.grip[0], y + down.grip[1]
+
+    def _click(self, place: Point) -> None:
+        position, selected, refused = self._game.position, self.selected, self._refused
+        coin, move = position.coin_at(place), self.move_at(place)
+        self.clear()
+        if move:
+            self._on_result(HandResult(position, action=move))
+        elif coin and coin.id == selected:
+            return
+        elif selected and coin and coin == refused and self._game.turned_over:
+            self.flip(position.coin(selected))
+        elif selected and (coin is None or coin != refused):
+            self._refusal, self._refused = why_not(self._game, selected, place), coin
+            self._selected = selected if self._refusal.other else None
+        elif coin:
+            self._refusal = why_stuck(self._game, coin.id)
+            self._selected = None if self._refusal else coin.id
+
+    def flip(self, coin: Coin) -> None:
+        self.clear()
+        self._on_result(HandResult(self._game.position, action=Flip(coin.id)))
+
+    def slide_ended(self, run: Run) -> None:
+        trace, gesture, meant = run.slide.trace(), run.slide.gesture(), self.meant
+        self.meant = None
+        self.clear()
+        if run.caught:  # its stroke began again on the way, so it cannot stand as the turn
+            put_right = self._put_right(trace.settled, run.caught, None)
+            result = put_right or self._no_way(trace.settled, run.caught)
+        elif run.rehearsal or gesture is None:
+            result = HandResult(trace.settled, rehearsed=run.rehearsal)
+        elif self.assisted and isinstance(gesture, Stroke) and trace.mover:
+            result = self._assist(gesture, trace, trace.mover, meant)
+        else:
+            result = self._as_played(gesture, trace)
+        self._on_result(result)
+
+    def _as_played(self, gesture: Slide, trace: Trace) -> HandResult:
+        return HandResult(trace.settled, self._match.finish_slide(gesture, trace))
+
+    def _assist(self, stroke: Stroke, trace: Trace, mover: str, meant: Move | None) -> HandResult:
+        """The person answers for the choice of move, and the hand for the way there."""
+        verdict, stopped = self._game.verdict_on(trace), trace.settled.coin(mover).centre
+        drag = self._drag if meant is None else None
+        if drag and self._landings(mover).is_stuck(stopped, drag.cursor, drag.grip):
+            return self._left_behind(trace.settled, mover, drag.cursor)
+        if verdict.legal and (meant is None or _is_played(meant, verdict.touches, stopped)):
+            return self._as_played(stroke, trace)
+        if result := self._put_right(trace.settled, mover, meant):
+            return result
+        if verdict.foul in _HANDS_FOULS:
+            return self._no_way(trace.settled, mover)
+        return self._as_played(stroke, trace)
+
+    def _put_right(self, settled: Position, mover: str, meant: Move | None) -> HandResult | None:
+        """Play the move that was meant, or put back a coin that was meant to go nowhere."""
+        landings, stopped = self._landings(mover), settled.coin(mover).centre
+        if move := meant or landings.resting(stopped):
+            return HandResult(settled, action=move)
+        self._refusal = why_stuck(self._game, mover)
+        return HandResult(settled) if self._refusal or landings.is_put_back(stopped) else None
+
+    def _left_behind(self, settled: Position, mover: str, cursor: Point) -> HandResult:
+        """A coin that stuck on its way to no landing place goes back, with no foul."""
+        if self._game.position.coin_at(cursor) != self._game.position.coin(mover):
+            self._refusal = why_not(self._game, mover, cursor)
+        return HandResult(settled)
+
+    def _no_way(self, settled: Position, mover: str) -> HandResult:
+        self._refusal = Refusal(RefusalReason.NO_WAY, self._game.position.coin(mover))
+        return HandResult(settled)
+
+    def slide_dropped(self, shown: Position) -> None:
+        self.meant = None
+        self._on_result(HandResult(shown))
+
+
+def _is_played(meant: Move, touches: tuple[str, ...], stopped: Point) -> bool:
+    return meant.touches == touches and math.dist(meant.at or stopped, stopped) <= _NEAR_ENOUGH
+
+
+def _presses(mover: Coin, other: Coin, lead: complex, scale: float) -> bool:
+    """Whether a cursor that wants the mover moved by `lead` presses hard on the other coin."""
+    apart = complex(*other.centre) - complex(*mover.centre)
+    along = min(1.0, max(0.0, (apart / lead).real)) if lead else 0.0
+    depth = mover.radius + other.radius - abs(apart - along * lead)
+    held_back = depth > 0 and mover.gap(other) < 1 and abs(lead) > SHOVE_STRETCH * scale
+    return depth > SHOVE_DEPTH * scale or held_back

@@ -1,1 +1,0 @@
-"""The game as an environment for reinforcement learning. It needs the extra `rl`."""

@@ -1,0 +1,165 @@
+"""The running program behind the window: it passes the time, and lays out each frame."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from sandbox.art.palette import AMBER, CORAL, CREAM, NIGHT
+from sandbox.art.view import Size
+from sandbox.model.coin import Point
+from sandbox.model.errors import PluginError
+from sandbox.window.draw.layer import Frame
+from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Layout
+from sandbox.window.navigation import Navigator
+from sandbox.window.services import Notice, Services
+from sandbox.window.widgets.cards import card, pill, progress_bar
+from sandbox.window.widgets.form import Control, Form
+
+
+class App:
+    def __init__(self, size: Size, language: str | None = None) -> None:
+        self.layout, self.services = Layout(size), Services(language)
+        self.go = Navigator(self.services, self.layout, self._refocus)
+        self.pointer: Point | None = None
+        self.hovered: str | None = None
+        self.focused: str | None = None
+        self.changed = True
+        self.halted = False  # a plug-in's error has taken the place of the screen's panel
+        self._shown_progress: tuple[str, int] | None = None
+        self._form: Form | None = None
+
+    def _refocus(self, control: str | None) -> None:
+        self.focused, self.hovered = control, None
+        self.invalidate()
+
+    @property
+    def working(self) -> bool:
+        """Whether anything will change without input."""
+        return self.go.screen.busy or any(worker.pending for worker in self.services.workers)
+
+    @property
+    def form(self) -> Form:
+        """The controls as they stand now, even if no frame has shown them yet."""
+        if self._form is None:
+            self.frame()
+        assert self._form is not None
+        return self._form
+
+    def invalidate(self) -> None:
+        """Note that the next frame may differ from the last."""
+        self.changed, self._form = True, None
+
+    def update(self, seconds: float) -> None:
+        services = self.services
+        for worker in services.workers:
+            for job in worker.finished():
+                self.act(job.deliver)
+        if services.notice and time.monotonic() >= services.notice.until:
+            self.act(services.dismiss)
+        if (progress := self._progress()) != self._shown_progress:
+            self._shown_progress = progress
+            self.invalidate()
+        if self.go.sheet and self.go.sheet.has_changed():
+            self.invalidate()
+        if self.go.screen.busy:
+            self.act(partial(self.go.screen.update, seconds))
+        self._watch_clock()
+
+    def _progress(self) -> tuple[str, int] | None:
+        """The phrase for the long work that someone is waiting for, and its percentage."""
+        if self.services.exporting:
+            return "replay.exporting", math.floor(100 * self.services.export_share)
+        if (share := self.services.warmup.share) is not None:
+            # In steps, since each frame takes time from the compiler.
+            return "compiling.label", 5 * math.floor(20 * share)
+        return None
+
+    def _watch_clock(self) -> None:
+        with suppress(PluginError):  # the frame shows it
+            if self.go.screen.watch_clock(covered=self.go.sheet is not None):
+                self.invalidate()
+
+    def act(self, action: Callable[[], object]) -> None:
+        self._watch_clock()  # first, so that a move that comes too late is not begun
+        self._share_pointer()
+        with self.services.reporting():
+            action()
+        self.invalidate()
+
+    def _share_pointer(self) -> None:
+        self.go.screen.view.pointer = None if self.hovered or self.go.sheet else self.pointer
+
+    def close(self) -> None:
+        """Finish writing, and drop all other work."""
+        services = self.services
+        services.closing.set()
+        services.warmup.close()
+        with services.reporting():
+            self.go.screen.close()
+        services.speaker.mute(True)
+        for worker in (services.writer, services.exporter):
+            worker.wait()
+            for job in worker.finished():
+                self.act(job.deliver)
+        for worker in services.workers:
+            worker.close()
+
+    def frame(self) -> Frame:
+        self._share_pointer()
+        screen, area, self.halted = self.go.screen, self.layout.area, False
+        try:
+            frame, form = self._draw_afresh(screen.draw)
+        except PluginError as error:
+            self.halted = True
+            frame, form = self._draw_afresh(partial(screen.draw_halted, error))
+        if self.go.sheet:
+            form.controls.clear()
+            form.add("outside", Control(area))
+            form.layer.box(area, NIGHT, 0.72)
+            self.go.sheet.draw(form, area)
+        if self.services.notice:
+            self._draw_notice(form, self.services.notice)
+        if progress := self._progress():
+            self._draw_progress(form, *progress)
+        self._draw_tip(form)
+        self._form = form
+        return frame
+
+    def _draw_afresh(self, draw: Callable[[Frame, Form], None]) -> tuple[Frame, Form]:
+        frame = Frame(self.layout.scale)
+        form = Form(frame.panel, self.services.say, self.hovered, self.focused)
+        draw(frame, form)
+        return frame, form
+
+    def _draw_notice(self, form: Form, notice: Notice) -> None:
+        length = form.width_of(notice.text[:600])
+        width = min(620, length + 40)
+        height = 22 + 20 * min(6, math.ceil(1.1 * length / 580))
+        rect = Rect.around((self.layout.table.centre[0], 0), width, height)
+        rect = rect._replace(y=self.layout.area.bottom - 62 - height)
+        card(form, "notice", rect)
+        form.add("notice", Control(rect, self.services.dismiss, takes_keys=False))
+        colour = CORAL if notice.trouble else CREAM
+        form.text(rect.inset(18, 10), notice.text, 14, colour, wrap=True, middle=True)
+
+    def _draw_progress(self, form: Form, phrase: str, percent: int) -> None:
+        rect = Rect.around((self.layout.table.centre[0], self.layout.area.bottom - 32), 300, 48)
+        card(form, "progress", rect)
+        rows = Stack(rect.inset(16, 6))
+        words, bar = rows.top(24, 2), rows.top(5)
+        form.text(words, form.say(phrase), 14)
+        figure = form.say("unit.percent", n=percent)
+        form.text(words, figure, 14, AMBER, style="bold", align="right")
+        progress_bar(form, bar, percent / 100)
+
+    def _draw_tip(self, form: Form) -> None:
+        control = form.controls.get(self.hovered or self.focused or "")
+        if control and control.tip:
+            half = form.width_of(control.tip, 12, "bold") / 2 + 15
+            x = min(max(control.rect.centre[0], half), self.layout.area.right - half)
+            below = control.rect.y < 60
+            y = control.rect.bottom + 18 if below else control.rect.y - 18
+            pill(form, (x, y), control.tip, size=12)

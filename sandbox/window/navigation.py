@@ -1,0 +1,364 @@
+"""The screen that shows, the sheet over it, and the ways from one to another."""
+
+import logging
+import random
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from sandbox.files.courses import course_name
+from sandbox.files.left_table import ChangedScene, LeftTable, left_table_path, load_left_table
+from sandbox.files.records import is_record, load_record
+from sandbox.files.saves import Autosave, Detour, GameFile
+from sandbox.files.scenes import load_scene
+from sandbox.files.settings import Setup
+from sandbox.files.text import is_file
+from sandbox.game.attempt import Attempt
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
+from sandbox.game.setup import match_of, scene_of
+from sandbox.measure.film.measuring import is_film
+from sandbox.measure.photo.names import is_photo
+from sandbox.model.options import Conditions, Rules
+from sandbox.model.plugins import rules_left_off
+from sandbox.model.record import HUMAN, Record
+from sandbox.model.scene import Scene
+from sandbox.model.table import Surface
+from sandbox.window.game.controller import GameController
+from sandbox.window.game.course import CoursePanel, course_match
+from sandbox.window.game.panel import MatchPanel
+from sandbox.window.layout import Layout
+from sandbox.window.screens.flicking import FlickingScreen
+from sandbox.window.screens.free_play import FreePlayScreen
+from sandbox.window.screens.game import GameScreen
+from sandbox.window.screens.photo import PhotoScreen
+from sandbox.window.screens.replay import ReplayScreen
+from sandbox.window.screens.screen import Screen
+from sandbox.window.screens.start import StartScreen
+from sandbox.window.screens.waiting import WaitingScreen
+from sandbox.window.services import Services
+from sandbox.window.sheets.challenges import ChallengesSheet
+from sandbox.window.sheets.course import CourseSheet
+from sandbox.window.sheets.film import FilmSheet
+from sandbox.window.sheets.invitation import InviteSheet
+from sandbox.window.sheets.new_game import NewGameSheet
+from sandbox.window.sheets.sheet import Sheet
+
+
+def _new_seed() -> int:
+    return random.randrange(1_000_000)
+
+
+class Navigator:
+    """The `Routes` of every screen. `refocus` is told which control starts with the focus."""
+
+    def __init__(
+        self, services: Services, layout: Layout, refocus: Callable[[str | None], object]
+    ) -> None:
+        self._services, self.layout, self._refocus = services, layout, refocus
+        self._ready = False
+        self._awaited: Callable[[], Screen] | None = None
+        self._sandbox: FreePlayScreen | None = None
+        self._editor: FreePlayScreen | None = None  # the last table of free play that was shown
+        self._photo: PhotoScreen | None = None
+        self.record_file: GameFile | None = None  # where --record keeps a copy of the first game
+        self.sheet: Sheet | None = None
+        self.screen: Screen = StartScreen(services, self)
+        services.prepare_play(self._become_ready)
+
+    def _become_ready(self, _: None) -> None:
+        self._ready = True
+        if self._awaited:
+            sheet, self.sheet = self.sheet, None  # it stays open over the new screen
+            self.show(self._awaited())
+            self.open(sheet)
+
+    def show(self, screen: Screen) -> None:
+        self.screen.close()
+        self._services.speaker.slide("", 0)
+        self.screen, self._awaited = screen, None
+        self.open(None)
+
+    def _show_when_ready(self, scene: Scene, seed: int, make: Callable[[], Screen]) -> None:
+        if self._ready:
+            self.show(make())
+        else:
+            self.show(WaitingScreen(self._services, self, scene.position(seed)))
+            self._awaited = make
+
+    def open(self, sheet: Sheet | None) -> None:
+        self.screen.mouse.let_go()
+        if self.sheet and self.sheet is not sheet:
+            self.sheet.leave()
+        self.sheet = sheet
+        if sheet:
+            sheet.close = partial(self.open, None)
+        self._refocus(sheet.first_focus if sheet else None)
+
+    def home(self) -> None:
+        self.screen.close()
+        self._services.writer.wait()  # so that "continue" finds the game just left
+        self.show(StartScreen(self._services, self))
+
+    def offer_game(
+        self, players: tuple[str, ...] | None = None, table: Scene | None = None
+    ) -> None:
+        self.open(NewGameSheet(self._services, self.start, players, table))
+
+    def face_a_friend(self) -> None:
+        self.offer_game((HUMAN,) * len(self._services.settings.setup.players))
+
+    def invite(self) -> None:
+        # The server takes a while to import, and most runs never need it.
+        from sandbox.server.invitation import hosted_table, last_hosted, require_guest
+        from sandbox.server.store import StoredTable
+        from sandbox.window.screens.shared import SharedScreen
+
+        def start(setup: Setup, _table: Scene | None, first: int | None) -> None:
+            scene, seed = setup.scene(), _new_seed()
+            require_guest(setup.players)
+
+            def make() -> Screen:
+                table = hosted_table(match_of(setup, seed, first=first))
+                return SharedScreen(self._services, self, table)
+
+            self._show_when_ready(scene, seed, make)
+
+        def go_on(table_id: str, table: StoredTable) -> None:
+            make = partial(SharedScreen, self._services, self, table, table_id)
+            self._show_when_ready(table.record.scene, 0, make)
+
+        choose = partial(self.open, NewGameSheet(self._services, start, (HUMAN, HUMAN), None))
+        last = last_hosted()
+        self.open(InviteSheet(choose, partial(go_on, *last) if last else None))
+
+    def face_the_computer(self) -> None:
+        players, level = self._services.settings.setup.players, self._services.settings.level
+        bots = set(players) != {HUMAN}
+        self.offer_game(players if bots else (HUMAN, *[level] * (len(players) - 1)))
+
+    def play(
+        self,
+        scene: Scene,
+        players: Sequence[str | Seat] | None = None,
+        seed: int | None = None,
+        *,
+        conditions: Conditions | None = None,
+    ) -> None:
+        """A new game or, with the referee off, free play. A scattered purse opens with a toss."""
+        chosen = _new_seed() if seed is None else seed
+        names = players or (HUMAN,) * scene.rules.players
+        seats = [Seat.named(each) if isinstance(each, str) else each for each in names]
+
+        def make() -> Screen:
+            autosave, now = self._autosave(), self._services.now
+            match = Match(scene, seats, chosen, conditions=conditions, autosave=autosave, now=now)
+            return self._game(match, toss=scene.scattered)
+
+        if scene.challenge and players is None:
+            self.flicking(scene)
+        elif not scene.rules.refereed:
+            self.free_play(scene, chosen)
+        elif scene.goal and players is None:
+            self.lesson_or_puzzle(course_name(scene), scene)
+        else:
+            scene.position(chosen).check(refereed=True)
+            self._show_when_ready(scene, chosen, make)
+            self.tell_rules_left_off(scene.rules)
+
+    def tell_rules_left_off(self, rules: Rules | None = None) -> None:
+        """With no `rules`, those that the new-game sheet would start with."""
+        if names := rules_left_off(rules or self._services.settings.setup.rules()):
+            self._services.tell("notice.rule_off", name=", ".join(names), lasting=True)
+
+    def start(
+        self,
+        setup: Setup,
+        table: Scene | None = None,
+        first: int | None = None,
+        *,
+        hint: bool = False,
+    ) -> None:
+        """The game that the new-game sheet asks for. With `hint`, it opens by seeking one."""
+        scene, seed = scene_of(setup, table), _new_seed()
+
+        def make() -> Screen:
+            autosave, now = self._autosave(), self._services.now
+            match = match_of(setup, seed, table=table, first=first, autosave=autosave, now=now)
+            screen = self._game(match, toss=first is None)
+            if hint:
+                screen.play.ask_hint()
+            return screen
+
+        scene.position(seed).check(refereed=True)
+        self._show_when_ready(scene, seed, make)
+
+    def rematch(self, match: Match) -> None:
+        self.show(self._game(match.rematch(_new_seed(), self._autosave())))
+
+    def resume(self, path: Path) -> None:
+        """Go on with a saved game, in its own file."""
+        file = GameFile(path)  # before the reading, so that no write can come unseen between
+        self.play_on(load_record(path), file=file)
+
+    def play_on(
+        self,
+        record: Record,
+        turns: int | None = None,
+        *,
+        seats: Sequence[Seat] | None = None,
+        file: GameFile | None = None,
+    ) -> None:
+        """Go on with a game. It is saved to `file`, or else as a new game."""
+
+        def make() -> Screen:
+            services, level = self._services, self._services.settings.level
+            autosave = self._autosave(file)
+            match = Match.resume(
+                record, turns, seats=seats, stand_in=level, autosave=autosave, now=services.now
+            )
+            if absent := ", ".join(
+                dict.fromkeys(seat.name for seat in match.seats if seat.stand_in)
+            ):
+                services.tell("notice.stand_in", name=absent, level=services.say(f"level.{level}"))
+            return self._game(match)
+
+        shown = record.positions[-1 if turns is None else turns]
+        self._show_when_ready(record.scene.showing(shown), 0, make)
+
+    def _autosave(self, file: GameFile | None = None, *, listed: bool = True) -> Autosave:
+        copy, self.record_file = self.record_file, None
+        submit = partial(self._services.writer.submit, done=self._tell_where_saved)
+        return Autosave(file or GameFile(), copy, listed, submit)
+
+    def _tell_where_saved(self, detour: Detour | None) -> None:
+        if detour:
+            key = "notice.earlier_kept" if detour.earlier else "notice.own_file"
+            self._services.tell(key, path=detour.path, lasting=True)
+            logging.getLogger("sandbox").warning("%s", self._services.say(key, path=detour.path))
+
+    def _game(self, match: Match, *, toss: bool = False) -> GameScreen:
+        services, play = self._services, GameController(self._services, self.layout, match)
+        match.on_over = self._count_result
+        (play.toss if toss else play.carry_on)()
+        return GameScreen(services, self, play, MatchPanel(services, self, play))
+
+    def _count_result(self, match: Match) -> None:
+        if against := match.result_against_level:
+            self._services.remember_result(*against)
+
+    def list_course(self, name: str) -> None:
+        self.open(CourseSheet(name, self._services.settings, self.lesson_or_puzzle))
+
+    def lesson_or_puzzle(
+        self, name: str, scene: Scene | None = None, *, hinted: bool = False
+    ) -> None:
+        """`name` is that of a shipped scene, as in "lessons/join", or empty for a user's own.
+
+        `hinted` says that the try before this one had a hint.
+        """
+        services, start = self._services, scene or load_scene(name)
+
+        def make() -> Screen:
+            match = course_match(start, self._autosave(listed=False))  # not one to "continue"
+            play = GameController(services, self.layout, match, start.goal)
+            play.hints.given = hinted
+            play.carry_on()
+            return GameScreen(services, self, play, CoursePanel(services, self, play, start, name))
+
+        self._show_when_ready(start, 0, make)
+
+    def free_play(self, scene: Scene | None = None, seed: int = 0) -> None:
+        """With no `scene`, the sandbox is as it was last left, in this run or an earlier one.
+
+        A `scene` opens beside the sandbox, unless it is the fresh one and there is no other yet.
+        """
+        unused = not (self._sandbox or is_file(left_table_path()))
+        if scene is not None and not (unused and scene == load_scene("sandbox")):
+            self._open_table(scene, seed, ChangedScene())
+        elif self._sandbox:
+            self._return_to(self._sandbox)
+        else:
+            file = LeftTable()
+            with self._services.reporting():
+                scene = scene or load_left_table()
+            self._open_table(scene or load_scene("sandbox"), seed, file)
+
+    def _open_table(self, scene: Scene, seed: int, file: LeftTable | ChangedScene) -> None:
+        def make() -> Screen:
+            self._editor = FreePlayScreen(self._services, self, scene, seed, file)
+            self._sandbox = self._editor if self._editor.is_sandbox else self._sandbox
+            return self._editor
+
+        self._show_when_ready(scene, seed, make)
+
+    def _return_to(self, table: FreePlayScreen) -> None:
+        self._editor = table
+        self.show(table)
+        table.resized()
+
+    def back_to_editor(self) -> None:
+        if self._editor:
+            self._return_to(self._editor)
+
+    def adopt_as_sandbox(self) -> None:
+        if self._editor:
+            self._sandbox = self._editor
+            self._editor.become_sandbox()
+
+    def list_challenges(self) -> None:
+        self.open(ChallengesSheet(self._services, self.flicking, self._make_challenge))
+
+    def _make_challenge(self) -> None:
+        self.free_play()
+        self._in_sandbox(FreePlayScreen.edit_challenge)
+
+    def _in_sandbox(self, action: Callable[[FreePlayScreen], object]) -> None:
+        """Do it now or, if the sandbox waits for its compiled code, as soon as it shows."""
+        if isinstance(self.screen, FreePlayScreen):
+            action(self.screen)
+        elif self._awaited:  # the thinker takes its jobs in order, and that code is one
+            self._services.thinker.submit(lambda: action, self._in_sandbox)
+
+    def flicking(self, scene: Scene, *, trial: bool = False) -> None:
+        """A flicking challenge. On `trial`, it is the one in the sandbox's editor."""
+        Attempt.of(scene)  # so that a bad one is refused now, and not on the waiting screen
+        make = partial(FlickingScreen, self._services, self, scene, trial=trial)
+        self._show_when_ready(scene, 0, make)
+
+    def replay(self, record: Record) -> None:
+        self._show_when_ready(record.scene, 0, lambda: ReplayScreen(self._services, self, record))
+
+    def photo(self, path: Path | None = None) -> None:
+        """With no `path`, the last photo is as it was left."""
+        self._photo = self._photo or PhotoScreen(self._services, self)
+        self.show(self._photo)
+        self._photo.resized()
+        if path:
+            self._photo.read(path)
+
+    def measure_film(self, path: Path) -> None:
+        """The surface that it gives goes under the coins that are in play, or in the sandbox."""
+        if isinstance(self.screen, GameScreen) and self.screen.tunable:
+            position, use = self.screen.view.position, self.screen.play.resurface
+        else:
+            if not isinstance(self.screen, FreePlayScreen):
+                self.free_play()
+            position, use = self.screen.view.position, self._resurface_sandbox
+        self.open(FilmSheet(self._services, path, position.table.surface, use))
+
+    def _resurface_sandbox(self, surface: Surface) -> None:
+        self._in_sandbox(lambda sandbox: sandbox.table.resurface(surface))
+
+    def open_file(self, path: Path) -> None:
+        """A photo, a film, a game record or a scene. In free play, a scene opens in free play."""
+        if is_photo(path):
+            self.photo(path)
+        elif is_film(path):
+            self.measure_film(path)
+        elif is_record(path):
+            self.replay(load_record(path))
+        elif isinstance(self.screen, FreePlayScreen):
+            self.free_play(load_scene(path))
+        else:
+            self.play(load_scene(path))

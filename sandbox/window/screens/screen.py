@@ -1,0 +1,130 @@
+"""What every screen has: a table view, perhaps a finger on it, and a panel beside it."""
+
+from abc import ABC, abstractmethod
+from functools import partial
+
+from sandbox.art.palette import CORAL, MUTED, PANEL_LINE
+from sandbox.model.errors import PluginError
+from sandbox.model.options import Rules
+from sandbox.window.draw.layer import Frame
+from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.routes import Routes
+from sandbox.window.services import Services
+from sandbox.window.sheets.help import HelpSheet
+from sandbox.window.table.finger import FingerController
+from sandbox.window.table.marks import Marker
+from sandbox.window.table.obstacles import draw_obstacles
+from sandbox.window.table.view import MouseHandler, TableView
+from sandbox.window.widgets.buttons import button
+from sandbox.window.widgets.form import Action, Control, Form
+
+
+class Screen(ABC):
+    title = ""  # the key of the phrase that heads the panel
+    suggested = ""  # the control that Enter goes to
+    rules: Rules | None = None  # of the refereed game on the table
+
+    def __init__(
+        self,
+        services: Services,
+        go: Routes,
+        view: TableView,
+        finger: FingerController | None = None,
+    ) -> None:
+        self.services, self.go, self.view, self.finger = services, go, view, finger
+        self.mouse: MouseHandler = finger or view
+
+    @property
+    def busy(self) -> bool:
+        sliding = self.finger and self.finger.run and not self.finger.paused
+        return bool(sliding or self.view.animation or self.view.camera.moving)
+
+    def update(self, seconds: float) -> None:
+        self.view.update(seconds)
+        if self.finger:
+            self.finger.update(seconds)
+
+    def watch_clock(self, *, covered: bool) -> bool:
+        """Called whenever the window is awake, busy or not. Whether there is more to draw."""
+        return False
+
+    @property
+    def wakes_in(self) -> float | None:
+        """The seconds until `watch_clock` is due, if it ever is."""
+        return None
+
+    def close(self) -> None:
+        """Another screen is about to show, or the window to close."""
+        self.view.animation = None
+
+    def resized(self) -> None:
+        self.mouse.let_go()
+        self.view.resized()
+
+    def key(self, key: str) -> bool:
+        """Whether the key meant something here."""
+        if key == "escape":
+            self.go.home()
+        return key == "escape" or self.view.key(key)
+
+    def draw(self, frame: Frame, form: Form) -> None:
+        self.draw_panel(form, self._begin_panel(frame, form))
+        self.draw_table(self._begin_table(frame, form), form)
+        form.layer = frame.over
+        self.draw_over(form, self.view.layout.table)
+
+    def draw_halted(self, error: PluginError, frame: Frame, form: Form) -> None:
+        """The error and the coins, with nothing that would ask the rules again."""
+        rows = self._begin_panel(frame, form)
+        form.text(rows.top(30, 4), form.say("halted.title"), 17, CORAL, style="bold")
+        form.text(rows.top(90, 4), form.say("halted.advice"), 13, MUTED, wrap=True)
+        button(form, "halted.home", rows.bottom(38), form.say("header.home"), self.go.home)
+        form.text(rows.rest, form.say.error(error), 13, wrap=True)
+        self._begin_table(frame, form).coins(self.view.poses())
+        form.layer = frame.over
+
+    def _begin_panel(self, frame: Frame, form: Form) -> Stack:
+        panel = self.view.layout.panel
+        form.add("panel", Control(panel))
+        frame.panel.box(panel._replace(width=1), PANEL_LINE)
+        rows = Stack(panel.inset(20, 16))
+        if self.title:
+            self._draw_header(form, rows)
+        return rows
+
+    def _begin_table(self, frame: Frame, form: Form) -> Marker:
+        camera = self.view.camera
+        frame.ground = camera.ground(self.view.position.table, self.view.layout.scale)
+        form.layer = frame.table
+        marker = Marker(frame.table, camera.view)
+        self.draw_markings(marker)
+        draw_obstacles(marker, self.view.position.table.obstacles)
+        return marker
+
+    @abstractmethod
+    def draw_panel(self, form: Form, rows: Stack) -> None: ...
+
+    def draw_markings(self, marker: Marker) -> None:  # noqa: B027 (most tables have none)
+        """What is drawn on the table's top, under all that stands on it."""
+
+    def draw_table(self, marker: Marker, form: Form) -> None:
+        marker.coins(self.view.poses())
+        if self.view.animation and (finger := self.view.animation.finger):
+            marker.finger(finger, True)
+
+    def draw_over(self, form: Form, area: Rect) -> None:
+        self.view.draw_controls(form)
+
+    def _draw_header(self, form: Form, rows: Stack) -> None:
+        name, tools = rows.top(36, 12).split(-96)
+        form.text(name, form.say(self.title), 23, style="title")
+        sound = "muted" if self.services.settings.muted else "sound"
+        actions: dict[str, Action] = {
+            sound: partial(self.services.toggle, "muted"),
+            "help": partial(self.go.open, HelpSheet(self.rules)),
+            "home": self.go.home,
+        }
+        cells = tools.inset(0, 2).columns(3, 0)
+        for (icon, action), cell in zip(actions.items(), cells, strict=True):
+            control, tip = "sound" if icon == sound else icon, form.say(f"header.{icon}")
+            button(form, control, cell, "", action, icon=icon, tone="quiet", tip=tip)

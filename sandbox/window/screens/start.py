@@ -1,0 +1,99 @@
+"""The start screen."""
+
+from functools import partial
+
+from sandbox.art.palette import AMBER, CREAM, INK, MUTED
+from sandbox.files.records import load_record
+from sandbox.files.saves import saved_games
+from sandbox.files.scenes import load_scene
+from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.routes import Routes
+from sandbox.window.screens.screen import Screen
+from sandbox.window.services import Services
+from sandbox.window.sheets.games import GamesSheet
+from sandbox.window.sheets.help import HelpSheet
+from sandbox.window.sheets.settings import SettingsSheet
+from sandbox.window.table.marks import Marker
+from sandbox.window.table.view import TableView
+from sandbox.window.widgets.buttons import DISABLED, button, plate
+from sandbox.window.widgets.form import Action, Form
+
+_SIGHT = (-78.0, -70.0, 72.0, 55.0)  # mm: the coins, with room above for the title
+_DUSK = (22, 11, 5)
+
+
+class StartScreen(Screen):
+    def __init__(self, services: Services, go: Routes) -> None:
+        position = load_scene("title").position()
+        view = TableView(go.layout, services.speaker, lambda: position, lambda c: c.show(_SIGHT))
+        super().__init__(services, go, view)
+        self._games = saved_games()
+        self._unfinished = False
+        with services.reporting():
+            self._unfinished = bool(self._games) and not load_record(self._games[0]).over
+        begun = self._games or services.settings.solved
+        self.suggested = "continue" if self._unfinished else "computer" if begun else "learn"
+
+    def key(self, key: str) -> bool:
+        return False
+
+    def _learn(self) -> None:
+        if self.services.settings.solved:
+            self.go.list_course("lessons")
+        else:
+            self.go.lesson_or_puzzle("lessons/join")
+
+    def _list_games(self) -> None:
+        go, painter = self.go, self.services.painter
+        go.open(GamesSheet(saved_games(), painter, go.layout.scale, go.open_file, go.resume))
+
+    def draw_table(self, marker: Marker, form: Form) -> None:
+        width = self.go.layout.table.width
+        form.layer.box(Rect(-200, -200, width + 400, 360), _DUSK, 0.8, blur=150)
+        super().draw_table(marker, form)
+
+    def draw_over(self, form: Form, area: Rect) -> None:
+        say = form.say
+        rows = Stack(area.inset(48, 30))
+        form.text(rows.top(80, 0), say("start.title"), 58, style="title")
+        form.text(rows.top(28), say("start.motto"), 18, AMBER)
+
+    def draw_panel(self, form: Form, rows: Stack) -> None:
+        say, go = form.say, self.go
+        footer = rows.bottom(38).columns(2)
+        (invite, photo), games = rows.bottom(38).columns(2), rows.bottom(38, 10)
+        resume = partial(go.resume, self._games[0]) if self._unfinished else None
+        entries: dict[str, tuple[str, Action | None]] = {
+            "continue": ("play", resume),
+            "learn": ("learn", self._learn),
+            "computer": ("computer", go.face_the_computer),
+            "friend": ("friend", go.face_a_friend),
+            "puzzles": ("puzzle", partial(go.list_course, "puzzles")),
+            "challenges": ("aim", go.list_challenges),
+            "sandbox": ("sandbox", go.free_play),
+        }
+        step = min(88, rows.rest.height / len(entries))
+        menu = Stack(Rect.around(rows.rest.centre, rows.rest.width, step * len(entries)))
+        for name, (icon, action) in entries.items():
+            self._draw_entry(form, menu.top(step - 10, 10), name, icon, action)
+        review = self._list_games if self._games else None
+        button(form, "games", games, say("start.games"), review)
+        button(form, "invite", invite, say("invite.title"), go.invite)
+        button(form, "photo", photo, say("photo.title"), go.photo)
+        help_label, settings = say("start.help"), say("start.settings")
+        button(form, "help", footer[0], help_label, lambda: go.open(HelpSheet()))
+        button(form, "settings", footer[1], settings, lambda: go.open(SettingsSheet(self.services)))
+
+    def _draw_entry(
+        self, form: Form, rect: Rect, name: str, icon: str, action: Action | None
+    ) -> None:
+        say, main = form.say, name == self.suggested
+        alpha = 1.0 if action else DISABLED
+        plate(form, name, rect, action, "main" if main else "plain")
+        mark, words = rect.inset(12, 8).split(32, 10)
+        form.icon(mark.centre, icon, INK if main else AMBER, 26, alpha)
+        lines = Stack(words)
+        title, note = say(f"start.{name}"), say(f"start.{name}_note")
+        lines.top((words.height - 46) / 2, 0)
+        form.text(lines.top(26, 0), title, 16, INK if main else CREAM, style="bold", alpha=alpha)
+        form.text(lines.top(20), note, 12, INK if main else MUTED, alpha=alpha)

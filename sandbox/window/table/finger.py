@@ -1,0 +1,84 @@
+"""The window's side of a `Pointer`: the mouse in millimetres, and the drawing."""
+
+import time
+
+from sandbox.art.palette import AMBER
+from sandbox.model.coin import Point
+from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.pointer import Pointer
+from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.table.aim import draw_aim
+from sandbox.window.table.marks import Marker
+from sandbox.window.table.shot import HIT_ROWS, draw_figures, draw_ghost, draw_hit, spin_words
+from sandbox.window.table.view import Button, TableView
+from sandbox.window.widgets.cards import pill
+from sandbox.window.widgets.form import Form
+
+
+class FingerController(LiveFinger):
+    """A `MouseHandler` that knows no rules."""
+
+    _view: TableView
+
+    def __init__(self, view: TableView, pointer: Pointer) -> None:
+        super().__init__(view, pointer)
+        self.chosen = True  # False while another tool has the pointer
+
+    @property
+    def shown(self) -> bool:
+        """Whether a finger is drawn in place of the mouse pointer."""
+        on_table = self.chosen and self._view.pointed_at is not None
+        return on_table and (self.holding or self.pointer.owner.may_touch)
+
+    def press(self, point: Point, button: Button) -> None:
+        view, flick = self._view, button is Button.FLICK
+        view.skip()
+        place, view.pressed_at = view.camera.to_table(point), point
+        if button is Button.PAN or (flick and self.position.coin_at(place) is None):
+            view.press(point, button)
+            return
+        scale, shrink = view.camera.scale, min(1.0, view.layout.scale)
+        self.pointer.press(place, scale=scale, time=time.monotonic(), flick=flick, shrink=shrink)
+        if self.pointer.down:
+            view.camera.hold()
+            self.ghost = None
+
+    def drag(self, point: Point) -> None:
+        self._view.drag(point)
+        self.pointer.move(self._view.camera.to_table(point))
+
+    def release(self, point: Point) -> None:
+        self._view.let_go()
+        self.lift()
+
+    def let_go(self) -> None:
+        self._view.let_go()
+        super().let_go()
+
+    def draw_ghost(self, marker: Marker) -> None:
+        if self.ghost:
+            draw_ghost(marker, self.ghost, self.run.slide.steps if self.run else None)
+
+    def draw(self, marker: Marker, form: Form) -> None:
+        """The aim and the finger, which go over everything else on the table."""
+        if self.aim:
+            draw_aim(marker, self.aim)
+        if tip := self.tip:
+            marker.finger(tip, True)
+        elif self.shown and (place := self._view.pointed_at):
+            marker.finger(place, self.aim is not None)
+        if self.aim and (flick := self.aim.flick):
+            x, y = marker.at(self.aim.coin.centre)
+            y -= self.aim.coin.radius * marker.scale + 32
+            words = form.say("unit.speed", n=form.say.number(flick.speed))
+            if flick.offset:
+                words += f"  ·  {spin_words(form.say, flick.spin_of(self.aim.coin))}"
+            pill(form, (x, y), words, AMBER)
+
+    def draw_figures(self, form: Form, rect: Rect) -> None:
+        if self.pushed_hit and not self.ended_in_shot:
+            draw_hit(form, Stack(rect).top(HIT_ROWS), self.pushed_hit)
+        elif self.shot:
+            ghost = self.ghost if self.ghost is not self.shot else None
+            hit = self.shot.trace.hardest_impact() or self.pushed_hit
+            draw_figures(form, rect, self.shot, ghost, hit)

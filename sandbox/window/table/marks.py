@@ -1,0 +1,175 @@
+"""Drawing coins on the table, and the marks that go with them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from PIL.Image import Image
+
+from sandbox.art.coins import SHADOW_SPREAD, shadow_image
+from sandbox.art.finger import finger_image
+from sandbox.art.marks import pin_image
+from sandbox.art.palette import AMBER, MINT, NIGHT, RED, WHITE, Colour, lightened
+from sandbox.art.poses import Pose
+from sandbox.art.view import View
+from sandbox.model.coin import Coin, Point
+from sandbox.model.move import Arc
+from sandbox.model.trace import Floats
+from sandbox.presenters.landings import mark_line
+from sandbox.presenters.marks import arrow_start
+from sandbox.window.draw.layer import Layer, Sprite
+from sandbox.window.draw.rect import Rect
+
+_SHADOW_PIXELS = 128
+_SMALLEST_SHADOWED = 14  # layout units
+_DOT_SPACING = 15  # layout units
+_DOT, _DOT_EDGE = 2.9, 4.6  # layout units: the radius of a route's dot, and of its dark edge
+_HINT_ARROW = 26  # layout units
+_MOST_DOTS = 400
+_FINGER_STEP = 1.4  # the finger is drawn anew each time the zoom passes this factor
+_SHARPEST_FINGER = 10.0  # pixels a mm
+
+
+_finger_and_hotspot = lru_cache(maxsize=8)(finger_image)
+
+
+def _finger(pixels_per_mm: float, pressed: bool) -> Image:
+    return _finger_and_hotspot(pixels_per_mm, pressed)[0]
+
+
+class Marker:
+    """Draws into `layer` with points in table millimetres."""
+
+    def __init__(self, layer: Layer, view: View, corner: Point = (0, 0)) -> None:
+        self.layer, self._view, self._corner = layer, view, corner
+        self.scale = view.scale
+
+    def at(self, point: Point) -> Point:
+        x, y = self._view.to_pixels(point)
+        return x + self._corner[0], y + self._corner[1]
+
+    def coins(self, poses: Sequence[Pose], alpha: float = 1.0) -> None:
+        """Faint coins, with an `alpha` below 1, are ghosts and cast no shadow."""
+        sight = Rect(*self._corner, *self._view.size)
+        placed = [
+            (pose, centre, size)
+            for pose in poses
+            if sight.inset(-(size := pose.coin.diameter * pose.scale * self.scale)).holds(
+                centre := self.at((pose.x, pose.y))
+            )
+        ]
+        for pose, _, size in placed:
+            if alpha == 1 and size > _SMALLEST_SHADOWED:
+                self._shadow(pose, size)
+        for pose, centre, size in placed:
+            self.layer.coin(centre, size, pose.look, pose.angle, pose.squash, alpha * pose.opacity)
+
+    def _shadow(self, pose: Pose, size: float) -> None:
+        middle = self.at(pose.shadow_centre)
+        rect = Rect.around(middle, size * SHADOW_SPREAD * pose.squash, size * SHADOW_SPREAD)
+        picture = Sprite(shadow_image, (round(pose.look.hole, 2), _SHADOW_PIXELS))
+        self.layer.picture(rect, picture, alpha=pose.shadow_opacity)
+
+    def halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
+        """A line round a coin, with a dark edge so that it shows on a pale surface too."""
+        self._line_round(centre, radius * self.scale + 3.5, colour, alpha)
+
+    def movable(self, centre: Point, radius: float) -> None:
+        """A dot well within the coin: a mark round it would hide the gap to a neighbour."""
+        at = self.at((centre[0] - 0.52 * radius, centre[1] + 0.52 * radius))
+        self.layer.disc(at, 0.23 * radius * self.scale, NIGHT)
+        self.layer.disc(at, 0.15 * radius * self.scale, MINT)
+
+    def blame(self, centre: Point, radius: float) -> None:
+        """Red alone is lost on wood, so it lies on white."""
+        at, size = self.at(centre), radius * self.scale + 4.5
+        self.layer.ring(at, size, 7.5, WHITE)
+        self.layer.ring(at, size, 4.5, RED)
+
+    def _line_round(
+        self,
+        centre: Point,
+        radius: float,
+        colour: Colour,
+        alpha: float,
+        start: float = 0.0,
+        length: float = math.tau,
+    ) -> None:
+        at = self.at(centre)
+        self.layer.ring(at, radius, 5.5, NIGHT, 0.45 * alpha, start=start, length=length, blur=1.5)
+        self.layer.ring(at, radius, 3, colour, alpha, start=start, length=length)
+
+    def outline(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
+        """Where a coin was, or would be."""
+        at, size = self.at(centre), radius * self.scale
+        self.layer.ring(at, size, 5.4, NIGHT, alpha**2, dashes=20)
+        self.layer.ring(at, size, 2.4, lightened(colour), alpha, dashes=20)
+
+    def landings(self, mover: Coin, arcs: Iterable[Arc]) -> None:
+        """Arcs show along the rim of the coin to land on, and notches as a spot."""
+        for arc in arcs:
+            line = mark_line(arc, mover, self.scale)
+            self._line_round(
+                line.centre, line.radius * self.scale, MINT, 1, line.start, line.length
+            )
+
+    def pins(self, coins: Iterable[Coin]) -> None:
+        for coin in coins:
+            size = max(11.0, min(22.0, 0.3 * coin.diameter * self.scale))
+            x, y = self.at((coin.x - 0.68 * coin.radius, coin.y + 0.68 * coin.radius))
+            pixels = 4 * round(size * self.layer.scale / 4)
+            self.layer.picture(Rect.around((x, y), size, size), Sprite(pin_image, (pixels,)))
+
+    def dots(self, points: Iterable[Point], colour: Colour, alpha: float = 1.0) -> None:
+        for point in points:
+            centre = self.at(point)
+            self.layer.disc(centre, 3.1, NIGHT, 0.3 * alpha)
+            self.layer.disc(centre, 2.1, colour, alpha)
+
+    def route(self, path: Sequence[Point], colour: Colour, *, to_arrow: bool = False) -> None:
+        """Evenly spaced dots along a path. Each is pale within and dark without, for any table.
+
+        `to_arrow` leaves room at the end for the arrow of `hint`.
+        """
+        lengths = [math.dist(start, end) for start, end in pairwise(path)]
+        spacing = max(_DOT_SPACING / self.scale, sum(lengths) / _MOST_DOTS)
+        ahead, points = spacing, []
+        for ((x, y), (to_x, to_y)), length in zip(pairwise(path), lengths, strict=True):
+            while ahead < length:
+                points.append((x + (to_x - x) * ahead / length, y + (to_y - y) * ahead / length))
+                ahead += spacing
+            ahead -= length
+        room = (_HINT_ARROW + _DOT_EDGE) / self.scale if to_arrow else 0
+        for point in (each for each in points if math.dist(each, path[-1]) >= room):
+            self.layer.disc(self.at(point), _DOT_EDGE, NIGHT)
+            self.layer.disc(self.at(point), _DOT, lightened(colour))
+
+    def touch(self, place: Point) -> None:
+        size = min(3.0, 0.7 * self.scale)
+        self.layer.disc(self.at(place), 1.8 * size, AMBER, 0.85, blur=1.6 * size)
+        self.layer.disc(self.at(place), 0.75 * size, WHITE)
+
+    def hint(self, path: Sequence[Point], radius: float, colour: Colour = AMBER) -> None:
+        """Where a coin should land, and an arrow into that place. This is drawn over the coins."""
+        self.outline(end := path[-1], radius, colour)
+        if start := arrow_start(path, _HINT_ARROW / self.scale):
+            self.arrow(start, end, lightened(colour))
+
+    def traced_route(self, path: Floats, colour: Colour) -> None:
+        """The route of a trace, which has far more points than the dots need."""
+        self.route([(x, y) for x, y in (*path[::4].tolist(), path[-1].tolist())], colour)
+
+    def arrow(self, start: Point, end: Point, colour: Colour) -> None:
+        self.layer.arrow(self.at(start), self.at(end), 5.6, NIGHT)
+        self.layer.arrow(self.at(start), self.at(end), 2.6, colour)
+
+    def finger(self, point: Point, pressed: bool) -> None:
+        wanted = min(_SHARPEST_FINGER, max(1.0, self.scale * self.layer.scale))
+        sharpness = _FINGER_STEP ** math.ceil(math.log(wanted, _FINGER_STEP))
+        image, hotspot = _finger_and_hotspot(sharpness, pressed)
+        unit = max(self.scale, 1.2) / sharpness  # far out, a true-size finger would be lost
+        x, y = self.at(point)
+        corner = x - hotspot[0] * unit, y - hotspot[1] * unit
+        rect = Rect(*corner, image.width * unit, image.height * unit)
+        self.layer.picture(rect, Sprite(_finger, (sharpness, pressed)))

@@ -1,0 +1,144 @@
+"""The table as every screen shows it: through a camera, at rest or in an animation."""
+
+import math
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
+from typing import Protocol
+
+from sandbox.art.palette import CREAM, NIGHT
+from sandbox.model.coin import Point
+from sandbox.model.position import Position
+from sandbox.presenters.pointer import CLICK_ROOM
+from sandbox.presenters.tabletop import Tabletop
+from sandbox.window.draw.rect import Rect
+from sandbox.window.layout import Layout
+from sandbox.window.speaker import Speaker
+from sandbox.window.table.camera import TableCamera
+from sandbox.window.widgets.buttons import button
+from sandbox.window.widgets.focus import ARROWS
+from sandbox.window.widgets.form import Action, Form
+
+_PAN_STRIDE = 40  # layout units for one press of a key
+_SCALE_BARS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)  # mm
+
+
+class Button(Enum):
+    """What a mouse button asks for."""
+
+    TOUCH = auto()
+    FLICK = auto()
+    PAN = auto()
+
+
+class MouseHandler(Protocol):
+    """What takes the mouse on the table. Points are in layout units."""
+
+    def press(self, point: Point, button: Button) -> None: ...
+    def drag(self, point: Point) -> None: ...
+    def release(self, point: Point) -> None: ...
+    def let_go(self) -> None:
+        """Drop whatever the pointer holds, with no effect on the game."""
+
+
+class TableView(Tabletop):
+    """It knows no rules. As a `MouseHandler`, it pans.
+
+    `framing` aims the camera, which otherwise frames the coins.
+    """
+
+    def __init__(
+        self,
+        layout: Layout,
+        speaker: Speaker,
+        position: Callable[[], Position],
+        framing: Callable[[TableCamera], object] | None = None,
+    ) -> None:
+        super().__init__(speaker, position)
+        self.layout = layout
+        self._framing = framing or (lambda camera: camera.frame(position()))
+        self.camera = TableCamera(layout.table, position())
+        self.pointer: Point | None = None  # None while a control or a sheet is in the way
+        self.pressed_at: Point | None = None  # until the pointer has left the spot
+        self._panning_from: Point | None = None
+        self.resized()
+
+    @property
+    def pointed_at(self) -> Point | None:
+        on_table = self.pointer and self.layout.table.holds(self.pointer)
+        return self.camera.to_table(self.pointer) if self.pointer and on_table else None
+
+    def update(self, seconds: float) -> None:
+        if self.camera.moving:
+            self.camera.update(seconds)
+        super().update(seconds)
+
+    def came_to_rest(self, *, game_over: bool) -> None:
+        self.camera.keep_in_sight(self.position)
+        if game_over and self.camera.automatic:
+            self.frame()
+
+    def frame(self) -> None:
+        self._framing(self.camera)
+
+    def resized(self) -> None:
+        self.camera.resize(self.layout.table)
+        if self.camera.automatic:
+            self.frame()
+            self.camera.arrive()
+
+    def press(self, point: Point, button: Button) -> None:
+        self._panning_from = self.pressed_at = point
+
+    def drag(self, point: Point) -> None:
+        if self.pressed_at and math.dist(point, self.pressed_at) <= CLICK_ROOM:
+            return
+        self.pressed_at = None
+        if start := self._panning_from:
+            self.camera.pan(point[0] - start[0], point[1] - start[1])
+            self._panning_from = point
+
+    def release(self, point: Point) -> None:
+        self.let_go()
+
+    def let_go(self) -> None:
+        self._panning_from = None
+
+    def key(self, key: str) -> bool:
+        """Whether the key meant something here."""
+        if key in ("+", "=", "-"):
+            self.camera.zoom(-1 if key == "-" else 1)
+        elif key == "0":
+            self.frame()
+        elif key.startswith("shift+") and (way := ARROWS.get(key.removeprefix("shift+"))):
+            self.camera.pan(-way[0] * _PAN_STRIDE, -way[1] * _PAN_STRIDE)
+        else:
+            return False
+        return True
+
+    def draw_zoom(self, form: Form) -> Rect:
+        """The zoom buttons. It returns their strip."""
+        say, camera, area = form.say, self.camera, self.layout.table
+        strip = Rect(area.right - 124, area.bottom - 46, 110, 32)
+        form.layer.box(strip, NIGHT, 0.8, radius=10)
+        actions: dict[str, Action] = {
+            "minus": partial(camera.zoom, -2),
+            "frame": self.frame,
+            "plus": partial(camera.zoom, 2),
+        }
+        for (icon, action), cell in zip(actions.items(), strip.columns(3, 0), strict=True):
+            tip = say(f"view.{icon}")
+            button(form, f"view.{icon}", cell, "", action, icon=icon, tone="quiet", tip=tip)
+        return strip
+
+    def draw_controls(self, form: Form) -> None:
+        """The zoom buttons and the scale."""
+        say, camera, area = form.say, self.camera, self.layout.table
+        strip = self.draw_zoom(form)
+        length = next((mm for mm in _SCALE_BARS if mm * camera.scale > 30), _SCALE_BARS[-1])
+        label = say("unit.length", n=length)
+        bar, words = length * camera.scale, form.width_of(label, 12)
+        plate = Rect(area.x + 14, strip.y + 3, bar + words + 32, 26)
+        form.layer.box(plate, NIGHT, 0.8, radius=10)
+        form.layer.box(Rect(plate.x + 12, plate.centre[1] - 1, bar, 2), CREAM)
+        form.text(plate.inset(11, 0), label, 12, align="right")

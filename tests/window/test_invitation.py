@@ -1,0 +1,84 @@
+"""The host in the real window, and a guest on a socket."""
+
+import math
+import socket
+
+import cv2
+import numpy as np
+import pytest
+
+from sandbox.files.records import load_record
+from sandbox.files.saves import saved_games
+from sandbox.server import messages as m
+from support.serving import Guest, short_move
+
+
+@pytest.fixture
+def table(window, monkeypatch):
+    """The host, who is to start, waits for one guest."""
+    monkeypatch.setattr("sandbox.window.navigation._new_seed", lambda: 7)
+    window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.start")
+    window.until(lambda: window.app.go.sheet)
+    return window.screen.table
+
+
+def join(table, token=None):
+    guest = Guest(table.invitation.server.url, table.invitation.table_id, token)
+    assert guest.ask(m.Sit, seat=1, name="Bob") is None
+    return guest
+
+
+def test_nothing_listens_until_the_warning_is_accepted_and_a_game_chosen(window, monkeypatch):
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("it listened"))
+    window.click("invite")
+    assert "local network" in " ".join(window.app.form.written)
+    window.click("sheet.confirm", "sheet.seat.1.next", "sheet.start")
+    assert "two people" in window.app.services.notice.text
+
+
+def test_the_code_on_the_screen_reads_as_the_link(window, table):
+    read, *_ = cv2.QRCodeDetectorAruco().detectAndDecode(np.array(window.screenshot()))
+    assert read == table.invitation.link and read.startswith("http://127.0.0.1:")
+
+
+def test_host_and_guest_see_each_others_fingers_and_play(window, table):
+    with join(table) as guest:
+        window.until(lambda: table.can("move") and not window.app.go.sheet)
+        window.settle()
+        move, path = short_move(table.game)
+        window.drag_on_table(path, speed=600, let_go=False)
+        guest.until(lambda: guest.frame.pressed and math.dist(guest.frame.finger, path[-1]) < 3)
+        window.release(window.app.pointer)
+        window.until(lambda: table.game.turns)
+        assert table.game.turns[0].verdict.touches == move.touches
+
+        guest.await_turn()
+        _, path = short_move(table.game)
+        guest.drag(path, let_go=False)
+        window.until(lambda: table.frame.pressed and math.dist(table.frame.finger, path[-1]) < 3)
+        assert not table.can("move")
+        guest.send(m.PointerUp)
+        window.until(lambda: len(table.game.turns) == 2)
+
+        guest.ask(m.Propose, question="take_back")
+        window.until(lambda: table.state.offer)
+        window.click("banner.agree")
+        guest.until(lambda: len(guest.turns) == 1)
+        window.click("resign", "sheet.confirm")
+        guest.until(lambda: guest.view.status == "You win by resignation")
+    assert load_record(saved_games()[0]).players[1] == "Bob"
+
+
+def test_leaving_stops_the_server_and_the_game_can_be_resumed(window, table):
+    with join(table) as guest:
+        window.until(lambda: table.can("move") and not window.app.go.sheet)
+        window.key("enter", "enter", "enter")
+        window.until(lambda: table.game.turns)
+    window.click("home")
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", table.invitation.server.address.port))
+    window.click("invite", "sheet.go_on")
+    resumed = window.screen.table
+    assert resumed.invitation.table_id == table.invitation.table_id
+    with join(resumed, guest.token) as back:
+        assert len(back.turns) == 1 and back.await_turn()

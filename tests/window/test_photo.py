@@ -1,0 +1,88 @@
+import pytest
+
+from sandbox.measure import extra
+from sandbox.window.screens.game import GameScreen
+from sandbox.window.table.photo_marks import on_table
+from support.driver import Driver
+from support.photos import row_of_three
+
+# The scan numbers the €2 as 1, the touching €1, 20c and 5c as 2, 3 and 4, and the 2c as 5.
+
+
+@pytest.fixture
+def photo(tmp_path):
+    (tmp_path / "table.JPG").write_bytes(row_of_three().jpeg())
+    return tmp_path / "table.JPG"
+
+
+def drop(window, path):
+    window.app.act(lambda: window.app.go.open_file(path))
+    window.settle()
+    return window.screen.edits
+
+
+def test_a_dropped_photo_is_corrected_and_played_on(window, photo):
+    edits = drop(window, photo)
+    assert not {"play", "hint"} & window.app.form.controls.keys()  # no face is known yet
+    window.click("heads.3", "tails.1", "heads.5")
+    assert edits.scan.guessed_faces == ()
+    window.click("value.5")
+    assert edits.scan.coin("5").coin.value != 2
+    window.click("set.2", "first.1", "hint")
+    assert isinstance(window.screen, GameScreen)
+    game = window.screen.play.game
+    assert [(coin.value, coin.face) for coin in game.position.coins] == [
+        (200, "tails"),
+        (100, "tails"),
+        (20, "heads"),
+        (5, "tails"),
+        (2, "heads"),
+    ]
+    assert game.state.to_move == 1
+    assert window.screen.play.hints.shown is not None
+    window.click("home", "photo")
+    assert window.screen.edits.scan.guessed_faces == ()
+
+
+def test_clicks_remove_add_part_and_undo(window, photo):
+    edits = drop(window, photo)
+    first = edits.scan
+    place = window.on_table(on_table(first.photo, first.coin("5").pixel))
+    window.tap(place)
+    window.click("remove.5")
+    assert len(edits.scan.coins) == 4
+    window.tap(place)
+    window.tap(place)
+    window.settle()
+    assert (edits.chosen, len(edits.scan.coins), edits.scan.coin("6").coin.value) == ("6", 5, 2)
+    window.click("touch.2.3")
+    assert [pair.touching for pair in edits.scan.near_pairs] == [False, True]
+    window.click("undo", "undo", "undo")
+    assert edits.scan is first
+
+
+def test_the_delete_key_removes_the_chosen_coin(window, photo):
+    edits = drop(window, photo)
+    window.tap(window.on_table(on_table(edits.scan.photo, edits.scan.coin("5").pixel)))
+    window.key("delete")
+    assert [each.id for each in edits.scan.coins] == ["1", "2", "3", "4"]
+
+
+def test_guessed_faces_need_consent_and_are_named_as_guesses(window, photo):
+    drop(window, photo)
+    window.click("guess", "play")
+    assert window.screen.play.match.record().scene.name == "From a photo (faces guessed)"
+
+
+def test_a_refused_photo_is_explained_in_the_players_language(display, photo, monkeypatch):
+    cut = photo.with_name("cut.jpg")
+    cut.write_bytes(photo.read_bytes()[:5000])
+    with Driver(language="fr") as window:
+        scan = drop(window, photo).scan
+        window.click("choose", "sheet.file.cut.jpg")
+        assert "l’image est abîmée" in window.app.services.notice.text
+        assert window.screen.edits.scan is scan
+        monkeypatch.setattr(extra, "has_camera", lambda: False)
+        monkeypatch.delenv("COIN_CLUSTERS_LAUNCHER", raising=False)
+        drop(window, photo)
+        assert "Lancez" in window.app.services.notice.text
