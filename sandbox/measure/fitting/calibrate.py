@@ -32,7 +32,7 @@ _SLOWINGS = (2, 4, 8, 16, 32)
 _TOO_FAR_APART = (
     f"A measured friction may vary by {MOST_VARIATION:.0%}, and must be known within "
     f"{MOST_MARGIN:.0%}. Check that the table is level, and that all have the same surface, scale "
-    "and speed, and no spin."
+    "and speed, and no spin. More slides may show which one is out."
 )
 
 
