@@ -28,6 +28,7 @@ from sandbox.physics.contacts import (
     time_of_impact,
 )
 from sandbox.physics.friction import plan_coasting
+from sandbox.physics.impulses import SKIN_FRICTION, exchange_impulses, group_totals
 from sandbox.physics.layout import (
     NONE,
     TOUCHING,
@@ -38,7 +39,6 @@ from sandbox.physics.layout import (
     place_at,
     wake,
 )
-from sandbox.physics.solver import SKIN_FRICTION, exchange_impulses, group_totals
 from sandbox.physics.spatial_hash import find_near
 
 PAD_FLAT = 5.0

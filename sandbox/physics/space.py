@@ -11,6 +11,7 @@ from pymunk import batch
 from sandbox.jit.structs import Array
 from sandbox.model.table import Table
 from sandbox.model.tolerances import STEP
+from sandbox.physics.impulses import SKIN_FRICTION
 from sandbox.physics.layout import (
     EASED_OVERLAP,
     NONE,
@@ -21,7 +22,6 @@ from sandbox.physics.layout import (
     BodyRow,
     Indices,
 )
-from sandbox.physics.solver import SKIN_FRICTION
 
 _BODY = batch.BodyFields
 _FIELDS = _BODY.ANGLE | _BODY.POSITION | _BODY.VELOCITY | _BODY.ANGULAR_VELOCITY

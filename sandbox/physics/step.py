@@ -19,6 +19,7 @@ from sandbox.physics.contacts import (
 )
 from sandbox.physics.friction import coast_to, joint_limits, plan_coasting
 from sandbox.physics.impacts import resolve_impacts
+from sandbox.physics.impulses import ease_apart
 from sandbox.physics.layout import (
     FREE,
     IDLE,
@@ -43,7 +44,6 @@ from sandbox.physics.layout import (
     place_at,
     wake,
 )
-from sandbox.physics.solver import ease_apart
 from sandbox.physics.spatial_hash import (
     changed_cell,
     find_near,
