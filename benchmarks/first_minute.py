@@ -1,8 +1,8 @@
-"""The wait after installing, beside release 1.0 in the same run. Keep the machine quiet.
+"""The wait after installing, beside the last release in the same run. Keep the machine quiet.
 
-    python -m benchmarks.first_minute [CHECKOUT_OF_1.0] [--quick]
+    python -m benchmarks.first_minute [OTHER_CHECKOUT] [--quick]
 
-With no checkout, release 1.0 is taken from git. Each job is a whole process, with Python's bytecode
+With no checkout, that one is taken from git. Each job is a whole process, with Python's bytecode
 ready, as pip leaves it. `match` is a game between two `easy` bots. `lesson` opens the real window
 under Xvfb, plays lesson 1's move with the keys as soon as the table takes them, and ends when the
 lesson is marked as solved. Each runs once from an empty compile cache. The warm figure is the best
@@ -23,7 +23,7 @@ from typing import NamedTuple
 from support.display import virtual_display
 from support.release import CHECKOUT, release_from_git
 
-COLD_TARGET, WARM_TARGET = 2 / 3, 1.0
+TARGET = 1.1  # no slower, within the noise of a whole process
 LESSON = """
 import pyglet
 from sandbox.files.scenes import load_scene
@@ -32,7 +32,7 @@ from sandbox.window.launch import run
 
 def begin(go):
     def play(_):
-        screen = getattr(go, "_app", go).screen  # release 1.0 keeps it in the app
+        screen = go.screen
         if type(screen).__name__ != "WaitingScreen":
             pyglet.clock.unschedule(play)
             (window,), key = pyglet.app.windows, pyglet.window.key
@@ -81,7 +81,7 @@ def cost_of(job: str, checkout: Path, cache: Path) -> Cost:
 def report(label: str, old: Cost, new: Cost, target: float) -> bool:
     ratio = new.clock / old.clock
     print(
-        f"{label}: {new.clock:.2f} s, against {old.clock:.2f} s for release 1.0: {ratio:.2f} times "
+        f"{label}: {new.clock:.2f} s, against {old.clock:.2f} s before: {ratio:.2f} times "
         f"(target {target:.2f} at most). CPU time: {new.cpu:.2f} s against {old.cpu:.2f} s",
         flush=True,
     )
@@ -92,9 +92,9 @@ def compare(job: str, checkouts: tuple[Path, Path], scratch: Path) -> bool:
     def one_run_of_each() -> list[Cost]:
         return [cost_of(job, each, scratch / f"{job}-{n}") for n, each in enumerate(checkouts)]
 
-    cold = report(f"{job}, cold", *one_run_of_each(), COLD_TARGET)
+    cold = report(f"{job}, cold", *one_run_of_each(), TARGET)
     old, new = map(min, zip(*(one_run_of_each() for _ in range(WARM_RUNS[job])), strict=True))
-    return report(f"{job}, warm", old, new, WARM_TARGET) and cold
+    return report(f"{job}, warm", old, new, TARGET) and cold
 
 
 def main() -> int:

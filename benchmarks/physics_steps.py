@@ -1,8 +1,8 @@
-"""The time of a physics step, beside release 1.0 in the same run.
+"""The time of a physics step, beside the last release in the same run.
 
-    python -m benchmarks.physics_steps [CHECKOUT_OF_1.0] [--quick]
+    python -m benchmarks.physics_steps [OTHER_CHECKOUT] [--quick]
 
-With no checkout, release 1.0 is taken from git. The grids are those of `physics_speed`. In a pack,
+With no checkout, that release is taken from git. The grids are those of `physics_speed`. In a pack,
 a 500 yen coin hits a block of touching 10 yen coins at 2 m/s, so that many impacts fall together.
 Each release steps each scene for the same span, in a process of its own, and the releases take
 turns. A figure is the least CPU time of several runs, without building the world or its first step.

@@ -1,4 +1,4 @@
-"""Release 1.0, for the benchmarks that run beside it."""
+"""The last release, for the benchmarks that run beside it."""
 
 import io
 import subprocess
@@ -7,13 +7,13 @@ import zipfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-RELEASE_1_0 = "84970df"
+LAST_RELEASE = "0dc700d"
 
 
 def release_from_git(folder: Path) -> Path:
-    command = ["git", "archive", "--format=zip", RELEASE_1_0]
+    command = ["git", "archive", "--format=zip", LAST_RELEASE]
     done = subprocess.run(command, cwd=CHECKOUT, capture_output=True)
     if done.returncode:
-        sys.exit(f"git has no commit {RELEASE_1_0} here. Name a checkout of release 1.0.")
+        sys.exit(f"git has no commit {LAST_RELEASE} here. Name a checkout of the last release.")
     zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(folder)
     return folder
