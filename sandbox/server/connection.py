@@ -12,7 +12,7 @@ from sandbox.server.messages import (
     Stage,
     TableFrame,
 )
-from sandbox.server.wording import DeviceLanguage
+from sandbox.server.refusals import DeviceLanguage
 
 _REPLACED = (Stage, GameHistory, GameView, FreeView, TableFrame)
 _MOST_WAITING = 1_000  # above any burst that the rate limit lets in

@@ -19,14 +19,13 @@ from sandbox.presenters.marks import GameMarks, draw_turn
 from sandbox.server import messages
 from sandbox.server.connection import Connection
 from sandbox.server.frames import MarkList, RemoteTabletop, coin_poses
-from sandbox.server.limits import ServerLimits
+from sandbox.server.limits import ServerLimits, ThreadPool, ThreadPools
 from sandbox.server.messages import Question, Request, ServerMessage
 from sandbox.server.refusals import RefusedError, refused
 from sandbox.server.room import Room
 from sandbox.server.seating import Offer, Seating
 from sandbox.server.store import StoredTable, new_seed
 from sandbox.server.views import game_view, history, legal_moves_view
-from sandbox.server.workers import ThreadPool, ThreadPools
 
 _STAND_IN = "medium"
 

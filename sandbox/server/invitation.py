@@ -23,9 +23,8 @@ from sandbox.server.connection import Connection
 from sandbox.server.game_room import GameRoom
 from sandbox.server.hosting import GameServer
 from sandbox.server.messages import Request, ServerMessage
-from sandbox.server.refusals import refused
+from sandbox.server.refusals import DeviceLanguage, refused
 from sandbox.server.store import StoredTable, read_table
-from sandbox.server.wording import DeviceLanguage
 
 _WINDOW = "window"  # a holder that no token can have: theirs are digests
 _LISTEN = "COIN_CLUSTERS_LISTEN"

@@ -20,13 +20,12 @@ from sandbox.server.catalogue import HERE, INVITED, form_fields
 from sandbox.server.connection import Connection
 from sandbox.server.free_room import FreeRoom, tuned
 from sandbox.server.game_room import GameRoom
-from sandbox.server.limits import ServerLimits, TokenBucket
+from sandbox.server.limits import ServerLimits, ThreadPools, TokenBucket
 from sandbox.server.messages import NewTable, TableCreated
 from sandbox.server.refusals import RefusedError, refused
 from sandbox.server.room import Room, run_room
 from sandbox.server.store import StoredTable, TableStore, holder_of, new_id, new_seed, new_token
 from sandbox.server.uploads import Uploads
-from sandbox.server.workers import ThreadPools
 
 _MOST_ADDRESSES = 10_000
 

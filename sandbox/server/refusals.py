@@ -1,16 +1,48 @@
-"""Why the server says no, in the language of whoever asked."""
+"""Why the server says no, and the language in which it answers each device."""
 
 from http import HTTPStatus
 from typing import TypeVar
 
 import msgspec
+from starlette.requests import HTTPConnection
 
-from sandbox.files.language import Language
+from sandbox.files.language import LANGUAGES, Language
 from sandbox.measure.film.errors import FilmError
 from sandbox.measure.photo.errors import PhotoError
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.phrase import Phrase
 from sandbox.server.messages import Refused
+
+_ON_EVERY_DEVICE = {"hand.none_moves": "server.none_moves"}  # nothing hovers after a game's end
+_ON_A_TOUCH_SCREEN = {
+    "hand.selected": "page_touch.selected",
+    "play.flip_tip": "page_touch.flip_tip",
+    "play.must_flip": "page_touch.must_flip",
+    "refusal.same_neighbour": "page_touch.same_neighbour",
+    "refusal.turned_over": "page_touch.turned_over",
+}
+
+
+class DeviceLanguage(Language):
+    """From a code or a browser's tag such as "fr-CA". Any other language gets English.
+
+    The window's sentences speak of a mouse, so some are replaced for a touch screen.
+    """
+
+    def __init__(self, tag: str, *, touch: bool = False) -> None:
+        code = tag[:2].lower()
+        super().__init__(code if code in LANGUAGES else "en")
+        self.touch = touch
+        self._replaced = _ON_EVERY_DEVICE | (_ON_A_TOUCH_SCREEN if touch else {})
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return super().__call__(self._replaced.get(key, key), **values)
+
+
+def language_of(request: HTTPConnection) -> DeviceLanguage:
+    asked = request.query_params.get("language") or request.headers.get("accept-language", "")
+    return DeviceLanguage(asked)
+
 
 _Decoded = TypeVar("_Decoded")
 _MOST_QUOTED = 200  # characters

@@ -17,8 +17,7 @@ from sandbox.server.connection import Connection
 from sandbox.server.frames import MarkList, RemoteTabletop, coin_poses, rounded, stage_of
 from sandbox.server.limits import ServerLimits
 from sandbox.server.messages import Request, ServerMessage, TableFrame
-from sandbox.server.refusals import RefusedError, refused
-from sandbox.server.wording import DeviceLanguage
+from sandbox.server.refusals import DeviceLanguage, RefusedError, refused
 
 FRAME_SECONDS = 1 / 40
 _LONGEST_FRAME = 0.1  # s: a server that falls behind slows the coins, and does not fall further

@@ -10,14 +10,12 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from sandbox.model.errors import CoinClustersError
 from sandbox.server import messages
 from sandbox.server.connection import Connection
-from sandbox.server.guard import language_of
 from sandbox.server.limits import TokenBucket
 from sandbox.server.lobby import Lobby
 from sandbox.server.messages import PROTOCOL, Hello, PageMessage, Welcome
-from sandbox.server.refusals import RefusedError, decoded, refused
+from sandbox.server.refusals import DeviceLanguage, RefusedError, decoded, language_of, refused
 from sandbox.server.room import Room
 from sandbox.server.store import holder_of, new_token
-from sandbox.server.wording import DeviceLanguage
 
 _decoder: "msgspec.json.Decoder[PageMessage]" = msgspec.json.Decoder(PageMessage)
 _encode = msgspec.json.Encoder().encode

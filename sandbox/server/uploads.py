@@ -22,12 +22,11 @@ from sandbox.measure.film.measuring import FilmCancelledError, is_film, measure_
 from sandbox.model.currency import value_label
 from sandbox.model.scene import Scene
 from sandbox.server import messages
-from sandbox.server.limits import MB, ServerLimits
+from sandbox.server.limits import MB, ServerLimits, ThreadPools
 from sandbox.server.media import encoded
 from sandbox.server.messages import Correction, FilmView, FormOption, PhotoView
 from sandbox.server.refusals import RefusedError
 from sandbox.server.store import new_id
-from sandbox.server.workers import ThreadPools
 
 if TYPE_CHECKING:
     from sandbox.measure.photo.scan import Scan

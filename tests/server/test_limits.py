@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 from sandbox.server import messages as m
 from sandbox.server.connection import Connection
 from sandbox.server.limits import TokenBucket
-from sandbox.server.wording import DeviceLanguage
+from sandbox.server.refusals import DeviceLanguage
 from support.serving import decode, http, new_table, running_server, short_move, socket_url
 
 

@@ -10,7 +10,7 @@ import ifaddr
 import pytest
 
 from sandbox.server.addresses import listen, local_address
-from sandbox.server.event_loop import accept_with_retry, new_event_loop
+from sandbox.server.hosting import accept_with_retry, new_event_loop
 from sandbox.server.invitation import start_server
 
 

@@ -9,10 +9,9 @@ import pytest
 from sandbox.files.language import Language
 from sandbox.measure.film.discs import FilmedDisc
 from sandbox.server import messages as m
-from sandbox.server.limits import ServerLimits
+from sandbox.server.limits import ServerLimits, ThreadPools
 from sandbox.server.refusals import RefusedError
 from sandbox.server.uploads import Uploads
-from sandbox.server.workers import ThreadPools
 from support import films
 from support.photos import row_of_three
 from support.serving import http, running_server
