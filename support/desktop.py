@@ -17,8 +17,7 @@ from sandbox.game.game import Game
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.presenters.pointer import CLICK_ROOM
-from sandbox.window.draw.rect import Rect
-from sandbox.window.layout import LAYOUT_SIZE, PANEL_WIDTH
+from sandbox.window.layout import LAYOUT_SIZE, PANEL_WIDTH, Rect
 from sandbox.window.table.camera import TableCamera
 from support.drops import draw_drop, on_a_mark
 

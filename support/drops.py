@@ -10,7 +10,7 @@ from sandbox.art.view import View
 from sandbox.model.coin import Point
 from sandbox.model.move import Arc, Move
 from sandbox.model.position import Position
-from sandbox.window.draw.layer import Layer
+from sandbox.window.layer import Layer
 from sandbox.window.table.marks import Marker
 
 _WIDEST_GRIP = 0.8  # of the coin's radius

@@ -15,7 +15,7 @@ from sandbox.window import pyglet_workarounds as workarounds
 if TYPE_CHECKING:
     from sandbox.art.view import Size
     from sandbox.window.navigation import Navigator
-    from sandbox.window.window import GameWindow
+    from sandbox.window.pyglet_window import GameWindow
 
 _SMALLEST, _FIRST_SIZE = (900, 600), (1280, 800)
 _SCREEN_SHARE = 0.9  # of the room between the title bar and the taskbar
@@ -35,7 +35,7 @@ def open_window(size: "Size | None" = None, language: str | None = None) -> "Gam
     window = _bare_window(size)
 
     from sandbox.window.app import App
-    from sandbox.window.window import GameWindow
+    from sandbox.window.pyglet_window import GameWindow
 
     _set_icon_and_least_size(window)
     app = App(window.get_framebuffer_size(), language)

@@ -1,6 +1,10 @@
 """What outlasts any screen: the settings and language, sound, notices and threads."""
 
+import locale
 import logging
+import os
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -10,13 +14,37 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sandbox.files.language import Language
+from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings, load_settings, settings_path, update_settings
 from sandbox.model.errors import CoinClustersError
 from sandbox.presenters.jobs import Latest, Worker
 from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Part, Warmup
 from sandbox.window.speaker import Speaker, find_audio
-from sandbox.window.system_language import system_language
+
+
+def system_language() -> str:
+    """The first language that the system asks for and we have; else English."""
+    wishes = (wish.strip(' \n"()').lower()[:2] for wish in _system_locales())
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+def _system_locales() -> list[str]:
+    named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    chosen = next(filter(None, named), "")
+    if chosen.split(".")[0] in ("C", "POSIX"):
+        return []
+    if chosen:
+        return [*os.environ.get("LANGUAGE", "").split(":"), chosen]
+    # Windows and a program started from the macOS Finder set none of these variables.
+    if sys.platform == "win32":
+        import ctypes
+
+        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
+    if sys.platform == "darwin":
+        command = ["/usr/bin/defaults", "read", "-g", "AppleLanguages"]
+        return subprocess.run(command, capture_output=True, text=True).stdout.split(",")
+    return [locale.getlocale()[0] or ""]
+
 
 _NOTICE_SECONDS, _TROUBLE_SECONDS = 5.0, 15.0
 

@@ -17,10 +17,10 @@ from sandbox.presenters.coaching import (
     refutation_of,
 )
 from sandbox.rules.turns import apply_move
-from sandbox.window.draw.layer import Layer
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layer import Layer
+from sandbox.window.layout import Rect
 from sandbox.window.panels.commentary import REMARK_HEIGHT, draw_remark
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form
 from support.exhaustive import loses_within, wins_within
 from support.mistakes import thrown_away
 

@@ -7,10 +7,10 @@ import pytest
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Setup
 from sandbox.model.gesture import HandBack
-from sandbox.window.draw.layer import Layer
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layer import Layer
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels.seats import SeatLine, draw_seat_lines
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form
 from tests.window.test_invitation import join
 from tests.window.test_play import COINS, DOCK, begin
 

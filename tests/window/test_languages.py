@@ -16,13 +16,13 @@ from sandbox.model.record import Turn
 from sandbox.model.state import GameState
 from sandbox.model.verdict import Foul, Verdict
 from sandbox.presenters.remarks import advice, remark_on, verdict_remark
-from sandbox.window.draw import text
-from sandbox.window.draw.layer import Layer
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window import lettering as text
+from sandbox.window.layer import Layer
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import commentary
+from sandbox.window.services import system_language
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.system_language import system_language
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form
 from support.coins import heads, position_of, tails
 from support.driver import Driver
 

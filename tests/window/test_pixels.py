@@ -11,8 +11,8 @@ from sandbox.art.palette import MINT, RED
 from sandbox.art.picture import picture
 from sandbox.files.scenes import load_scene
 from sandbox.model.scene import Scene
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect
 from support.coins import heads, tails
 
 

@@ -6,14 +6,12 @@ from functools import partial
 from sandbox.art.obstacles import obstacle_image
 from sandbox.art.palette import MUTED
 from sandbox.model.table import Edge, Obstacle, ObstacleKind
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect, Stack
 from sandbox.window.free.room import kept_on
 from sandbox.window.free.table import FreeTable
 from sandbox.window.free.tools import Tools
-from sandbox.window.widgets.buttons import choice, plate
-from sandbox.window.widgets.form import Form
-from sandbox.window.widgets.inputs import Span, slider
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect, Stack
+from sandbox.window.widgets import Form, Span, choice, plate, slider
 
 _DIAMETERS = {
     ObstacleKind.CUP: Span(40, 140, 1),

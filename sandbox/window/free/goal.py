@@ -5,11 +5,9 @@ from functools import partial
 from sandbox.art.palette import AMBER, MUTED
 from sandbox.model.challenge import Challenge, Objective
 from sandbox.model.limits import MAX_BANKS
-from sandbox.window.draw.rect import Stack
 from sandbox.window.free.draft import COINS_NEEDED, Draft
-from sandbox.window.widgets.buttons import Tone, button, stepper, switch
-from sandbox.window.widgets.form import Form
-from sandbox.window.widgets.inputs import Span, slider
+from sandbox.window.layout import Stack
+from sandbox.window.widgets import Form, Span, Tone, button, slider, stepper, switch
 
 _ZONE, _WITHIN, _PAR = Span(10, 300, 2), Span(2, 60, 1), Span(1, 10, 1)
 _THREE_SURFACES = ("cloth", "marble", "ice")

@@ -10,19 +10,18 @@ from sandbox.model.coin import Coin
 from sandbox.model.options import REFEREES
 from sandbox.model.position import require_coin_count
 from sandbox.model.scene import Scene
-from sandbox.window.draw.rect import Rect, Stack
 from sandbox.window.free.build import draw_obstacle_picker, draw_table_shape
 from sandbox.window.free.draft import Draft
 from sandbox.window.free.goal import draw_goal
 from sandbox.window.free.purse import draw_purse
 from sandbox.window.free.table import FreeTable
 from sandbox.window.free.tools import TOOLS, Tools
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels.tuning import TuningPanel
 from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.sheets.lists import ListSheet, NameSheet
-from sandbox.window.widgets.buttons import button, choice, plate, switch
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, button, choice, plate, switch
 
 
 def _unrefereed(scene: Scene) -> Scene:

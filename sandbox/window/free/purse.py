@@ -8,10 +8,8 @@ from sandbox.art.coins import look_of
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Coin, Face
 from sandbox.model.currency import value_label
-from sandbox.window.draw.rect import Stack
-from sandbox.window.widgets.buttons import Tone, choice, plate
-from sandbox.window.widgets.form import Form
-from sandbox.window.widgets.inputs import Span, slider
+from sandbox.window.layout import Stack
+from sandbox.window.widgets import Form, Span, Tone, choice, plate, slider
 
 _SPANS = {"value": Span(1, 500, 1), "diameter": Span(10, 60, 0.5), "mass": Span(0.5, 50, 0.5)}
 _SHOWN_SCALE = 1.55  # layout units a mm

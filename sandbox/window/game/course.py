@@ -22,18 +22,16 @@ from sandbox.presenters.coaching import Refutation, refutation_of, refutation_re
 from sandbox.presenters.contacts import ContactMarks
 from sandbox.presenters.jobs import Latest
 from sandbox.presenters.remarks import Remark, turn_remark
-from sandbox.window.draw.rect import Stack
 from sandbox.window.game.controller import GameController
 from sandbox.window.game.look_back import LookBack
 from sandbox.window.game.panel import draw_tools
+from sandbox.window.layout import Stack
 from sandbox.window.panels.commentary import REMARK_HEIGHT, draw_remark
 from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.playback import draw_still
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.cards import task_box
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import Action, Form, button, task_box
 
 
 @dataclass

@@ -5,14 +5,12 @@ from sandbox.files.language import Language
 from sandbox.presenters.contacts import ContactMarks
 from sandbox.presenters.game import TablePhase
 from sandbox.presenters.remarks import Remark, move_numbers, moves_played, turn_remark
-from sandbox.window.draw.rect import Rect
 from sandbox.window.game.controller import GameController
+from sandbox.window.layout import Rect
 from sandbox.window.panels.move_list import MoveList
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.playback import draw_still
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.cards import card
-from sandbox.window.widgets.form import Control, Form
+from sandbox.window.widgets import Control, Form, button, card
 
 
 class LookBack:

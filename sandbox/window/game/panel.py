@@ -8,9 +8,9 @@ from sandbox.presenters.card import doing, remark
 from sandbox.presenters.game import TablePhase
 from sandbox.presenters.remarks import opening_remark
 from sandbox.presenters.seat_words import about_seat, result
-from sandbox.window.draw.rect import Stack
 from sandbox.window.game.controller import GameController
 from sandbox.window.game.look_back import LookBack
+from sandbox.window.layout import Stack
 from sandbox.window.panels import seats
 from sandbox.window.panels.commentary import REMARK_HEIGHT, draw_remark, draw_rules
 from sandbox.window.panels.tuning import TuningPanel
@@ -18,8 +18,7 @@ from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.sheets.lists import ConfirmSheet
 from sandbox.window.table.marks import Marker
-from sandbox.window.widgets.buttons import button, choice, switch
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import Action, Form, button, choice, switch
 
 _ROOM_FOR_TIP = 105  # layout units: with less, the move list needs it all
 

@@ -10,9 +10,8 @@ from sandbox.art.poses import EDGE_ON
 from sandbox.model.coin import Coin, Face
 from sandbox.presenters.game import TOSS_SECONDS
 from sandbox.presenters.seat_words import about_seat, seat_name
-from sandbox.window.draw.rect import Rect
-from sandbox.window.widgets.cards import draw_badge, pill
-from sandbox.window.widgets.form import Form
+from sandbox.window.layout import Rect
+from sandbox.window.widgets import Form, draw_badge, pill
 
 _FLIGHT = 1.1  # s
 _HALF_TURNS = 6

@@ -7,9 +7,8 @@ from itertools import pairwise
 from sandbox.art.palette import CREAM, MUTED, NIGHT, PANEL_LINE, PLAYERS, Colour
 from sandbox.bots.review import Chances, Review
 from sandbox.model.coin import Point
-from sandbox.window.draw.rect import Rect, Stack
-from sandbox.window.widgets.cards import draw_badge, draw_mistake_mark, plot_point
-from sandbox.window.widgets.form import Control, Form
+from sandbox.window.layout import Rect, Stack
+from sandbox.window.widgets import Control, Form, draw_badge, draw_mistake_mark, plot_point
 
 _DOT_SPACING = 5.0  # layout units
 

@@ -9,11 +9,10 @@ from sandbox.art.palette import AMBER, CREAM, INK, MUTED, RED, mix
 from sandbox.model.state import GameState
 from sandbox.presenters.remarks import Remark
 from sandbox.presenters.rules_in_force import SEPARATOR, rules_in_force, rules_summary
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import plate
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, plate
 
 _MOST_HOUSE_LINES = 3  # a click on the rules shows all of a longer text
 REMARK_HEIGHT = 136

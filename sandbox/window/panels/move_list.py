@@ -9,9 +9,8 @@ from sandbox.game.game import Game
 from sandbox.model.coin import Coin, Point
 from sandbox.model.currency import value_label
 from sandbox.presenters.remarks import ListedTurn, move_list
-from sandbox.window.draw.rect import Rect, Stack
-from sandbox.window.widgets.cards import draw_badge, draw_mistake_mark
-from sandbox.window.widgets.form import Control, Form
+from sandbox.window.layout import Rect, Stack
+from sandbox.window.widgets import Control, Form, draw_badge, draw_mistake_mark
 
 _ROW = 27
 _BAR = 10  # layout units beside the rows, for the scroll bar

@@ -8,12 +8,10 @@ from sandbox.bots.review import Mistake, Review
 from sandbox.model.record import Record
 from sandbox.presenters.coaching import review_summary
 from sandbox.presenters.jobs import Latest
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layout import Rect
 from sandbox.window.panels.chances import ChancesGraph
 from sandbox.window.services import Services
-from sandbox.window.widgets.buttons import plate
-from sandbox.window.widgets.cards import progress_bar
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, plate, progress_bar
 
 
 class Reviewer:

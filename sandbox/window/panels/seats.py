@@ -10,9 +10,8 @@ from sandbox.game.clock import Clock
 from sandbox.model.record import LEVELS
 from sandbox.model.state import GameState
 from sandbox.presenters.seat_words import seat_name
-from sandbox.window.draw.rect import Rect, Stack
-from sandbox.window.widgets.cards import draw_badge
-from sandbox.window.widgets.form import Form
+from sandbox.window.layout import Rect, Stack
+from sandbox.window.widgets import Form, draw_badge
 
 _HURRY = 10  # s: with less, a clock turns red and shows tenths
 _LEAST_NOTE = 10  # a seat's note is left out if it does not fit at this size

@@ -13,8 +13,8 @@ from sandbox.files.surfaces import save_surface, user_surfaces
 from sandbox.measure.film.measuring import is_film
 from sandbox.measure.fitting.by_hand import set_by_hand, with_earlier_measurements
 from sandbox.model.table import Contact, Surface, preset_surfaces
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.files import FileSheet
 from sandbox.window.sheets.film import FilmSheet
@@ -22,9 +22,7 @@ from sandbox.window.sheets.lists import ListSheet, NameSheet
 from sandbox.window.sheets.measure import MeasureSheet
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.table.view import TableView
-from sandbox.window.widgets.buttons import Tone, button, choice
-from sandbox.window.widgets.form import Action, Control, Form
-from sandbox.window.widgets.inputs import Span, slider
+from sandbox.window.widgets import Action, Control, Form, Span, Tone, button, choice, slider
 
 _SPANS = {
     "friction": Span(0.01, 1.0, 0.01),

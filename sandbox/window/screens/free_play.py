@@ -12,12 +12,12 @@ from sandbox.model.coin import Point
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle
 from sandbox.presenters.pointer import Run
-from sandbox.window.draw.rect import Rect, Stack
 from sandbox.window.free.draft import Draft
 from sandbox.window.free.panel import FreePlayPanel
 from sandbox.window.free.room import obstacle_at
 from sandbox.window.free.table import FreeTable
 from sandbox.window.free.tools import TOOLS, Tools
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
@@ -25,9 +25,7 @@ from sandbox.window.table.chalk import draw_chalk, draw_parts
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.obstacles import draw_obstacles
 from sandbox.window.table.shot import spin_words
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.cards import card, pill
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import Action, Form, button, card, pill
 
 _ARROW_SECONDS = 0.1  # an arrow reaches to where the coin would be this much later
 _MOST_ARROWS = 100

@@ -6,19 +6,17 @@ from sandbox.presenters.game import TablePhase
 from sandbox.presenters.keyboard import take_key
 from sandbox.presenters.marks import GameMarks
 from sandbox.presenters.seat_words import seat_name
-from sandbox.window.draw.rect import Rect, Stack
 from sandbox.window.game.controller import GameController
 from sandbox.window.game.course import CoursePanel
 from sandbox.window.game.panel import MatchPanel
 from sandbox.window.game.toss import draw_toss
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels.seats import clock_face, until_clock_changes
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.table.marks import Marker
-from sandbox.window.widgets.buttons import button_row
-from sandbox.window.widgets.cards import ending_banner, pill
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, button_row, ending_banner, pill
 
 
 class GameScreen(Screen):

@@ -14,7 +14,7 @@ from sandbox.model.currency import value_label
 from sandbox.model.position import Position
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels.photo_edits import PhotoEdits
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
@@ -24,9 +24,7 @@ from sandbox.window.table.camera import TableCamera
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.photo_marks import PHOTO_TABLE, PhotoMarker, box_round, in_photo
 from sandbox.window.table.view import Button, TableView
-from sandbox.window.widgets.buttons import button, choice, stepper, switch
-from sandbox.window.widgets.cards import pill
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, button, choice, pill, stepper, switch
 
 if TYPE_CHECKING:
     from sandbox.measure.photo.scan import Scan

@@ -32,7 +32,7 @@ from sandbox.presenters.jobs import Latest
 from sandbox.presenters.remarks import Remark, moves_played, turn_remark
 from sandbox.presenters.seat_words import about_seat, result
 from sandbox.rules.contacts import pinned
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import commentary, seats
 from sandbox.window.panels.move_list import MoveList
 from sandbox.window.panels.review import Reviewer
@@ -42,10 +42,17 @@ from sandbox.window.services import Services
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.playback import Playback, draw_still
 from sandbox.window.table.view import TableView
-from sandbox.window.widgets.buttons import button, button_row, choice
-from sandbox.window.widgets.cards import card, draw_mistake_mark
-from sandbox.window.widgets.form import Action, Form
-from sandbox.window.widgets.inputs import Span, track
+from sandbox.window.widgets import (
+    Action,
+    Form,
+    Span,
+    button,
+    button_row,
+    card,
+    choice,
+    draw_mistake_mark,
+    track,
+)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from functools import partial
 from sandbox.art.palette import CORAL, MUTED, PANEL_LINE
 from sandbox.model.errors import PluginError
 from sandbox.model.options import Rules
-from sandbox.window.draw.layer import Frame
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layer import Frame
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
@@ -15,8 +15,7 @@ from sandbox.window.table.finger import FingerController
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.obstacles import draw_obstacles
 from sandbox.window.table.view import MouseHandler, TableView
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.form import Action, Control, Form
+from sandbox.window.widgets import Action, Control, Form, button
 
 
 class Screen(ABC):

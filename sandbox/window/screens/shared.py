@@ -10,9 +10,9 @@ from sandbox.server import messages
 from sandbox.server.invitation import Invitation
 from sandbox.server.messages import Card, GameView, Question, SeatView
 from sandbox.server.store import StoredTable
-from sandbox.window.draw.rect import Rect, Stack
 from sandbox.window.game.panel import draw_hand_back
 from sandbox.window.game.shared_table import SharedTable
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import seats
 from sandbox.window.panels.commentary import REMARK_HEIGHT, draw_remark, draw_rules
 from sandbox.window.panels.move_list import MoveList
@@ -22,9 +22,7 @@ from sandbox.window.services import Services
 from sandbox.window.sheets.invitation import LinkSheet
 from sandbox.window.sheets.lists import ConfirmSheet
 from sandbox.window.table.marks import Marker
-from sandbox.window.widgets.buttons import Tone, button
-from sandbox.window.widgets.cards import card, pill
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import Action, Form, Tone, button, card, pill
 
 _POLL_SECONDS = 0.04  # the server's thread cannot wake the window
 

@@ -6,7 +6,7 @@ from sandbox.art.palette import AMBER, CREAM, INK, MUTED
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
 from sandbox.files.scenes import load_scene
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
@@ -15,8 +15,7 @@ from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.sheets.settings import SettingsSheet
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.view import TableView
-from sandbox.window.widgets.buttons import DISABLED, button, plate
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import DISABLED, Action, Form, button, plate
 
 _SIGHT = (-78.0, -70.0, 72.0, 55.0)  # mm: the coins, with room above for the title
 _DUSK = (22, 11, 5)

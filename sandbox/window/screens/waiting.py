@@ -4,14 +4,13 @@ from functools import partial
 
 from sandbox.art.palette import MUTED
 from sandbox.model.position import Position
-from sandbox.window.draw.rect import Stack
+from sandbox.window.layout import Stack
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.table.view import TableView
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, button
 
 
 class WaitingScreen(Screen):

@@ -14,15 +14,14 @@ from sandbox.files.scores import load_scores, score_key, shipped_challenges
 from sandbox.model.challenge import Score
 from sandbox.model.scene import Scene
 from sandbox.presenters.challenge import score_words, title
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.table.chalk import draw_chalk
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.obstacles import draw_obstacles
-from sandbox.window.widgets.buttons import button, plate, stepper
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import Action, Form, button, plate, stepper
 
 _COLUMNS, _ROWS = 4, 3
 _SWATCH = (128, 96)  # pixels

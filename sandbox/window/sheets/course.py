@@ -9,10 +9,9 @@ from sandbox.files.courses import course, solved_mark
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Settings
 from sandbox.model.scene import Goal
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import plate
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, plate
 
 _GRADES = 5
 _CELL_HEIGHT = 80

@@ -10,10 +10,9 @@ import platformdirs
 
 from sandbox.art.palette import AMBER, CREAM, MUTED
 from sandbox.files.words import printable
-from sandbox.window.draw.rect import Stack
+from sandbox.window.layout import Stack
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import button, pager, plate
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, button, pager, plate
 
 _COLUMNS, _ROWS = 2, 8
 _LONGEST_NAME, _LONGEST_PATH = 34, 70  # characters

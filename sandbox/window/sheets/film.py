@@ -17,14 +17,11 @@ from sandbox.measure.fitting.by_hand import measured_surface
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.table import Surface
 from sandbox.presenters.jobs import Latest
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import button, choice
-from sandbox.window.widgets.cards import progress_bar
-from sandbox.window.widgets.form import Form
-from sandbox.window.widgets.inputs import field
+from sandbox.window.widgets import Form, button, choice, field, progress_bar
 
 if TYPE_CHECKING:
     from sandbox.measure.film.findings import FilmMeasurement

@@ -15,11 +15,10 @@ from sandbox.model.record import Record
 from sandbox.presenters.jobs import Latest, Worker
 from sandbox.presenters.remarks import moves_played
 from sandbox.presenters.seat_words import line_up, result
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import button, pager, plate
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, button, pager, plate
 
 _COLUMNS, _ROWS = 2, 4
 _PICTURE = (128, 96)  # layout units

@@ -11,11 +11,10 @@ from sandbox.art.view import View
 from sandbox.model.coin import Coin, Point
 from sandbox.model.options import Rules
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.table.marks import Marker
-from sandbox.window.widgets.buttons import choice, plate
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import Action, Form, choice, plate
 
 _KEYS = {
     "mouse": ("drag", "click", "push", "flick", "flip", "zoom", "pan"),

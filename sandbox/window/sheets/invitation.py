@@ -5,11 +5,10 @@ import segno
 from PIL import Image
 
 from sandbox.art.palette import AMBER, CORAL, MUTED, WHITE
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import Action, Form, button
 
 _QUIET_ZONE = 4  # modules
 

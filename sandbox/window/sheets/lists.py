@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sandbox.art.palette import MUTED
-from sandbox.window.draw.rect import Stack
+from sandbox.window.layout import Stack
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import button, pager, plate
-from sandbox.window.widgets.form import Action, Form
-from sandbox.window.widgets.inputs import field
+from sandbox.window.widgets import Action, Form, button, field, pager, plate
 
 _COLUMNS, _ROWS = 2, 9
 

@@ -14,11 +14,9 @@ from sandbox.model.errors import InputError, MisfitError
 from sandbox.model.numbers import read_number
 from sandbox.model.phrase import Phrase
 from sandbox.model.table import Surface
-from sandbox.window.draw.rect import Stack
+from sandbox.window.layout import Stack
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.form import Action, Form
-from sandbox.window.widgets.inputs import field
+from sandbox.window.widgets import Action, Form, button, field
 
 # For each test: the figure that it gives, the law, and what must be typed in.
 _TESTS: dict[str, tuple[str, Callable[..., float], tuple[str, ...]]] = {

@@ -17,13 +17,10 @@ from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
 from sandbox.presenters.seat_words import clock_name, seat_name
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import button, choice, stepper, switch
-from sandbox.window.widgets.cards import draw_badge
-from sandbox.window.widgets.form import Form
-from sandbox.window.widgets.inputs import field
+from sandbox.window.widgets import Form, button, choice, draw_badge, field, stepper, switch
 
 _LABEL, _TAB = 128, 150  # layout units
 _Column = Callable[[Form, Stack], None]

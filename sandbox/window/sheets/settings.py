@@ -5,11 +5,10 @@ from functools import partial
 from sandbox.art.palette import MUTED
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.model.folders import user_folder
-from sandbox.window.draw.rect import Stack
+from sandbox.window.layout import Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets.buttons import choice, switch
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, choice, switch
 
 
 class SettingsSheet(Sheet):

@@ -2,10 +2,8 @@
 
 from abc import ABC, abstractmethod
 
-from sandbox.window.draw.rect import Rect, Stack
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.cards import card
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.layout import Rect, Stack
+from sandbox.window.widgets import Action, Form, button, card
 
 
 class Sheet(ABC):

@@ -6,8 +6,8 @@ from sandbox.art.view import Box, View
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.model.table import Table
-from sandbox.window.draw.layer import Ground
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layer import Ground
+from sandbox.window.layout import Rect
 
 _NOTCH = 1.18  # zoom for one notch of the wheel
 _CLOSEST = 14.0  # layout units a mm

@@ -4,7 +4,7 @@ from sandbox.art.chalk import band_depth, zone_wash
 from sandbox.art.palette import AMBER, MINT, NIGHT
 from sandbox.model.challenge import Challenge, Objective
 from sandbox.model.position import Position
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layout import Rect
 from sandbox.window.table.marks import Marker
 
 

@@ -6,13 +6,12 @@ from sandbox.art.palette import AMBER
 from sandbox.model.coin import Point
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.pointer import Pointer
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.table.aim import draw_aim
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.shot import HIT_ROWS, draw_figures, draw_ghost, draw_hit, spin_words
 from sandbox.window.table.view import Button, TableView
-from sandbox.window.widgets.cards import pill
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, pill
 
 
 class FingerController(LiveFinger):

@@ -18,8 +18,8 @@ from sandbox.model.move import Arc
 from sandbox.model.trace import Floats
 from sandbox.presenters.landings import mark_line
 from sandbox.presenters.marks import arrow_start
-from sandbox.window.draw.layer import Layer, Sprite
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layer import Layer, Sprite
+from sandbox.window.layout import Rect
 
 _SHADOW_PIXELS = 128
 _SMALLEST_SHADOWED = 14  # layout units

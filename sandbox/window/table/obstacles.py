@@ -9,8 +9,8 @@ from sandbox.art.obstacles import (
     obstacle_shadow,
 )
 from sandbox.model.table import Obstacle
-from sandbox.window.draw.layer import Sprite, picture_size
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layer import Sprite, picture_size
+from sandbox.window.layout import Rect
 from sandbox.window.table.marks import Marker
 
 

@@ -12,9 +12,9 @@ from sandbox.art.view import Box, View
 from sandbox.model.coin import Face, Point
 from sandbox.model.currency import value_label
 from sandbox.model.table import Table
-from sandbox.window.draw.layer import Sprite
-from sandbox.window.draw.rect import Rect
-from sandbox.window.widgets.form import Action, Control, Form
+from sandbox.window.layer import Sprite
+from sandbox.window.layout import Rect
+from sandbox.window.widgets import Action, Control, Form
 
 if TYPE_CHECKING:
     from sandbox.measure.photo.reading import Photo

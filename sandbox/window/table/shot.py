@@ -9,10 +9,9 @@ from sandbox.model.position import Position
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Impact
 from sandbox.presenters.shot import MeasuredShot
-from sandbox.window.draw.rect import Rect, Stack
+from sandbox.window.layout import Rect, Stack
 from sandbox.window.table.marks import Marker
-from sandbox.window.widgets.cards import curve
-from sandbox.window.widgets.form import Form
+from sandbox.window.widgets import Form, curve
 
 GHOST = PLAYERS[1]
 _GHOST_ALPHA = 0.42

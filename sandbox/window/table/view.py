@@ -11,13 +11,10 @@ from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.presenters.pointer import CLICK_ROOM
 from sandbox.presenters.tabletop import Tabletop
-from sandbox.window.draw.rect import Rect
-from sandbox.window.layout import Layout
+from sandbox.window.layout import Layout, Rect
 from sandbox.window.speaker import Speaker
 from sandbox.window.table.camera import TableCamera
-from sandbox.window.widgets.buttons import button
-from sandbox.window.widgets.focus import ARROWS
-from sandbox.window.widgets.form import Action, Form
+from sandbox.window.widgets import ARROWS, Action, Form, button
 
 _PAN_STRIDE = 40  # layout units for one press of a key
 _SCALE_BARS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)  # mm

@@ -12,9 +12,8 @@ from pyglet.window import key, mouse
 from sandbox.art.view import Size
 from sandbox.model.coin import Point
 from sandbox.window import pyglet_workarounds as workarounds
-from sandbox.window.app import App
-from sandbox.window.events import Events
-from sandbox.window.render.renderer import Renderer
+from sandbox.window.app import App, Events
+from sandbox.window.renderer import Renderer
 from sandbox.window.table.view import Button
 
 _RESIZE_PAUSE = 0.5  # s: a size is remembered once the dragging has stopped

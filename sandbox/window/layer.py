@@ -13,7 +13,7 @@ from sandbox.art.palette import WHITE, Colour
 from sandbox.art.view import View
 from sandbox.model.coin import Point
 from sandbox.model.table import Table
-from sandbox.window.draw.rect import Rect
+from sandbox.window.layout import Rect
 
 
 class Primitive(IntEnum):

@@ -1,1 +1,0 @@
-"""Lists of shapes, pictures and coins to draw. Nothing here needs OpenGL."""

@@ -1,1 +1,0 @@
-"""Putting a frame on the screen with OpenGL."""

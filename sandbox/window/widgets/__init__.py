@@ -1,1 +1,0 @@
-"""The few widgets that the window needs, laid out afresh for each frame."""
