@@ -27,11 +27,11 @@ import numpy as np
 
 from sandbox.cli import main as coin_clusters
 from sandbox.measure.fitting.braking import Braking, refined
+from sandbox.measure.track import Track
 from sandbox.measure.tracks.reading import calibrate_files
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.tolerances import GRAVITY
-from sandbox.model.track import Track
 from support.tracks import NOISE, SHORT, USUAL, Shot, film, fit, random_shot
 
 WITHIN = 0.03

@@ -20,15 +20,15 @@ from pathlib import Path
 import av
 import cv2
 
-from sandbox.measure.film.discs import disc_named
-from sandbox.measure.film.errors import FilmError
+from sandbox.measure.discs import disc_named
 from sandbox.measure.film.measuring import measure_film
+from sandbox.measure.media import FilmError
 from support import shoots
 from support.films import render, repeat
 
 PEAK = """
 import resource, sys
-from sandbox.measure.film.discs import disc_named
+from sandbox.measure.discs import disc_named
 from sandbox.measure.film.measuring import measure_film
 measure_film(sys.argv[1], disc_named("1 euro"))
 try:  # on Linux, ru_maxrss starts from the parent's

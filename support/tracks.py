@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.measure.fitting.calibrate import calibrate
+from sandbox.measure.track import Track, TrackFile
 from sandbox.model.tolerances import GRAVITY
-from sandbox.model.track import Track, TrackFile
 
 PUSHES = ("flick", "shove", "smooth", "carry")
 NOISE = 0.5  # mm

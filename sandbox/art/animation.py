@@ -14,10 +14,9 @@ from PIL import GifImagePlugin, Image, ImageChops
 from sandbox.art.coins import coin_image, look_of
 from sandbox.art.finger import FINEST_FINGER, finger_image
 from sandbox.art.marks import caption_height, draw_caption
-from sandbox.art.motion import finger_at, turn_duration, turn_poses
 from sandbox.art.palette import CREAM, PANEL, PLAYERS, Colour, mix
 from sandbox.art.picture import paint_coins
-from sandbox.art.poses import Pose, still_poses
+from sandbox.art.poses import Pose, finger_at, still_poses, turn_duration, turn_poses
 from sandbox.art.tables import backdrop
 from sandbox.art.view import Size, View
 from sandbox.game.films import film_of

@@ -11,9 +11,20 @@ from PIL import Image
 
 from sandbox.art.coins import SHADOW_COLOUR
 from sandbox.art.light import TOWARDS_LIGHT, lit
-from sandbox.art.patch import Patch, from_multiple
-from sandbox.art.pixels import Field, bell, blend, floats, planes, smooth, square_grid, to_bytes
-from sandbox.art.sprites import MOST_SPRITE, place, with_margin
+from sandbox.art.materials import Patch, from_multiple
+from sandbox.art.pixels import (
+    MOST_SPRITE,
+    Field,
+    bell,
+    blend,
+    floats,
+    place,
+    planes,
+    smooth,
+    square_grid,
+    to_bytes,
+    with_margin,
+)
 from sandbox.art.view import View
 from sandbox.model.table import Obstacle, ObstacleKind
 

@@ -7,12 +7,11 @@ from io import BytesIO
 
 from PIL import Image
 
-from sandbox.art.chalk import paint_chalk
 from sandbox.art.coins import SHADOW_SPREAD, CoinLook, coin_image, shadow_image
 from sandbox.art.light import TOWARDS_LIGHT
-from sandbox.art.marks import draw_caption, draw_trail, pin_image
+from sandbox.art.marks import draw_caption, draw_trail, paint_chalk, pin_image
+from sandbox.art.pixels import MOST_SPRITE, place, with_margin
 from sandbox.art.poses import Pose, still_poses
-from sandbox.art.sprites import MOST_SPRITE, place, with_margin
 from sandbox.art.tables import backdrop
 from sandbox.art.view import Size, View
 from sandbox.model import limits

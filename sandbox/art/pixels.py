@@ -1,5 +1,6 @@
-"""Small tools for pictures held as arrays of floats."""
+"""Small tools for pictures: arithmetic on arrays of floats, and pasting a sprite between pixels."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,11 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from sandbox.art.palette import Colour
+from sandbox.model.coin import Point
 
 Field = NDArray[np.floating[Any]]  # made as float32, for speed
 Bytes = NDArray[np.uint8]
 
 _FFT_MULTIPLE = 32  # sizes with large prime factors transform slowly
+
+
+MOST_SPRITE = 1536  # pixels: a larger thing is drawn at this size and enlarged
+_MARGIN = 2  # clear pixels round a sprite, so that its edge is filtered like the rest
 
 
 def floats(numbers: ArrayLike | Image.Image) -> Field:
@@ -68,3 +74,35 @@ def blurs(field: Field, sigmas: Sequence[float]) -> list[Field]:
         kept = spectrum * bell(down, 0, cutoff)[:, None] * bell(across, 0, cutoff)
         results.append(floats(np.fft.irfft2(kept, padded)[:height, :width]))
     return results
+
+
+def with_margin(sprite: Image.Image) -> Image.Image:
+    return sprite.crop((-_MARGIN, -_MARGIN, sprite.width + _MARGIN, sprite.height + _MARGIN))
+
+
+def place(
+    image: Image.Image, sprite: Image.Image, centre: Point, size: Point, opacity: float
+) -> None:
+    """Paste between pixels, so that touching coins touch and slow ones do not jitter."""
+    left, right = _pixel_range(centre[0], size[0], image.width)
+    top, bottom = _pixel_range(centre[1], size[1], image.height)
+    if left >= right or top >= bottom:
+        return
+    across, down = ((sprite.width - 2 * _MARGIN) / side for side in size)
+    start_x = sprite.width / 2 + (left - centre[0]) * across
+    start_y = sprite.height / 2 + (top - centre[1]) * down
+    placed = sprite.transform(
+        (right - left, bottom - top),
+        Image.Transform.AFFINE,
+        (across, 0, start_x, 0, down, start_y),
+        Image.Resampling.BICUBIC,
+    )
+    cover = placed.getchannel("A")
+    if opacity < 1:
+        cover = cover.point(lambda level: round(level * opacity))
+    image.paste(placed, (left, top), cover)
+
+
+def _pixel_range(middle: float, length: float, limit: int) -> tuple[int, int]:
+    reach = length / 2 + 1
+    return max(0, math.floor(middle - reach)), min(limit, math.ceil(middle + reach))

@@ -4,9 +4,8 @@ import numpy as np
 from PIL import Image
 
 from sandbox.art.light import TOWARDS_LIGHT
-from sandbox.art.materials import MATERIALS, floor, wood
+from sandbox.art.materials import MATERIALS, Patch, floor, wood
 from sandbox.art.obstacles import paint_obstacles
-from sandbox.art.patch import Patch
 from sandbox.art.pixels import Field, bell, blend, floats, planes, ramp, smooth, to_bytes
 from sandbox.art.view import Size, View
 from sandbox.model.coin import Point

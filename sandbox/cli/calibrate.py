@@ -9,21 +9,24 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from sandbox.cli.numbers import Number, read_ruler
-from sandbox.cli.options import FILE, json_option, require_outputs, tell_written
+from sandbox.cli.options import FILE, Number, json_option, read_ruler, require_outputs, tell_written
 from sandbox.cli.output import percent_progress, print_json, print_table, say, warn
 from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.typed import naming
-from sandbox.measure.fitting import by_hand
-from sandbox.measure.photo.names import is_photo
+from sandbox.measure.media import is_photo
+from sandbox.measure.surfaces import (
+    measured_surface,
+    restitution_from_ruler,
+    static_friction_from_tilt,
+)
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import counted
 
 if TYPE_CHECKING:
-    from sandbox.measure.film.discs import FilmedDisc
+    from sandbox.measure.discs import FilmedDisc
     from sandbox.measure.film.findings import FilmMeasurement
-    from sandbox.model.track import Calibration, FittedSlide, FrictionEstimate, Restitution
+    from sandbox.measure.track import Calibration, FittedSlide, FrictionEstimate, Restitution
 
 _Read = TypeVar("_Read")
 _FIGURES = 5  # significant, in JSON and in a saved surface
@@ -178,7 +181,7 @@ def _with_interval(figure: float, interval: tuple[float, float], label: str = ""
 
 
 def _disc(coin: str | None, diameter: float | None, film: Path) -> "FilmedDisc":
-    from sandbox.measure.film.discs import FilmedDisc, disc_named
+    from sandbox.measure.discs import FilmedDisc, disc_named
 
     if coin is not None and diameter is not None:
         raise InputError("give --coin or --diameter, not both")
@@ -298,11 +301,11 @@ def command(
     A TRACK is a table of position against time, from a video tracker, a spreadsheet or
     `simulate --trace`.
     """
-    from sandbox.cli.surfaces import base_surface, save_measured
-    from sandbox.measure.extra import require_camera
+    from sandbox.measure.calibration import distinct_files, without_copies
     from sandbox.measure.film.measuring import is_film
     from sandbox.measure.fitting.calibrate import combined, fit_each, require_slowing_factor
-    from sandbox.measure.tracks.copies import distinct_files, without_copies
+    from sandbox.measure.media import require_camera_extra
+    from sandbox.measure.surfaces import base_surface, save_measured
     from sandbox.measure.tracks.reading import read_track_file
 
     if not tracks and tilt is None and ruler is None:
@@ -312,10 +315,10 @@ def command(
         if not tracks:
             raise InputError("--plot draws the fit to a FILM or a TRACK, so it needs one")
     with naming("--tilt"):
-        static_friction = None if tilt is None else by_hand.static_friction_from_tilt(tilt)
+        static_friction = None if tilt is None else static_friction_from_tilt(tilt)
     lengths = None if ruler is None else read_ruler(*ruler)
     with naming("--ruler"):
-        restitution = None if lengths is None else by_hand.restitution_from_ruler(*lengths)
+        restitution = None if lengths is None else restitution_from_ruler(*lengths)
     base = base_surface(save, like)
     if slowed is not None:
         with naming("--slowed"):
@@ -335,7 +338,7 @@ def command(
     files, refused = _read_each([path for path in tracks if path not in film_paths], read_track)
     films: list[FilmMeasurement] = []
     if disc:
-        require_camera()  # before any bar, since installing it prints
+        require_camera_extra()  # before any bar, since installing it prints
         films, unread = _read_each(film_paths, partial(_measured_film, disc=disc, slowed=slowed))
         refused += unread
     fits, unfitted = fit_each(without_copies(files), slowed)
@@ -349,7 +352,7 @@ def command(
     measured = Measurements(fit, static_friction, restitution, tuple(films), tuple(refused))
 
     if save:
-        surface = by_hand.measured_surface(
+        surface = measured_surface(
             base,
             save.stem,
             friction=rounded(measured.friction),
@@ -360,7 +363,7 @@ def command(
         )
         remarks += save_measured(surface, save)
     if plot:
-        from sandbox.art.plots import fit_picture
+        from sandbox.measure.plots import fit_picture
 
         frames = [(film.file, film.picture) for film in films]
         write_image(plot, fit_picture(fit, frames) if fit else films[0].picture)

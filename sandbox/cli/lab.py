@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sandbox.cli.numbers import Whole
-from sandbox.cli.options import json_option, plugin_option
+from sandbox.cli.options import Whole, json_option, plugin_option
 from sandbox.cli.output import print_json, progress, say, warn
 from sandbox.model.phrase import counted
 

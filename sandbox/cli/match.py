@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
-from sandbox.cli.names import player_name
-from sandbox.cli.numbers import Whole
 from sandbox.cli.options import (
     FILE,
+    Whole,
     json_option,
     load_command_scene,
     parse_players,
@@ -18,9 +17,14 @@ from sandbox.cli.options import (
     seed_option,
     tell_written,
 )
-from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
+from sandbox.cli.outcome import (
+    outcome_data,
+    player_name,
+    result_of,
+    tell_outcome,
+    write_last_picture,
+)
 from sandbox.cli.output import print_json, print_table, progress, say
-from sandbox.cli.pictures import write_last_picture
 from sandbox.files.inputs import require_not_input
 from sandbox.files.pictures import picture_format
 from sandbox.files.records import save_record

@@ -1,21 +1,54 @@
-"""What `simulate`, `match` and `replay` print of a game, for a script or for a person."""
+"""What the commands show of a game: the names of players and coins, the turns and the result."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from sandbox.cli.names import coin_name, player_name
 from sandbox.cli.output import print_table, say
 from sandbox.files.language import Language
-from sandbox.model.coin import Coin
+from sandbox.files.pictures import write_image
+from sandbox.model.coin import Coin, Point
 from sandbox.model.currency import value_label
 from sandbox.model.options import OnFoul, Rules
 from sandbox.model.outcome import Reason
 from sandbox.model.phrase import counted
+from sandbox.model.plugins import bot_names
 from sandbox.model.position import Position
-from sandbox.model.record import LEVELS, Record, Turn
+from sandbox.model.record import HUMAN, LEVELS, Record, Turn
 
 _FORFEITS = {Reason.RESIGNATION: "resigned", Reason.TIME: "ran out of time"}
 _MOST_ROWS = 40  # coins in a table for a person
+
+PICTURE_SIZE = (1280, 800)  # pixels
+
+
+def player_name(players: Sequence[str], seat: int) -> str:
+    """A person's own name, or else "Player 1" or "Player 2 (easy)". Only JSON counts from 0."""
+    name, numbered = players[seat], f"Player {seat + 1}"
+    if name == HUMAN:
+        return numbered
+    return f"{numbered} ({name})" if name in bot_names() or players.count(name) > 1 else name
+
+
+def coin_name(position: Position, coin_id: str) -> str:
+    """Such as "100 heads", with the id if another coin has that value and face."""
+    coin = position.coin(coin_id)
+    twins = any(each is not coin and _look(each) == _look(coin) for each in position.coins)
+    return coin_with_id(coin) if twins else _look(coin)
+
+
+def coin_with_id(coin: Coin) -> str:
+    """Such as "100 heads (id 7)", for a coin that the reader may have to name in a file."""
+    return f"{_look(coin)} (id {coin.id})"
+
+
+def place_name(at: Point | None) -> str:
+    return f"({at[0]:z.1f}, {at[1]:z.1f})" if at else ""
+
+
+def _look(coin: Coin) -> str:
+    return f"{value_label(coin.currency, coin.value)} {coin.face}"
 
 
 def outcome_data(record: Record) -> dict[str, Any]:
@@ -141,3 +174,9 @@ def _tell_coins(record: Record) -> None:
     print_table(("Value", "Face", "Id", "x (mm)", "y (mm)", "Turned (rad)"), rows)
     if len(coins) > _MOST_ROWS:
         say(f"... and {len(coins) - _MOST_ROWS:,} more, which --json lists.")
+
+
+def write_last_picture(record: Record, path: Path, size: tuple[int, int] = PICTURE_SIZE) -> None:
+    from sandbox.art.picture import picture
+
+    write_image(path, picture(record.positions[-1], size, caption=result_of(record)))

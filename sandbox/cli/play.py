@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sandbox.cli.numbers import Whole, read_clock
 from sandbox.cli.options import (
     FILE,
+    Whole,
     checked_seed,
     load_command_scene,
     parse_players,
     plugin_option,
+    read_clock,
     require_outputs,
 )
 from sandbox.files.inputs import unguarded, updating

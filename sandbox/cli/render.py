@@ -12,7 +12,7 @@ from sandbox.cli.options import (
     seed_option,
     tell_written,
 )
-from sandbox.cli.pictures import PICTURE_SIZE
+from sandbox.cli.outcome import PICTURE_SIZE
 from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.scenes import read_scene
 from sandbox.files.typed import naming

@@ -1,20 +1,33 @@
-"""`coin-clusters replay`: a game record in the window, as JSON, or as pictures."""
+"""`coin-clusters replay`: a record in the window, as text or JSON, analysed, or as pictures."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sandbox.cli.options import FILE, json_option, parse_size, require_outputs, tell_written
-from sandbox.cli.outcome import outcome_data, result_of, tell_outcome
-from sandbox.cli.output import print_json, progress
-from sandbox.cli.pictures import PICTURE_SIZE, write_last_picture
-from sandbox.cli.review import review_data, reviewed, tell_review
+from sandbox.cli.outcome import (
+    PICTURE_SIZE,
+    coin_name,
+    outcome_data,
+    place_name,
+    player_name,
+    result_of,
+    tell_outcome,
+    write_last_picture,
+)
+from sandbox.cli.output import print_json, print_table, progress, say
 from sandbox.files.keeping import write_export
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.pictures import picture_format
 from sandbox.files.records import load_record
 from sandbox.files.typed import naming
+from sandbox.model.move import Decision, Move
 from sandbox.model.record import Record
+
+if TYPE_CHECKING:  # these bring the compiler, which --help does without
+    from sandbox.bots.review import Mistake, Review
 
 _GIF_SIZE = (640, 480)  # pixels
 _LARGEST_GIF_SIDE = 1920  # pixels: its frames are held in memory
@@ -95,3 +108,101 @@ def _write_gif(record: Record, path: Path, size: tuple[int, int], language: Lang
             captions.append(result(language, record))
     with progress("Drawing", None):
         write_export(path, gif_bytes(record, size, captions=captions))
+
+
+def reviewed(record: Record) -> "Review":
+    from sandbox.bots.review import Review
+
+    review = Review.begin(record)
+    with progress("Analysing", review.left) as advance:
+        while review.left:
+            review = review.step()
+            advance()
+    return review
+
+
+def review_data(review: "Review") -> dict[str, Any]:
+    positions = [
+        {
+            "to_move": state.to_move,
+            "chances": chances,
+            "solved": analysis.solved,
+            "proven": analysis.proven,
+            "line": _line_data(analysis.line),
+        }
+        for state, analysis, chances in zip(
+            review.states, review.analyses, review.chances, strict=True
+        )
+        if analysis
+    ]
+    mistakes = [
+        {
+            "turn": each.index,
+            "player": each.player,
+            "proven": each.proven,
+            "line": _line_data(each.line),
+        }
+        for each in review.mistakes
+    ]
+    return {"positions": positions, "mistakes": mistakes}
+
+
+def _line_data(line: Sequence[Decision]) -> list[dict[str, Any]]:
+    return [
+        {"coin": m.coin, "kind": m.kind, "touches": m.touches, "at": m.at, "flip": m.flip}
+        if isinstance(m, Move)
+        else {"coin": None, "kind": "hand-back", "touches": (), "at": None, "flip": False}
+        for m in line
+    ]
+
+
+def tell_review(review: "Review") -> None:
+    from sandbox.presenters.coaching import review_summary
+    from sandbox.presenters.remarks import move_numbers
+
+    record, mistakes = review.record, review.mistakes
+    numbers = ["start", *move_numbers(record.scene.rules, record.turns)]
+    notes = {each.index + 1: "gave the win away" for each in mistakes}
+    rows = [
+        (
+            number,
+            *(f"{chance:.0%}" for chance in chances),
+            "proven" if analysis.proven else "solved" if analysis.solved else "estimated",
+            notes.get(played, ""),
+        )
+        for played, (number, analysis, chances) in enumerate(
+            zip(numbers, review.analyses, review.chances, strict=True)
+        )
+        if number and analysis and chances
+    ]
+    seats = (player_name(record.players, seat) for seat in range(len(record.players)))
+    say()
+    print_table(("After move", *seats, "Result", ""), rows, "Chances of winning")
+    say("A solved result holds against every reply tried, and a proven one wherever a coin lands.")
+    say()
+    say(review_summary(Language("en"), review), "bold")
+    for mistake in mistakes:
+        _tell_mistake(review, mistake)
+
+
+def _tell_mistake(review: "Review", mistake: "Mistake") -> None:
+    from sandbox.presenters.coaching import mistake_remark, variation
+    from sandbox.presenters.remarks import move_list
+
+    english, record = Language("en"), review.record
+    remark = mistake_remark(english, review, mistake)
+    game = variation(record, mistake.index, mistake.line)
+    listed = move_list(english, game, mistake.index)
+    rows = [
+        (
+            turn.number or "-",
+            player_name(record.players, turn.player),
+            coin_name(game.turns[turn.index].settled, move.coin) if isinstance(move, Move) else "-",
+            place_name(move.at if isinstance(move, Move) else None),
+            turn.remark.text,
+        )
+        for turn, move in zip(listed, mistake.line, strict=True)
+    ]
+    say()
+    say(f"{remark.headline}. {remark.text}")
+    print_table(("Move", "Player", "Coin", "Lands at (mm)", "The better line"), rows)

@@ -1,5 +1,6 @@
-"""Finding and running the command that a command line names, and its exit status."""
+"""Running a command line: finding its command, the first run's compiling, Ctrl-C and the status."""
 
+import _thread
 import difflib
 import errno
 import glob
@@ -7,19 +8,37 @@ import importlib
 import io
 import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+import threading
+import time
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NoReturn
+from types import FrameType
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from sandbox.cli.compiling import compiling_for
-from sandbox.cli.interrupts import dependable_interrupts
-from sandbox.cli.output import warn
+from sandbox.cli.output import percent_progress, warn
 from sandbox.files.inputs import guarding_inputs
+from sandbox.jit.kernels import before_compiling
 from sandbox.model.errors import CoinClustersError
+
+if TYPE_CHECKING:
+    from sandbox.presenters.warmup import Warmup
+
+# What a command will surely need is compiled side by side. The rest waits until it is called.
+_NEEDS = {
+    "match": ("physics", "paths", "rules", "search"),
+    "simulate": ("physics", "rules"),
+}
+_WITH_OWN_WARMUP = ("play", "serve")
+_LABEL = "Compiling, on the first run only"
+
+
+_RETRY_AFTER = 0.005  # s
 
 NAME = "coin-clusters"
 
@@ -41,6 +60,69 @@ BAD_INPUT = 2
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 PIPE_CLOSED = 141  # and for a reader that went away
 _ON_WINDOWS = os.name == "nt"
+
+
+@contextmanager
+def compiling_for(command: str) -> Iterator[None]:
+    """It costs nothing until a kernel is missing from the cache."""
+    warmups: list[Warmup] = []
+
+    def compile_elsewhere(kernel: str) -> None:
+        from sandbox.presenters.warmup import PARTS, Warmup, part_of
+
+        if not warmups:
+            warmups.append(Warmup())
+            stack.callback(warmups[0].close)
+        wanted = (p for p in PARTS if p is part_of(kernel) or p.name in _NEEDS.get(command, ()))
+        if parts := [part for part in wanted if not warmups[0].has_tried(part)]:
+            with percent_progress(_LABEL) as show:
+                warmups[0].compile(parts, show)
+
+    with ExitStack() as stack:
+        if command not in _WITH_OWN_WARMUP:
+            stack.enter_context(before_compiling(compile_elsewhere))
+        yield
+
+
+@contextmanager
+def dependable_interrupts() -> Iterator[None]:
+    """Put off an interrupt that comes at a bad moment, and try it again shortly.
+
+    Python drops an exception that is raised in a finalizer or in a callback from C, and one
+    raised inside pymunk can leave a space half freed.
+    """
+    ours_to_handle = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not ours_to_handle or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    report_dropped = sys.unraisablehook
+
+    def on_dropped(dropped: Any) -> None:
+        if dropped.exc_type is KeyboardInterrupt:
+            _thread.start_new_thread(_try_again, ())
+        else:
+            report_dropped(dropped)
+
+    sys.unraisablehook = on_dropped
+    signal.signal(signal.SIGINT, _on_interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.unraisablehook = report_dropped
+
+
+def _on_interrupt(_number: int, frame: FrameType | None) -> None:
+    modules = (each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame))
+    if not any(module.startswith("pymunk") for module in modules):
+        raise KeyboardInterrupt
+    _thread.start_new_thread(_try_again, ())  # `threading` takes locks that may be held just now
+
+
+def _try_again() -> None:
+    time.sleep(_RETRY_AFTER)
+    if signal.getsignal(signal.SIGINT) is _on_interrupt:
+        _thread.interrupt_main()
 
 
 class _LazyGroup(click.Group):

@@ -14,10 +14,9 @@ from sandbox.files.pictures import picture_format, write_image
 from sandbox.files.scenes import currency_code, save_scene
 from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose, quoted
-from sandbox.measure.extra import require_camera
-from sandbox.measure.film.discs import coins_named
+from sandbox.measure.discs import coins_named
 from sandbox.measure.film.measuring import is_film
-from sandbox.measure.photo.names import is_photo
+from sandbox.measure.media import is_photo, require_camera_extra
 from sandbox.model.coin import Face, Point
 from sandbox.model.currency import value_label
 from sandbox.model.errors import InputError
@@ -83,7 +82,7 @@ def command(
     require_outputs(out, picture, inputs=(photo,))
     if not is_photo(photo) and is_film(photo):
         raise InputError(f"{photo}: this is a film. Give it to calibrate, or give scan a photo")
-    require_camera()
+    require_camera_extra()
     from sandbox.measure.photo.scan import scan_photo
 
     with naming(photo):
@@ -213,7 +212,7 @@ def _notes(scan: "Scan", *, currency_given: bool) -> list[str]:
 
 
 def _draw(scan: "Scan", path: Path) -> None:
-    from sandbox.art.outlines import LabelledOutline, outlined
+    from sandbox.art.marks import LabelledOutline, outlined
     from sandbox.art.palette import CORAL, MINT
 
     scale, guessed = scan.photo.scale, scan.guessed_faces

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 import segno
 
-from sandbox.cli.numbers import Whole
+from sandbox.cli.options import Whole
 from sandbox.cli.output import say, say_in_styles
 from sandbox.model.folders import user_folder
 from sandbox.server.addresses import EVERYWHERE, LOOPBACK, USUAL_PORT, public_url

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sandbox.cli.names import coin_with_id
 from sandbox.cli.options import (
     FILE,
     json_option,
@@ -18,7 +17,7 @@ from sandbox.cli.options import (
     seed_option,
     tell_written,
 )
-from sandbox.cli.outcome import outcome_data, tell_outcome
+from sandbox.cli.outcome import coin_with_id, outcome_data, tell_outcome
 from sandbox.cli.output import print_json, progress, warn
 from sandbox.files.gestures import aimed_at, load_gestures
 from sandbox.files.pictures import picture_format, write_image
@@ -33,7 +32,7 @@ from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
 
 if TYPE_CHECKING:
-    from sandbox.cli.filming import FilmedGame
+    from sandbox.game.tracing import TracedGame
 
 
 @click.command("simulate")
@@ -84,26 +83,26 @@ def command(
         picture_format(plot)
     require_outputs(trace, impacts, plot, record)
 
-    from sandbox.cli.filming import FilmedGame
     from sandbox.files.traces import save_impacts, save_regular_trace, save_trace
+    from sandbox.game.tracing import TracedGame
 
     with naming(scene_name or "default"):
-        filmed = FilmedGame(scene, seed, filming=bool(trace or impacts or plot), rate=frame_rate)
-    _play(filmed, gestures, script)
+        traced = TracedGame(scene, seed, filming=bool(trace or impacts or plot), rate=frame_rate)
+    _play(traced, gestures, script)
 
-    played = filmed.game.record()
+    played = traced.game.record()
     if record:
         save_record(played, record)
     if trace and frame_rate:
-        save_regular_trace(filmed.regular, trace)
+        save_regular_trace(traced.regular, trace)
     elif trace:
-        save_trace(filmed.takes, trace)
+        save_trace(traced.takes, trace)
     if impacts:
-        save_impacts(filmed.takes, impacts)
+        save_impacts(traced.takes, impacts)
     if plot:
         from sandbox.art.plots import trace_plot
 
-        write_image(plot, trace_plot(start, filmed.takes))
+        write_image(plot, trace_plot(start, traced.takes))
     if as_json:
         print_json(outcome_data(played))
     else:
@@ -137,16 +136,16 @@ def _frame_rate(text: str, trace: Path | None) -> float:
     return rate
 
 
-def _play(filmed: "FilmedGame", gestures: Sequence[Gesture], script: Path | None) -> None:
+def _play(traced: "TracedGame", gestures: Sequence[Gesture], script: Path | None) -> None:
     with progress("Simulating", len(gestures)) as advance:
         for number, gesture in enumerate(gestures, 1):
-            if filmed.game.over:
+            if traced.game.over:
                 left = counted(len(gestures) - number + 1, "gesture")
                 warn(f'The game is over, so {left} went unplayed. Free play is referee = "off".')
                 break
             with naming(f"{script}: gesture {number}"):
-                filmed.play(gesture)
+                traced.play(gesture)
             advance()
-    if filmed.game.turned_over is not None:
-        coin = coin_with_id(filmed.game.record().positions[-1].coin(filmed.game.turned_over))
+    if traced.game.turned_over is not None:
+        coin = coin_with_id(traced.game.record().positions[-1].coin(traced.game.turned_over))
         warn(f"The {coin} was flipped but never slid, so it is turned back.")

@@ -5,16 +5,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from sandbox.art import sound
-from sandbox.art.motion import (
+from sandbox.art.poses import (
     FLIP_SECONDS,
     TIDY_SECONDS,
     TOSSED_FLIP_SECONDS,
+    Pose,
+    eased_poses,
     finger_at,
     slide_clock,
+    still_poses,
+    tossed_poses,
     turn_duration,
     turn_poses,
 )
-from sandbox.art.poses import Pose, eased_poses, still_poses, tossed_poses
 from sandbox.game.films import trace_of
 from sandbox.model.coin import Point
 from sandbox.model.gesture import Flip, Gesture

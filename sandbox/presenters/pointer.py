@@ -11,8 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
-from sandbox.art.motion import FALL_SECONDS
-from sandbox.art.poses import Pose, eased_poses
+from sandbox.art.poses import FALL_SECONDS, Pose, eased_poses
 from sandbox.model import limits
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import UnsettledError

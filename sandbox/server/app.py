@@ -22,7 +22,7 @@ from starlette.websockets import WebSocket
 from sandbox.files.language import Language
 from sandbox.files.records import record_bytes
 from sandbox.files.typed import Factor, typed
-from sandbox.measure.film.discs import disc_typed
+from sandbox.measure.discs import disc_typed
 from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.folders import ASSETS

@@ -17,7 +17,7 @@ from sandbox.files.currencies import CURRENCIES
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import CLOCKS, GAME_REFEREES, IDLE_LIMITS, INCREMENTS, PURSES, Setup
-from sandbox.measure.extra import has_camera
+from sandbox.measure.media import has_camera_extra
 from sandbox.model import limits
 from sandbox.model.options import FlipStyle, Leave, OnFoul, Rules, Win
 from sandbox.model.phrase import phrases
@@ -74,7 +74,7 @@ def catalogue(say: Language, most: ServerLimits) -> Catalogue:
         finger=_finger_art(),
         pin=picture_url(pin_image, _PIN_PIXELS),
         shadow_spread=SHADOW_SPREAD,
-        camera=has_camera(),
+        camera=has_camera_extra(),
         limits={
             "name_length": limits.MAX_NAME_LENGTH,
             "min_players": limits.MIN_PLAYERS,

@@ -7,8 +7,7 @@ import msgspec
 from starlette.requests import HTTPConnection
 
 from sandbox.files.language import LANGUAGES, Language
-from sandbox.measure.film.errors import FilmError
-from sandbox.measure.photo.errors import PhotoError
+from sandbox.measure.media import FilmError, PhotoError
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.phrase import Phrase
 from sandbox.server.messages import Refused

@@ -15,10 +15,9 @@ from typing import TYPE_CHECKING
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.language import Language
 from sandbox.files.words import choose
-from sandbox.measure.extra import has_camera
-from sandbox.measure.film.discs import FilmedDisc
-from sandbox.measure.film.errors import for_a_form
+from sandbox.measure.discs import FilmedDisc
 from sandbox.measure.film.measuring import FilmCancelledError, is_film, measure_film
+from sandbox.measure.media import for_a_form, has_camera_extra
 from sandbox.model.currency import value_label
 from sandbox.model.scene import Scene
 from sandbox.server import messages
@@ -111,7 +110,7 @@ class Uploads:
 
     @contextmanager
     def _slot(self) -> Iterator[Path]:
-        if not has_camera():
+        if not has_camera_extra():
             raise RefusedError("no_camera")
         if self._under_way >= self._limits.uploads:
             raise RefusedError("busy")

@@ -18,7 +18,7 @@ from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.game.setup import match_of, scene_of
 from sandbox.measure.film.measuring import is_film
-from sandbox.measure.photo.names import is_photo
+from sandbox.measure.media import is_photo
 from sandbox.model.options import Conditions, Rules
 from sandbox.model.plugins import rules_left_off
 from sandbox.model.record import HUMAN, Record

@@ -10,11 +10,9 @@ from PIL import Image
 from scipy import ndimage
 from scipy.ndimage import map_coordinates
 
-from sandbox.art.coins import CoinLook, coin_image, coin_maps, look_of, shadow_image
-from sandbox.art.designs import design_of
+from sandbox.art.coins import CoinLook, coin_image, coin_maps, engraving, look_of, shadow_image
+from sandbox.art.designs import design_of, draw_shapes, shapes_of
 from sandbox.art.light import light_map
-from sandbox.art.minting import engraving
-from sandbox.art.shapes import draw_shapes, shapes_of
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Face
 from sandbox.model.currency import value_label

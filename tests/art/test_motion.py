@@ -5,8 +5,14 @@ from itertools import groupby, pairwise
 import numpy as np
 import pytest
 
-from sandbox.art.motion import FLIP_SECONDS, finger_at, turn_duration, turn_poses
-from sandbox.art.poses import eased_poses, still_poses
+from sandbox.art.poses import (
+    FLIP_SECONDS,
+    eased_poses,
+    finger_at,
+    still_poses,
+    turn_duration,
+    turn_poses,
+)
 from sandbox.model.coin import Face
 from sandbox.model.gesture import Flick, Flip, Push, Stroke
 from sandbox.model.move import Kind

@@ -18,7 +18,7 @@ from sandbox import (
 )
 from sandbox.bots.levels import bot_named
 from sandbox.bots.review import Review
-from sandbox.cli.review import review_data, tell_review
+from sandbox.cli.replay import review_data, tell_review
 from sandbox.files.language import Language
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat

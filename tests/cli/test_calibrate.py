@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sandbox.art.plots import fit_figure
 from sandbox.files.surfaces import load_surface
+from sandbox.measure.plots import fit_figure
 from sandbox.measure.tracks.reading import calibrate_files
 from tests.cli.running import run
 from tests.measure.tracks.tables import FRICTION, PLAIN, lines, saved

@@ -5,7 +5,7 @@ import weakref
 import pymunk
 import pytest
 
-from sandbox.cli.interrupts import dependable_interrupts
+from sandbox.cli.running import dependable_interrupts
 
 
 @pytest.fixture(autouse=True)

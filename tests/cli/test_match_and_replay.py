@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from sandbox.cli.names import coin_name, player_name
+from sandbox.cli.outcome import coin_name, player_name
 from sandbox.files.records import load_record
 from sandbox.game.game import Game
 from support.coins import heads, position_of, tails

@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox.cli.numbers import read_clock, read_size
+from sandbox.cli.options import read_clock, read_size
 from sandbox.model.errors import InputError
 
 

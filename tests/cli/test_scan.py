@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from sandbox.files.scenes import load_scene
-from sandbox.measure import extra
+from sandbox.measure import media
 from support.photos import row_of_three
 from tests.cli.running import run
 
@@ -77,6 +77,6 @@ def test_a_damaged_photo_is_named(photo, tmp_path):
 
 
 def test_without_the_extra_the_message_gives_the_command(photo, monkeypatch):
-    monkeypatch.setattr(extra, "has_camera", lambda: False)
+    monkeypatch.setattr(media, "has_camera_extra", lambda: False)
     monkeypatch.delenv("COIN_CLUSTERS_LAUNCHER", raising=False)
     assert "pip install" in run("scan", photo).err

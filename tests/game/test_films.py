@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from sandbox.art import sound
-from sandbox.art.motion import turn_poses
+from sandbox.art.poses import turn_poses
 from sandbox.game.films import film_of
 from sandbox.game.game import Game
 from sandbox.model.gesture import Flick

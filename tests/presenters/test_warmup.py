@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from sandbox.cli.compiling import compiling_for
+from sandbox.cli.running import compiling_for
 from sandbox.jit.kernels import _before_compiling
 from sandbox.presenters import warmup
 from sandbox.presenters.warmup import KERNELS, PARTS, PHYSICS, PLAY, SEARCH, SOLVER, Warmup

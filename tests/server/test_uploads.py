@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from sandbox.files.language import Language
-from sandbox.measure.film.discs import FilmedDisc
+from sandbox.measure.discs import FilmedDisc
 from sandbox.server import messages as m
 from sandbox.server.limits import ServerLimits, ThreadPools
 from sandbox.server.refusals import RefusedError

@@ -1,7 +1,7 @@
 import pytest
 
 from sandbox.files.surfaces import save_surface, user_surfaces
-from sandbox.measure.fitting.by_hand import measured_surface
+from sandbox.measure.surfaces import measured_surface
 from sandbox.model.table import Surface
 
 

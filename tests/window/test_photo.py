@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox.measure import extra
+from sandbox.measure import media
 from sandbox.window.screens.game import GameScreen
 from sandbox.window.table.photo_marks import on_table
 from support.driver import Driver
@@ -82,7 +82,7 @@ def test_a_refused_photo_is_explained_in_the_players_language(display, photo, mo
         window.click("choose", "sheet.file.cut.jpg")
         assert "l’image est abîmée" in window.app.services.notice.text
         assert window.screen.edits.scan is scan
-        monkeypatch.setattr(extra, "has_camera", lambda: False)
+        monkeypatch.setattr(media, "has_camera_extra", lambda: False)
         monkeypatch.delenv("COIN_CLUSTERS_LAUNCHER", raising=False)
         drop(window, photo)
         assert "Lancez" in window.app.services.notice.text

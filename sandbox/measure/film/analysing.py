@@ -7,18 +7,26 @@ from itertools import pairwise
 
 import numpy as np
 
-from sandbox.measure.film.arrivals import ArrivalDetector, RoundPatch, frame_before
-from sandbox.measure.film.card import possible_cards
-from sandbox.measure.film.decoding import DecodedFrame, Footage
-from sandbox.measure.film.departure import Departure, stay
-from sandbox.measure.film.discs import FilmedDisc
+from sandbox.measure.discs import FilmedDisc
+from sandbox.measure.film.frames import (
+    AlignedFrames,
+    DecodedFrame,
+    Footage,
+    Moment,
+    StabilisedFrame,
+    Stabiliser,
+)
 from sandbox.measure.film.hits import Hit, HitFinder
-from sandbox.measure.film.matching import TrackPoint
 from sandbox.measure.film.outlines import RimOutline, find_outline, find_rough_outline, top_face
 from sandbox.measure.film.slides import FilmedSlide, filmed_slide
-from sandbox.measure.film.stabilising import AlignedFrames, Moment, StabilisedFrame, Stabiliser
-from sandbox.measure.film.tracking import CoinTracker
-from sandbox.measure.film.viewpoint import Viewpoint, find_viewpoint, with_walls_judged
+from sandbox.measure.film.tracking import CoinTracker, TrackPoint
+from sandbox.measure.film.viewpoint import (
+    Viewpoint,
+    find_viewpoint,
+    possible_cards,
+    with_walls_judged,
+)
+from sandbox.measure.film.watching import ArrivalDetector, Departure, RoundPatch, frame_before, stay
 from sandbox.measure.fitting.slide import NoSlideError
 from sandbox.measure.pixels import Pixels, inverse, lengths, mapped, rescaling
 from sandbox.model.trace import Floats

@@ -7,10 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sandbox.measure.extra import require_camera
-from sandbox.measure.film.discs import FilmedDisc
-from sandbox.measure.film.errors import FilmError
+from sandbox.measure.discs import FilmedDisc
 from sandbox.measure.fitting.calibrate import require_slowing_factor
+from sandbox.measure.media import FilmError, require_camera_extra
 from sandbox.model.phrase import placed
 
 if TYPE_CHECKING:
@@ -57,10 +56,10 @@ def measure_film(
     """
     if slowed is not None:
         require_slowing_factor(slowed)
-    require_camera()
+    require_camera_extra()
     from sandbox.measure.film.analysing import FilmAnalyser
-    from sandbox.measure.film.decoding import Footage
     from sandbox.measure.film.findings import findings
+    from sandbox.measure.film.frames import Footage
 
     try:
         with Footage(Path(path), slowed) as footage:

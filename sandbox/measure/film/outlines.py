@@ -20,8 +20,8 @@ from sandbox.measure.pixels import (
     rescaling,
     sampled,
 )
+from sandbox.measure.track import Mask
 from sandbox.model.trace import Floats
-from sandbox.model.track import Mask
 
 _RAYS = 64
 _ANGLES = np.linspace(0, 2 * np.pi, _RAYS, endpoint=False)

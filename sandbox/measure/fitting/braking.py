@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sandbox.measure.track import Mask
 from sandbox.model.student import t_critical
 from sandbox.model.trace import Floats
-from sandbox.model.track import Mask
 
 _UNKNOWNS = 3
 _MOST_STEPS = 30

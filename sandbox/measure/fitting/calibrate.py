@@ -17,10 +17,10 @@ from sandbox.measure.fitting.estimates import (
     strays,
 )
 from sandbox.measure.fitting.slide import LEAST_ROWS, NoSlideError, fit_slide
+from sandbox.measure.track import Calibration, FittedFile, FittedSlide, Track, TrackFile
 from sandbox.model import limits
 from sandbox.model.phrase import sentence
 from sandbox.model.table import Surface
-from sandbox.model.track import Calibration, FittedFile, FittedSlide, Track, TrackFile
 
 _MOST_STRETCHES = 50  # in one file, the longest first: more would add time and no accuracy
 _MOST_TRACKS = 200  # in one file, likewise

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from sandbox.measure.track import Mask, Rows, Track
 from sandbox.model.trace import Floats
-from sandbox.model.track import Mask, Rows, Track
 
 _LEAST_NOISE = 1e-4  # mm: exact data still has a last digit
 _MEDIAN_OF_NORMAL = 0.6745  # the median size of a normal error, in standard deviations

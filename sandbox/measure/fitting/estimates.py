@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from sandbox.measure.track import FrictionEstimate, Restitution
 from sandbox.model.student import Z_CRITICAL, t_critical
-from sandbox.model.track import FrictionEstimate, Restitution
 
 MOST_MARGIN = 0.25  # of the friction: how far its 95% interval may reach
 MOST_VARIATION = 0.15  # of the friction, as a root mean square: no real table is quite even

@@ -16,13 +16,13 @@ from sandbox.measure.fitting.estimates import (
     estimate_of,
     good_enough,
 )
+from sandbox.measure.track import FittedSlide, FrictionEstimate, Rows, Track
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.student import Z_CRITICAL
 from sandbox.model.table import Contact
 from sandbox.model.tolerances import GRAVITY
 from sandbox.model.trace import Floats
-from sandbox.model.track import FittedSlide, FrictionEstimate, Rows, Track
 
 _PUSH_SPEED = 0.5  # of the top speed: the part of the push that helps to find its end
 _LATEST_RELEASE = 0.85  # of the top speed: a finger is off the coin by then

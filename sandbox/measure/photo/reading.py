@@ -13,7 +13,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 from pillow_heif import HeifImageFile
 
-from sandbox.measure.photo.errors import PhotoError
+from sandbox.measure.media import PhotoError
 from sandbox.measure.pixels import Pixels
 from sandbox.model import limits
 

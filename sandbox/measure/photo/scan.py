@@ -10,14 +10,19 @@ from typing import Any
 import numpy as np
 
 from sandbox.files.currencies import CURRENCIES, load_currency
-from sandbox.measure.photo.appearance import Appearance, appearance_of, is_metallic
-from sandbox.measure.photo.errors import PhotoError
+from sandbox.measure.media import PhotoError
 from sandbox.measure.photo.perspective import Perspective, discs_of, fit_perspective
 from sandbox.measure.photo.reading import Photo, read_photo
 from sandbox.measure.photo.rims import CLEAR_SUPPORT, Rim, find_rims, rim_at
 from sandbox.measure.photo.tops import top_of, tops_agree
 from sandbox.measure.photo.touches import NEAR, close_gaps, gaps_between, pairs_within, settle_faces
-from sandbox.measure.photo.values import Classification, classify_values
+from sandbox.measure.photo.values import (
+    Appearance,
+    Classification,
+    appearance_of,
+    classify_values,
+    is_metallic,
+)
 from sandbox.model import limits
 from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.currency import value_label

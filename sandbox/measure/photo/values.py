@@ -1,12 +1,4 @@
-"""Which coin each disc is, from the sizes and looks of all of them together.
-
-A photo has one unknown scale, one error in its tilt and one cast of colour. They are fitted with
-the values by expectation-maximisation from many starts, and the fits that remain are weighed
-against each other, so that a photo which could be read in two ways says so.
-
-A coin need not show its metal's colour. It may be tarnished, or mirror a light of another colour,
-such as the sky. Its size must then name it.
-"""
+"""Which coin each disc is, from the sizes, colours, holes and corners of all of them together."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -15,14 +7,111 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sandbox.measure.photo.appearance import Appearance
 from sandbox.measure.photo.perspective import Discs
+from sandbox.measure.photo.rims import ANGLES, Rim
+from sandbox.measure.pixels import Pixels, sampled
 from sandbox.model.currency import Currency
 from sandbox.model.trace import Floats
+
+_DARK = 8.0  # added to each level, so that noise in the dark is no colour
+_RING, _CORE = np.linspace(0.77, 0.92, 6), np.linspace(0.35, 0.64, 8)  # shares of the radius
+_HOLE, _TABLE = np.linspace(0.02, 0.13, 4), np.linspace(1.15, 1.5, 4)
+_COLDEST, _GREENEST, _PINKEST = -1.6, -1.5, 0.9
+_LEAST_RELIEF = 0.012  # in log lightness: a third of that of the smoothest real coins
+_ROUND_HOLE = np.linspace(0.3, 0.4, 3)
+
 
 # As `Appearance.colour`: worn coins under indoor light.
 _COPPER, _GOLD, _PALE_GOLD = (0.37, 0.37), (0.20, 0.48), (0.17, 0.32)
 _TWO_METALS, _SILVER, _ALUMINIUM = (0.16, 0.26), (0.11, 0.17), (0.03, 0.04)
+_HOLED, _WHOLE = (0.85, 0.15), (0.06, 0.08)  # the mean and spread of `Appearance.hole`
+_SIZE_NOISES = (0.007, 0.02)  # a crisp photo, and one with shadows
+_HUE_NOISE, _TARNISH = 0.028, 0.2  # tarnish and glare change how strong a colour is, not its hue
+_CAST = np.array([0.05, 0.08, 0.35])  # the spreads of the light's two colours and the saturation
+# The chance that the light is white, that it has the table's colour (as a white or grey table
+# shows), and that it has any other colour, which is then within about `_LIGHT` of white.
+_WHITE_LIGHT, _TABLES_LIGHT, _OTHER_LIGHT = 0.85, 0.1, 0.05
+_LIGHT = 0.3
+_SAME_LIGHT = 0.1  # lights nearer than this are left to the fit of the cast
+_DULL = (0.13, 0.18)  # the grey-brown that any metal tarnishes to
+_DULL_NOISE = 0.06
+_TARNISHED, _DARK_TARNISHED = 0.02, 0.3  # its chance, and that for a coin darker than the rest
+_DARKER = (0.2, 0.7)  # in log lightness: where that chance starts to rise, and where it stops
+_MIRRORING = 0.02  # the chance that a coin mirrors another light
+# How that light may differ: far more in warmth, along (1, 1), than in tint.
+_MIRRORED = 0.35**2 / 2 * np.array([[1, 1], [1, 1]]) + 0.15**2 / 2 * np.array([[1, -1], [-1, 1]])
+_MIRRORED_MISFIT = 3.0**2  # that spread is so wide that a misfit of it counts thrice
+_FREEDOM = 4  # of Student's t, for every error: some coins are far from their kind
+_SCALE_STEP = 0.02
+_BLURS = (2.0, 1.6, 1.25, 1.0, 1.0, 1.0)  # the noise in each round: a start is only roughly right
+_CAUTION = 0.7  # errors of neighbouring coins are not independent, so odds are taken to this power
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Appearance:
+    """A colour is (log red/green, log green/blue), which shade leaves as it is.
+
+    `lightness` is the log of its green, and `table` the colour of what lies round it.
+    `colour` is the whole coin's, and `two_tone` is how much yellower the ring is than the core.
+    `hole` runs from 0 to 1 as the centre looks more like the table than the coin.
+    `corners` is how strongly the rim swells seven times round, as a share of the radius.
+    A coin is not `measured` if it was placed by hand where no rim was found.
+    """
+
+    colour: Floats
+    lightness: float
+    table: Floats
+    two_tone: float
+    hole: float
+    corners: float
+    measured: bool
+
+
+def appearance_of(pixels: Pixels, rim: Rim) -> Appearance:
+    ring, core, centre, round_centre, table = (
+        _colours(pixels, rim, shares) for shares in (_RING, _CORE, _HOLE, _ROUND_HOLE, _TABLE)
+    )
+    whole = (_median(ring) + _median(core)) / 2
+    # Ray by ray, since a glint or a shadow falls on one side of the ring and the core alike.
+    step = np.median(np.median(ring, axis=1) - np.median(core, axis=1), axis=0)
+    weights = np.array([4, 4, 1])
+    from_coin = np.linalg.norm((_median(centre) - _median(round_centre)) * weights)
+    from_table = np.linalg.norm((_median(centre) - _median(table)) * weights)
+    hole = from_coin / (from_coin + from_table + 0.1)
+    corners = 0.0 if rim.ripple is None else 2 * abs(np.mean(rim.ripple * np.exp(7j * ANGLES)))
+    return Appearance(
+        whole[:2],
+        float(whole[2]),
+        _median(table)[:2],
+        float(step[1]),
+        float(hole),
+        float(corners),
+        rim.support > 0,
+    )
+
+
+def is_metallic(pixels: Pixels, rim: Rim) -> bool:
+    """Whether some light could make a coin look like this.
+
+    In white light none is green, blue or pink. In coloured light it may be, short of vivid, and
+    then its relief tells it from a printed spot.
+    """
+    colours = _colours(pixels, rim, np.concatenate([_CORE, _RING])[::3])
+    red, yellow, lightness = _median(colours).tolist()
+    warmth, tint = red + yellow, red - yellow
+    if min(red, yellow) > -0.35 and warmth > -0.5 and tint < 0.7:
+        return True
+    relief = np.median(np.abs(colours[..., 2] - lightness))
+    return bool(relief > _LEAST_RELIEF and warmth > _COLDEST and _GREENEST < tint < _PINKEST)
+
+
+def _colours(pixels: Pixels, rim: Rim, shares: Floats) -> Floats:
+    red, green, blue = np.moveaxis(np.log(sampled(pixels, rim.points(shares)) + _DARK), 2, 0)
+    return np.stack([red - green, green - blue, green], axis=2)
+
+
+def _median(colours: Floats) -> Floats:
+    return np.asarray(np.median(colours, axis=(0, 1)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,27 +154,6 @@ _KINDS = {
         500: _Reference(_PALE_GOLD, two_tone=0.04),  # of two metals since 2021
     },
 }
-_HOLED, _WHOLE = (0.85, 0.15), (0.06, 0.08)  # the mean and spread of `Appearance.hole`
-_SIZE_NOISES = (0.007, 0.02)  # a crisp photo, and one with shadows
-_HUE_NOISE, _TARNISH = 0.028, 0.2  # tarnish and glare change how strong a colour is, not its hue
-_CAST = np.array([0.05, 0.08, 0.35])  # the spreads of the light's two colours and the saturation
-# The chance that the light is white, that it has the table's colour (as a white or grey table
-# shows), and that it has any other colour, which is then within about `_LIGHT` of white.
-_WHITE_LIGHT, _TABLES_LIGHT, _OTHER_LIGHT = 0.85, 0.1, 0.05
-_LIGHT = 0.3
-_SAME_LIGHT = 0.1  # lights nearer than this are left to the fit of the cast
-_DULL = (0.13, 0.18)  # the grey-brown that any metal tarnishes to
-_DULL_NOISE = 0.06
-_TARNISHED, _DARK_TARNISHED = 0.02, 0.3  # its chance, and that for a coin darker than the rest
-_DARKER = (0.2, 0.7)  # in log lightness: where that chance starts to rise, and where it stops
-_MIRRORING = 0.02  # the chance that a coin mirrors another light
-# How that light may differ: far more in warmth, along (1, 1), than in tint.
-_MIRRORED = 0.35**2 / 2 * np.array([[1, 1], [1, 1]]) + 0.15**2 / 2 * np.array([[1, -1], [-1, 1]])
-_MIRRORED_MISFIT = 3.0**2  # that spread is so wide that a misfit of it counts thrice
-_FREEDOM = 4  # of Student's t, for every error: some coins are far from their kind
-_SCALE_STEP = 0.02
-_BLURS = (2.0, 1.6, 1.25, 1.0, 1.0, 1.0)  # the noise in each round: a start is only roughly right
-_CAUTION = 0.7  # errors of neighbouring coins are not independent, so odds are taken to this power
 
 
 @dataclass(frozen=True, slots=True, eq=False)

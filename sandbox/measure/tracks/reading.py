@@ -12,21 +12,25 @@ from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.text import read_text
 from sandbox.files.typed import naming
 from sandbox.files.words import printable, quoted
+from sandbox.measure.calibration import without_copies
 from sandbox.measure.fitting.calibrate import calibrate, rows_read
+from sandbox.measure.track import Calibration, Mask, Rows, Track, TrackFile
 from sandbox.measure.tracks import cells
-from sandbox.measure.tracks.archives import open_archive, project_in, sheets_of
-from sandbox.measure.tracks.copies import without_copies
-from sandbox.measure.tracks.headings import Heading, Role
-from sandbox.measure.tracks.objects import clocks_for, names_of, paired_axes
-from sandbox.measure.tracks.projects import is_project, project_table, regressi_rows
+from sandbox.measure.tracks.columns import Heading, Role, Units, clocks_for, names_of, paired_axes
+from sandbox.measure.tracks.formats import (
+    is_project,
+    open_archive,
+    project_in,
+    project_table,
+    regressi_rows,
+    sheets_of,
+)
 from sandbox.measure.tracks.table import POSITIONS, TrackTable, table_of
-from sandbox.measure.tracks.units import Units
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.numbers import MILLIMETRES
 from sandbox.model.table import Contact
 from sandbox.model.trace import Floats
-from sandbox.model.track import Calibration, Mask, Rows, Track, TrackFile
 
 _FARTHEST = 1e9  # mm: past any table, and far from overflow
 _LATEST = 1e11  # s: leaves room for seconds since 1970

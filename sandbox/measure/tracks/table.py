@@ -16,7 +16,7 @@ from sandbox.measure.tracks.cells import (
     numbers,
     unit_in_cell,
 )
-from sandbox.measure.tracks.headings import Heading, Role, heading_of, unit_of, units_in_remark
+from sandbox.measure.tracks.columns import Heading, Role, heading_of, unit_of, units_in_remark
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.numbers import MILLIMETRES, PIXELS, SECONDS

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sandbox.files.typed import naming
-from sandbox.measure.extra import require_camera
-from sandbox.measure.photo.errors import PhotoError
+from sandbox.measure.media import PhotoError, require_camera_extra
 from sandbox.model.coin import Face, Point
 from sandbox.presenters.jobs import Latest
 from sandbox.window.services import Services
@@ -36,7 +35,7 @@ class PhotoEdits:
         """If the photo is refused, the one before stays as it was."""
 
         def work() -> "Scan":
-            require_camera()
+            require_camera_extra()
             from sandbox.measure.photo.scan import scan_photo
 
             with naming(path.name):

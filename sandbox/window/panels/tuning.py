@@ -11,7 +11,7 @@ from sandbox.art.tables import swatch
 from sandbox.files.language import Language
 from sandbox.files.surfaces import save_surface, user_surfaces
 from sandbox.measure.film.measuring import is_film
-from sandbox.measure.fitting.by_hand import set_by_hand, with_earlier_measurements
+from sandbox.measure.surfaces import set_by_hand, with_earlier_measurements
 from sandbox.model.table import Contact, Surface, preset_surfaces
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sandbox.art.palette import CORAL, CREAM, MUTED, NIGHT
 from sandbox.files.currencies import CURRENCIES, load_currency
-from sandbox.measure.extra import has_camera
-from sandbox.measure.photo.names import is_photo
+from sandbox.measure.media import has_camera_extra, is_photo
 from sandbox.model.coin import Face, Point
 from sandbox.model.currency import value_label
 from sandbox.model.position import Position
@@ -116,7 +115,7 @@ class PhotoScreen(Screen):
         if self.edits.scan:
             self.view.draw_zoom(form)
         if self.edits.reading:
-            words = form.say("photo.reading" if has_camera() else "photo.installing")
+            words = form.say("photo.reading" if has_camera_extra() else "photo.installing")
             pill(form, area.centre, words, size=16)
         elif not self.edits.scan:
             place = Rect.around(area.centre, 480, 160)

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from PIL import Image
 
 from sandbox.art.palette import AMBER, CORAL, MUTED, NIGHT
-from sandbox.measure.extra import has_camera
-from sandbox.measure.film.discs import FilmedDisc, disc_typed
-from sandbox.measure.film.errors import for_a_form
+from sandbox.measure.discs import FilmedDisc, disc_typed
 from sandbox.measure.film.measuring import FilmCancelledError, measure_film
-from sandbox.measure.fitting.by_hand import measured_surface
+from sandbox.measure.media import for_a_form, has_camera_extra
+from sandbox.measure.surfaces import measured_surface
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.table import Surface
 from sandbox.presenters.jobs import Latest
@@ -76,7 +75,7 @@ class FilmSheet(Sheet):
             self._outcome = error
             return
         self._stop, self._share, self._outcome = threading.Event(), 0.0, None
-        self._installing = not has_camera()
+        self._installing = not has_camera_extra()
         work = partial(self._read, disc, self._slowed or None, self._stop)
         self._reading.start(work, partial(setattr, self, "_outcome"))
 

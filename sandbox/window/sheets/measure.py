@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sandbox.art.palette import AMBER, CORAL, MUTED
-from sandbox.measure.fitting.by_hand import (
+from sandbox.measure.surfaces import (
     measured_surface,
     restitution_from_ruler,
     static_friction_from_tilt,

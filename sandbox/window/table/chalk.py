@@ -1,6 +1,6 @@
 """The marks of a flicking challenge, chalked on the table under the coins."""
 
-from sandbox.art.chalk import band_depth, zone_wash
+from sandbox.art.marks import band_depth, zone_wash
 from sandbox.art.palette import AMBER, MINT, NIGHT
 from sandbox.model.challenge import Challenge, Objective
 from sandbox.model.position import Position

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sandbox.measure.film.discs import disc_named
-from sandbox.measure.film.errors import FilmError
+from sandbox.measure.discs import disc_named
 from sandbox.measure.film.measuring import measure_film
+from sandbox.measure.media import FilmError
 from support.films import render
 from support.shoots import Leg, Piece, Shoot, Staging
 from tests.cli.running import run

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from sandbox.files.surfaces import load_surface
-from sandbox.measure.film.decoding import Footage
-from sandbox.measure.film.discs import FilmedDisc, disc_named
-from sandbox.measure.film.errors import FilmError
+from sandbox.measure.discs import FilmedDisc, disc_named
+from sandbox.measure.film.frames import Footage
 from sandbox.measure.film.measuring import FilmCancelledError, is_film, measure_film
+from sandbox.measure.media import FilmError
 from sandbox.model import limits
 from support.films import render, repeat, write_film
 from support.shoots import Shoot

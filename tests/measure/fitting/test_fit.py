@@ -9,9 +9,9 @@ from sandbox.measure.fitting.braking import parabola, refined, scatter, standard
 from sandbox.measure.fitting.calibrate import calibrate
 from sandbox.measure.fitting.cleaning import steady_times
 from sandbox.measure.fitting.estimates import estimate_of, pooled, pooled_restitution, widened
+from sandbox.measure.track import Restitution, Track, TrackFile
 from sandbox.model.errors import InputError
 from sandbox.model.tolerances import GRAVITY
-from sandbox.model.track import Restitution, Track, TrackFile
 from support.tracks import PUSHES, SHORT, Shot, film, fit, random_shot
 
 SHOT = Shot(0.25, 1200.0)

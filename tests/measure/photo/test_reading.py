@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
-from sandbox.measure.photo.errors import PhotoError
+from sandbox.measure.media import PhotoError
 from sandbox.measure.photo.reading import read_photo
 from sandbox.model.limits import MAX_PHOTO_BYTES
 

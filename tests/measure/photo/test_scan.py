@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from sandbox.files.currencies import load_currency
 from sandbox.files.scenes import load_scene, save_scene
-from sandbox.measure.photo.errors import PhotoError
+from sandbox.measure.media import PhotoError
 from sandbox.measure.photo.reading import Photo
 from sandbox.measure.photo.scan import FaceSource, scan_photo
 from sandbox.measure.photo.touches import close_gaps, gaps_between, pairs_within, settle_faces

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sandbox.measure.tracks.copies import distinct_files
+from sandbox.measure.calibration import distinct_files
 from sandbox.measure.tracks.reading import calibrate_files
 from tests.measure.tracks.tables import PLAIN, TIMES, XS, YS, lines, saved
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.words import printable
-from sandbox.measure.film.errors import refusal
+from sandbox.measure.media import refusal
 from sandbox.model import limits
 from sandbox.model.currency import value_label
 from sandbox.model.errors import InputError, MisfitError

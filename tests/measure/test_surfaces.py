@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from sandbox.measure.fitting.by_hand import (
+from sandbox.measure.surfaces import (
     measured_surface,
     restitution_from_ruler,
     set_by_hand,

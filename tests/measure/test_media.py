@@ -4,14 +4,14 @@ import sys
 import pytest
 
 import run as launcher
-from sandbox.measure import extra
+from sandbox.measure import media
 from tests.cli.running import run
 
 
 @pytest.fixture
 def absent(monkeypatch, tmp_path):
     """The extra is a module that is not there until something writes it."""
-    monkeypatch.setattr(extra, "_MODULES", ("absent_camera",))
+    monkeypatch.setattr(media, "_MODULES", ("absent_camera",))
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delenv("COIN_CLUSTERS_LAUNCHER", raising=False)
     return tmp_path / "absent_camera.py"
@@ -27,7 +27,7 @@ def test_the_launcher_is_asked_to_install_it(absent, monkeypatch, tmp_path):
     script = tmp_path / "launcher.py"
     script.write_text(f"import sys; open({str(absent)!r}, 'w').write('# ' + sys.argv[1])")
     monkeypatch.setenv("COIN_CLUSTERS_LAUNCHER", str(script))
-    extra.require_camera()
+    media.require_camera_extra()
     assert absent.read_text() == "# install-camera"
 
 

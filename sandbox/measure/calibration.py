@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from sandbox.measure.track import Track, TrackFile
 from sandbox.model.trace import Floats
-from sandbox.model.track import Track, TrackFile
 
 # What rounding in an export may change, in s and mm. No two real slides agree so well.
 _SAME_ROW = np.array([1e-3, 0.06, 0.06])

@@ -1,4 +1,4 @@
-"""A game that keeps a film of each slide, for `simulate --trace`, `--impacts` and `--plot`."""
+"""A game that keeps the motion of each slide, for `simulate --trace`, `--impacts` and `--plot`."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from sandbox.model.trace import Take, Trace
 from sandbox.physics.perform import perform, settle
 
 
-class FilmedGame:
+class TracedGame:
     """With a `rate`, each take starts on a frame of one clock, and is also filmed in `regular`."""
 
     def __init__(

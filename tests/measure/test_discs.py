@@ -1,8 +1,8 @@
 import pytest
 
 from sandbox.files.currencies import CURRENCIES, load_currency
-from sandbox.measure.film.discs import coins_named, disc_named
-from sandbox.measure.film.errors import FilmError
+from sandbox.measure.discs import coins_named, disc_named
+from sandbox.measure.media import FilmError
 from sandbox.model.currency import value_label
 
 NAMES = {

@@ -1,11 +1,37 @@
-"""What a column of a track file holds, from its name and its unit."""
+"""A track file's columns: what each holds, which object it belongs to, and its scale.
+
+All three come from the headings where they say. Otherwise the scale comes from the user.
+"""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from sandbox.model.numbers import MILLIMETRES, PIXELS, SECONDS, SPELLINGS
+import numpy as np
+
+from sandbox.files.words import quoted
+from sandbox.model import limits
+from sandbox.model.errors import InputError
+from sandbox.model.numbers import MILLIMETRES, PIXELS, RADIANS_A_SECOND, SECONDS, SPELLINGS
+from sandbox.model.trace import Floats
+
+_UNITS = {
+    word: unit for word, unit in SPELLINGS.items() if unit in (*MILLIMETRES, *SECONDS, PIXELS)
+}
+_DIFFERENCES = frozenset(["delta", "δ", "step", "diff", "difference"])
+_BEFORE_UNIT = frozenset(["in", "en", "em", "unit", "units", "unite", "unites", "einheit"])
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_OWNER = re.compile(r"(.*):(?![^()\[\]]*[)\]])(.*)", re.DOTALL)  # a colon outside brackets
+_RATE = re.compile(r"[a-z]+ ?(/ ?s|[. ·*]s\^?[-−])\^?(\d?)")
+_JOINED_AXIS = re.compile(r"(?<=[a-z])(?=[XYZ]\b)|(?<=\b[xyz])(?=[A-Z]|px\b|pix)")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_LONGEST_NAME = 200
+
+Axes = tuple[int, ...]  # an object's columns: its x and y and perhaps z, or one distance
+
+_PIXEL_SIZES = (0.001, 100.0)  # mm
 
 
 class Role(Enum):
@@ -28,9 +54,6 @@ class Role(Enum):
     UNKNOWN = auto()
 
 
-_UNITS = {
-    word: unit for word, unit in SPELLINGS.items() if unit in (*MILLIMETRES, *SECONDS, PIXELS)
-}
 # The first role with a word in the name wins: "x velocity" is a speed.
 _WORDS = {
     Role.ACCELERATION: "ax ay az acc accel acceleration beschleunigung aceleracion 加速度",
@@ -53,16 +76,8 @@ _WORDS = {
     Role.OBJECT: "coin id object objet body particle track name label run trial turn",
 }
 _WORD_SETS = {role: frozenset(words.split()) for role, words in _WORDS.items()}
-_DIFFERENCES = frozenset(["delta", "δ", "step", "diff", "difference"])
 _LETTERS = {"v": Role.SPEED, "a": Role.ACCELERATION, "s": Role.DISTANCE, "d": Role.DISTANCE}
 _AXES = {"x": Role.X, "y": Role.Y}
-_BEFORE_UNIT = frozenset(["in", "en", "em", "unit", "units", "unite", "unites", "einheit"])
-_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_OWNER = re.compile(r"(.*):(?![^()\[\]]*[)\]])(.*)", re.DOTALL)  # a colon outside brackets
-_RATE = re.compile(r"[a-z]+ ?(/ ?s|[. ·*]s\^?[-−])\^?(\d?)")
-_JOINED_AXIS = re.compile(r"(?<=[a-z])(?=[XYZ]\b)|(?<=\b[xyz])(?=[A-Z]|px\b|pix)")
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,3 +219,134 @@ def _role(words: list[str], unit: str) -> Role:
     if role is None and unit in MILLIMETRES:
         return Role.DISTANCE
     return role or Role.UNKNOWN
+
+
+def paired_axes(xs: Sequence[int], ys: Sequence[int], headings: Sequence[Heading]) -> list[Axes]:
+    """By the object's name where each y has an x of that name, and otherwise in order."""
+    named = {_whose(headings[index]): index for index in ys}
+    across = {_whose(headings[index]) for index in xs}
+    if len(named) == len(ys) and len(across) == len(xs) and named.keys() <= across:
+        whose = [_whose(headings[x]) for x in xs]
+        return [(x, named[key]) if key in named else (x,) for x, key in zip(xs, whose, strict=True)]
+    return [*zip(xs, ys, strict=False), *((x,) for x in xs[len(ys) :])]
+
+
+def clocks_for(
+    objects: Sequence[Axes], clocks: Sequence[int], headings: Sequence[Heading]
+) -> list[int]:
+    """Each object's column of time: the one of its name, or its turn, or the nearest before it."""
+    chosen = []
+    for turn, (first, *_) in enumerate(objects):
+        owner, label = _whose(headings[first])
+        named = [each for each in clocks if label and _whose(headings[each])[1] == label]
+        owned = [each for each in named or clocks if _whose(headings[each])[0] == owner]
+        likely = owned or named or clocks
+        if len(likely) == len(objects):
+            chosen.append(likely[turn])
+        else:
+            chosen.append(max((each for each in likely if each < first), default=likely[0]))
+    return chosen
+
+
+def names_of(objects: Sequence[Axes], headings: Sequence[Heading]) -> list[str]:
+    """What tells each object from the others. A lone object needs no name."""
+    if len(objects) == 1:
+        return [""]
+    firsts = [headings[axes[0]] for axes in objects]
+    parts = ([each.owner for each in firsts], [each.label for each in firsts])
+    telling = [part for part in parts if len(set(part)) > 1]
+    names = [" ".join(part[at] for part in telling).strip() for at in range(len(objects))]
+    return [
+        name if name and not name.isdigit() else f"object {name or number}"
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def _whose(heading: Heading) -> tuple[str, str]:
+    return heading.owner.casefold(), heading.label.casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class Units:
+    """What the user says of a file. Where it goes unused, a line is added to `notes`."""
+
+    length: str | None = None
+    time: str | None = None
+    fps: float | None = None
+    pixel: float | None = None  # mm
+
+    def __post_init__(self) -> None:
+        for given, known in ((self.length, MILLIMETRES), (self.time, SECONDS)):
+            if given is not None and given not in known:
+                raise InputError(f"there is no unit {quoted(given)}. Use one of {', '.join(known)}")
+        if self.fps is not None:
+            limits.require_within("the frame rate", self.fps, 1, limits.MAX_FRAME_RATE, "frames/s")
+        if self.pixel is not None:
+            limits.require_within("the size of a pixel", self.pixel, *_PIXEL_SIZES, "mm")
+
+    def millimetres(
+        self, heading: Heading, axes: Sequence[Heading], remarked: str, notes: list[str]
+    ) -> float:
+        """The millimetres in one unit of a column. `axes` are all the object's columns, and
+        `remarked` is the unit that a comment gives."""
+        stated = heading.unit or next((axis.unit for axis in axes if axis.unit), "")
+        if stated in MILLIMETRES:
+            if self.length not in (None, stated):
+                notes.append(f"the file gives lengths in {stated}, so --unit was not used")
+            if self.pixel is not None:
+                notes.append(f"the file gives lengths in {stated}, so --pixel was not used")
+            return MILLIMETRES[stated]
+        if stated == PIXELS or (remarked == PIXELS and not stated):
+            if self.pixel is None:
+                raise InputError(
+                    "the positions are in pixels, whose size is unknown. Give it with --pixel MM: "
+                    "a length in the picture in mm, divided by the same length in pixels"
+                )
+            return self.pixel
+        if self.pixel is not None and self.length is not None:
+            raise InputError("--unit and --pixel both give the scale of its positions. Keep one")
+        if given := self.pixel or MILLIMETRES.get(self.length or ""):
+            if remarked not in ("", self.length):
+                notes.append(f"a comment gives lengths in {remarked}, but the option was followed")
+            return given
+        if remarked and not stated:
+            notes.append(f"lengths were read in {remarked}, as a comment says")
+            return MILLIMETRES[remarked]
+        unknown = f"{quoted(stated)} is unknown" if stated else "is unknown"
+        raise InputError(
+            f"the unit of length {unknown}. Give it with --unit m, cm or mm, or with --pixel MM"
+        )
+
+    def seconds(self, heading: Heading, stamps: Floats, remarked: str, notes: list[str]) -> float:
+        """The seconds in one unit of a column of times or frame numbers."""
+        if heading.role is Role.FRAME:
+            return self.frame_seconds()
+        unit = heading.unit if heading.unit in SECONDS else self.time or remarked or None
+        known = stamps[~np.isnan(stamps)]
+        if unit is None and len(known) > 2 and (known == np.round(known)).all():
+            # Nobody films a slide at one frame a second.
+            if self.fps is None:
+                raise InputError(
+                    "the times are whole numbers with no unit. Give --time-unit ms if they are "
+                    "milliseconds, or the frame rate with --fps if they count frames"
+                )
+            return self.frame_seconds()
+        if unit is None and heading.unit:
+            notes.append(f"{quoted(heading.unit)} is no known unit of time, so seconds were taken")
+        if self.fps is not None:
+            notes.append("the file gives times and no frame numbers, so --fps was not used")
+        if self.time not in (None, unit):
+            notes.append(f"the file gives times in {unit}, so --time-unit was not used")
+        return SECONDS[unit or "s"]
+
+    def frame_seconds(self) -> float:
+        if self.fps is None:
+            raise InputError(
+                'no column holds times. Name one "t", or give the frame rate with --fps'
+            )
+        return 1 / self.fps
+
+    def radians_a_second(self, heading: Heading) -> float:
+        if heading.unit and heading.unit not in RADIANS_A_SECOND:
+            raise InputError(f"the unit of spin {quoted(heading.unit)} is unknown. Use rad/s")
+        return RADIANS_A_SECOND[heading.unit or "rad/s"]

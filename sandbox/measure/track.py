@@ -1,4 +1,4 @@
-"""Filmed motion, and the friction that was fitted to it."""
+"""Tracks of an object through time, and the figures that were fitted to them."""
 
 import math
 from dataclasses import dataclass
