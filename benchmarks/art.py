@@ -17,8 +17,8 @@ from sandbox.art.materials import MATERIALS
 from sandbox.art.picture import picture
 from sandbox.art.tables import backdrop
 from sandbox.art.view import Size, View
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Face
+from sandbox.model.currency import CURRENCIES, load_currency
 from sandbox.model.limits import MAX_COINS
 from sandbox.model.position import Position
 from sandbox.model.scene import scatter

@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from sandbox.bots.budgets import PLAYOUTS
 from sandbox.bots.levels import Bot, bot_named
 from sandbox.bots.tree_search import tree_search
-from sandbox.files.currencies import load_currency
 from sandbox.model.coin import Face
+from sandbox.model.currency import load_currency
 from sandbox.model.move import Move
 from sandbox.model.scene import Scene
 from sandbox.model.state import GameState

@@ -16,8 +16,7 @@ from sandbox.bots.judging import move_value, position_value
 from sandbox.bots.review import Chances, Mistake, Review
 from sandbox.files.scenes import load_scene
 from sandbox.game.match import play_match
-from sandbox.model.move import same_class
-from sandbox.model.verdict import played_move
+from sandbox.model.move import played_move, same_class
 
 FINENESS = 4
 MOST_OVERTURNED = 0.05

@@ -23,9 +23,9 @@ from sandbox.files.scenes import load_scene, save_scene
 from sandbox.files.surfaces import load_surface, save_surface
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Stroke
+from sandbox.model.move import Verdict
 from sandbox.model.record import Record, Turn
 from sandbox.model.table import Surface
-from sandbox.model.verdict import Verdict
 
 ROOT = Path(__file__).resolve().parents[1]
 LONGEST_WAIT = 0.03  # s: several rounds of saves

@@ -26,9 +26,9 @@ from pathlib import Path
 from sandbox.bots.judging import class_values
 from sandbox.bots.levels import RandomBot
 from sandbox.bots.puzzles import best_defence, is_doomed, winning_move
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.currency import CURRENCIES, load_currency
 from sandbox.model.folders import SCENES
 from sandbox.model.move import Kind, Move
 from sandbox.model.position import Position

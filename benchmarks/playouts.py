@@ -15,7 +15,7 @@ import time
 
 import numba
 
-from sandbox.files.currencies import load_currency
+from sandbox.model.currency import load_currency
 from sandbox.model.options import Rules
 from sandbox.model.position import Position
 from sandbox.model.scene import scatter

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sandbox.files.currencies import CURRENCIES
 from sandbox.measure.photo.scan import scan_photo
+from sandbox.model.currency import CURRENCIES
 from sandbox.model.position import Position
 from support.photos import LIGHTS, TABLES, game_position, paired, photograph, position_errors
 

@@ -11,16 +11,14 @@ from typing import TYPE_CHECKING
 from sandbox.model.coin import Coin, Face
 from sandbox.model.errors import CoinClustersError, IllegalMoveError, InputError, PluginError
 from sandbox.model.gesture import Drag, Flick, Flip, HandBack, Push
-from sandbox.model.house import HouseRule
-from sandbox.model.move import Kind, Move
+from sandbox.model.move import Foul, Kind, Move, Verdict
 from sandbox.model.options import FlipStyle, Leave, OnFoul, Win
-from sandbox.model.outcome import Outcome, Reason
+from sandbox.model.plugins import HouseRule
 from sandbox.model.position import Position
 from sandbox.model.record import Record, Turn
 from sandbox.model.scene import Scene
-from sandbox.model.state import GameState
+from sandbox.model.state import GameState, Outcome, Reason
 from sandbox.model.table import Contact, Edge, Obstacle, ObstacleKind, Surface, Table
-from sandbox.model.verdict import Foul, Verdict
 
 if TYPE_CHECKING:
     from sandbox.art.picture import picture

@@ -1,7 +1,7 @@
 """Short ways to set out coins in a test."""
 
-from sandbox.files.currencies import load_currency
 from sandbox.model.coin import Face
+from sandbox.model.currency import load_currency
 from sandbox.model.options import Rules
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene

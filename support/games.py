@@ -5,8 +5,8 @@ import math
 import random
 from dataclasses import replace
 
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Coin, Face
+from sandbox.model.currency import CURRENCIES, load_currency
 from sandbox.model.errors import InputError
 from sandbox.model.move import Kind
 from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Leave, Rules, Win

@@ -12,8 +12,8 @@ from functools import cache
 import numpy as np
 from PIL import ExifTags, Image, ImageFilter
 
-from sandbox.files.currencies import load_currency
 from sandbox.model.coin import Face
+from sandbox.model.currency import load_currency
 
 COPPER, GOLD, SILVER, WHITE = (176, 122, 88), (196, 165, 102), (176, 166, 150), (212, 211, 208)
 # The ring's metal and the core's.

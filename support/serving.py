@@ -16,7 +16,7 @@ import httpx
 import msgspec
 from websockets.sync.client import connect
 
-from sandbox.files.record_reading import record_from_data
+from sandbox.files.records import record_from_data
 from sandbox.game.game import Game
 from sandbox.game.match import Match
 from sandbox.model.coin import Point

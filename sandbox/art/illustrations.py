@@ -10,9 +10,9 @@ from sandbox.art.palette import RED, WHITE
 from sandbox.art.picture import paint_coins
 from sandbox.art.poses import Pose
 from sandbox.art.view import View
-from sandbox.files.currencies import load_currency
 from sandbox.files.language import Language
 from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.currency import load_currency
 from sandbox.model.options import Rules
 
 _H, _T = Face.HEADS, Face.TAILS

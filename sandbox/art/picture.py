@@ -16,10 +16,10 @@ from sandbox.art.tables import backdrop
 from sandbox.art.view import Size, View
 from sandbox.model import limits
 from sandbox.model.challenge import Challenge
-from sandbox.model.checks import checked
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.position import Position
+from sandbox.model.schema import checked
 
 _PIN_SHARE = 0.36  # of the coin's diameter
 _PIN_PIXELS = (7, 256)

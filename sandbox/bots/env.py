@@ -5,9 +5,9 @@ from typing import Any
 
 from sandbox.files.scenes import load_scene
 from sandbox.model import limits
-from sandbox.model.checks import checked
 from sandbox.model.errors import InputError
 from sandbox.model.scene import Scene
+from sandbox.model.schema import checked
 
 MAX_COINS = 50  # the actions number about twice the cube of the coins
 MAX_PLACES = 360

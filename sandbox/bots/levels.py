@@ -10,13 +10,13 @@ from sandbox.bots.analysis import Analysis
 from sandbox.bots.budgets import budget_of, nodes_for, require_budget
 from sandbox.bots.master import best_move, choose_move, should_hand_back
 from sandbox.bots.tree_search import tree_search
-from sandbox.model.checks import checked
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
 from sandbox.model.gesture import HandBack
 from sandbox.model.move import Decision
 from sandbox.model.phrase import Phrase, joined
 from sandbox.model.plugins import bot_names, call, nonsense, offered_bots, wrong_answer
 from sandbox.model.record import LEVELS, MASTER
+from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.turns import require_allowed

@@ -12,11 +12,11 @@ from sandbox.bots.places import Places
 from sandbox.bots.root import FINE, Root, Solution
 from sandbox.bots.solver import Cancel, Solver
 from sandbox.bots.tree_search import tree_search
-from sandbox.model.checks import checked
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
 from sandbox.model.gesture import HandBack
 from sandbox.model.move import Move
 from sandbox.model.options import FlipRule, FlipStyle
+from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.rules.moves import count_moves
 from sandbox.rules.turns import after_legal_move

@@ -14,12 +14,11 @@ from sandbox.bots.solver import Cancel
 from sandbox.game.game import Game
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import HandBack
-from sandbox.model.move import Decision, Move, same_class
+from sandbox.model.move import Decision, Move, played_move, same_class
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import OVERLAP
-from sandbox.model.verdict import played_move
 
 Chances = tuple[float, ...]
 _PATIENCE = 3  # positions in a row left unsolved, after which earlier ones get few nodes

@@ -11,8 +11,7 @@ import click
 
 from sandbox.cli.options import FILE, Number, json_option, read_ruler, require_outputs, tell_written
 from sandbox.cli.output import percent_progress, print_json, print_table, say, warn
-from sandbox.files.pictures import picture_format, write_image
-from sandbox.files.typed import naming
+from sandbox.files.keeping import picture_format, write_image
 from sandbox.measure.media import is_photo
 from sandbox.measure.surfaces import (
     measured_surface,
@@ -20,7 +19,7 @@ from sandbox.measure.surfaces import (
     static_friction_from_tilt,
 )
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.phrase import counted
 
 if TYPE_CHECKING:

@@ -26,11 +26,10 @@ from sandbox.cli.outcome import (
 )
 from sandbox.cli.output import print_json, print_table, progress, say
 from sandbox.files.inputs import require_not_input
-from sandbox.files.pictures import picture_format
+from sandbox.files.keeping import picture_format
 from sandbox.files.records import save_record
-from sandbox.files.typed import naming
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import LEVELS
 

@@ -8,8 +8,8 @@ import click
 from sandbox.cli.options import json_option, load_command_scene, plugin_option, seed_option
 from sandbox.cli.outcome import coin_with_id, place_name, player_name
 from sandbox.cli.output import print_json, print_table, progress, say
-from sandbox.files.typed import naming
 from sandbox.model.coin import Point
+from sandbox.model.errors import naming
 from sandbox.model.move import Move
 from sandbox.model.options import Rules
 from sandbox.model.phrase import counted

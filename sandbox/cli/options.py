@@ -13,10 +13,9 @@ from sandbox.cli.output import say
 from sandbox.files.atomic import require_writable
 from sandbox.files.inputs import note_input, note_output
 from sandbox.files.scenes import load_scene
-from sandbox.files.typed import naming
 from sandbox.files.words import choose, fold
 from sandbox.model import limits
-from sandbox.model.errors import InputError, MisfitError
+from sandbox.model.errors import InputError, MisfitError, naming
 from sandbox.model.numbers import plain_signs, read_number, read_whole, split_unit
 from sandbox.model.plugins import bot_names, offered, offering
 from sandbox.model.record import HUMAN

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.cli.output import print_table, say
+from sandbox.files.keeping import write_image
 from sandbox.files.language import Language
-from sandbox.files.pictures import write_image
 from sandbox.model.coin import Coin, Point
 from sandbox.model.currency import value_label
 from sandbox.model.options import OnFoul, Rules
-from sandbox.model.outcome import Reason
 from sandbox.model.phrase import counted
 from sandbox.model.plugins import bot_names
 from sandbox.model.position import Position
 from sandbox.model.record import HUMAN, LEVELS, Record, Turn
+from sandbox.model.state import Reason
 
 _FORFEITS = {Reason.RESIGNATION: "resigned", Reason.TIME: "ran out of time"}
 _MOST_ROWS = 40  # coins in a table for a person

@@ -25,8 +25,7 @@ from sandbox.files.rules import require_loaded
 from sandbox.files.saves import GameFile, games_folder
 from sandbox.files.scenes import find_scene
 from sandbox.files.text import is_file
-from sandbox.files.typed import naming
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.options import Conditions
 from sandbox.model.phrase import counted
 from sandbox.model.record import HUMAN, LEVELS, Record

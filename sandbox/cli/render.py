@@ -13,9 +13,9 @@ from sandbox.cli.options import (
     tell_written,
 )
 from sandbox.cli.outcome import PICTURE_SIZE
-from sandbox.files.pictures import picture_format, write_image
+from sandbox.files.keeping import picture_format, write_image
 from sandbox.files.scenes import read_scene
-from sandbox.files.typed import naming
+from sandbox.model.errors import naming
 
 
 @click.command("render")

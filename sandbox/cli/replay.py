@@ -18,11 +18,10 @@ from sandbox.cli.outcome import (
     write_last_picture,
 )
 from sandbox.cli.output import print_json, print_table, progress, say
-from sandbox.files.keeping import write_export
+from sandbox.files.keeping import picture_format, write_export
 from sandbox.files.language import LANGUAGES, Language
-from sandbox.files.pictures import picture_format
 from sandbox.files.records import load_record
-from sandbox.files.typed import naming
+from sandbox.model.errors import naming
 from sandbox.model.move import Decision, Move
 from sandbox.model.record import Record
 

@@ -9,17 +9,16 @@ import click
 
 from sandbox.cli.options import FILE, json_option, require_outputs, tell_written
 from sandbox.cli.output import print_json, print_table, say, warn
-from sandbox.files.currencies import load_currency
-from sandbox.files.pictures import picture_format, write_image
+from sandbox.files.keeping import picture_format, write_image
+from sandbox.files.keys import from_data
 from sandbox.files.scenes import currency_code, save_scene
-from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose, quoted
 from sandbox.measure.discs import coins_named
 from sandbox.measure.film.measuring import is_film
 from sandbox.measure.media import is_photo, require_camera_extra
 from sandbox.model.coin import Face, Point
-from sandbox.model.currency import value_label
-from sandbox.model.errors import InputError
+from sandbox.model.currency import load_currency, value_label
+from sandbox.model.errors import InputError, naming
 from sandbox.model.numbers import plain_signs
 from sandbox.model.phrase import counted
 
@@ -124,7 +123,7 @@ def command(
 
 def _pixel(text: str) -> Point:
     if found := _PIXEL.fullmatch(plain_signs(text)):
-        return typed(found[1], float, "X"), typed(found[2], float, "Y")
+        return from_data(found[1], float, "X"), from_data(found[2], float, "Y")
     raise InputError(f"{quoted(text)} is no pixel. Give X,Y from the top left, as in 640,410")
 
 

@@ -20,12 +20,12 @@ from sandbox.cli.options import (
 from sandbox.cli.outcome import coin_with_id, outcome_data, tell_outcome
 from sandbox.cli.output import print_json, progress, warn
 from sandbox.files.gestures import aimed_at, load_gestures
-from sandbox.files.pictures import picture_format, write_image
+from sandbox.files.keeping import picture_format, write_image
+from sandbox.files.keys import Rate, from_data
 from sandbox.files.records import save_record
 from sandbox.files.surfaces import load_surface
-from sandbox.files.typed import Rate, naming, typed
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.gesture import Gesture
 from sandbox.model.phrase import counted
 from sandbox.model.scene import Scene
@@ -120,7 +120,7 @@ def _resurfaced(scene: Scene, name: str | None, friction: str | None) -> Scene:
             coins = {key: getattr(own, key) for key in ("contact", "restitution", "coin_friction")}
             surface = replace(surface, **coins)
     if friction is not None:
-        number = typed(friction, float, "--friction")
+        number = from_data(friction, float, "--friction")
         limits.require_within("--friction", number, 0, limits.MAX_FRICTION)
         surface = surface.with_friction(number)
     return replace(scene, table=replace(scene.table, surface=surface))
@@ -131,7 +131,7 @@ def _frame_rate(text: str, trace: Path | None) -> float:
         raise InputError("--rate sets the rows of a trace. Add --trace FILE.csv")
     from sandbox.model.trace import require_rate
 
-    rate = typed(text, Rate, "--rate")
+    rate = from_data(text, Rate, "--rate")
     require_rate(rate, "--rate")
     return rate
 

@@ -10,11 +10,11 @@ import tomli
 import tomli_w
 
 from sandbox.files.atomic import unwritable, write_bytes
+from sandbox.files.keys import from_data
 from sandbox.files.text import read_text
-from sandbox.files.typed import naming, typed
 from sandbox.files.words import plain_key, quoted
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.phrase import Message, Phrase
 
 SUFFIXES = (".toml", ".json")
@@ -77,7 +77,7 @@ def require_format(data: dict[str, Any], newest: int = 1) -> None:
     for key, value in data.items():
         if plain_key(key) != "format" or value is None:
             continue
-        version = typed(value, int, "format")
+        version = from_data(value, int, "format")
         if version > newest:
             raise InputError(Phrase("syntax_error.newer_format", version=version, newest=newest))
         if version < 1:

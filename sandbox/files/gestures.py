@@ -9,11 +9,11 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from sandbox.files.documents import read_document
+from sandbox.files.keys import Degrees, Speed, from_data, plain_keys
 from sandbox.files.scenes import angle_from
-from sandbox.files.typed import Degrees, Speed, naming, plain_keys, typed
 from sandbox.files.words import choose
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.gesture import Drag, Flick, Flip, Gesture, HandBack, Push, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
@@ -49,7 +49,7 @@ class _FlickKeys:
 def load_gestures(path: str | Path) -> tuple[Gesture, ...]:
     data = read_document(path, FORMAT)
     with naming(path):
-        return gestures_from_data(typed(data, _FileKeys).gestures)
+        return gestures_from_data(from_data(data, _FileKeys).gestures)
 
 
 def gestures_from_data(entries: Iterable[dict[str, Any]]) -> tuple[Gesture, ...]:
@@ -90,7 +90,7 @@ def aimed_at(position: Position, gestures: Iterable[Gesture]) -> tuple[Gesture, 
 def _gesture(data: dict[str, Any]) -> Gesture:
     if "type" not in data:
         raise InputError(Phrase("record_error.no_type"))
-    word = typed(data.pop("type"), str, "type")
+    word = from_data(data.pop("type"), str, "type")
     with naming("type"):
         kind = _TYPES[choose(word, _TYPES)]
     path = data.get("path")
@@ -99,11 +99,11 @@ def _gesture(data: dict[str, Any]) -> Gesture:
             Phrase("record_error.long_path", count=len(path), limit=limits.MAX_PATH_POINTS)
         )
     if kind is Flick:
-        keys = typed(data, _FlickKeys)
+        keys = from_data(data, _FlickKeys)
         return Flick(keys.coin, keys.speed, angle_from(keys.angle, keys.radians), keys.offset)
     if kind is Stroke:
-        return _checked(typed({"coin": None, **data}, Stroke))
-    return typed(data, kind)
+        return _checked(from_data({"coin": None, **data}, Stroke))
+    return from_data(data, kind)
 
 
 def _checked(stroke: Stroke) -> Stroke:

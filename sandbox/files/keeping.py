@@ -1,6 +1,7 @@
-"""Writing a file without losing the record, scene or surface that was there."""
+"""Writing a record, a scene or a picture without losing the work that was in the file."""
 
 import filecmp
+import io
 import itertools
 import logging
 import os
@@ -9,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sandbox.files.atomic import is_replaced, require_writable, storing, write_bytes
 from sandbox.files.documents import SUFFIXES, read_document, require_readable
@@ -76,3 +78,24 @@ def _is_document(path: Path) -> bool:
             return bool(read_document(path, sys.maxsize))
     except InputError:
         return False
+
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_PICTURE_FORMATS = {"": "PNG", ".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
+
+
+def write_image(path: str | Path, image: "Image") -> None:
+    """PNG, JPEG or WebP, as the name ends."""
+    kind = picture_format(path)
+    buffer = io.BytesIO()
+    (image.convert("RGB") if kind == "JPEG" else image).save(buffer, kind)
+    write_export(path, buffer.getvalue())
+
+
+def picture_format(path: str | Path) -> str:
+    kind = _PICTURE_FORMATS.get(Path(path).suffix.lower())
+    if kind is None:
+        raise InputError(Phrase("write_error.picture_name", path=path))
+    return kind

@@ -12,10 +12,10 @@ from typing import Annotated, Any, Literal, cast
 
 from msgspec import Meta
 
-from sandbox.files.typed import Length, naming
+from sandbox.files.keys import Length
 from sandbox.files.words import choose, match, printable
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.options import (
     ALLOWANCES,
     REFEREES,

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from sandbox.files.challenges import ChallengeKeys, data_from_challenge
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.documents import SUFFIXES, document_bytes, read_document, require_format
 from sandbox.files.keeping import write_work
+from sandbox.files.keys import Degrees, Length, Mass, Speed, Spin, from_data, plain_keys
 from sandbox.files.rules import (
     RulesKeys,
     data_from_rules,
@@ -21,18 +20,19 @@ from sandbox.files.rules import (
 )
 from sandbox.files.surfaces import FIGURES, Figures, SurfaceKeys, data_from_surface, load_surface
 from sandbox.files.text import is_file
-from sandbox.files.typed import Degrees, Length, Mass, Speed, Spin, naming, plain_keys, typed
 from sandbox.files.words import choose, match, quoted, suggestion
 from sandbox.model import limits
-from sandbox.model.checks import checked
+from sandbox.model.challenge import USUAL_PAR, USUAL_WITHIN, Challenge, Objective, Zone
 from sandbox.model.coin import Coin, Face
-from sandbox.model.currency import Denomination
-from sandbox.model.errors import InputError
+from sandbox.model.currency import CURRENCIES, Denomination, load_currency
+from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import SCENES, user_folder
+from sandbox.model.gesture import Flick
 from sandbox.model.phrase import Message, Phrase
 from sandbox.model.plugins import offering, tell_rules_left_off
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Goal, Scene
+from sandbox.model.schema import checked
 from sandbox.model.table import (
     Edge,
     Obstacle,
@@ -42,6 +42,63 @@ from sandbox.model.table import (
     preset_surfaces,
     require_obstacle_count,
 )
+
+_USUAL = {each.name: each.default for each in fields(Challenge)}
+_ANGLE_DECIMALS = 9
+
+
+@dataclass(frozen=True)
+class ZoneKeys:
+    x: Length
+    y: Length
+    diameter: Length
+
+
+@dataclass(frozen=True)
+class SolutionKeys:
+    speed: Speed
+    angle: Degrees
+    offset: float = 0.0
+
+
+@dataclass(frozen=True)
+class ChallengeKeys:
+    goal: Objective
+    coin: str
+    par: int = USUAL_PAR
+    zone: ZoneKeys | None = None
+    target: str | None = None
+    within: Length = USUAL_WITHIN
+    between: list[str] = field(default_factory=list)
+    banks: int = 0
+    spin: bool = False
+    clean: bool = False
+    surfaces: list[str] = field(default_factory=list)
+    solution: list[SolutionKeys] = field(default_factory=list)
+
+    def challenge(self) -> Challenge:
+        with naming("zone"):
+            zone = Zone(**asdict(self.zone)) if self.zone else None
+        with naming("surfaces"):
+            surfaces = [choose(name, preset_surfaces()) for name in self.surfaces]
+        solution = []
+        for number, each in enumerate(self.solution, 1):
+            with naming(Phrase("error_place.flick", number=number)):
+                solution.append(Flick(self.coin, each.speed, math.radians(each.angle), each.offset))
+        made: dict[str, Any] = {"zone": zone, "surfaces": surfaces, "solution": solution}
+        return Challenge(**asdict(self) | made)
+
+
+def data_from_challenge(challenge: Challenge) -> dict[str, Any]:
+    """Only the keys that say something, and the par."""
+    pairs = asdict(challenge).items()
+    data = {key: each for key, each in pairs if each != _USUAL[key] or key == "par"}
+    data = {key: list(each) if isinstance(each, tuple) else each for key, each in data.items()}
+    for flick in data.get("solution", ()):
+        del flick["coin"]
+        flick["angle"] = round(math.degrees(flick["angle"]), _ANGLE_DECIMALS)
+    return data | {"goal": challenge.goal.value}
+
 
 FORMAT = 2
 CoinId = Annotated[str, Meta(min_length=1, max_length=limits.MAX_ID_LENGTH)]
@@ -287,7 +344,7 @@ def scene_from_data(
     with naming(source):
         require_format(data, FORMAT)
         _refuse_early(data)
-        return _scene(typed(data, SceneKeys), folder, players)
+        return _scene(from_data(data, SceneKeys), folder, players)
 
 
 def _plain_tables(data: dict[str, Any]) -> dict[str, Any]:

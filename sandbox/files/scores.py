@@ -10,12 +10,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from sandbox.files.documents import read_document, write_document
+from sandbox.files.keys import from_data
 from sandbox.files.locking import locked
 from sandbox.files.scenes import data_from_scene, load_scene, shipped_scenes
 from sandbox.files.text import is_file
-from sandbox.files.typed import naming, typed
 from sandbox.model.challenge import Score
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.scene import Scene
@@ -63,7 +63,7 @@ def load_scores() -> dict[str, Score]:
     try:
         data = read_document(path, FORMAT)
         with naming(path):
-            best = typed(data, _ScoresKeys).best
+            best = from_data(data, _ScoresKeys).best
     except InputError as error:
         raise InputError(Phrase("read_error.scores", cause=error.message)) from None
     return {each.challenge: Score(each.flicks, each.distance) for each in best}

@@ -7,16 +7,16 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from sandbox.files.currencies import CURRENCIES
 from sandbox.files.documents import read_document, write_document
+from sandbox.files.keys import from_data
 from sandbox.files.language import LANGUAGES
 from sandbox.files.locking import locked
 from sandbox.files.scenes import scene_data, scene_from_data
 from sandbox.files.text import is_file
-from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.currency import CURRENCIES
+from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.options import REFEREES, Conditions, FlipRule, FlipStyle, Rules
 from sandbox.model.phrase import Phrase
@@ -192,7 +192,7 @@ def load_settings(path: Path) -> Settings:
     try:
         data = read_document(path, FORMAT)
         with naming(path):
-            return typed(data, Settings)
+            return from_data(data, Settings)
     except InputError as error:
         raise InputError(Phrase("read_error.settings", cause=error.message)) from None
 

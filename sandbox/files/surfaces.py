@@ -13,11 +13,11 @@ from typing import Any, Literal
 from sandbox.files.documents import SUFFIXES, document_bytes, read_document
 from sandbox.files.inputs import note_input, unguarded
 from sandbox.files.keeping import write_work
+from sandbox.files.keys import from_data
 from sandbox.files.text import is_file
-from sandbox.files.typed import naming, typed
 from sandbox.files.words import choose, fold, match, quoted, suggestion
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.table import Contact, Surface, preset_surfaces
@@ -111,7 +111,7 @@ def save_surface(
     target = _own_path(surface.name) if path is None else Path(path)
     data = {"format": FORMAT, **data_from_surface(surface)}
     with naming(Phrase("scene_error.surface_not_saved", name=quoted(surface.name))):
-        typed(data, SurfaceKeys).surface(surface.name)
+        from_data(data, SurfaceKeys).surface(surface.name)
     if (kept := write_work(target, document_bytes(target, data))) and on_kept:
         on_kept(kept)
     return target
@@ -124,7 +124,7 @@ def data_from_surface(surface: Surface) -> dict[str, Any]:
 def _read(path: Path) -> Surface:
     data = read_document(path, FORMAT)
     with naming(path):
-        return typed(data, SurfaceKeys).surface(path.stem)
+        return from_data(data, SurfaceKeys).surface(path.stem)
 
 
 def _own_folder() -> Path:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sandbox.model.challenge import Challenge, Objective, Score, distance_to_edge
-from sandbox.model.checks import Word
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
+from sandbox.model.schema import Word
 from sandbox.model.table import preset_surfaces
 from sandbox.model.trace import Trace
 from sandbox.physics.perform import perform

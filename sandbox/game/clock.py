@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from sandbox.game.game import Game
 from sandbox.model.errors import PluginError
 from sandbox.model.options import Conditions
-from sandbox.model.outcome import Reason
+from sandbox.model.state import Reason
 
 TimeSource = Callable[[], float]
 """Gives seconds that never run backwards, as `time.monotonic` does."""

@@ -11,21 +11,19 @@ import numpy as np
 
 from sandbox.files.surfaces import load_surface
 from sandbox.game.hand import STEADY, Hand
-from sandbox.model.checks import checked
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
 from sandbox.model.gesture import Drag, Flip, Gesture, HandBack, Slide
-from sandbox.model.move import Decision, Kind, Move
+from sandbox.model.move import Decision, Kind, Move, Verdict, played_move
 from sandbox.model.options import FlipStyle
-from sandbox.model.outcome import Outcome, Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.record import HUMAN, Forfeit, Record, Turn
 from sandbox.model.scene import Scene
-from sandbox.model.state import GameState
+from sandbox.model.schema import checked
+from sandbox.model.state import GameState, Outcome, Reason
 from sandbox.model.table import Surface
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Trace
-from sandbox.model.verdict import Verdict, played_move
 from sandbox.physics.perform import perform, settle
 from sandbox.rules.fouls import after_foul, after_going_out, penalty_for
 from sandbox.rules.moves import legal_moves

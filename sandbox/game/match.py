@@ -15,15 +15,15 @@ from sandbox.game.clock import Clock, TimeSource
 from sandbox.game.game import Game
 from sandbox.game.hand import STEADY, Hand
 from sandbox.game.seat import Seat, marked_in, seats_of
-from sandbox.model.checks import checked
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError, PluginError
 from sandbox.model.gesture import Flip, Gesture, Slide
 from sandbox.model.move import Decision, Move
 from sandbox.model.options import Conditions
-from sandbox.model.outcome import Outcome, Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record, Turn
 from sandbox.model.scene import Scene
+from sandbox.model.schema import checked
+from sandbox.model.state import Outcome, Reason
 from sandbox.model.table import Surface
 from sandbox.model.tolerances import TOUCH
 from sandbox.model.trace import Trace

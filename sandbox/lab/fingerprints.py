@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.files.imports import imported_by, own_modules
 from sandbox.files.inputs import note_input
-from sandbox.files.plugins import source_of
+from sandbox.files.plugins import imported_by, own_modules, source_of
 from sandbox.model.hooks import code_blocks
 
 _PLAIN = (type(None), bool, int, float, complex, str)

@@ -11,8 +11,8 @@ from sandbox.files.atomic import require_writable, storing, write_bytes
 from sandbox.files.documents import read_document, write_readable
 from sandbox.files.inputs import unguarded
 from sandbox.files.keeping import write_keeping
+from sandbox.files.keys import from_data
 from sandbox.files.locking import claim_folder
-from sandbox.files.typed import typed
 from sandbox.files.words import quoted
 from sandbox.lab.experiment import Experiment
 from sandbox.lab.journal import Journal, read_journal
@@ -121,7 +121,7 @@ def _has_results(path: Path) -> bool:
 
 def _stored(path: Path) -> Manifest:
     with _reading(path), unguarded():
-        return typed(read_document(path / MANIFEST, FORMAT), Manifest, str(path / MANIFEST))
+        return from_data(read_document(path / MANIFEST, FORMAT), Manifest, str(path / MANIFEST))
 
 
 @contextlib.contextmanager

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from sandbox.files.typed import naming
 from sandbox.files.words import quoted
 from sandbox.lab.experiment import (
     MAX_RUNGS,
@@ -27,7 +26,7 @@ from sandbox.lab.players import (
     weakened,
 )
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.plugins import offered_bots
 from sandbox.model.scene import Scene
 

@@ -3,7 +3,7 @@
 import re
 
 from sandbox.bots.budgets import MASTER_NODES, PLAYOUTS
-from sandbox.files.typed import to_int
+from sandbox.files.keys import to_int
 from sandbox.files.words import choose, match
 from sandbox.model import limits
 from sandbox.model.errors import InputError, MisfitError

@@ -12,18 +12,18 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from sandbox.files.currencies import load_currency
 from sandbox.files.documents import SUFFIXES, json_of, parse_document, read_document
+from sandbox.files.keys import from_data
 from sandbox.files.rules import SHORT_FORMS, require_loaded
 from sandbox.files.scenes import ScatterKeys, find_scene, scene_data, scene_from_data
 from sandbox.files.surfaces import FIGURES
 from sandbox.files.text import is_file, read_text
-from sandbox.files.typed import naming, typed
 from sandbox.files.words import match, plain_key, printable, quoted, suggestion
 from sandbox.lab.experiment import MAX_VARIANTS, Experiment, Group, Variant
 from sandbox.lab.play_keys import PlayKeys
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.currency import load_currency
+from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import SCENES
 from sandbox.model.options import ALLOWANCES
 
@@ -145,7 +145,7 @@ def _over_scene(scene: _Keys, settings: _Keys) -> _Keys:
 
 def _purse_in(currency: str, scatter: _Keys) -> _Keys:
     """A scene's purse, or as many coins of a currency that does not mint its values."""
-    keys, minted = typed(scatter, ScatterKeys), load_currency(currency).values
+    keys, minted = from_data(scatter, ScatterKeys), load_currency(currency).values
     values = keys.values or [coin.value for coin in keys.coins or () if coin.diameter is None]
     if set(values) <= set(minted):
         return scatter
@@ -175,7 +175,7 @@ def _listed_axis(variants: list[VariantKeys]) -> list[_AxisValue]:
 
 def _swept_axes(sweep: _Keys) -> list[list[_AxisValue]]:
     with naming("sweep"):
-        typed(sweep, SettingKeys)
+        from_data(sweep, SettingKeys)
         swept = dict(_leaves(sweep, ()))
         if len(swept) > _MOST_KEYS:
             raise InputError(f"{len(swept):,} keys are too many. The limit is {_MOST_KEYS}")
@@ -241,7 +241,7 @@ def load_experiment(given: str | Path | Mapping[str, Any]) -> Experiment:
         data = read_document(path, FORMAT)
         text = read_text(path) if path.is_file() else ""  # a pipe cannot be read twice
     with naming("experiment" if isinstance(given, Mapping) else source):
-        return _experiment(typed(_with_nested_keys(data), ExperimentKeys), path, source, text)
+        return _experiment(from_data(_with_nested_keys(data), ExperimentKeys), path, source, text)
 
 
 def _find(name_or_path: str | Path) -> Path:
@@ -278,7 +278,7 @@ class _Base:
         place = f"variant {quoted(name)}"
         play = {k: each for k, each in settings.items() if k in PlayKeys.__dataclass_fields__}
         changes = {key: each for key, each in settings.items() if key not in play}
-        keys = typed(play, PlayKeys, place)
+        keys = from_data(play, PlayKeys, place)
         with naming(place):
             named = len(keys.bots())
             data = _over_scene(self.data, changes)

@@ -28,10 +28,10 @@ from sandbox.lab.reading import load_experiment
 from sandbox.lab.rows import Results, Row, games_csv
 from sandbox.lab.summary import Summary
 from sandbox.model import limits
-from sandbox.model.checks import checked
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import counted
 from sandbox.model.plugins import by_name, offering, tell_rules_left_off
+from sandbox.model.schema import checked
 
 OnProgress = Callable[[int, int], None]
 """Told how many games are finished, and of how many."""

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.words import printable
 from sandbox.measure.media import refusal
 from sandbox.model import limits
-from sandbox.model.currency import value_label
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.model.errors import InputError, MisfitError
 from sandbox.model.folders import ASSETS, read_asset
 from sandbox.model.numbers import MILLIMETRES, read_number, split_unit

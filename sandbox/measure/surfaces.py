@@ -8,9 +8,8 @@ from pathlib import Path
 from sandbox.files.inputs import updating
 from sandbox.files.surfaces import load_surface, save_surface
 from sandbox.files.text import is_file
-from sandbox.files.typed import naming
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, naming
 from sandbox.model.phrase import Phrase
 from sandbox.model.table import Surface
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked, Word
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
+from sandbox.model.schema import Checked, Word
 from sandbox.model.table import Table, preset_surfaces
 
 USUAL_PAR, USUAL_WITHIN = 2, 20.0

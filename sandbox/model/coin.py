@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked, Word
+from sandbox.model.schema import Checked, Word
 
 Point = tuple[float, float]
 

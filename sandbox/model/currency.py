@@ -1,9 +1,11 @@
-"""A currency and the coins that it mints."""
+"""The shipped currencies, and the coins that they mint."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.errors import InputError
+from sandbox.model.folders import ASSETS, read_asset
 from sandbox.model.phrase import Phrase
 
 _SUBUNITS = 100
@@ -68,3 +70,14 @@ class Currency:
         raise InputError(
             Phrase("table_error.no_value", currency=self.code, value=value, known=known)
         )
+
+
+CURRENCIES = ("yen", "euro", "usd", "gbp")
+
+
+@cache
+def load_currency(code: str) -> Currency:
+    if code not in CURRENCIES:
+        raise InputError(Phrase("value_error.no_currency", code=code, known=", ".join(CURRENCIES)))
+    data = read_asset(ASSETS / "currencies" / f"{code}.toml")
+    return Currency(code, tuple(Denomination(**coin) for coin in data["coins"]))

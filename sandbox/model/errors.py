@@ -1,6 +1,9 @@
 """The errors that a user can cause. Each message is complete without a traceback."""
 
-from sandbox.model.phrase import Message, Phrase
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sandbox.model.phrase import Message, Phrase, placed
 
 GAME_OVER = Phrase("play_error.game_over")
 
@@ -52,3 +55,13 @@ class WorkerError(CoinClustersError):
 
 class MisfitError(_PhrasedError):
     """A value is not what its place needs. Whoever knows the place makes it an InputError."""
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put `place` at the start of the message of any error that is meant for the user."""
+    try:
+        yield
+    except CoinClustersError as error:
+        error.reword(placed(place, error.message))
+        raise

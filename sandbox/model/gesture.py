@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import Phrase
+from sandbox.model.schema import Checked
 
 
 def _check_path(path: tuple[Point, ...], speed: float) -> None:

@@ -46,7 +46,7 @@ def code_blocks(code: CodeType) -> Iterator[CodeType]:
 
 def _defines(plugin: object, hook: str) -> bool:
     method = getattr(plugin, hook, None)
-    return callable(method) and getattr(method, "__module__", "") != "sandbox.model.house"
+    return callable(method) and getattr(method, "__module__", "") != "sandbox.model.plugins"
 
 
 @cache  # rules are checked whenever they are copied, as they are throughout a search

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked, Word
 from sandbox.model.errors import InputError
 from sandbox.model.hooks import require_rule_hooks
 from sandbox.model.move import Move
 from sandbox.model.phrase import Phrase, joined
+from sandbox.model.schema import Checked, Word
 
 ALLOWANCES = ("reach", "nudge", "roll_gap")
 """The fields of a `Referee` that are lengths."""

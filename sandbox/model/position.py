@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked, checked
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import Phrase, placed
+from sandbox.model.schema import Checked, checked
 from sandbox.model.table import Surface, Table
 from sandbox.model.tolerances import OVERLAP, TOUCH, TYPED
 

@@ -3,17 +3,16 @@
 from dataclasses import dataclass, field, replace
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Gesture, HandBack
+from sandbox.model.move import Verdict
 from sandbox.model.options import Conditions, OnFoul, Rules
-from sandbox.model.outcome import Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
-from sandbox.model.state import Standing
+from sandbox.model.schema import Checked
+from sandbox.model.state import Reason, Standing
 from sandbox.model.table import Surface
-from sandbox.model.verdict import Verdict
 
 HUMAN = "human"
 MASTER = "master"

@@ -8,12 +8,12 @@ from typing import Literal
 
 from sandbox.model import limits
 from sandbox.model.challenge import Challenge
-from sandbox.model.checks import Checked, checked
 from sandbox.model.coin import Coin, Face
 from sandbox.model.errors import InputError
 from sandbox.model.options import NamedRule, Rules, Win
 from sandbox.model.phrase import Phrase, placed
 from sandbox.model.position import CoinGrid, Position
+from sandbox.model.schema import Checked, checked
 from sandbox.model.table import Table
 
 _COVER = 0.2  # the share of the patch that the coins cover, where the table has the room

@@ -1,14 +1,34 @@
-"""All that decides which moves are legal now."""
+"""The state of a game, which is all that decides the legal moves, and how a game ended."""
 
 from dataclasses import dataclass, replace
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked, checked
 from sandbox.model.errors import InputError
 from sandbox.model.options import FlipStyle, Leave, Rules
-from sandbox.model.outcome import Reason
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
+from sandbox.model.schema import Checked, Word, checked
+
+
+class Reason(Word):
+    NO_MOVE = "no-move"
+    """The player to move has no legal move."""
+    FOULS = "fouls"
+    """All players but one are out, the last of them by a foul."""
+    RESIGNATION = "resignation"
+    """All players but one are out, the last of them by resigning."""
+    TIME = "time"
+    """All players but one are out, the last of them by running out of time."""
+    HOUSE_RULE = "house-rule"
+    """A house rule written in Python has ended the game."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Checked):
+    """`winner` is a seat, or None where the game ended before anyone still in it had moved."""
+
+    winner: int | None
+    reason: Reason = Reason.HOUSE_RULE
 
 
 @dataclass(frozen=True, slots=True)

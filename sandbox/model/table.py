@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from sandbox.model import limits
-from sandbox.model.checks import Checked, Word
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.folders import ASSETS, read_asset
 from sandbox.model.phrase import Phrase
+from sandbox.model.schema import Checked, Word
 from sandbox.model.tolerances import GRAVITY
 
 

@@ -10,13 +10,13 @@ from functools import partial
 import numpy as np
 
 from sandbox.model import limits
-from sandbox.model.checks import checked
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Flick
 from sandbox.model.phrase import Phrase, counted
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
+from sandbox.model.schema import checked
 from sandbox.model.table import Obstacle
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import MOST_IMPACTS, Columns, Film, Floats, Impact, Take, require_rate

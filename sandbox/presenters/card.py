@@ -6,7 +6,7 @@ from dataclasses import replace
 from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.game.match import Phase
-from sandbox.model.outcome import Reason
+from sandbox.model.state import Reason
 from sandbox.presenters.game import GamePlay, TablePhase
 from sandbox.presenters.refusals import Refusal, why_none_moves, why_stuck
 from sandbox.presenters.remarks import Remark, advice, turn_remark

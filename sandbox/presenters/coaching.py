@@ -15,16 +15,15 @@ from sandbox.bots.solver import SETTLED, Cancel
 from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.game.goals import LEARNER, moves_left, serves
-from sandbox.model.checks import Word
 from sandbox.model.coin import Point
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
 from sandbox.model.gesture import HandBack
-from sandbox.model.move import Decision, Kind, Move, same_class
+from sandbox.model.move import Decision, Kind, Move, Verdict, played_move, same_class
 from sandbox.model.position import Position
 from sandbox.model.record import Record
 from sandbox.model.scene import Goal
+from sandbox.model.schema import Word
 from sandbox.model.state import GameState
-from sandbox.model.verdict import Verdict, played_move
 from sandbox.presenters.remarks import Remark, move_numbers, turn_remark, verdict_remark
 from sandbox.rules.outcome import outcome
 from sandbox.rules.paths import find_path

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from sandbox.game.match import Match, Phase
 from sandbox.model.coin import Coin, Point
 from sandbox.model.gesture import Flip, Slide, Stroke
-from sandbox.model.move import Kind, Move
+from sandbox.model.move import Foul, Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.tolerances import FINGER_RADIUS
 from sandbox.model.trace import Trace
-from sandbox.model.verdict import Foul
 from sandbox.physics.finger import SHOVE_DEPTH, SHOVE_STRETCH
 from sandbox.presenters.landings import Landings, pad_towards
 from sandbox.presenters.pointer import Pointer, Press, Run

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from sandbox.files.language import Language
 from sandbox.game.game import Game
-from sandbox.model.checks import Word
 from sandbox.model.coin import Coin, Point
 from sandbox.model.currency import value_label
 from sandbox.model.move import Move
+from sandbox.model.schema import Word
 from sandbox.rules.contacts import within
 from sandbox.rules.house import allowed_moves
 from sandbox.rules.moves import may_leave_for, slides_of

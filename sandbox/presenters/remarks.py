@@ -9,12 +9,11 @@ from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.model.coin import Coin
 from sandbox.model.currency import value_label
-from sandbox.model.move import Kind, Move
+from sandbox.model.move import Foul, Kind, Move, Verdict
 from sandbox.model.options import FOUL_LIMIT, FlipStyle, OnFoul, Rules
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
-from sandbox.model.verdict import Foul, Verdict
 from sandbox.rules.contacts import clusters_of, within
 from sandbox.rules.house import without_house_rules
 from sandbox.rules.moves import legal_moves

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from sandbox.model.options import FOUL_LIMIT, OnFoul
-from sandbox.model.outcome import Reason
-from sandbox.model.state import GameState
+from sandbox.model.state import GameState, Reason
 from sandbox.rules.outcome import outcome
 
 

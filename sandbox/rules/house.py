@@ -14,13 +14,11 @@ import numpy as np
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError, PluginError
-from sandbox.model.house import HouseRule
 from sandbox.model.move import Arc, Move
 from sandbox.model.options import NamedRule
-from sandbox.model.outcome import Outcome
 from sandbox.model.phrase import Phrase, joined
-from sandbox.model.plugins import call, nonsense, wrong_answer
-from sandbox.model.state import GameState
+from sandbox.model.plugins import HouseRule, call, nonsense, wrong_answer
+from sandbox.model.state import GameState, Outcome
 from sandbox.model.tolerances import OVERLAP
 
 _SAMPLE_STEP = math.radians(5)  # between the places on an arc that a rule is asked about

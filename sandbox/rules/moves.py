@@ -6,11 +6,11 @@ from dataclasses import fields, replace
 from typing import Any
 
 from sandbox.jit.structs import Array
-from sandbox.model.checks import checked
 from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc, Kind, Move
 from sandbox.model.options import FlipRule, FlipStyle
 from sandbox.model.position import Position
+from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import PASSAGE
 from sandbox.rules.board import EVERY_MOVE, FLIP, JOIN, LEAVE, NOBODY, ROLL, Board, Query, new_rows

@@ -2,8 +2,7 @@
 
 from sandbox.jit.kernels import kernel
 from sandbox.model.options import Win
-from sandbox.model.outcome import Outcome, Reason
-from sandbox.model.state import GameState
+from sandbox.model.state import GameState, Outcome, Reason
 from sandbox.rules.board import MISERE, NOBODY, Board
 from sandbox.rules.house import house_outcome
 from sandbox.rules.moves import has_move

@@ -11,12 +11,12 @@ from itertools import groupby
 
 import numpy as np
 
-from sandbox.model.checks import checked
 from sandbox.model.coin import Point
 from sandbox.model.errors import IllegalMoveError
 from sandbox.model.move import Kind, Move
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
+from sandbox.model.schema import checked
 from sandbox.model.tolerances import OVERLAP, PASSAGE
 from sandbox.model.trace import Floats
 from sandbox.rules.contacts import discs_of, within

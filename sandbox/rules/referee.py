@@ -10,13 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from sandbox.model.coin import Coin, Point
-from sandbox.model.move import Arc, Kind, Move
+from sandbox.model.move import Arc, Foul, Kind, Move, Verdict
 from sandbox.model.options import FlipRule, FlipStyle, Leave, Referee
 from sandbox.model.position import Position
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import DOUBT, OVERLAP, TOUCH, TYPED
 from sandbox.model.trace import Floats, Trace
-from sandbox.model.verdict import Foul, Verdict
 from sandbox.rules.contacts import discs_of, neighbours, within
 from sandbox.rules.fences import Gap, tight_gaps
 from sandbox.rules.geometry import SURELY_APART, SURELY_TOUCHING

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-from sandbox.model.checks import checked
 from sandbox.model.coin import Point
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
 from sandbox.model.gesture import HandBack
@@ -11,6 +10,7 @@ from sandbox.model.move import Decision, Kind, Move, same_class
 from sandbox.model.options import FlipStyle, Leave
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
+from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import OVERLAP, TYPED
 from sandbox.rules.contacts import cluster_of

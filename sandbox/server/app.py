@@ -19,9 +19,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
+from sandbox.files.keys import Factor, from_data
 from sandbox.files.language import Language
 from sandbox.files.records import record_bytes
-from sandbox.files.typed import Factor, typed
 from sandbox.measure.discs import disc_typed
 from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
@@ -205,7 +205,7 @@ class _Api:
     async def measure_film(self, request: Request) -> Response:
         query, say = request.query_params, language_of(request)
         disc = disc_typed(query.get("coin", "")[: limits.MAX_ID_LENGTH])
-        slowed = typed(query.get("slowed") or 0, Factor, "slowed") or None
+        slowed = from_data(query.get("slowed") or 0, Factor, "slowed") or None
         found = await self._uploads.measure(say, request.stream(), _size(request), disc, slowed)
         return json_response(found)
 

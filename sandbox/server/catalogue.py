@@ -13,12 +13,12 @@ from sandbox.art.illustrations import ILLUSTRATED, illustration_image, illustrat
 from sandbox.art.marks import pin_image
 from sandbox.art.picture import picture
 from sandbox.art.tables import swatch
-from sandbox.files.currencies import CURRENCIES
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import CLOCKS, GAME_REFEREES, IDLE_LIMITS, INCREMENTS, PURSES, Setup
 from sandbox.measure.media import has_camera_extra
 from sandbox.model import limits
+from sandbox.model.currency import CURRENCIES
 from sandbox.model.options import FlipStyle, Leave, OnFoul, Rules, Win
 from sandbox.model.phrase import phrases
 from sandbox.model.record import LEVELS

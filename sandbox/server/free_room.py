@@ -6,11 +6,11 @@ from dataclasses import replace
 from sandbox.art import sound
 from sandbox.art.palette import CREAM
 from sandbox.art.poses import Pose
-from sandbox.files.currencies import CURRENCIES
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
 from sandbox.files.words import choose
 from sandbox.model.coin import Coin
+from sandbox.model.currency import CURRENCIES
 from sandbox.model.position import Position
 from sandbox.model.table import Surface, preset_surfaces
 from sandbox.presenters.animation import easing

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from sandbox.files.keys import from_data
 from sandbox.files.language import Language
 from sandbox.files.settings import Setup
-from sandbox.files.typed import typed
 from sandbox.files.words import choose
 from sandbox.game.match import Match
 from sandbox.game.setup import match_of
@@ -179,7 +179,7 @@ def _match_for(wanted: NewTable, kinds: list[str], table: Scene | None) -> Match
     choices |= {"surface": surface}
     players = [kind if kind in LEVELS else HUMAN for kind in kinds]
     names = [seat.name for seat in wanted.seats]
-    setup = typed({**choices, "players": players, "names": names}, Setup)
+    setup = from_data({**choices, "players": players, "names": names}, Setup)
     ground = tuned(preset_surfaces()[surface], wanted.friction, wanted.restitution)
     scene = table or setup.scene()
     scene = replace(scene, table=replace(scene.table, surface=ground))

@@ -15,11 +15,10 @@ import msgspec
 
 from sandbox.files.atomic import storing
 from sandbox.files.documents import read_document, write_readable
+from sandbox.files.keys import from_data
 from sandbox.files.locking import claim_folder
-from sandbox.files.record_reading import record_from_data
-from sandbox.files.records import record_bytes
-from sandbox.files.typed import naming, typed
-from sandbox.model.errors import InputError, StorageError
+from sandbox.files.records import record_bytes, record_from_data
+from sandbox.model.errors import InputError, StorageError, naming
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record
 from sandbox.server.limits import ServerLimits
@@ -140,7 +139,7 @@ def read_table(path: Path) -> StoredTable:
     data = read_document(path, FORMAT)
     with naming(path):
         played: Any = data.pop("record", None)
-        keys = typed(data, _TableKeys)
+        keys = from_data(data, _TableKeys)
         if not isinstance(played, dict):
             raise InputError(Phrase("server_error.no_record"))
         record = record_from_data(played)

@@ -12,13 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.language import Language
 from sandbox.files.words import choose
 from sandbox.measure.discs import FilmedDisc
 from sandbox.measure.film.measuring import FilmCancelledError, is_film, measure_film
 from sandbox.measure.media import for_a_form, has_camera_extra
-from sandbox.model.currency import value_label
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.model.scene import Scene
 from sandbox.server import messages
 from sandbox.server.limits import MB, ServerLimits, ThreadPools

@@ -7,9 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from sandbox.files.courses import course_name
-from sandbox.files.left_table import ChangedScene, LeftTable, left_table_path, load_left_table
 from sandbox.files.records import is_record, load_record
-from sandbox.files.saves import Autosave, Detour, GameFile
+from sandbox.files.saves import (
+    Autosave,
+    ChangedScene,
+    Detour,
+    GameFile,
+    LeftTable,
+    left_table_path,
+    load_left_table,
+)
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
 from sandbox.files.text import is_file

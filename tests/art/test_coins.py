@@ -13,9 +13,8 @@ from scipy.ndimage import map_coordinates
 from sandbox.art.coins import CoinLook, coin_image, coin_maps, engraving, look_of, shadow_image
 from sandbox.art.designs import design_of, draw_shapes, shapes_of
 from sandbox.art.light import light_map
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Face
-from sandbox.model.currency import value_label
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.model.limits import MAX_VALUE
 from support.coins import heads
 

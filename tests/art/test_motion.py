@@ -15,9 +15,8 @@ from sandbox.art.poses import (
 )
 from sandbox.model.coin import Face
 from sandbox.model.gesture import Flick, Flip, Push, Stroke
-from sandbox.model.move import Kind
+from sandbox.model.move import Foul, Kind, Verdict
 from sandbox.model.record import Turn
-from sandbox.model.verdict import Foul, Verdict
 from support.coins import heads, position_of, tails
 from tests.art.turns import slide
 

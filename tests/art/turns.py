@@ -1,9 +1,8 @@
 """Turns written out directly, so that replays are tested apart from the physics."""
 
 from sandbox.model.gesture import Drag
-from sandbox.model.move import Kind
+from sandbox.model.move import Kind, Verdict
 from sandbox.model.record import Turn
-from sandbox.model.verdict import Verdict
 
 
 def slide(before, coin_id, end, seconds=1.0, player=0):

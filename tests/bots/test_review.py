@@ -12,8 +12,8 @@ from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.game.match import play_match
 from sandbox.model.gesture import Flick
+from sandbox.model.move import played_move
 from sandbox.model.options import FlipRule, FlipStyle, OnFoul
-from sandbox.model.verdict import played_move
 from sandbox.presenters.coaching import mistake_remark, review_summary, variation
 from sandbox.rules.turns import apply_move
 from support.coins import scattered

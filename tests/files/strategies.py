@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Face
+from sandbox.model.currency import CURRENCIES, load_currency
 from sandbox.model.gesture import Drag, Flick, Flip, Push, Stroke
 from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Leave, OnFoul, Rules
 from sandbox.model.scene import Goal, Scene

@@ -9,7 +9,7 @@ from PIL import Image
 
 from benchmarks.faults_saves import kill_while_saving
 from sandbox.files.atomic import require_writable, write_bytes
-from sandbox.files.pictures import write_image
+from sandbox.files.keeping import write_image
 from sandbox.model.errors import InputError, StorageError
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes or pipes")

@@ -5,7 +5,7 @@ import pytest
 from msgspec import Meta
 
 from sandbox.files.documents import read_document, write_document
-from sandbox.files.typed import typed
+from sandbox.files.keys import from_data
 from sandbox.files.words import printable, spreadsheet_text
 from sandbox.model import limits
 from sandbox.model.coin import Face
@@ -53,12 +53,12 @@ class Sample:
     ],
 )
 def test_values_as_people_type_them(key, given, meant):
-    assert getattr(typed({key: given}, Sample), key) == meant
+    assert getattr(from_data({key: given}, Sample), key) == meant
 
 
 @pytest.mark.parametrize("key", ["Whole_Number", " whole number", "whole-number"])
 def test_keys_as_people_type_them(key):
-    assert typed({key: 4}, Sample) == Sample(whole_number=4)
+    assert from_data({key: 4}, Sample) == Sample(whole_number=4)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_keys_as_people_type_them(key):
 )
 def test_an_error_names_the_place_and_the_cause(data, message):
     with pytest.raises(InputError, match=f"^here: .*{message}"):
-        typed(data, Sample, "here")
+        from_data(data, Sample, "here")
 
 
 @pytest.mark.parametrize(

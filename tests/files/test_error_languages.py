@@ -33,7 +33,7 @@ ENGLISH_ONLY = (
         "server.store",
         "window.launch",
     ),
-    *("measure.tracks", "files.traces", "files.documents.json_of", "model.checks", "model.trace"),
+    *("measure.tracks", "files.traces", "files.documents.json_of", "model.schema", "model.trace"),
     *("art.picture", "bots.budgets", "bots.judging", "bots.levels.bot", "bots.master"),
     *("game.seat", "game.tracing", "physics.world", "measure.fitting.calibrate"),
     # The film reader words these again, by their cause.

@@ -11,12 +11,11 @@ from sandbox.files.records import load_record, save_record
 from sandbox.model import limits
 from sandbox.model.errors import InputError, StorageError
 from sandbox.model.gesture import Flip, Stroke
-from sandbox.model.move import Kind
+from sandbox.model.move import Foul, Kind, Verdict
 from sandbox.model.options import REFEREES, OnFoul
 from sandbox.model.position import Position
 from sandbox.model.record import Record, Turn
 from sandbox.model.table import Table
-from sandbox.model.verdict import Foul, Verdict
 from support.coins import heads, scattered
 from tests.files.strategies import gestures, laid, names, scenes, surfaces
 

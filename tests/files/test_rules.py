@@ -8,9 +8,9 @@ from functools import reduce
 
 import pytest
 
+from sandbox.files.keys import from_data
 from sandbox.files.rules import RulesKeys, data_from_rules, rules_from_keys
 from sandbox.files.scenes import load_scene, save_scene
-from sandbox.files.typed import typed
 from sandbox.lab.folder import open_folder
 from sandbox.lab.reading import load_experiment
 from sandbox.model.errors import InputError
@@ -61,7 +61,7 @@ def test_each_option_survives_a_scene_file(path, kind, name, tmp_path):
     for _, rules in pairs(path, kind):
         save_scene(replace(load_scene("join"), rules=rules), tmp_path / name)
         assert repr(load_scene(tmp_path / name).rules) == repr(rules)
-        assert rules_from_keys(typed(data_from_rules(rules), RulesKeys), None) == rules
+        assert rules_from_keys(from_data(data_from_rules(rules), RulesKeys), None) == rules
 
 
 @pytest.mark.parametrize(("path", "kind"), list(options()))

@@ -6,8 +6,8 @@ from sandbox.files.records import load_record
 from sandbox.files.settings import LevelResults, load_settings
 from sandbox.game.match import Match
 from sandbox.model.options import Conditions
-from sandbox.model.outcome import Reason
 from sandbox.model.record import Forfeit
+from sandbox.model.state import Reason
 
 HERE = Path(__file__).parent
 CONDITIONS = Conditions(real_hand=True, hints=False, undo=False, clock=180, increment=2)

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from sandbox import HouseRule, Obstacle, Outcome, Table, load_record, load_scene
-from sandbox.files.left_table import left_table_path, load_left_table
+from sandbox.files.saves import left_table_path, load_left_table
 from sandbox.files.settings import load_settings
 from sandbox.game.match import Match
 from sandbox.model.challenge import Challenge, Zone

@@ -12,13 +12,12 @@ from sandbox.files.scenes import load_scene
 from sandbox.files.surfaces import load_surface
 from sandbox.model.coin import Coin, Face
 from sandbox.model.gesture import Drag, Flick, Flip, Push, Stroke
-from sandbox.model.move import Kind
+from sandbox.model.move import Foul, Kind, Verdict
 from sandbox.model.options import FlipRule, FlipStyle, Leave, OnFoul, Referee, Rules
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.scene import Goal
 from sandbox.model.table import Contact, Surface, Table
-from sandbox.model.verdict import Foul, Verdict
 from support.coins import heads
 
 HERE = Path(__file__).parent

@@ -9,7 +9,7 @@ from sandbox.game.seat import Seat
 from sandbox.model.errors import IllegalMoveError
 from sandbox.model.gesture import Flick
 from sandbox.model.options import FlipRule, FlipStyle
-from sandbox.model.outcome import Outcome, Reason
+from sandbox.model.state import Outcome, Reason
 from sandbox.rules.moves import legal_moves
 from support.coins import scattered
 

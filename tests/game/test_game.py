@@ -8,11 +8,10 @@ from sandbox.game.game import Game, toss_for_first
 from sandbox.model.coin import Face
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Drag, Flick, Flip
-from sandbox.model.move import Kind
+from sandbox.model.move import Foul, Kind
 from sandbox.model.options import REFEREES, FlipRule, FlipStyle, OnFoul, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Surface, Table
-from sandbox.model.verdict import Foul
 from support.coins import heads, scattered, tails
 
 

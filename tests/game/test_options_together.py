@@ -6,13 +6,13 @@ import pytest
 
 from sandbox import Game, HouseRule, load_record, load_scene, save_record
 from sandbox.files.language import Language
-from sandbox.files.left_table import LeftTable, load_left_table
+from sandbox.files.saves import LeftTable, load_left_table
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.model.gesture import Flick, Flip
 from sandbox.model.options import FlipRule, Rules
-from sandbox.model.outcome import Outcome
 from sandbox.model.scene import Scene
+from sandbox.model.state import Outcome
 from sandbox.presenters.seat_words import result
 from support.coins import heads, scattered, tails
 

@@ -12,8 +12,8 @@ from sandbox.game.match import Match, Phase
 from sandbox.game.setup import match_of
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Flick
-from sandbox.model.outcome import Outcome, Reason
 from sandbox.model.record import person_name
+from sandbox.model.state import Outcome, Reason
 from support.coins import scattered
 
 

@@ -1,9 +1,8 @@
 import pytest
 
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.measure.discs import coins_named, disc_named
 from sandbox.measure.media import FilmError
-from sandbox.model.currency import value_label
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
 
 NAMES = {
     23.25: ("1 euro", "€1", "1€", "one euro", " EURO ", "1,00 €", "pièce de 1 euro", "1 EUR"),

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox.files.currencies import CURRENCIES
 from sandbox.model.coin import Face
+from sandbox.model.currency import CURRENCIES
 from sandbox.model.errors import InputError
 from sandbox.model.table import Table
 from support.coins import scattered

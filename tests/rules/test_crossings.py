@@ -10,11 +10,10 @@ import shapely
 
 from sandbox.game.game import Game
 from sandbox.model.gesture import Drag
-from sandbox.model.move import Kind
+from sandbox.model.move import Foul, Kind
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table
 from sandbox.model.tolerances import PASSAGE
-from sandbox.model.verdict import Foul
 from sandbox.rules.fences import Gap, can_reach, linked
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.paths import find_path

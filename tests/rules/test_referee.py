@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from sandbox.model.move import Foul, Verdict
 from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Leave
 from sandbox.model.trace import Trace
-from sandbox.model.verdict import Foul, Verdict
 from sandbox.rules.referee import judge, judge_flip
 from sandbox.rules.turns import apply_move
 from support.coins import heads, tails

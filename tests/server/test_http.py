@@ -18,10 +18,10 @@ from websockets.exceptions import InvalidStatus
 
 from sandbox.art import sound
 from sandbox.art.coins import coin_image, look_of
+from sandbox.files.keys import from_data
 from sandbox.files.language import LANGUAGES, phrases
 from sandbox.files.records import load_record
 from sandbox.files.settings import Setup
-from sandbox.files.typed import typed
 from sandbox.model.errors import InputError
 from sandbox.server import messages as m
 from sandbox.server.addresses import ServerAddress, public_url
@@ -55,7 +55,7 @@ def test_the_last_option_of_every_field_makes_a_table(server, guest):
     }
     setup |= {"coins": 9, "heads": 4}
     record = guest(server.url, new_table(server.url, "here", "invited", **setup).table).game()
-    wanted, table = typed(setup, Setup), record.position.table
+    wanted, table = from_data(setup, Setup), record.position.table
     assert record.state.rules == wanted.rules() and table == wanted.scene().table
     assert table.obstacles and table.has_rim
 

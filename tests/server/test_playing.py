@@ -6,7 +6,7 @@ import pytest
 
 from sandbox.files.language import Language
 from sandbox.model.gesture import Flick, Stroke
-from sandbox.model.outcome import Reason
+from sandbox.model.state import Reason
 from sandbox.server import messages as m
 from support.serving import new_table, short_move
 

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import brentq
 
-from sandbox.files.left_table import load_left_table
-from sandbox.files.saves import saved_challenges, saved_scenes
+from sandbox.files.saves import load_left_table, saved_challenges, saved_scenes
 from sandbox.files.scenes import load_scene
 from sandbox.files.scores import load_scores, shipped_challenges
 from sandbox.game.attempt import Attempt

@@ -8,10 +8,10 @@ import pytest
 from sandbox.art.palette import PLAYERS
 from sandbox.art.picture import picture
 from sandbox.art.view import View
+from sandbox.model.move import Verdict
 from sandbox.model.record import Turn
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table, preset_surfaces
-from sandbox.model.verdict import Verdict
 from sandbox.presenters.marks import draw_turn
 from sandbox.window.table.marks import Marker
 from support.coins import heads, position_of, tails

@@ -9,12 +9,11 @@ from benchmarks.screenshots import tour
 from sandbox.art.fonts import covers
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.model.folders import ASSETS, read_asset
-from sandbox.model.move import Kind, Move
+from sandbox.model.move import Foul, Kind, Move, Verdict
 from sandbox.model.options import FlipRule, FlipStyle, Leave, OnFoul, Rules
 from sandbox.model.phrase import phrases
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
-from sandbox.model.verdict import Foul, Verdict
 from sandbox.presenters.remarks import advice, remark_on, verdict_remark
 from sandbox.window import lettering as text
 from sandbox.window.layer import Layer

@@ -2,8 +2,7 @@
 
 import pytest
 
-from sandbox.files.left_table import LeftTable, left_table_path, load_left_table
-from sandbox.files.saves import saved_scenes
+from sandbox.files.saves import LeftTable, left_table_path, load_left_table, saved_scenes
 from sandbox.files.scenes import find_scene, load_scene
 from support.driver import Driver
 

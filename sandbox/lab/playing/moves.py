@@ -10,11 +10,10 @@ from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.lab.experiment import Variant
 from sandbox.lab.players import Player, nodes_of
-from sandbox.model.move import Decision, Move
+from sandbox.model.move import Decision, Move, Verdict
 from sandbox.model.position import Position
 from sandbox.model.record import MASTER, Turn
 from sandbox.model.state import GameState
-from sandbox.model.verdict import Verdict
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.measure.media import PhotoError
 from sandbox.measure.photo.perspective import Perspective, discs_of, fit_perspective
 from sandbox.measure.photo.reading import Photo, read_photo
@@ -25,7 +24,7 @@ from sandbox.measure.photo.values import (
 )
 from sandbox.model import limits
 from sandbox.model.coin import Coin, Face, Point
-from sandbox.model.currency import value_label
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table

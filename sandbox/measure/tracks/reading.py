@@ -8,9 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.files.text import read_text
-from sandbox.files.typed import naming
 from sandbox.files.words import printable, quoted
 from sandbox.measure.calibration import without_copies
 from sandbox.measure.fitting.calibrate import calibrate, rows_read
@@ -27,7 +25,8 @@ from sandbox.measure.tracks.formats import (
 )
 from sandbox.measure.tracks.table import POSITIONS, TrackTable, table_of
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.currency import CURRENCIES, load_currency
+from sandbox.model.errors import InputError, naming
 from sandbox.model.numbers import MILLIMETRES
 from sandbox.model.table import Contact
 from sandbox.model.trace import Floats

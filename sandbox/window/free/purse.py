@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.art.coins import look_of
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.model.coin import Coin, Face
-from sandbox.model.currency import value_label
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.window.layout import Stack
 from sandbox.window.widgets import Form, Span, Tone, choice, plate, slider
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.art import sound
-from sandbox.files.currencies import load_currency
 from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.currency import load_currency
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.table import Obstacle, require_obstacle_count
 from sandbox.window.free.draft import Draft

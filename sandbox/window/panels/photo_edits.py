@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sandbox.files.typed import naming
 from sandbox.measure.media import PhotoError, require_camera_extra
 from sandbox.model.coin import Face, Point
+from sandbox.model.errors import naming
 from sandbox.presenters.jobs import Latest
 from sandbox.window.services import Services
 

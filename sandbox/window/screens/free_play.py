@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sandbox.art.palette import AMBER, CREAM, MINT, NIGHT
 from sandbox.art.poses import Pose
-from sandbox.files.left_table import ChangedScene, LeftTable
+from sandbox.files.saves import ChangedScene, LeftTable
 from sandbox.model.coin import Point
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sandbox.art.palette import CORAL, CREAM, MUTED, NIGHT
-from sandbox.files.currencies import CURRENCIES, load_currency
 from sandbox.measure.media import has_camera_extra, is_photo
 from sandbox.model.coin import Face, Point
-from sandbox.model.currency import value_label
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.model.position import Position
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene

@@ -1,9 +1,9 @@
 import pytest
 from PIL import ImageDraw
 
-from sandbox.files.currencies import load_currency
 from sandbox.measure.photo.scan import scan_photo
 from sandbox.model.coin import Face
+from sandbox.model.currency import load_currency
 from support.photos import SKY, TARNISH, game_position, paired, photograph, position_errors
 
 VALUES = [25, 1, 10, 5, 1, 25, 10, 5]

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFilter
 
-from sandbox.files.currencies import load_currency
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.measure.media import PhotoError
 from sandbox.measure.photo.reading import Photo
 from sandbox.measure.photo.scan import FaceSource, scan_photo
 from sandbox.measure.photo.touches import close_gaps, gaps_between, pairs_within, settle_faces
 from sandbox.model.coin import Face
+from sandbox.model.currency import load_currency
 from sandbox.model.position import Position
 from sandbox.model.table import Table
 from sandbox.model.tolerances import TOUCH

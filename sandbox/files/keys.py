@@ -7,8 +7,8 @@ loosely nor name a coin by its id.
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, TypeVar, cast
 
@@ -16,7 +16,7 @@ from msgspec import Meta
 from msgspec import inspect as types
 
 from sandbox.files.words import match, plain_key, quoted, suggestion
-from sandbox.model.errors import CoinClustersError, InputError, MisfitError
+from sandbox.model.errors import InputError, MisfitError
 from sandbox.model.numbers import LONGEST_NUMBER, read_number, read_whole
 from sandbox.model.phrase import Message, Phrase, joined, placed
 
@@ -42,19 +42,9 @@ _ITEM_NAMES: dict[Message, str] = {
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def typed(data: Any, kind: type[_Kind], place: str = "") -> _Kind:
+def from_data(data: Any, kind: type[_Kind], place: str = "") -> _Kind:
     """`data` as a `kind`, such as a dataclass. Each InputError starts with `place`."""
     return cast(_Kind, _at(place, data, _type_info(cast(Any, kind))))
-
-
-@contextmanager
-def naming(place: object) -> Iterator[None]:
-    """Put `place` at the start of the message of any error that is meant for the user."""
-    try:
-        yield
-    except CoinClustersError as error:
-        error.reword(placed(place, error.message))
-        raise
 
 
 def plain_keys(data: Mapping[Any, Any], known: Collection[str] = ()) -> dict[str, Any]:
