@@ -13,8 +13,8 @@ from sandbox.game.attempt import Attempt
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Edge, Obstacle, Table
+from sandbox.presenters.placing import kept_on, refitted
 from sandbox.presenters.pointer import Aim
-from sandbox.window.free.room import kept_on, refitted
 from support.coins import heads, tails
 from support.driver import LEFT, RIGHT, Driver
 

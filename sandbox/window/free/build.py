@@ -6,7 +6,7 @@ from functools import partial
 from sandbox.art.obstacles import obstacle_image
 from sandbox.art.palette import MUTED
 from sandbox.model.table import Edge, Obstacle, ObstacleKind
-from sandbox.window.free.room import kept_on
+from sandbox.presenters.placing import kept_on
 from sandbox.window.free.table import FreeTable
 from sandbox.window.free.tools import Tools
 from sandbox.window.layer import Sprite

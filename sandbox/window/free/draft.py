@@ -10,7 +10,7 @@ from sandbox.model.challenge import Challenge, Objective, Zone
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
-from sandbox.window.free.room import kept_on
+from sandbox.presenters.placing import kept_on
 from sandbox.window.free.table import FreeTable
 
 COINS_NEEDED = {Objective.ZONE: 1, Objective.EDGE: 1, Objective.KNOCK_OUT: 2, Objective.GATE: 3}

@@ -15,8 +15,8 @@ from sandbox.model.trace import Trace
 from sandbox.physics.perform import perform
 from sandbox.presenters.animation import easing
 from sandbox.presenters.jobs import Latest
+from sandbox.presenters.placing import refitted, with_coins_placed
 from sandbox.presenters.pointer import Pointer, Run
-from sandbox.window.free.room import refitted, with_room_for
 from sandbox.window.layout import Layout
 from sandbox.window.services import Services
 from sandbox.window.table.camera import TableCamera
@@ -93,7 +93,7 @@ class FreeTable:
         lay = {c.id: c for each in self.history for c in each.coins if c.on_table}
         now = self.finger.position
         fallen = [c.moved_to(lay.get(c.id, c).centre) for c in now.coins if not c.on_table]
-        if position := with_room_for(now, fallen):
+        if position := with_coins_placed(now, fallen):
             self.ease_to(position)
         else:
             self._tell("build.no_room")

@@ -10,8 +10,8 @@ from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.currency import load_currency
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.table import Obstacle, require_obstacle_count
+from sandbox.presenters.placing import obstacle_at, placed_coin, placed_obstacle
 from sandbox.window.free.draft import Draft
-from sandbox.window.free.room import obstacle_at, room_for, room_for_obstacle
 from sandbox.window.free.table import FreeTable
 from sandbox.window.table.view import Button
 
@@ -85,14 +85,14 @@ class Tools:
         """What the add tool would put down there."""
         position = self._finger.position
         if self.obstacle is None:
-            return room_for(position, self.stock.moved_to(place))
+            return placed_coin(position, self.stock.moved_to(place))
         table, under = position.table, obstacle_at(position.table, place)
         on_table = abs(place[0]) <= table.width / 2 and abs(place[1]) <= table.height / 2
         if not on_table or (
             under is not None and table.obstacles[under].kind is self.obstacle.kind
         ):
             return None
-        return room_for_obstacle(position, replace(self.obstacle, x=place[0], y=place[1]))
+        return placed_obstacle(position, replace(self.obstacle, x=place[0], y=place[1]))
 
     def press(self, point: Point, button: Button) -> None:
         place = self._view.camera.to_table(point)
@@ -154,13 +154,13 @@ class Tools:
     def _carry(self, coin_id: str, grip: Point, place: Point) -> None:
         position = self._finger.position
         coin = position.coin(coin_id).at_rest()
-        if placed := room_for(position, coin.moved_to((place[0] + grip[0], place[1] + grip[1]))):
+        if placed := placed_coin(position, coin.moved_to((place[0] + grip[0], place[1] + grip[1]))):
             self._table.set(position.with_coins(placed))
 
     def _carry_obstacle(self, grip: Point, place: Point) -> None:
         if (obstacle := self.in_hand) and self.selected is not None:
             wanted = replace(obstacle, x=place[0] + grip[0], y=place[1] + grip[1])
-            if placed := room_for_obstacle(self._finger.position, wanted):
+            if placed := placed_obstacle(self._finger.position, wanted):
                 self._table.set(self._with(self.selected, placed))
 
     def release(self, point: Point) -> None:

@@ -11,10 +11,10 @@ from sandbox.files.saves import ChangedScene, LeftTable
 from sandbox.model.coin import Point
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle
+from sandbox.presenters.placing import obstacle_at
 from sandbox.presenters.pointer import Run
 from sandbox.window.free.draft import Draft
 from sandbox.window.free.panel import FreePlayPanel
-from sandbox.window.free.room import obstacle_at
 from sandbox.window.free.table import FreeTable
 from sandbox.window.free.tools import TOOLS, Tools
 from sandbox.window.layout import Rect, Stack

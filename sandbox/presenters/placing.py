@@ -1,4 +1,4 @@
-"""Finding room on the table for what the editor puts down or pushes aside."""
+"""Finding a free place on the table for what the editor puts down or pushes aside."""
 
 import cmath
 import math
@@ -30,7 +30,7 @@ def obstacle_at(table: Table, place: Point) -> int | None:
     return min(under, key=lambda n: table.obstacles[n].diameter, default=None)
 
 
-def room_for(position: Position, coin: Coin) -> Coin | None:
+def placed_coin(position: Position, coin: Coin) -> Coin | None:
     """The coin where it is or, if things are in the way, resting against them nearby."""
     table, reach = position.table, 3 * coin.diameter
     others = [c for c in position.coins if c.on_table and c.id != coin.id]
@@ -42,7 +42,7 @@ def room_for(position: Position, coin: Coin) -> Coin | None:
     return placed if fits else None
 
 
-def room_for_obstacle(position: Position, obstacle: Obstacle) -> Obstacle | None:
+def placed_obstacle(position: Position, obstacle: Obstacle) -> Obstacle | None:
     """The same for an obstacle, which only coins are in the way of."""
     coins = [coin for coin in position.coins if coin.on_table]
     return _pushed_clear(position.table, obstacle, lambda _: coins, 0.0)
@@ -51,10 +51,10 @@ def room_for_obstacle(position: Position, obstacle: Obstacle) -> Obstacle | None
 def refitted(position: Position, table: Table) -> Position | None:
     """The coins on another table. Those that have lost their places take the nearest free ones."""
     lost = [c for c in position.coins if c.on_table and not _keeps_place(position.table, table, c)]
-    return with_room_for(Position(table, position.coins), lost)
+    return with_coins_placed(Position(table, position.coins), lost)
 
 
-def with_room_for(position: Position, coins: Sequence[Coin]) -> Position | None:
+def with_coins_placed(position: Position, coins: Sequence[Coin]) -> Position | None:
     """With each of these at rest wholly on the table, as near its own place as there is room."""
     table, ids = position.table, {coin.id for coin in coins}
     grid = CoinGrid(max((coin.diameter for coin in position.coins), default=0.0) + 1)
