@@ -16,8 +16,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sandbox.bots.budgets import PLAYOUTS
-from sandbox.bots.levels import Bot, bot_named
+from sandbox.bots.levels import bot_named
 from sandbox.bots.tree_search import tree_search
+from sandbox.game.seat import Bot
 from sandbox.model.coin import Face
 from sandbox.model.currency import load_currency
 from sandbox.model.move import Move

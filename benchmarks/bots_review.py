@@ -13,9 +13,9 @@ from statistics import fmean
 
 from sandbox.bots.budgets import MASTER_NODES
 from sandbox.bots.judging import move_value, position_value
+from sandbox.bots.matches import play_match
 from sandbox.bots.review import Chances, Mistake, Review
 from sandbox.files.scenes import load_scene
-from sandbox.game.match import play_match
 from sandbox.model.move import played_move, same_class
 
 FINENESS = 4

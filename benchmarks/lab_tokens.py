@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 
 from scipy import stats
 
-from sandbox.bots.levels import Bot, BuiltInBot
 from sandbox.bots.master import without_flips
+from sandbox.bots.matches import bot_seat
 from sandbox.game.match import Match
-from sandbox.game.seat import Seat
+from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.lab.playing.games import opening_seed
 from sandbox.lab.playing.moves import bot_for
 from sandbox.lab.reading import load_experiment
@@ -40,7 +40,7 @@ class Saver(BuiltInBot):
 
 
 def saver_wins(variant, player, games: int) -> int:
-    seats, wins = [Seat.bot(Saver(bot_for(player))), Seat.bot(bot_for(player))], 0
+    seats, wins = [bot_seat(Saver(bot_for(player))), bot_seat(bot_for(player))], 0
     for game in range(games):
         seed = opening_seed(0, game // 2)
         scene = replace(variant.scene, scatter_seed=seed)

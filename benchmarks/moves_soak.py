@@ -13,8 +13,8 @@ import random
 import sys
 
 from sandbox.bots.levels import bot_named
+from sandbox.bots.matches import play_match
 from sandbox.game.game import Game
-from sandbox.game.match import play_match
 from sandbox.model.options import REFEREES
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces

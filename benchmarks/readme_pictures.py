@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sandbox.art.animation import gif_bytes
 from sandbox.bots.levels import bot_named
+from sandbox.bots.matches import play_match
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
-from sandbox.game.match import play_match
 from sandbox.model.move import Kind
 from sandbox.rules.paths import find_path
 from support.display import virtual_display

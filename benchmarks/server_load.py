@@ -25,6 +25,7 @@ import psutil
 from websockets.asyncio.client import connect
 
 from sandbox import bot
+from sandbox.bots.matches import bot_seat, resume_match
 from sandbox.files.language import Language
 from sandbox.files.scenes import load_scene
 from sandbox.game.match import Match
@@ -151,8 +152,8 @@ def _lay_tables(folder, token, tables, thinking):
     store, games, hard = TableStore(folder, ServerLimits()), {}, _hard_games()
     for seed in range(tables):
         game = next(hard) if seed < thinking else _opened(seed, 2)
-        seats = [Seat.person(), Seat.bot("master") if seed < thinking else Seat.person()]
-        match = Match.resume(game.record(), seats=seats)
+        seats = [Seat.person(), bot_seat("master") if seed < thinking else Seat.person()]
+        match = resume_match(game.record(), seats=seats)
         store.save(table := new_id(), stored_table(match, token))
         games[table] = match.game
     store.close()

@@ -24,13 +24,14 @@ if TYPE_CHECKING:
     from sandbox.art.picture import picture
     from sandbox.bots.analysis import Analysis
     from sandbox.bots.env import env
-    from sandbox.bots.levels import Bot, bot
+    from sandbox.bots.levels import bot
     from sandbox.bots.master import analyse
+    from sandbox.bots.matches import play_match
     from sandbox.bots.solver import SearchCancelledError
     from sandbox.files.records import load_record, save_record
     from sandbox.files.scenes import load_scene, save_scene
     from sandbox.game.game import Game
-    from sandbox.game.match import play_match
+    from sandbox.game.seat import Bot
     from sandbox.lab.run import run_experiment
     from sandbox.lab.summary import Summary
     from sandbox.model.trace import Impact
@@ -98,10 +99,11 @@ __all__ = [
 _HOMES = {
     "art.picture": ("picture",),
     "bots.analysis": ("Analysis",),
-    "bots.levels": ("Bot", "bot"),
+    "bots.levels": ("bot",),
+    "game.seat": ("Bot",),
     "bots.master": ("analyse",),
     "bots.solver": ("SearchCancelledError",),
-    "game.match": ("play_match",),
+    "bots.matches": ("play_match",),
     "files.records": ("load_record", "save_record"),
     "files.scenes": ("load_scene", "save_scene"),
     "game.game": ("Game",),

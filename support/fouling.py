@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import count
 
-from sandbox.bots.levels import Bot, SolverBot, bot_named
+from sandbox.bots.levels import SolverBot, bot_named
 from sandbox.bots.master import analyse
+from sandbox.bots.matches import bot_seat
 from sandbox.game.match import Match, Phase
-from sandbox.game.seat import Seat
+from sandbox.game.seat import Bot, Seat
 from sandbox.model.gesture import Flip
 from sandbox.model.options import FOUL_LIMIT
 from sandbox.model.scene import Scene
@@ -43,7 +44,7 @@ def proven_losses(win: str, nodes: int, coins: int = 12) -> Iterator[Scene]:
 
 def foul_against(scene: Scene, opponent: str | Bot, seed: int = 0) -> Match:
     """Seat 0 starts. It fouls in every lost position as often as it may, and else is `master`."""
-    match = Match(scene, [Seat(), Seat.bot(opponent)], seed, first=0, exact=True)
+    match = Match(scene, [Seat(), bot_seat(opponent)], seed, first=0, exact=True)
     while match.play_out().phase is Phase.PERSON:
         state = match.game.state
         best = analyse(state)

@@ -1,8 +1,7 @@
-"""The bots that can be asked for by name, and what a bot of one's own must do."""
+"""The bots that can be asked for by name."""
 
 import random
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from sandbox.bots.analysis import Analysis
 from sandbox.bots.budgets import budget_of, nodes_for, require_budget
 from sandbox.bots.master import best_move, choose_move, should_hand_back
 from sandbox.bots.tree_search import tree_search
+from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
 from sandbox.model.gesture import HandBack
 from sandbox.model.move import Decision
@@ -20,34 +20,6 @@ from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.turns import require_allowed
-
-
-class Bot(Protocol):
-    """A player. If it has a `name`, records use that in place of its class's name.
-
-    After a foul, a match first decides for it whether to hand the turn back. To decide that
-    itself, a bot has a method `hands_back(state, seed)`, which returns True or False.
-    """
-
-    def choose(self, state: GameState, seed: int) -> Decision:
-        """One of `legal_moves(state)`, with `at` left alone or moved to any place on its arcs.
-
-        Where `state.fouled_by` is a seat, it may also be `HandBack()`.
-        """
-
-
-class BuiltInBot:
-    """Its moves come straight from the generator, so they need no second check. Its `choose`
-    also weighs handing the turn back."""
-
-
-def ask_bot(player: Bot, state: GameState, seed: int) -> Decision:
-    """Any bot's turn. One that knows nothing of handing back has that decided for it."""
-    if state.fouled_by is not None and not isinstance(player, BuiltInBot):
-        hands_back = getattr(player, "hands_back", should_hand_back)
-        if hands_back(state, seed):
-            return HandBack()
-    return player.choose(state, seed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +105,19 @@ class _LevelBot(BuiltInBot):
 
 
 @dataclass(frozen=True, slots=True)
+class _OwnBot:
+    """A user's bot. Unless it has `hands_back`, that choice is made for it."""
+
+    bot: Bot
+
+    def choose(self, state: GameState, seed: int) -> Decision:
+        hands_back = getattr(self.bot, "hands_back", should_hand_back)
+        if state.fouled_by is not None and hands_back(state, seed):
+            return HandBack()
+        return self.bot.choose(state, seed)
+
+
+@dataclass(frozen=True, slots=True)
 class _PluginBot:
     """A user's bot that was asked for by name. Its faults are told with its file and line."""
 
@@ -178,3 +163,8 @@ def bot(level: str, *, nodes: int | None = None) -> Bot:
     if nodes is not None and level != MASTER:
         raise InputError(f'only "{MASTER}" counts nodes, and "{level}" does not')
     return named if nodes is None else SolverBot(nodes)
+
+
+def with_hand_backs(player: Bot) -> Bot:
+    """Return a bot whose `choose` also decides whether to hand the turn back."""
+    return player if isinstance(player, BuiltInBot) else _OwnBot(player)

@@ -86,7 +86,7 @@ def command(
         for index in range(1, count):
             require_not_input(_numbered(path, index, count))
 
-    from sandbox.game.match import play_match
+    from sandbox.bots.matches import play_match
 
     wins: Counter[int | None] = Counter()
     with progress("Games" if count > 1 else "Turns", count if count > 1 else None) as advance:

@@ -92,7 +92,7 @@ def tell_outcome(record: Record, *, coins: bool) -> None:
 
 def result_of(record: Record) -> str:
     # These bring the compiler, which --help does without.
-    from sandbox.game.seat import seats_of
+    from sandbox.bots.matches import seats_of
     from sandbox.presenters.remarks import moves_played
 
     if not record.scene.rules.refereed:

@@ -147,7 +147,7 @@ def _resuming(path: Path, players: tuple[str, ...] | None, record: Path | None) 
 
 
 def _seats(players: tuple[str, ...], names: str | None) -> list["Seat"]:
-    from sandbox.game.seat import seats_named  # it brings the compiler, which --help does without
+    from sandbox.bots.matches import seats_named  # it brings numba, which --help does without
 
     given = re.split("[,;、，]", names) if names else []
     if len(given) > (people := players.count(HUMAN)):

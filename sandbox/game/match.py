@@ -2,19 +2,18 @@
 
 import random
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
-from sandbox.bots.levels import Bot, BuiltInBot, ask_bot
 from sandbox.files.saves import Autosave
 from sandbox.game.clock import Clock, TimeSource
 from sandbox.game.game import Game
 from sandbox.game.hand import STEADY, Hand
-from sandbox.game.seat import Seat, marked_in, seats_of
+from sandbox.game.seat import BuiltInBot, Seat, marked_in
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError, PluginError
 from sandbox.model.gesture import Flip, Gesture, Slide
 from sandbox.model.move import Decision, Move
@@ -22,7 +21,6 @@ from sandbox.model.options import Conditions
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record, Turn
 from sandbox.model.scene import Scene
-from sandbox.model.schema import checked
 from sandbox.model.state import Outcome, Reason
 from sandbox.model.table import Surface
 from sandbox.model.tolerances import TOUCH
@@ -98,17 +96,15 @@ class Match:
         record: Record,
         turns: int | None = None,
         *,
-        seats: Sequence[Seat] | None = None,
-        stand_in: str = "medium",
+        seats: Sequence[Seat],
         autosave: Autosave | None = None,
         now: TimeSource = time.monotonic,
     ) -> "Match":
-        """Go on after the record's first `turns` turns (default: all), by default in its seats."""
-        if seats is not None:
-            record = replace(record, players=tuple(seat.name for seat in seats))
+        """Go on after the record's first `turns` turns (default: all)."""
+        record = replace(record, players=tuple(seat.name for seat in seats))
         match = cls.__new__(cls)
         game = Game.from_record(record, turns)
-        match._begin(game, seats or seats_of(record, stand_in), False, autosave)
+        match._begin(game, seats, False, autosave)
         match._scene = replace(record.scene, scattered=True, challenge=None)  # for a rematch
         match.conditions = record.conditions
         match._earlier_wins = record.score
@@ -323,7 +319,7 @@ class Match:
 
     def _bots_choice(self, game: Game, seat: Seat, seed: int) -> Decision:
         assert seat.player is not None, "a person's turn is planned with its move"
-        chosen = ask_bot(seat.player, game.state, seed)
+        chosen = seat.player.choose(game.state, seed)
         trusted = self._exact and isinstance(seat.player, BuiltInBot)
         return chosen if trusted else _checked(game, seat, chosen)
 
@@ -397,21 +393,3 @@ def _checked(game: Game, seat: Seat, chosen: object) -> Decision:
         raise IllegalMoveError(
             Phrase("plugin_error.illegal_choice", who=who, cause=error.message)
         ) from None
-
-
-@checked
-def play_match(
-    scene: Scene,
-    players: Iterable[str | Bot],
-    seed: int = 0,
-    *,
-    first: int | None = None,
-    hand: Hand = STEADY,
-    on_turn: Callable[[Game], object] | None = None,
-) -> Record:
-    """Play one game. `players` has a level's name or a bot for each seat, and sets their number.
-
-    `on_turn` is handed the game after each turn. An abandoned game's record is not `over`.
-    """
-    seats = [Seat.bot(player, hand) for player in players]
-    return Match(scene, seats, seed, first=first).play_out(on_turn).record()

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from sandbox.art.poses import Pose, still_poses
+from sandbox.bots.matches import resume_match
 from sandbox.game.match import Match, Phase
 from sandbox.game.seat import Seat
 from sandbox.model.errors import CoinClustersError
@@ -67,7 +68,7 @@ class GameRoom(Room):
         self._restore()
 
     def _restore(self) -> None:
-        self._load_match(Match.resume(self.stored.record, stand_in=_STAND_IN), self.stored.holders)
+        self._load_match(resume_match(self.stored.record, stand_in=_STAND_IN), self.stored.holders)
         self._last_state, self._unsaved = self._state(), False
 
     def _load_match(self, match: Match, holders: tuple[str | None, ...]) -> None:
@@ -221,7 +222,7 @@ class GameRoom(Room):
             raise RefusedError("seat_taken")
         seats, holders[seat] = list(match.seats), holder
         seats[seat] = Seat.person(name) if name.strip() else seats[seat]
-        self._load_match(Match.resume(match.record(), seats=seats), tuple(holders))
+        self._load_match(resume_match(match.record(), seats=seats), tuple(holders))
 
     def _resign(self, holder: str, seat: int) -> None:
         own = seat in self.seating.seats_of(holder) and not self.seating.open_seats

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from sandbox.bots.matches import match_of
 from sandbox.files.keys import from_data
 from sandbox.files.language import Language
 from sandbox.files.settings import Setup
 from sandbox.files.words import choose
 from sandbox.game.match import Match
-from sandbox.game.setup import match_of
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces

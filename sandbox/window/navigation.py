@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from sandbox.bots.matches import course_match, match_of, resume_match, scene_of, seat_named
 from sandbox.files.courses import course_name
 from sandbox.files.records import is_record, load_record
 from sandbox.files.saves import (
@@ -23,7 +24,6 @@ from sandbox.files.text import is_file
 from sandbox.game.attempt import Attempt
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
-from sandbox.game.setup import match_of, scene_of
 from sandbox.measure.film.measuring import is_film
 from sandbox.measure.media import is_photo
 from sandbox.model.options import Conditions, Rules
@@ -32,7 +32,7 @@ from sandbox.model.record import HUMAN, Record
 from sandbox.model.scene import Scene
 from sandbox.model.table import Surface
 from sandbox.window.game.controller import GameController
-from sandbox.window.game.course import CoursePanel, course_match
+from sandbox.window.game.course import CoursePanel
 from sandbox.window.game.panel import MatchPanel
 from sandbox.window.layout import Layout
 from sandbox.window.screens.flicking import FlickingScreen
@@ -155,7 +155,7 @@ class Navigator:
         """A new game or, with the referee off, free play. A scattered purse opens with a toss."""
         chosen = _new_seed() if seed is None else seed
         names = players or (HUMAN,) * scene.rules.players
-        seats = [Seat.named(each) if isinstance(each, str) else each for each in names]
+        seats = [seat_named(each) if isinstance(each, str) else each for each in names]
 
         def make() -> Screen:
             autosave, now = self._autosave(), self._services.now
@@ -221,7 +221,7 @@ class Navigator:
         def make() -> Screen:
             services, level = self._services, self._services.settings.level
             autosave = self._autosave(file)
-            match = Match.resume(
+            match = resume_match(
                 record, turns, seats=seats, stand_in=level, autosave=autosave, now=services.now
             )
             if absent := ", ".join(

@@ -17,6 +17,7 @@ from sandbox import (
     play_match,
 )
 from sandbox.bots.levels import bot_named
+from sandbox.bots.matches import bot_seat
 from sandbox.bots.review import Review
 from sandbox.cli.replay import review_data, tell_review
 from sandbox.files.language import Language
@@ -70,7 +71,7 @@ def losses(win):
 
 
 def reply(player, scene):
-    match = Match(scene, [Seat(), *[Seat.bot(player)] * (scene.rules.players - 1)], exact=True)
+    match = Match(scene, [Seat(), *[bot_seat(player)] * (scene.rules.players - 1)], exact=True)
     match.play(FOUL)
     return match.plan()()
 
@@ -135,7 +136,7 @@ def test_a_plug_in_may_decide_for_itself_but_not_pass():
         with pytest.raises(PluginError, match=r"hands_back\(\) returned None"):
             reply("first", scene)
     with pytest.raises(IllegalMoveError, match="handed back only"):
-        Match(scene, [Seat.bot(Passer())] * 2).play_out()
+        Match(scene, [bot_seat(Passer())] * 2).play_out()
 
 
 def test_the_analysis_and_the_hint_keep_a_proven_win():

@@ -6,11 +6,11 @@ import pytest
 
 from sandbox.bots.analysis import Analysis
 from sandbox.bots.master import analyse
+from sandbox.bots.matches import play_match
 from sandbox.bots.review import Review, over_rounds
 from sandbox.bots.solver import SearchCancelledError
 from sandbox.files.language import Language
 from sandbox.game.game import Game
-from sandbox.game.match import play_match
 from sandbox.model.gesture import Flick
 from sandbox.model.move import played_move
 from sandbox.model.options import FlipRule, FlipStyle, OnFoul

@@ -35,7 +35,7 @@ ENGLISH_ONLY = (
     ),
     *("measure.tracks", "files.traces", "files.documents.json_of", "model.schema", "model.trace"),
     *("art.picture", "bots.budgets", "bots.judging", "bots.levels.bot", "bots.master"),
-    *("game.seat", "game.tracing", "physics.world", "measure.fitting.calibrate"),
+    *("bots.matches", "game.tracing", "physics.world", "measure.fitting.calibrate"),
     # The film reader words these again, by their cause.
     *("measure.fitting.slide", "measure.film.slides"),
 )

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from sandbox.bots.matches import resume_match
 from sandbox.files.records import load_record
 from sandbox.files.settings import LevelResults, load_settings
-from sandbox.game.match import Match
 from sandbox.model.options import Conditions
 from sandbox.model.record import Forfeit
 from sandbox.model.state import Reason
@@ -19,7 +19,7 @@ def test_a_record_of_format_2():
     assert (record.conditions, record.score, record.variation) == (CONDITIONS, (2, 1, 0), True)
     assert record.forfeits == (Forfeit(0, Reason.RESIGNATION, 1),)
     assert (record.turns[0].surface.look, record.next_surface.look) == ("wood", "glass")
-    match = Match.resume(record)
+    match = resume_match(record)
     assert (match.game.state.still_in, match.to_move, match.clock.left(0)) == ((1, 2), 1, 177.5)
 
 

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from sandbox import HouseRule, Obstacle, Outcome, Table, load_record, load_scene
+from sandbox.bots.matches import resume_match
 from sandbox.files.saves import left_table_path, load_left_table
 from sandbox.files.settings import load_settings
-from sandbox.game.match import Match
 from sandbox.model.challenge import Challenge, Zone
 from sandbox.model.options import FlipRule, Rules
 from sandbox.model.record import Forfeit
@@ -39,7 +39,7 @@ def test_a_record_with_every_newer_option_at_once():
     assert (record.scene.table, record.players) == (TABLE, ("Zoé", "master", "Ann"))
     assert (record.turns[0].tossed, record.turns[0].standing.flips) == (True, (1, 0, 0))
     assert record.forfeits == (Forfeit(2, "time", 2), Forfeit(0, "resignation", 2))
-    match = Match.resume(record)
+    match = resume_match(record)
     assert (match.outcome, match.clock.left(0)) == (Outcome(1, "resignation"), 57.5)
 
 

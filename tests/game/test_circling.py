@@ -6,8 +6,9 @@ import pytest
 
 from benchmarks.moves_soak import varied_game
 from sandbox.bots.levels import bot_named
+from sandbox.bots.matches import bot_seat, play_match, resume_match
 from sandbox.game.game import Game
-from sandbox.game.match import Match, Phase, play_match
+from sandbox.game.match import Match, Phase
 from sandbox.game.seat import Seat
 from sandbox.model import limits
 from sandbox.model.options import Leave, Rules
@@ -52,16 +53,16 @@ def test_with_an_idle_limit_no_match_is_given_up(low_limit):
 
 
 def test_an_exact_game_is_given_up_at_the_limit(low_limit):
-    match = Match(merry_go_round(), [Seat.bot("random")] * 2, 1, exact=True).play_out()
+    match = Match(merry_go_round(), [bot_seat("random")] * 2, 1, exact=True).play_out()
     assert (match.phase, match.outcome) == (Phase.ABANDONED, None)
     assert len(match.game.turns) >= 3
 
 
 def test_a_game_with_a_person_in_it_is_never_given_up(low_limit):
     record = play_match(merry_go_round(), ["random", "random"], seed=1)
-    seats = [Seat.bot("random") if seat == record.to_move else Seat.person() for seat in (0, 1)]
-    assert Match.resume(record).phase is Phase.ABANDONED
-    assert Match.resume(record, seats=seats).phase is Phase.BOT
+    seats = [bot_seat("random") if seat == record.to_move else Seat.person() for seat in (0, 1)]
+    assert resume_match(record).phase is Phase.ABANDONED
+    assert resume_match(record, seats=seats).phase is Phase.BOT
 
 
 def test_a_playout_does_not_follow_the_circles_to_their_end():

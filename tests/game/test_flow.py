@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from sandbox.bots.matches import bot_seat, play_match, resume_match
 from sandbox.files.records import load_record, save_record
 from sandbox.files.saves import Autosave, saved_games
-from sandbox.game.match import Match, Phase, play_match
+from sandbox.game.match import Match, Phase
 from sandbox.game.seat import Seat
 from sandbox.model.errors import IllegalMoveError
 from sandbox.model.gesture import Flick
@@ -23,7 +24,7 @@ class Own:
 
 
 def against_a_bot(coins=6, **options):
-    return Match(scattered(coins), [Seat.person(), Seat.bot("easy")], 3, first=0, **options)
+    return Match(scattered(coins), [Seat.person(), bot_seat("easy")], 3, first=0, **options)
 
 
 def take_turn(match):
@@ -67,14 +68,14 @@ def test_undo_takes_back_the_reply_too_and_the_bot_replies_as_before():
 @pytest.mark.parametrize("turns", [0, 3])
 def test_a_resumed_game_of_bots_goes_on_as_it_would_have(turns):
     record = play_match(scattered(6), ["easy", "random"], 5)
-    assert Match.resume(record, turns).play_out().record() == record
+    assert resume_match(record, turns).play_out().record() == record
 
 
 @pytest.mark.parametrize("name", ["miser", "human", "easy"])
 def test_a_recorded_bot_of_ones_own_never_resumes_as_a_person(name, tmp_path):
-    match = Match(scattered(6), [Seat.bot(Own(name)), Seat.person("Ann")], first=0)
+    match = Match(scattered(6), [bot_seat(Own(name)), Seat.person("Ann")], first=0)
     save_record(match.record(), tmp_path / "game.json")
-    resumed = Match.resume(load_record(tmp_path / "game.json"))
+    resumed = resume_match(load_record(tmp_path / "game.json"))
     assert [(seat.name, seat.is_bot, seat.stand_in) for seat in resumed.seats] == [
         (name, True, True),
         ("Ann", False, False),
@@ -84,7 +85,7 @@ def test_a_recorded_bot_of_ones_own_never_resumes_as_a_person(name, tmp_path):
 
 def test_a_bot_is_recognised_in_a_record_that_does_not_mark_it():
     record = replace(play_match(scattered(4), [Own("miser"), "random"]), bots=())
-    assert [seat.stand_in for seat in Match.resume(record).seats] == [True, False]
+    assert [seat.stand_in for seat in resume_match(record).seats] == [True, False]
 
 
 def test_each_turn_is_saved_and_a_finished_game_is_not_overwritten_by_an_undo():
@@ -100,7 +101,7 @@ def test_each_turn_is_saved_and_a_finished_game_is_not_overwritten_by_an_undo():
 @pytest.mark.parametrize("style", FlipStyle)
 def test_an_exact_game_saves_and_resumes_to_the_same_states(style, tmp_path):
     scene = scattered(6, flip=FlipRule(style))
-    match = Match(scene, [Seat.bot("random"), Seat.bot(Own("own"))], 2, exact=True).play_out()
+    match = Match(scene, [bot_seat("random"), bot_seat(Own("own"))], 2, exact=True).play_out()
     save_record(match.record(), tmp_path / "game.json")
-    resumed = Match.resume(load_record(tmp_path / "game.json"))
+    resumed = resume_match(load_record(tmp_path / "game.json"))
     assert (resumed.game.states, resumed.phase) == (match.game.states, Phase.OVER)

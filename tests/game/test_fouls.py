@@ -21,6 +21,7 @@ from sandbox import (
     load_record,
     save_record,
 )
+from sandbox.bots.matches import bot_seat
 from sandbox.files.language import Language
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
@@ -160,7 +161,7 @@ def test_a_hand_back_takes_its_time_and_earns_no_increment():
 
 
 def test_one_undo_takes_back_a_foul_and_the_bots_hand_back():
-    match = Match(passing(), [Seat(), Seat.bot("easy")])
+    match = Match(passing(), [Seat(), bot_seat("easy")])
     match.play(FOUL)
     assert match.play_out().game.turns[-1].handed_back
     match.undo()

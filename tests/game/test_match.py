@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from sandbox.bots.matches import play_match
 from sandbox.game.game import Game
 from sandbox.game.hand import Hand
-from sandbox.game.match import PATIENCE, play_match
+from sandbox.game.match import PATIENCE
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Drag, Flick
 from sandbox.model.move import Kind, Move

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sandbox import Game, HouseRule, load_record, load_scene, save_record
+from sandbox.bots.matches import resume_match
 from sandbox.files.language import Language
 from sandbox.files.saves import LeftTable, load_left_table
 from sandbox.game.match import Match
@@ -59,7 +60,7 @@ def test_a_forfeit_keeps_its_reason_where_the_house_rule_is_not_loaded(reason, t
 def test_a_game_on_the_table_of_a_challenge_can_be_resumed():
     scene = load_scene("challenges/01-circle")
     record = Match(replace(scene, rules=Rules()), PEOPLE).record()
-    assert Match.resume(record).game.position == record.opening
+    assert resume_match(record).game.position == record.opening
 
 
 def test_a_sandbox_that_came_from_a_game_with_a_house_rule_opens_without_that_rule():

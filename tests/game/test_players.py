@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from sandbox.bots.matches import match_of, resume_match
 from sandbox.cli.outcome import result_of
 from sandbox.files.records import load_record, save_record
 from sandbox.files.settings import Setup
-from sandbox.game.match import Match, Phase
-from sandbox.game.setup import match_of
+from sandbox.game.match import Phase
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.gesture import Flick
 from sandbox.model.record import person_name
@@ -53,7 +53,7 @@ def test_a_name_is_one_short_line_and_never_a_kind_of_player(typed, name):
 @pytest.mark.parametrize("name", ["Zoé", "strong", "", "<b>{x}"])
 def test_a_named_person_is_still_a_person_when_the_game_is_resumed(stored, name):
     match = begin(("human", "easy"), names=(name, "not a bot's"))
-    seats = Match.resume(stored(match)).seats
+    seats = resume_match(stored(match)).seats
     assert [(seat.name, seat.is_bot) for seat in seats] == [
         (person_name(name) or "human", False),
         ("easy", True),
@@ -68,8 +68,8 @@ def test_either_player_may_resign_and_that_is_final(stored, seat):
     assert match.outcome == Outcome(1 - seat, Reason.RESIGNATION)
     assert not match.can_undo
     assert match.game.undo() is None
-    assert Match.resume(stored(match)).outcome == match.outcome
-    assert Match.resume(match.record(), 1).phase is Phase.PERSON
+    assert resume_match(stored(match)).outcome == match.outcome
+    assert resume_match(match.record(), 1).phase is Phase.PERSON
     assert f"Player {seat + 1} resigned" in result_of(match.record())
     with pytest.raises(IllegalMoveError):
         match.resign(1 - seat)
@@ -82,7 +82,7 @@ def test_the_others_play_on_after_a_resignation(stored):
     assert (match.outcome, match.to_move) == (None, 2)
     match.undo()
     match.redo()
-    assert Match.resume(stored(match)).game.states == match.game.states
+    assert resume_match(stored(match)).game.states == match.game.states
     assert match.play(Flick(match.game.moves[0].coin, 5000, 0)).verdict.foul
     assert match.outcome == Outcome(0, Reason.FOULS)
     stored(match)
@@ -113,8 +113,8 @@ def test_the_clock_adds_up(stored):
     match.clock.pause()
     now.seconds += 1000
     match.clock.start()
-    assert left(Match.resume(stored(match), now=now)) == left(match) == [47, 53]
-    assert left(Match.resume(match.record(), 1, now=now)) == [50, 60]
+    assert left(resume_match(stored(match), now=now)) == left(match) == [47, 53]
+    assert left(resume_match(match.record(), 1, now=now)) == [50, 60]
     match.undo()
     assert left(match) == [50, 60]
     match.redo()
@@ -130,7 +130,7 @@ def test_a_move_that_comes_too_late_loses_on_time(stored):
         move(match)
     assert (match.outcome, match.game.turns) == (Outcome(1, Reason.TIME), ())
     now.seconds = 99
-    assert [Match.resume(stored(match)).clock.left(seat) for seat in (0, 1)] == [0, 30]
+    assert [resume_match(stored(match)).clock.left(seat) for seat in (0, 1)] == [0, 30]
 
 
 def test_a_late_move_is_not_played_for_the_next_player():
@@ -150,7 +150,7 @@ def test_a_bot_has_no_clock_and_its_thinking_costs_the_person_nothing():
 
 def test_hints_and_undo_stay_off(stored):
     move(match := begin(hints=False, undo=False))
-    for each in (match, Match.resume(stored(match)), match.rematch(1)):
+    for each in (match, resume_match(stored(match)), match.rematch(1)):
         before = each.game.turns
         each.undo()
         assert (each.may_hint, each.can_undo, each.game.turns) == (False, False, before)
@@ -161,7 +161,7 @@ def test_rematches_keep_the_score_and_take_turns_to_start(stored):
     for seed, loser in enumerate((0, 1, 0)):
         starters.append(match.to_move)
         match.resign(loser)
-        match = Match.resume(stored(match)).rematch(seed)
+        match = resume_match(stored(match)).rematch(seed)
     assert (match.score, starters) == ((1, 2), [0, 1, 0])
 
 
@@ -176,9 +176,9 @@ def test_a_result_counts_once_however_the_ending_is_replayed(stored):
 
     match = finish(begin(("human", "random")))
     first = ("random", match.outcome.winner == 0)
-    finish(Match.resume(match.record(), 1))
+    finish(resume_match(match.record(), 1))
     match.undo()
-    finish(Match.resume(stored(match)))
+    finish(resume_match(stored(match)))
     finish(match)
     assert results == [first]
 

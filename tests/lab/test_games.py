@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
+from sandbox.bots.matches import play_match
 from sandbox.game.hand import Hand
-from sandbox.game.match import play_match
 from sandbox.lab.experiment import HandSettings, Proof, Skill, Variant
 from sandbox.lab.playing.games import opening_seed, play_game
 from sandbox.lab.playing.moves import play

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from sandbox.bots.matches import play_match
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
 from sandbox.game.hand import easiest_shot
-from sandbox.game.match import play_match
 from sandbox.model.gesture import Flick
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from sandbox.bots.matches import bot_seat
 from sandbox.files.language import LANGUAGES
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
@@ -293,7 +294,7 @@ def test_zooming_keeps_the_point_under_the_pointer_and_a_dozen_pixels_never_shov
 def test_a_level_stands_in_for_a_recorded_bot_that_is_not_at_hand(window, code):
     own = SimpleNamespace(name="Greedy", choose=lambda state, seed: legal_moves(state)[0])
     window.app.services.remember(language=code)
-    window.app.go.play_on(Match(Scene(COINS), [Seat.bot(own), Seat.person()]).record())
+    window.app.go.play_on(Match(Scene(COINS), [bot_seat(own), Seat.person()]).record())
     assert "Greedy" in window.app.services.notice.text
     window.settle()
     assert [turn.player for turn in window.screen.play.game.turns] == [0]

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from sandbox.bots.matches import match_of
 from sandbox.cli.play import command
 from sandbox.files.language import LANGUAGES
 from sandbox.files.records import load_record, save_record
 from sandbox.files.saves import games_folder, left_table_path, saved_games
 from sandbox.files.scenes import load_scene, shipped_scenes
 from sandbox.files.settings import LevelResults, Setup, load_settings, settings_path
-from sandbox.game.setup import match_of
 from sandbox.model.errors import InputError
 from sandbox.model.options import Conditions
 from sandbox.model.phrase import phrases

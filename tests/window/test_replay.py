@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+from sandbox.bots.matches import play_match
 from sandbox.files.records import save_record
 from sandbox.game.game import Game
-from sandbox.game.match import play_match
 from sandbox.model.options import Conditions
 from support.coins import scattered
 from support.mistakes import thrown_away

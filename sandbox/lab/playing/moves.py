@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sandbox.bots.analysis import Analysis
-from sandbox.bots.levels import Bot, BuiltInBot, SearchBot, SolverBot, ask_bot, bot_named
+from sandbox.bots.levels import SearchBot, SolverBot, bot_named, with_hand_backs
+from sandbox.bots.matches import bot_seat
 from sandbox.game.hand import STEADY, Hand
 from sandbox.game.match import Match
-from sandbox.game.seat import Seat
+from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.lab.experiment import Variant
 from sandbox.lab.players import Player, nodes_of
 from sandbox.model.move import Decision, Move, Verdict
@@ -57,7 +58,7 @@ class _Watched(BuiltInBot):
             assert analysis.move is not None, "a match asks no bot once the game is over"
             move = analysis.move
         else:
-            move = ask_bot(bot_for(self.player), state, seed)
+            move = with_hand_backs(bot_for(self.player)).choose(state, seed)
         self.moves.append(move)
         return move
 
@@ -76,7 +77,7 @@ def play(
     chosen: list[Decision] = []
     analyses: dict[int, Analysis] = {}
     seats = [
-        Seat.bot(_Watched(player, chosen, analyses), _hand(variant, seat))
+        bot_seat(_Watched(player, chosen, analyses), _hand(variant, seat))
         for seat, player in enumerate(players)
     ]
     match = Match(variant.scene.showing(opening), seats, seed, first=first, exact=exact)

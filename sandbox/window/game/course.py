@@ -1,22 +1,13 @@
 """A lesson or a puzzle: a scene with a goal that the referee's verdicts meet or miss."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from sandbox.art.palette import CORAL, CREAM, MUTED
-from sandbox.bots.puzzles import best_defence
 from sandbox.files.courses import course, following, solved_mark
 from sandbox.files.language import Language
-from sandbox.files.saves import Autosave
 from sandbox.game.goals import Progress, moves_left
-from sandbox.game.hand import Hand
-from sandbox.game.match import Match
-from sandbox.game.seat import Seat
-from sandbox.model.move import Move
-from sandbox.model.record import MASTER, Turn
+from sandbox.model.record import Turn
 from sandbox.model.scene import Scene
-from sandbox.model.state import GameState
 from sandbox.presenters.card import remark
 from sandbox.presenters.coaching import Refutation, refutation_of, refutation_remark
 from sandbox.presenters.contacts import ContactMarks
@@ -32,25 +23,6 @@ from sandbox.window.services import Services
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.playback import draw_still
 from sandbox.window.widgets import Action, Form, button, task_box
-
-
-@dataclass
-class _Defender:
-    moves_left: Callable[[], int]
-
-    def choose(self, state: GameState, seed: int) -> Move:
-        return best_defence(state, self.moves_left())
-
-
-def course_match(scene: Scene, autosave: Autosave) -> Match:
-    """The learner starts, and every other seat holds out as long as it can."""
-    goal = scene.goal
-    assert goal is not None
-    hand = Hand(flicks=goal.kind == "flick")
-    defender = Seat(MASTER, _Defender(lambda: moves_left(goal, match.game)), hand)
-    seats = [Seat(hand=hand), *[defender] * (scene.rules.players - 1)]
-    match: Match = Match(scene, seats, first=0, autosave=autosave)
-    return match
 
 
 class CoursePanel:

@@ -10,13 +10,13 @@ from sandbox.art.palette import AMBER, CORAL, CREAM, MUTED, RED, Colour
 from sandbox.art.picture import picture, png_bytes
 from sandbox.bots.analysis import Analysis
 from sandbox.bots.master import analyse
+from sandbox.bots.matches import retry_of
 from sandbox.bots.review import Mistake
 from sandbox.bots.room import roomy
 from sandbox.bots.solver import Cancel
 from sandbox.files.atomic import write_bytes
 from sandbox.files.saves import new_export_path
 from sandbox.game.game import Game
-from sandbox.game.setup import retry_of
 from sandbox.model.record import Record
 from sandbox.presenters.animation import easing
 from sandbox.presenters.coaching import (

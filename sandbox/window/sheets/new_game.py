@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from sandbox.art.palette import MUTED
+from sandbox.bots.matches import seats_named
 from sandbox.files.settings import CLOCKS, GAME_REFEREES, IDLE_LIMITS, INCREMENTS, PURSES, Setup
 from sandbox.files.surfaces import user_surfaces
-from sandbox.game.seat import seats_named
 from sandbox.model import limits
 from sandbox.model.currency import CURRENCIES
 from sandbox.model.options import FlipStyle, Leave, OnFoul, Win
