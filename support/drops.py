@@ -10,6 +10,7 @@ from sandbox.art.view import View
 from sandbox.model.coin import Point
 from sandbox.model.move import Arc, Move
 from sandbox.model.position import Position
+from sandbox.presenters.marks import landing
 from sandbox.window.layer import Layer
 from sandbox.window.table.marks import Marker
 
@@ -51,7 +52,7 @@ class _GreenLines(Layer):
 def _drawn(mover, arc, scale):
     """The middle of the green line that the window draws for `arc`, and its width, in mm."""
     layer, view = _GreenLines(), View((0, 0), scale, (1000, 1000))
-    Marker(layer, view).landings(mover, [arc])
+    Marker(layer, view).draw([landing(mover, arc)])
     ((centre, radius, width, start, length),) = layer.lines
     return Arc(view.to_table(centre), radius / scale, start, length), width / scale
 

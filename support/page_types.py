@@ -10,6 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from sandbox.model.folders import ASSETS
+from sandbox.presenters import marks
 from sandbox.server import messages
 
 PATH = ASSETS / "web" / "protocol.js"
@@ -29,6 +30,8 @@ def _spelled(kind: inspect.Type) -> str:
     match kind:
         case inspect.StructType():
             return kind.cls.__name__
+        case inspect.DataclassType():
+            return f"{{{', '.join(f'{each.name}: {_spelled(each.type)}' for each in kind.fields)}}}"
         case inspect.UnionType():
             return " | ".join(dict.fromkeys(map(_spelled, kind.types)))
         case inspect.LiteralType():
@@ -55,13 +58,15 @@ def _typedef(struct: type[msgspec.Struct]) -> str:
 
 
 def source() -> str:
+    modules = marks, messages
     structs = [
         each
-        for each in vars(messages).values()
+        for module in modules
+        for each in vars(module).values()
         if isinstance(each, type)
-        and each.__module__ == messages.__name__
+        and each.__module__ == module.__name__
         and issubclass(each, msgspec.Struct)
-        and each not in (messages.Tagged, messages.Request, messages.Act)
+        and each not in (marks.Label, messages.Request, messages.Act)
     ]
     unions = {name: _spelled(inspect.type_info(getattr(messages, name))) for name in _UNIONS}
     acts = [each.__struct_config__.tag for each in structs if issubclass(each, messages.Act)]

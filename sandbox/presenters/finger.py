@@ -1,13 +1,16 @@
 """A `Pointer` on a table: it passes the time for the live physics, and makes its sounds."""
 
 from sandbox.art import sound
+from sandbox.art.palette import AMBER
 from sandbox.art.poses import Pose
+from sandbox.files.language import Language
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.model.table import Surface
 from sandbox.model.trace import Impact
+from sandbox.presenters.marks import Label, Mark
 from sandbox.presenters.pointer import FRAME, Aim, Pointer, Run
-from sandbox.presenters.shot import MeasuredShot
+from sandbox.presenters.shot import MeasuredShot, spin_words
 from sandbox.presenters.tabletop import Tabletop
 
 _SLOW_PACE = 0.2
@@ -127,3 +130,17 @@ class LiveFinger:
 
     def poses(self) -> list[Pose]:
         return self.run.poses() if self.run else self._view.poses()
+
+    def ghost_marks(self) -> list[Mark]:
+        return (
+            self.ghost.ghost_marks(self.run.slide.steps if self.run else None) if self.ghost else []
+        )
+
+    def labels(self, say: Language) -> list[Label]:
+        """The speed and the spin of the flick that is being aimed."""
+        if not (self.aim and (flick := self.aim.flick)):
+            return []
+        coin, words = self.aim.coin, say("unit.speed", n=say.number(flick.speed))
+        if flick.offset:
+            words += f"  ·  {spin_words(say, flick.spin_of(coin))}"
+        return [Label(coin.centre, coin.radius, words, AMBER)]

@@ -15,6 +15,7 @@ from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc, Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.tolerances import FINGER_RADIUS
+from sandbox.presenters.marks import LandingMark, landing
 from sandbox.rules.contacts import within
 
 _ARC_OFFSET = 6  # pixels from a coin's rim to the arc along it
@@ -25,11 +26,11 @@ _APRON = 5.5  # mm from a ring's centre towards its coins that count as the ring
 _END_ROOM = 1.0  # mm kept from an arc's ends, where the coin would seem to touch a second one
 
 
-def mark_line(arc: Arc, mover: Coin, scale: float) -> Arc:
+def mark_line(mark: LandingMark, scale: float) -> Arc:
     """The line that is drawn for these landing places, at a zoom of `scale` pixels a mm."""
-    if arc.radius:
-        return replace(arc, radius=arc.radius - mover.radius + _ARC_OFFSET / scale)
-    return Arc(arc.centre, _RING_RADIUS / scale, 0, math.tau)
+    if mark.radius:
+        return Arc(mark.at, mark.radius + _ARC_OFFSET / scale, mark.start, mark.length)
+    return Arc(mark.at, _RING_RADIUS / scale, 0, math.tau)
 
 
 def landing_near(arc: Arc, place: Point) -> Point:
@@ -48,7 +49,9 @@ class LandingMarks:
     ) -> None:
         self._position, self._scale = position, scale
         self._marks = [
-            (move, arc, mark_line(arc, mover, scale)) for move in slides for arc in move.arcs
+            (move, arc, mark_line(landing(mover, arc), scale))
+            for move in slides
+            for arc in move.arcs
         ]
 
     def at(self, place: Point, reach: float = 0.0) -> tuple[Move, float] | None:

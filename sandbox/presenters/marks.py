@@ -1,126 +1,211 @@
-"""The marks of a refereed game: routes, rings, landing places and contacts."""
+"""Marks on the table as plain data, and the functions that make each kind with its style.
+
+Places are in table mm. A front end has one function that draws a list of them, as
+docs/protocol.md describes.
+"""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
 
-from sandbox.art.palette import AMBER, CREAM, MINT, PLAYERS, RED
+from msgspec import Struct
+
+from sandbox.art.coins import CoinLook
+from sandbox.art.palette import AMBER, CREAM, MINT, PLAYERS, RED, Colour, lightened
 from sandbox.art.poses import Pose
-from sandbox.model.coin import Coin, Point
-from sandbox.model.move import Kind
+from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.move import Arc
+from sandbox.model.position import Position
 from sandbox.model.record import Turn
-from sandbox.presenters.contacts import ContactMarks
-from sandbox.presenters.game import GamePlay, TablePhase
-from sandbox.presenters.outputs import MarkOutput
-from sandbox.rules.turns import after_flip
+from sandbox.model.tolerances import TOUCH
+from sandbox.model.trace import Floats
+from sandbox.presenters.pointer import Aim
+from sandbox.presenters.views import Tagged
+from sandbox.rules.contacts import pinned
 
-_DOCK_SIGHT = 18.0  # mm: the nearest landing place shows once the coin is this close
-
-
-def draw_turn(marker: MarkOutput, turn: Turn) -> None:
-    """Where a turn's coin came from, and the way that it went. Coins are drawn over this."""
-    verdict, path = turn.verdict, [(x, y) for _, x, y in turn.trail]
-    colour = RED if verdict.foul else PLAYERS[turn.player]
-    if verdict.coin and verdict.legal and path:  # the coin hides all the dots of a short move
-        marker.outline(path[0], verdict.position.coin(verdict.coin).radius, colour)
-    marker.route(path, colour)
+_HINT_ARROW = 26.0  # pixels
+_HINT_APPROACH = 5.0  # mm: a hint's arrow points as the last stretch of this length does
+_MOST_TRACED = 400  # points
+_SPIN_SWEEP = 2.2  # radians, for a flick at the coin's very edge
 
 
-def arrow_start(path: Sequence[Point], length: float) -> Point | None:
-    """Where an arrow of this length begins, if it is to end as the path does."""
-    end = path[-1]
-    behind = next((p for p in reversed(path) if math.dist(p, end) > length / 2), path[0])
-    if not (distance := math.dist(behind, end)):
-        return None
-    x, y = (a + (b - a) * length / distance for a, b in zip(end, behind, strict=True))
-    return x, y
+class RingMark(Tagged, frozen=True):
+    style: Literal["halo", "blame", "outline", "pin", "movable"]
+    at: Point
+    radius: float
+    colour: Colour
+    alpha: float = 1.0
 
 
-def _as_shown(pose: Pose) -> Coin:
-    """Most coins lie still, and making a coin checks all its fields."""
+class LandingMark(Tagged, frozen=True):
+    """An arc along the rim of the coin at `at`. With a `radius` of 0 it is a spot."""
+
+    at: Point
+    radius: float
+    start: float
+    length: float
+
+
+class SpinMark(Tagged, frozen=True):
+    """An arc behind a coin that is being aimed, on the side where it will be struck."""
+
+    at: Point
+    radius: float
+    start: float
+    length: float
+
+
+class PathMark(Tagged, frozen=True):
+    """A route has evenly spaced dots, and a trail has one at each point of its `path`.
+
+    With a `tip`, an arrow is that many pixels long, and a route leaves room for such an arrow.
+    """
+
+    style: Literal["route", "arrow", "line", "trail"]
+    path: list[Point]
+    colour: Colour
+    tip: float = 0.0
+
+
+class TouchMark(Tagged, frozen=True):
+    at: Point
+
+
+class GhostMark(Tagged, frozen=True):
+    """A faint coin with no shadow."""
+
+    coin: str
+    face: Face
+    at: Point
+    look: CoinLook
+    diameter: float
+    angle: float
+    alpha: float
+
+
+Mark = RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark
+
+
+class Label(Struct, frozen=True):
+    """Words above the circle of `radius` round `at`. Unlike a mark, it is in one language."""
+
+    at: Point
+    radius: float
+    text: str
+    colour: Colour
+
+
+def halo(centre: Point, radius: float, colour: Colour = AMBER) -> RingMark:
+    return RingMark("halo", centre, radius, colour)
+
+
+def blame(coin: Coin) -> RingMark:
+    return RingMark("blame", coin.centre, coin.radius, RED)
+
+
+def movable(coin: Coin) -> RingMark:
+    return RingMark("movable", coin.centre, coin.radius, MINT)
+
+
+def pin(coin: Coin) -> RingMark:
+    return RingMark("pin", coin.centre, coin.radius, RED)
+
+
+def outline(centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> RingMark:
+    """Where a coin was, or would be."""
+    return RingMark("outline", centre, radius, lightened(colour), alpha)
+
+
+def ghost(pose: Pose, alpha: float = 0.55) -> GhostMark:
+    coin = pose.coin
     place = pose.x, pose.y
-    return pose.coin if place == pose.coin.centre else pose.coin.moved_to(place)
+    return GhostMark(coin.id, pose.face, place, pose.look, coin.diameter, pose.angle, alpha)
 
 
-class GameMarks:
-    def __init__(self, play: GamePlay) -> None:
-        self._play = play
-        self._contacts = ContactMarks()
+def landing(mover: Coin, arc: Arc) -> LandingMark:
+    """`arc` holds the places where the mover's centre may land."""
+    return LandingMark(arc.centre, max(0.0, arc.radius - mover.radius), arc.start, arc.length)
 
-    def draw_under(self, marker: MarkOutput) -> None:
-        play = self._play
-        hint, coin, picker, turns = play.hints.shown, play.in_hand, play.picker, play.game.turns
-        if hint and hint.path:
-            marker.route(hint.path, AMBER, to_arrow=True)
-        if coin and play.finger.run and not self._is_clicking():
-            marker.outline(coin.centre, coin.radius, CREAM, 0.6)
-        elif coin and (at := picker.move.at if picker and picker.lifted else self._pointed()):
-            marker.coins([Pose.of(coin.moved_to(at))], 0.55)
-            marker.outline(at, coin.radius, MINT)
-        elif (
-            turns
-            and turns[-1].verdict.legal
-            and not (coin or hint or play.view.animation or play.finger.run)
-        ):
-            draw_turn(marker, turns[-1])
 
-    def _is_clicking(self) -> bool:
-        down = self._play.hand.pointer.down
-        return down is not None and not down.moved
+def route(path: Iterable[Point], colour: Colour, *, to_arrow: bool = False) -> PathMark:
+    """`to_arrow` leaves room at the end for the arrow of `destination`."""
+    return PathMark("route", list(path), lightened(colour), _HINT_ARROW if to_arrow else 0.0)
 
-    def _pointed(self) -> Point | None:
-        """Where a click would land the selected coin."""
-        place = self._play.view.pointed_at
-        waiting = self._play.may_touch or self._is_clicking()
-        move = self._play.hand.move_at(place) if place and waiting else None
-        return move.at if move else None
 
-    def draw_over(self, marker: MarkOutput, poses: list[Pose], *, landings: bool) -> None:
-        play = self._play
-        if play.phase is TablePhase.REHEARSING:
-            return  # a rehearsal shows an earlier table
-        position, held, turns = play.game.position, play.in_hand, play.game.turns
-        lying = {pose.coin.id: _as_shown(pose) for pose in poses}
-        ringed = {*self._ringed(), *([held.id] if held else [])}
-        last = turns[-1].verdict if turns and not ringed else None
-        blamed = (last.coin, *last.blamed) if last and last.foul else ()
-        if refusal := play.hand.refusal:
-            blamed = ((refusal.other or refusal.coin).id,)
-        movable = play.hand.movable if landings and play.may_touch and not ringed else ()
-        for coin in lying.values():
-            if coin.id in ringed:
-                marker.halo(coin.centre, coin.radius, AMBER)
-            elif coin.id in blamed:
-                marker.blame(coin.centre, coin.radius)
-            elif coin.id in movable:
-                marker.movable(coin.centre, coin.radius)
-        if held and held.id in lying and (landings or play.picker):
-            self._draw_landings(marker, lying[held.id])
-        at = play.hand.meant.at if play.hand.meant else None
-        if at and held and held.id in lying and math.dist(at, lying[held.id].centre) > 1:
-            marker.outline(at, held.radius, MINT)
-        for coin_id in play.hand.about_to_shove:
-            marker.blame(lying[coin_id].centre, lying[coin_id].radius)
-        self._contacts.draw(marker, position, lying)
-        if (hint := play.hints.shown) and hint.path and (move := play.hints.move):
-            marker.hint(hint.path, position.coin(move.coin).radius)
+def traced_route(path: Floats, colour: Colour) -> PathMark:
+    """The route of a trace, which has far more points than the dots need."""
+    every = max(4, len(path) // _MOST_TRACED)
+    return route(((x, y) for x, y in (*path[::every].tolist(), path[-1].tolist())), colour)
 
-    def _ringed(self) -> Iterable[str]:
-        play, game, hint = self._play, self._play.game, self._play.hints.move
-        if hint is None and play.goal and play.goal.coin and not game.turns:
-            return [play.goal.coin]
-        if hint is None:
-            return [move.coin for move in game.moves] if play.must_flip else []
-        if hint.kind is Kind.FLIP:
-            after = after_flip(game.state, hint.coin, lands_turned=True)
-            return [coin.id for coin in game.position.coins if coin != after.coin(coin.id)]
-        return [hint.coin]
 
-    def _draw_landings(self, marker: MarkOutput, coin: Coin) -> None:
-        arcs = [arc for move in self._play.slides_of(coin.id) for arc in move.arcs]
-        marker.landings(coin, arcs)
-        places = [arc.nearest(coin.centre) for arc in arcs]
-        nearest = min(places, key=partial(math.dist, coin.centre), default=None)
-        real = self._play.finger.run and not self._play.hand.assisted
-        if real and nearest and 1 < math.dist(nearest, coin.centre) < _DOCK_SIGHT:
-            marker.outline(nearest, coin.radius, MINT, 0.9)
+def trail(points: Iterable[Point], colour: Colour = CREAM) -> PathMark:
+    return PathMark("trail", list(points), colour)
+
+
+def arrow(start: Point, end: Point, colour: Colour) -> PathMark:
+    return PathMark("arrow", [start, end], colour)
+
+
+def destination(path: Sequence[Point], radius: float, colour: Colour = AMBER) -> list[Mark]:
+    """Where a coin should land, and an arrow into that place. These go over the coins."""
+    end = path[-1]
+    marks: list[Mark] = [outline(end, radius, colour)]
+    behind = next((p for p in reversed(path) if math.dist(p, end) > _HINT_APPROACH), path[0])
+    if distance := math.dist(behind, end):
+        share = 2 * _HINT_APPROACH / distance
+        x, y = (a + (b - a) * share for a, b in zip(end, behind, strict=True))
+        marks.append(PathMark("arrow", [(x, y), end], lightened(colour), _HINT_ARROW))
+    return marks
+
+
+def turn_marks(turn: Turn) -> list[Mark]:
+    """Where a turn's coin came from, and the way that it went. These go under the coins."""
+    verdict, path = turn.verdict, [(x, y) for _, x, y in turn.trail]
+    if not path:
+        return []
+    colour = RED if verdict.foul else PLAYERS[turn.player]
+    marks: list[Mark] = []
+    if verdict.coin and verdict.legal:  # the coin hides all the dots of a short move
+        marks.append(outline(path[0], verdict.position.coin(verdict.coin).radius, colour))
+    return [*marks, route(path, colour)]
+
+
+def aim_marks(aim: Aim) -> list[Mark]:
+    coin, flick, ends = aim.coin, aim.flick, aim.arrow()
+    marks: list[Mark] = [halo(coin.centre, coin.radius)]
+    if flick is None or ends is None:
+        return marks
+    marks += [PathMark("line", [aim.pressed, aim.pulled], CREAM), arrow(*ends, AMBER)]
+    if sweep := _SPIN_SWEEP * flick.offset:
+        start = flick.angle + math.pi + min(0.0, sweep)
+        marks.append(SpinMark(coin.centre, coin.radius, start, abs(sweep)))
+    return marks
+
+
+class ContactMarks:
+    """Marks which coins touch and which are pinned: a hair's gap is too small to judge by eye.
+
+    It keeps the contacts of the last position, since most frames show the same one.
+    """
+
+    def __init__(self) -> None:
+        self._coins: tuple[Coin, ...] = ()
+        self._touches: list[tuple[str, str]] = []
+        self._pinned: list[str] = []
+
+    def of(self, position: Position, lying: Mapping[str, Coin] | None = None) -> list[Mark]:
+        """The contacts of `position`, on its coins where they are `lying` on screen."""
+        if position.coins != self._coins:
+            self._coins = position.coins
+            self._touches = [(first.id, second.id) for first, second in position.touches()]
+            self._pinned = sorted(pinned(position))
+        lying = {coin.id: coin for coin in position.coins} if lying is None else lying
+        marks: list[Mark] = []
+        for ids in self._touches:
+            first, second = (lying.get(coin_id) for coin_id in ids)
+            if first and second and first.gap(second) < 2 * TOUCH:
+                share = first.radius / (first.radius + second.radius)
+                x = first.x + share * (second.x - first.x)
+                y = first.y + share * (second.y - first.y)
+                marks.append(TouchMark((x, y)))
+        return marks + [pin(lying[coin_id]) for coin_id in self._pinned if coin_id in lying]

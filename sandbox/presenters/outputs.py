@@ -1,19 +1,19 @@
-"""What a front end offers to be drawn on and to be heard through. Places are in table mm."""
+"""The sounds of a table, as cues for a front end to play."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Protocol
 
+from msgspec import Struct
+
 from sandbox.art import sound
-from sandbox.art.palette import Colour
-from sandbox.art.poses import Pose
 from sandbox.art.sound import Samples
-from sandbox.model.coin import Coin, Point
-from sandbox.model.move import Arc
+from sandbox.model.coin import Coin
 from sandbox.model.position import Position
 from sandbox.model.trace import Impact
 
 _LOUDEST_IMPACTS = 2
+_QUIETEST = 0.01
 
 
 class SoundOutput(Protocol):
@@ -39,14 +39,36 @@ def _as_minted(coin: Coin) -> Coin:
     return replace(coin, id="", x=0, y=0, angle=0, vx=0, vy=0, spin=0)
 
 
-class MarkOutput(Protocol):
-    def coins(self, poses: Sequence[Pose], alpha: float = 1.0) -> None: ...
-    def halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None: ...
-    def movable(self, centre: Point, radius: float) -> None: ...
-    def blame(self, centre: Point, radius: float) -> None: ...
-    def outline(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None: ...
-    def landings(self, mover: Coin, arcs: Iterable[Arc]) -> None: ...
-    def touch(self, place: Point) -> None: ...
-    def pins(self, coins: Iterable[Coin]) -> None: ...
-    def route(self, path: Sequence[Point], colour: Colour, *, to_arrow: bool = False) -> None: ...
-    def hint(self, path: Sequence[Point], radius: float) -> None: ...
+class SoundCue(Struct, frozen=True):
+    """The sound that `make(*arguments)` synthesizes, to be played once."""
+
+    make: Callable[..., Samples]
+    arguments: tuple[Hashable, ...]
+    gain: float
+
+
+class Sounds(Struct, frozen=True):
+    """The `cues` that are new, and the hiss of a coin at `speed` mm/s on a surface's `look`."""
+
+    cues: tuple[SoundCue, ...] = ()
+    look: str = ""
+    speed: float = 0.0
+
+
+class SoundCues(SoundOutput):
+    """It keeps a table's sounds until a front end takes them."""
+
+    def __init__(self) -> None:
+        self._cues: list[SoundCue] = []
+        self._look, self._speed = "", 0.0
+
+    def play(self, make: Callable[..., Samples], *arguments: Hashable, gain: float = 1.0) -> None:
+        if gain >= _QUIETEST:
+            self._cues.append(SoundCue(make, arguments, gain))
+
+    def slide(self, look: str, speed: float) -> None:
+        self._look, self._speed = look, speed
+
+    def take(self) -> Sounds:
+        cues, self._cues = self._cues, []
+        return Sounds(tuple(cues), self._look, self._speed)

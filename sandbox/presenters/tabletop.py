@@ -1,6 +1,5 @@
 """The coins on a table, at rest or in an animation."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from sandbox.art.poses import Pose, still_poses
@@ -10,12 +9,13 @@ from sandbox.presenters.animation import Animation, advance
 from sandbox.presenters.outputs import SoundOutput
 
 
-class Tabletop(ABC):
-    """It knows no rules. Each front end says where its pointer is."""
+class Tabletop:
+    """It knows no rules. `cursor` is the place under a front end's pointer."""
 
     def __init__(self, speaker: SoundOutput, position: Callable[[], Position]) -> None:
         self.speaker, self._position = speaker, position
         self.animation: Animation | None = None
+        self.cursor: Point | None = None
 
     @property
     def position(self) -> Position:
@@ -23,11 +23,11 @@ class Tabletop(ABC):
         return self._position()
 
     @property
-    @abstractmethod
     def pointed_at(self) -> Point | None:
         """The place on the table under the pointer."""
+        return self.cursor
 
-    def came_to_rest(self, *, game_over: bool) -> None:  # noqa: B027 (only a camera cares)
+    def came_to_rest(self, *, game_over: bool) -> None:
         """A turn has been shown."""
 
     def poses(self) -> list[Pose]:

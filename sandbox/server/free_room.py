@@ -15,10 +15,11 @@ from sandbox.model.position import Position
 from sandbox.model.table import Surface, preset_surfaces
 from sandbox.presenters.animation import easing
 from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.marks import Mark, traced_route
 from sandbox.presenters.pointer import Pointer, Run
+from sandbox.presenters.tabletop import Tabletop
 from sandbox.server import messages
 from sandbox.server.connection import Connection
-from sandbox.server.frames import MarkList, RemoteTabletop
 from sandbox.server.limits import ServerLimits
 from sandbox.server.messages import FreeView, Request
 from sandbox.server.refusals import RefusedError
@@ -41,7 +42,7 @@ class FreeRoom(Room):
     def __init__(self, limits: ServerLimits) -> None:
         super().__init__(limits)
         self._position = load_scene("sandbox").position()
-        self.view = RemoteTabletop(lambda: self._position)
+        self.view = Tabletop(self.sounds, lambda: self._position)
         self.finger = LiveFinger(self.view, Pointer(self, lambda: self._position, throws=True))
         self._shows_shot = False
         self._resets = 0
@@ -120,7 +121,6 @@ class FreeRoom(Room):
             )
         )
 
-    def _draw(self, under: MarkList, over: MarkList, poses: list[Pose]) -> None:
-        if self.finger.shot and self._shows_shot:
-            path = self.finger.shot.trace.path
-            under.route([*path[:: 1 + len(path) // 100].tolist(), path[-1].tolist()], CREAM)
+    def _marks(self, poses: list[Pose]) -> tuple[list[Mark], list[Mark]]:
+        shot = self.finger.shot if self._shows_shot else None
+        return [traced_route(shot.trace.path, CREAM)] if shot else [], []

@@ -7,19 +7,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from sandbox.art.poses import Pose, still_poses
+from sandbox.art.poses import Pose
 from sandbox.bots.matches import resume_match
 from sandbox.game.match import Match, Phase
 from sandbox.game.seat import Seat
 from sandbox.model.errors import CoinClustersError
 from sandbox.presenters.game import GamePlay, TablePhase
+from sandbox.presenters.game_marks import GameMarks
 from sandbox.presenters.hints import Hints
 from sandbox.presenters.jobs import Job
 from sandbox.presenters.keyboard import take_key
-from sandbox.presenters.marks import GameMarks, draw_turn
+from sandbox.presenters.marks import ContactMarks, Mark
+from sandbox.presenters.table import still_frame
+from sandbox.presenters.tabletop import Tabletop
 from sandbox.server import messages
 from sandbox.server.connection import Connection
-from sandbox.server.frames import MarkList, RemoteTabletop, coin_poses
+from sandbox.server.frames import frame_message
 from sandbox.server.limits import ServerLimits, ThreadPool, ThreadPools
 from sandbox.server.messages import Question, Request, ServerMessage
 from sandbox.server.refusals import RefusedError, refused
@@ -76,10 +79,10 @@ class GameRoom(Room):
             self.play.close()
         self._generation += 1
         self.seating = Seating(match, holders)
-        self.view = RemoteTabletop(lambda: match.game.position)
+        self.view = Tabletop(self.sounds, lambda: match.game.position)
         hints = Hints(_RoomJobs(self, lambda: self._pools.thinking), lambda: None, None)
         self.play = GamePlay(match, self.view, hints, _RoomJobs(self, self._planners), lambda: None)
-        self.finger, self._marks = self.play.finger, GameMarks(self.play)
+        self.finger, self._game_marks = self.play.finger, GameMarks(self.play)
         match.clock.pause()
         if not self.seating.open_seats:
             (self.play.carry_on if match.game.turns or self.seating.ended else self.play.toss)()
@@ -260,12 +263,10 @@ class GameRoom(Room):
                     self.reply(other, refused(other.say, RefusedError("declined")))
 
     def _past(self, index: int) -> messages.Past:
-        game, under = self.play.game, MarkList()
         if index >= self._turns_shown:
             raise RefusedError("not_allowed")
-        draw_turn(under, game.turns[index])
-        poses = coin_poses(still_poses(game.states[index + 1].position))
-        return messages.Past(index, messages.TableFrame(poses, under.marks, []))
+        frame = still_frame(self.play.game, index + 1, ContactMarks())
+        return messages.Past(index, frame_message(frame))
 
     @property
     def _turns_shown(self) -> int:
@@ -295,7 +296,8 @@ class GameRoom(Room):
             return history(connection, self.seating, self._turns_shown)
         return game_view(connection, self.play, self.seating, self.connections, self.revision)
 
-    def _draw(self, under: MarkList, over: MarkList, poses: list[Pose]) -> None:
-        if self.play.phase is not TablePhase.TOSSING:
-            self._marks.draw_under(under)
-            self._marks.draw_over(over, poses, landings=not self.seating.open_seats)
+    def _marks(self, poses: list[Pose]) -> tuple[list[Mark], list[Mark]]:
+        if self.play.phase is TablePhase.TOSSING:
+            return [], []
+        marks = self._game_marks
+        return marks.under(), marks.over(poses, landings=not self.seating.open_seats)

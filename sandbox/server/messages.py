@@ -11,6 +11,8 @@ from sandbox.art.palette import Colour
 from sandbox.model import limits
 from sandbox.model.coin import Face, Point
 from sandbox.model.move import Kind
+from sandbox.presenters.marks import Mark
+from sandbox.presenters.views import Tagged
 
 PROTOCOL = 1
 
@@ -24,14 +26,6 @@ _Share = Annotated[float, Meta(ge=0, le=1)]
 
 Key = Literal["left", "right", "up", "down", "enter", "escape", "f"]
 Question = Literal["take_back", "rematch"]
-
-
-def _snake_case(name: str) -> str:
-    return "".join(f"_{each.lower()}" if each.isupper() else each for each in name).lstrip("_")
-
-
-class Tagged(Struct, frozen=True, tag=_snake_case, forbid_unknown_fields=True):
-    """Its "type" is the name of its class, in snake case."""
 
 
 # From the page, on a WebSocket.
@@ -224,42 +218,6 @@ class CoinPose(Struct, frozen=True):
     shadow: tuple[float, float, float]  # x, y, opacity
 
 
-class RingMark(Tagged, frozen=True):
-    style: Literal["halo", "blame", "outline", "pin", "movable"]
-    at: Point
-    radius: float
-    colour: Colour
-    alpha: float = 1.0
-
-
-class LandingMark(Tagged, frozen=True):
-    """An arc along the rim of the coin at `at`. With a `radius` of 0 it is a spot."""
-
-    at: Point
-    radius: float
-    start: float
-    length: float
-
-
-class PathMark(Tagged, frozen=True):
-    style: Literal["route", "arrow", "line"]
-    path: list[Point]
-    colour: Colour
-
-
-class TouchMark(Tagged, frozen=True):
-    at: Point
-
-
-class GhostMark(Tagged, frozen=True):
-    coin: str
-    face: Face
-    at: Point
-
-
-Mark = RingMark | LandingMark | PathMark | TouchMark | GhostMark
-
-
 class TableFrame(Tagged, frozen=True, tag="frame"):
     """The whole table at one instant. `time` is that of the last pointer message that it shows."""
 
@@ -269,7 +227,7 @@ class TableFrame(Tagged, frozen=True, tag="frame"):
     finger: Point | None = None
     pressed: bool = False
     moving: bool = False
-    sounds: list[tuple[str, float]] = []
+    sounds: tuple[tuple[str, float], ...] = ()
     hiss: tuple[float, float] | None = None  # gain, playback rate
     speed: float = 0.0  # mm/s, of the coin that hisses
     time: float = 0.0

@@ -11,10 +11,14 @@ from functools import partial
 
 from sandbox.art.poses import Pose
 from sandbox.model.errors import CoinClustersError
+from sandbox.presenters import table
 from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.marks import Mark, aim_marks
+from sandbox.presenters.outputs import SoundCues
+from sandbox.presenters.tabletop import Tabletop
 from sandbox.server import messages
 from sandbox.server.connection import Connection
-from sandbox.server.frames import MarkList, RemoteTabletop, coin_poses, rounded, stage_of
+from sandbox.server.frames import frame_message, stage_of
 from sandbox.server.limits import ServerLimits
 from sandbox.server.messages import Request, ServerMessage, TableFrame
 from sandbox.server.refusals import DeviceLanguage, RefusedError, refused
@@ -39,11 +43,11 @@ class Room(ABC):
     After each batch of events it awaits `_store`, and only then tells anyone anything.
     """
 
-    view: RemoteTabletop
+    view: Tabletop
     finger: LiveFinger
 
     def __init__(self, limits: ServerLimits) -> None:
-        self.limits = limits
+        self.limits, self.sounds = limits, SoundCues()
         self.connections: list[Connection] = []
         self._events: deque[tuple[Callable[[], object], Connection | None]] = deque()
         self._wake = asyncio.Event()
@@ -164,24 +168,14 @@ class Room(ABC):
         return bool(changed)
 
     def _frame(self) -> TableFrame:
-        under, over, poses = MarkList(), MarkList(), self.finger.poses()
-        self._draw(under, over, poses)
+        poses = self.finger.poses()
+        under, over = self._marks(poses)
         if aim := self.finger.aim:
-            over.aim(aim)
+            over += aim_marks(aim)
         tip = self.finger.tip
         place = tip or (self.view.cursor if aim or self.finger.pointer.owner.may_touch else None)
-        return TableFrame(
-            coin_poses(poses),
-            under.marks,
-            over.marks,
-            finger=rounded(place) if place else None,
-            pressed=bool(tip or aim),
-            moving=self._moving,
-            sounds=self.view.speaker.take(),
-            hiss=self.view.speaker.hiss,
-            speed=round(self.view.speaker.speed, 1),
-            time=self._pointer_time,
-        )
+        frame = table.TableFrame(poses, under, over, place, bool(tip or aim), self._moving)
+        return frame_message(frame, self.sounds.take(), self._pointer_time)
 
     def _answer(self, connection: Connection, request: Request) -> None:
         pointer = self.finger.pointer
@@ -256,7 +250,7 @@ class Room(ABC):
     def _message_on(self, topic: str, connection: Connection) -> ServerMessage: ...
 
     @abstractmethod
-    def _draw(self, under: MarkList, over: MarkList, poses: list[Pose]) -> None: ...
+    def _marks(self, poses: list[Pose]) -> tuple[list[Mark], list[Mark]]: ...
 
 
 async def run_room(room: Room) -> None:

@@ -97,10 +97,11 @@ class App:
         self._share_pointer()
         with self.services.reporting():
             action()
+        self.go.screen.play_sounds()
         self.invalidate()
 
     def _share_pointer(self) -> None:
-        self.go.screen.view.pointer = None if self.hovered or self.go.sheet else self.pointer
+        self.go.screen.point_at(None if self.hovered or self.go.sheet else self.pointer)
 
     def close(self) -> None:
         """Finish writing, and drop all other work."""

@@ -120,8 +120,7 @@ class GameWindow:
         app = self.app
         app.changed = False
         self._renderer.draw(app.frame(), app.layout.size)
-        finger = None if app.halted else app.go.screen.finger
-        if self._cursor_shown == bool(finger and finger.shown):
+        if self._cursor_shown == (not app.halted and app.go.screen.hides_mouse):
             self._cursor_shown = not self._cursor_shown
             self.window.set_mouse_visible(self._cursor_shown)
 

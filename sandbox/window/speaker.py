@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.art import sound
-from sandbox.presenters.outputs import SoundOutput
+from sandbox.presenters.outputs import SoundOutput, Sounds
 from sandbox.window.pyglet_workarounds import audio, silence
 
 _MOST_VOICES = 8
@@ -50,6 +50,11 @@ class Speaker(SoundOutput):
     def mute(self, muted: bool) -> None:
         self._muted = muted
         self.slide(self._slide_look, 0)
+
+    def sound(self, sounds: Sounds) -> None:
+        for cue in sounds.cues:
+            self.play(cue.make, *cue.arguments, gain=cue.gain)
+        self.slide(sounds.look, sounds.speed)
 
     def play(
         self, make: Callable[..., NDArray[np.int16]], *arguments: Hashable, gain: float = 1.0

@@ -7,6 +7,7 @@ import pytest
 from sandbox.files.language import Language
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.state import Reason
+from sandbox.presenters.marks import LandingMark
 from sandbox.server import messages as m
 from support.serving import new_table, short_move
 
@@ -53,7 +54,7 @@ def test_a_drag_plays_its_move_and_the_other_player_sees_the_finger(server, pair
     move, path = short_move(ann.game())
     ann.drag(path, let_go=False)
     bob.until(lambda: bob.frame.pressed and math.dist(bob.frame.finger, path[0]) > 0.5)
-    assert any(isinstance(mark, m.LandingMark) for mark in bob.frame.over)
+    assert any(isinstance(mark, LandingMark) for mark in bob.frame.over)
     ann.sync()
     assert (ann.view.card.coin, bob.view.card.coin) == (move.coin, None)
     assert [seat.note for seat in bob.view.seats] == ["To move", "You"]

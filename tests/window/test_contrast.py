@@ -12,7 +12,7 @@ from sandbox.model.move import Verdict
 from sandbox.model.record import Turn
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table, preset_surfaces
-from sandbox.presenters.marks import draw_turn
+from sandbox.presenters.marks import destination, turn_marks
 from sandbox.window.table.marks import Marker
 from support.coins import heads, position_of, tails
 from support.driver import Driver
@@ -49,11 +49,11 @@ def test_every_dot_of_every_player_and_a_short_hint_stand_out(smallest, surface,
     def draw(marker: Marker, form):
         for seat in range(len(PLAYERS)):
             trail = (0, -40, 8 * seat - 15), (1, 40, 8 * seat - 15)
-            draw_turn(marker, Turn(seat, (), Verdict(position), position, 1, trail))
+            marker.draw(turn_marks(Turn(seat, (), Verdict(position), position, 1, trail)))
             (x, y), (end, _) = (marker.at(point[1:]) for point in trail)
             dots.extend((each, y) for each in np.arange(x + 15, end - 1, 15))
         usual(marker, form)
-        marker.hint((mover.centre, (2, -40)), mover.radius)
+        marker.draw(destination((mover.centre, (2, -40)), mover.radius))
 
     monkeypatch.setattr(screen, "draw_table", draw)
     clear = standing_out(window.screenshot(), bare)

@@ -8,7 +8,6 @@ import { catalogue, css } from "../catalogue.js";
 const TAU = 2 * Math.PI;
 const DOT_SPACING = 15; // pixels
 const DASHES = 20;
-const GHOST_OPACITY = 0.55;
 
 export class Painter {
   /** @type {Map<string, HTMLImageElement>} */
@@ -142,13 +141,15 @@ export class Painter {
         : arc(at, 5);
       this.#stroke(path, 5.5, colours.night, 0.45);
       this.#stroke(path, 3, colours.mint);
+    } else if (mark.type === "spin_mark") {
+      this.#stroke(arc(at, mark.radius * scale + 12, mark.start, mark.length), 2.6, colours.cream);
     } else if (mark.type === "touch_mark") {
       this.#dot(at, 5, colours.amber, 0.3);
       this.#dot(at, 3.2, colours.amber, 0.6);
       this.#dot(at, 1.7, colours.white);
     } else {
       const coin = this.coins.get(mark.coin);
-      if (coin) this.#stamp(coin[mark.face], at, coin.diameter * scale, GHOST_OPACITY);
+      if (coin) this.#stamp(coin[mark.face], at, mark.diameter * scale, mark.alpha, 1, mark.angle);
     }
   }
 
@@ -177,11 +178,12 @@ export class Painter {
   }
 
   /** @param {PathMark} mark */
-  #path({ style, path, colour }) {
+  #path({ style, path, colour, tip: length }) {
     const { night } = catalogue.colours;
     const points = path.map((place) => this.#camera.toPixels(place));
     if (points.length < 2) return;
     if (style === "line") return this.#stroke(polyline(points), 2, colour, 0.8);
+    if (style === "trail") return points.forEach((point) => this.#dot(point, 2.1, colour, 0.7));
     if (style === "route") {
       const dots = [0.01, DOT_SPACING]; // a dash of no length, with round ends
       this.#stroke(polyline(points), 8, night, 1, dots);
@@ -190,11 +192,12 @@ export class Painter {
     const [tail, tip] = [points[0], points[points.length - 1]];
     const back = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]);
     /** @param {number} turn @returns {Point} */
-    const barb = (turn) => [
-      tip[0] + 10 * Math.cos(back + turn),
-      tip[1] + 10 * Math.sin(back + turn),
+    const behind = (turn, pixels = 10) => [
+      tip[0] + pixels * Math.cos(back + turn),
+      tip[1] + pixels * Math.sin(back + turn),
     ];
-    const arrow = polyline([tail, tip, barb(0.5), tip, barb(-0.5)]);
+    const start = length ? behind(0, length) : tail;
+    const arrow = polyline([start, tip, behind(0.5), tip, behind(-0.5)]);
     this.#stroke(arrow, 5.6, night);
     this.#stroke(arrow, 2.6, colour);
   }

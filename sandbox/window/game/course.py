@@ -10,8 +10,8 @@ from sandbox.model.record import Turn
 from sandbox.model.scene import Scene
 from sandbox.presenters.card import remark
 from sandbox.presenters.coaching import Refutation, refutation_of, refutation_remark
-from sandbox.presenters.contacts import ContactMarks
 from sandbox.presenters.jobs import Latest
+from sandbox.presenters.marks import ContactMarks
 from sandbox.presenters.remarks import Remark, turn_remark
 from sandbox.window.game.controller import GameController
 from sandbox.window.game.look_back import LookBack

@@ -2,8 +2,8 @@
 
 from sandbox.art.palette import AMBER
 from sandbox.files.language import Language
-from sandbox.presenters.contacts import ContactMarks
 from sandbox.presenters.game import TablePhase
+from sandbox.presenters.marks import ContactMarks
 from sandbox.presenters.remarks import Remark, move_numbers, moves_played, turn_remark
 from sandbox.window.game.controller import GameController
 from sandbox.window.layout import Rect

@@ -1,26 +1,21 @@
 """The window as one device at a shared table: it draws what it is sent, and reports the mouse."""
 
 import time
-from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from sandbox.art.poses import Pose
 from sandbox.game.game import Game
 from sandbox.model.coin import Point
-from sandbox.model.move import Arc
 from sandbox.model.record import Record
 from sandbox.presenters.pointer import CLICK_ROOM
 from sandbox.server import messages
 from sandbox.server.invitation import Invitation
 from sandbox.server.media import recipe_at
-from sandbox.server.messages import GameView, Mark, TableFrame
+from sandbox.server.messages import GameView, TableFrame
 from sandbox.window.layout import Layout
 from sandbox.window.services import Services
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.view import Button, TableView
-
-_GHOST_ALPHA = 0.55
 
 
 class SharedTable:
@@ -136,37 +131,8 @@ class SharedTable:
             for p in frame.poses
             if p.coin in coins
         ]
-        self._draw_marks(marker, frame.under)
+        marker.draw(frame.under)
         marker.coins(poses if self.state else self.view.poses())
-        self._draw_marks(marker, frame.over)
+        marker.draw(frame.over)
         if frame.finger:
             marker.finger(frame.finger, frame.pressed)
-
-    def _draw_marks(self, marker: Marker, marks: Iterable[Mark]) -> None:
-        position = self.game.position
-        some = position.coins[0]  # a marker asks for a coin where it needs only a size
-        for mark in marks:
-            match mark:
-                case messages.RingMark("halo", at, radius, colour, alpha):
-                    marker.halo(at, radius, colour, alpha)
-                case messages.RingMark("outline", at, radius, colour, alpha):
-                    marker.outline(at, radius, colour, alpha)
-                case messages.RingMark("blame", at, radius):
-                    marker.blame(at, radius)
-                case messages.RingMark("movable", at, radius):
-                    marker.movable(at, radius)
-                case messages.RingMark("pin", at, radius):
-                    marker.pins([replace(some.moved_to(at), diameter=2 * radius)])
-                case messages.LandingMark(at, radius, start, length):
-                    marker.landings(some, [Arc(at, radius and radius + some.radius, start, length)])
-                case messages.PathMark("route", path, colour):
-                    marker.route(path, colour)
-                case messages.PathMark("arrow", path, colour):
-                    marker.arrow(path[0], path[-1], colour)
-                case messages.PathMark("line", path, colour):
-                    marker.layer.line(marker.at(path[0]), marker.at(path[-1]), 1.5, colour, 0.7)
-                case messages.TouchMark(at):
-                    marker.touch(at)
-                case messages.GhostMark(coin, face, at):
-                    ghost = replace(position.coin(coin).moved_to(at), face=face)
-                    marker.coins([Pose.of(ghost)], _GHOST_ALPHA)

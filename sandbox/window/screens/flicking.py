@@ -12,6 +12,7 @@ from sandbox.model.challenge import Score
 from sandbox.model.limits import MAX_SOLUTION
 from sandbox.model.scene import Scene
 from sandbox.presenters.challenge import score_words, task, title
+from sandbox.presenters.shot import GHOST
 from sandbox.window.flicking.table import FlickingTable
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
@@ -20,7 +21,6 @@ from sandbox.window.services import Services
 from sandbox.window.sheets.lists import NameSheet
 from sandbox.window.table.chalk import draw_chalk, draw_parts
 from sandbox.window.table.marks import Marker
-from sandbox.window.table.shot import GHOST
 from sandbox.window.widgets import Action, Form, button, button_row, ending_banner, pill, task_box
 
 _SIGHT_LINE = 130.0  # layout units: it shows the direction, and never the distance

@@ -13,6 +13,7 @@ from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle
 from sandbox.presenters.placing import obstacle_at
 from sandbox.presenters.pointer import Run
+from sandbox.presenters.shot import spin_words
 from sandbox.window.free.draft import Draft
 from sandbox.window.free.panel import FreePlayPanel
 from sandbox.window.free.table import FreeTable
@@ -24,7 +25,6 @@ from sandbox.window.services import Services
 from sandbox.window.table.chalk import draw_chalk, draw_parts
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.obstacles import draw_obstacles
-from sandbox.window.table.shot import spin_words
 from sandbox.window.widgets import Action, Form, button, card, pill
 
 _ARROW_SECONDS = 0.1  # an arrow reaches to where the coin would be this much later

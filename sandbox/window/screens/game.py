@@ -3,8 +3,8 @@
 from sandbox.art.palette import AMBER, PLAYERS
 from sandbox.presenters.card import doing
 from sandbox.presenters.game import TablePhase
+from sandbox.presenters.game_marks import GameMarks
 from sandbox.presenters.keyboard import take_key
-from sandbox.presenters.marks import GameMarks
 from sandbox.presenters.seat_words import seat_name
 from sandbox.window.game.controller import GameController
 from sandbox.window.game.course import CoursePanel
@@ -89,9 +89,9 @@ class GameScreen(Screen):
             marker.coins(finger.poses())
             return
         finger.draw_ghost(marker)
-        self._marks.draw_under(marker)
+        marker.draw(self._marks.under())
         marker.coins(poses := finger.poses())
-        self._marks.draw_over(marker, poses, landings=self.services.settings.show_landings)
+        marker.draw(self._marks.over(poses, landings=self.services.settings.show_landings))
         finger.draw(marker, form)
 
     def draw_over(self, form: Form, area: Rect) -> None:

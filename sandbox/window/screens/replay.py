@@ -27,8 +27,8 @@ from sandbox.presenters.coaching import (
     outlook_words,
     variation,
 )
-from sandbox.presenters.contacts import ContactMarks
 from sandbox.presenters.jobs import Latest
+from sandbox.presenters.marks import ContactMarks
 from sandbox.presenters.remarks import Remark, moves_played, turn_remark
 from sandbox.presenters.seat_words import about_seat, result
 from sandbox.rules.contacts import pinned

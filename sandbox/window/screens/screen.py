@@ -4,17 +4,19 @@ from abc import ABC, abstractmethod
 from functools import partial
 
 from sandbox.art.palette import CORAL, MUTED, PANEL_LINE
+from sandbox.model.coin import Point
 from sandbox.model.errors import PluginError
 from sandbox.model.options import Rules
+from sandbox.presenters.table import TableSource
 from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.table.finger import FingerController
-from sandbox.window.table.marks import Marker
+from sandbox.window.table.marks import Marker, draw_labels
 from sandbox.window.table.obstacles import draw_obstacles
-from sandbox.window.table.view import MouseHandler, TableView
+from sandbox.window.table.view import MouseHandler, TableMouse, TableView
 from sandbox.window.widgets import Action, Control, Form, button
 
 
@@ -29,19 +31,42 @@ class Screen(ABC):
         go: Routes,
         view: TableView,
         finger: FingerController | None = None,
+        *,
+        source: TableSource | None = None,
     ) -> None:
         self.services, self.go, self.view, self.finger = services, go, view, finger
-        self.mouse: MouseHandler = finger or view
+        self.source = source
+        self.mouse: MouseHandler = TableMouse(view, source) if source else finger or view
 
     @property
     def busy(self) -> bool:
         sliding = self.finger and self.finger.run and not self.finger.paused
-        return bool(sliding or self.view.animation or self.view.camera.moving)
+        moving = self.source and self.source.moving
+        return bool(moving or sliding or self.view.animation or self.view.camera.moving)
+
+    @property
+    def hides_mouse(self) -> bool:
+        """Whether a finger is drawn in place of the mouse pointer."""
+        if self.source:
+            return self.view.pointed_at is not None and self.source.follows_pointer
+        return bool(self.finger and self.finger.shown)
 
     def update(self, seconds: float) -> None:
         self.view.update(seconds)
         if self.finger:
             self.finger.update(seconds)
+        if self.source:
+            self.source.update(seconds)
+
+    def point_at(self, point: Point | None) -> None:
+        """None while a control or a sheet is in the way of the mouse."""
+        self.view.pointer = point
+        if self.source:
+            self.source.hover(self.view.pointed_at)
+
+    def play_sounds(self) -> None:
+        if self.source:
+            self.services.speaker.sound(self.source.take_sounds())
 
     def watch_clock(self, *, covered: bool) -> bool:
         """Called whenever the window is awake, busy or not. Whether there is more to draw."""
@@ -107,6 +132,10 @@ class Screen(ABC):
         """What is drawn on the table's top, under all that stands on it."""
 
     def draw_table(self, marker: Marker, form: Form) -> None:
+        if self.source:
+            marker.frame(self.source.frame())
+            draw_labels(marker, form, self.source.labels(form.say))
+            return
         marker.coins(self.view.poses())
         if self.view.animation and (finger := self.view.animation.finger):
             marker.finger(finger, True)

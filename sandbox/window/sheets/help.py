@@ -10,6 +10,7 @@ from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Coin, Point
 from sandbox.model.options import Rules
+from sandbox.presenters.marks import pin
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet
@@ -106,6 +107,6 @@ def _mark(marker: Marker, rule: str, mover: Coin, way: list[Point]) -> None:
         marker.layer.arrow(marker.at(line[-2]), marker.at(line[-1]), 2.6, MINT)
         marker.outline(end, mover.radius, MINT)
     elif rule == "pinned":
-        marker.pins([mover])
+        marker.draw([pin(mover)])
     elif rule == "trapped":
         marker.halo(mover.centre, mover.radius, CORAL)

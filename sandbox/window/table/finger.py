@@ -2,16 +2,15 @@
 
 import time
 
-from sandbox.art.palette import AMBER
 from sandbox.model.coin import Point
 from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.marks import aim_marks
 from sandbox.presenters.pointer import Pointer
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.table.aim import draw_aim
-from sandbox.window.table.marks import Marker
-from sandbox.window.table.shot import HIT_ROWS, draw_figures, draw_ghost, draw_hit, spin_words
+from sandbox.window.table.marks import Marker, draw_labels
+from sandbox.window.table.shot import HIT_ROWS, draw_figures, draw_hit
 from sandbox.window.table.view import Button, TableView
-from sandbox.window.widgets import Form, pill
+from sandbox.window.widgets import Form
 
 
 class FingerController(LiveFinger):
@@ -55,24 +54,17 @@ class FingerController(LiveFinger):
         super().let_go()
 
     def draw_ghost(self, marker: Marker) -> None:
-        if self.ghost:
-            draw_ghost(marker, self.ghost, self.run.slide.steps if self.run else None)
+        marker.draw(self.ghost_marks())
 
     def draw(self, marker: Marker, form: Form) -> None:
         """The aim and the finger, which go over everything else on the table."""
         if self.aim:
-            draw_aim(marker, self.aim)
+            marker.draw(aim_marks(self.aim))
         if tip := self.tip:
             marker.finger(tip, True)
         elif self.shown and (place := self._view.pointed_at):
             marker.finger(place, self.aim is not None)
-        if self.aim and (flick := self.aim.flick):
-            x, y = marker.at(self.aim.coin.centre)
-            y -= self.aim.coin.radius * marker.scale + 32
-            words = form.say("unit.speed", n=form.say.number(flick.speed))
-            if flick.offset:
-                words += f"  ·  {spin_words(form.say, flick.spin_of(self.aim.coin))}"
-            pill(form, (x, y), words, AMBER)
+        draw_labels(marker, form, self.labels(form.say))
 
     def draw_figures(self, form: Form, rect: Rect) -> None:
         if self.pushed_hit and not self.ended_in_shot:

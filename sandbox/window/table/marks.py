@@ -10,22 +10,31 @@ from PIL.Image import Image
 from sandbox.art.coins import SHADOW_SPREAD, shadow_image
 from sandbox.art.finger import finger_image
 from sandbox.art.marks import pin_image
-from sandbox.art.palette import AMBER, MINT, NIGHT, RED, WHITE, Colour, lightened
+from sandbox.art.palette import AMBER, CREAM, MINT, NIGHT, RED, WHITE, Colour, lightened
 from sandbox.art.poses import Pose
 from sandbox.art.view import View
-from sandbox.model.coin import Coin, Point
-from sandbox.model.move import Arc
+from sandbox.model.coin import Point
 from sandbox.model.trace import Floats
 from sandbox.presenters.landings import mark_line
-from sandbox.presenters.marks import arrow_start
+from sandbox.presenters.marks import (
+    GhostMark,
+    Label,
+    LandingMark,
+    Mark,
+    PathMark,
+    RingMark,
+    SpinMark,
+    TouchMark,
+)
+from sandbox.presenters.table import TableFrame
 from sandbox.window.layer import Layer, Sprite
 from sandbox.window.layout import Rect
+from sandbox.window.widgets import Form, pill
 
 _SHADOW_PIXELS = 128
 _SMALLEST_SHADOWED = 14  # layout units
 _DOT_SPACING = 15  # layout units
 _DOT, _DOT_EDGE = 2.9, 4.6  # layout units: the radius of a route's dot, and of its dark edge
-_HINT_ARROW = 26  # layout units
 _MOST_DOTS = 400
 _FINGER_STEP = 1.4  # the finger is drawn anew each time the zoom passes this factor
 _SHARPEST_FINGER = 10.0  # pixels a mm
@@ -48,6 +57,44 @@ class Marker:
     def at(self, point: Point) -> Point:
         x, y = self._view.to_pixels(point)
         return x + self._corner[0], y + self._corner[1]
+
+    def frame(self, frame: TableFrame) -> None:
+        self.draw(frame.under)
+        self.coins(frame.poses)
+        self.draw(frame.over)
+        if frame.finger:
+            self.finger(frame.finger, frame.pressed)
+
+    def draw(self, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            match mark:
+                case TouchMark(at):
+                    self._touch(at)
+                case RingMark("halo", at, radius, colour, alpha):
+                    self.halo(at, radius, colour, alpha)
+                case RingMark("outline", at, radius, colour, alpha):
+                    self.outline(at, radius, colour, alpha)
+                case RingMark("blame", at, radius):
+                    self.blame(at, radius)
+                case RingMark("movable", at, radius):
+                    self._movable(at, radius)
+                case RingMark("pin", at, radius):
+                    self._pin(at, radius)
+                case LandingMark():
+                    self._landing(mark)
+                case SpinMark(at, radius, start, length):
+                    size = radius * self.scale + 12
+                    self.layer.ring(self.at(at), size, 2.6, CREAM, start=start, length=length)
+                case PathMark("route", path, colour, tip):
+                    self.route(path, colour, tip)
+                case PathMark("arrow", path, colour, tip):
+                    self.arrow(path[0], path[-1], colour, tip)
+                case PathMark("line", path, colour):
+                    self.layer.line(self.at(path[0]), self.at(path[-1]), 1.5, colour, 0.7)
+                case PathMark("trail", path, colour):
+                    self.dots(path, colour, 0.7)
+                case GhostMark(_, _, at, look, diameter, angle, alpha):
+                    self.layer.coin(self.at(at), diameter * self.scale, look, angle, 1.0, alpha)
 
     def coins(self, poses: Sequence[Pose], alpha: float = 1.0) -> None:
         """Faint coins, with an `alpha` below 1, are ghosts and cast no shadow."""
@@ -75,7 +122,7 @@ class Marker:
         """A line round a coin, with a dark edge so that it shows on a pale surface too."""
         self._line_round(centre, radius * self.scale + 3.5, colour, alpha)
 
-    def movable(self, centre: Point, radius: float) -> None:
+    def _movable(self, centre: Point, radius: float) -> None:
         """A dot well within the coin: a mark round it would hide the gap to a neighbour."""
         at = self.at((centre[0] - 0.52 * radius, centre[1] + 0.52 * radius))
         self.layer.disc(at, 0.23 * radius * self.scale, NIGHT)
@@ -106,20 +153,15 @@ class Marker:
         self.layer.ring(at, size, 5.4, NIGHT, alpha**2, dashes=20)
         self.layer.ring(at, size, 2.4, lightened(colour), alpha, dashes=20)
 
-    def landings(self, mover: Coin, arcs: Iterable[Arc]) -> None:
-        """Arcs show along the rim of the coin to land on, and notches as a spot."""
-        for arc in arcs:
-            line = mark_line(arc, mover, self.scale)
-            self._line_round(
-                line.centre, line.radius * self.scale, MINT, 1, line.start, line.length
-            )
+    def _landing(self, mark: LandingMark) -> None:
+        line = mark_line(mark, self.scale)
+        self._line_round(line.centre, line.radius * self.scale, MINT, 1, line.start, line.length)
 
-    def pins(self, coins: Iterable[Coin]) -> None:
-        for coin in coins:
-            size = max(11.0, min(22.0, 0.3 * coin.diameter * self.scale))
-            x, y = self.at((coin.x - 0.68 * coin.radius, coin.y + 0.68 * coin.radius))
-            pixels = 4 * round(size * self.layer.scale / 4)
-            self.layer.picture(Rect.around((x, y), size, size), Sprite(pin_image, (pixels,)))
+    def _pin(self, centre: Point, radius: float) -> None:
+        size = max(11.0, min(22.0, 0.6 * radius * self.scale))
+        at = self.at((centre[0] - 0.68 * radius, centre[1] + 0.68 * radius))
+        pixels = 4 * round(size * self.layer.scale / 4)
+        self.layer.picture(Rect.around(at, size, size), Sprite(pin_image, (pixels,)))
 
     def dots(self, points: Iterable[Point], colour: Colour, alpha: float = 1.0) -> None:
         for point in points:
@@ -127,11 +169,8 @@ class Marker:
             self.layer.disc(centre, 3.1, NIGHT, 0.3 * alpha)
             self.layer.disc(centre, 2.1, colour, alpha)
 
-    def route(self, path: Sequence[Point], colour: Colour, *, to_arrow: bool = False) -> None:
-        """Evenly spaced dots along a path. Each is pale within and dark without, for any table.
-
-        `to_arrow` leaves room at the end for the arrow of `hint`.
-        """
+    def route(self, path: Sequence[Point], colour: Colour, tip: float = 0.0) -> None:
+        """Evenly spaced dots along a path. Each is pale within and dark without, for any table."""
         lengths = [math.dist(start, end) for start, end in pairwise(path)]
         spacing = max(_DOT_SPACING / self.scale, sum(lengths) / _MOST_DOTS)
         ahead, points = spacing, []
@@ -140,27 +179,24 @@ class Marker:
                 points.append((x + (to_x - x) * ahead / length, y + (to_y - y) * ahead / length))
                 ahead += spacing
             ahead -= length
-        room = (_HINT_ARROW + _DOT_EDGE) / self.scale if to_arrow else 0
+        room = (tip + _DOT_EDGE) / self.scale if tip else 0
         for point in (each for each in points if math.dist(each, path[-1]) >= room):
             self.layer.disc(self.at(point), _DOT_EDGE, NIGHT)
             self.layer.disc(self.at(point), _DOT, lightened(colour))
 
-    def touch(self, place: Point) -> None:
+    def _touch(self, place: Point) -> None:
         size = min(3.0, 0.7 * self.scale)
         self.layer.disc(self.at(place), 1.8 * size, AMBER, 0.85, blur=1.6 * size)
         self.layer.disc(self.at(place), 0.75 * size, WHITE)
-
-    def hint(self, path: Sequence[Point], radius: float, colour: Colour = AMBER) -> None:
-        """Where a coin should land, and an arrow into that place. This is drawn over the coins."""
-        self.outline(end := path[-1], radius, colour)
-        if start := arrow_start(path, _HINT_ARROW / self.scale):
-            self.arrow(start, end, lightened(colour))
 
     def traced_route(self, path: Floats, colour: Colour) -> None:
         """The route of a trace, which has far more points than the dots need."""
         self.route([(x, y) for x, y in (*path[::4].tolist(), path[-1].tolist())], colour)
 
-    def arrow(self, start: Point, end: Point, colour: Colour) -> None:
+    def arrow(self, start: Point, end: Point, colour: Colour, tip: float = 0.0) -> None:
+        if tip:
+            share = tip / self.scale / math.dist(start, end)
+            start = end[0] + (start[0] - end[0]) * share, end[1] + (start[1] - end[1]) * share
         self.layer.arrow(self.at(start), self.at(end), 5.6, NIGHT)
         self.layer.arrow(self.at(start), self.at(end), 2.6, colour)
 
@@ -173,3 +209,9 @@ class Marker:
         corner = x - hotspot[0] * unit, y - hotspot[1] * unit
         rect = Rect(*corner, image.width * unit, image.height * unit)
         self.layer.picture(rect, Sprite(_finger, (sharpness, pressed)))
+
+
+def draw_labels(marker: Marker, form: Form, labels: Iterable[Label]) -> None:
+    for label in labels:
+        x, y = marker.at(label.at)
+        pill(form, (x, y - label.radius * marker.scale - 32), label.text, label.colour)

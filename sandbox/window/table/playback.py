@@ -1,12 +1,11 @@
 """Stepping and playing through turns that are already known."""
 
 from sandbox.art.palette import Colour
-from sandbox.art.poses import still_poses
 from sandbox.game.game import Game
 from sandbox.model.position import Position
 from sandbox.presenters.animation import Animation, easing, playback
-from sandbox.presenters.contacts import ContactMarks
-from sandbox.presenters.marks import draw_turn
+from sandbox.presenters.marks import ContactMarks
+from sandbox.presenters.table import still_frame
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.view import TableView
 
@@ -63,19 +62,4 @@ class Playback:
 def draw_still(
     marker: Marker, game: Game, shown: int, contacts: ContactMarks, coming: Colour | None = None
 ) -> None:
-    """The table after `shown` turns. With a colour, it points out the `coming` turn in place of
-    the last one."""
-    position, turns = game.states[shown].position, game.turns
-    turn = turns[shown] if coming and shown < len(turns) else None
-    path = [(x, y) for _, x, y in turn.trail] if turn else []
-    if coming and path:
-        marker.route(path, coming, to_arrow=True)
-    elif shown and not turn:
-        draw_turn(marker, turns[shown - 1])
-    marker.coins(still_poses(position))
-    contacts.draw(marker, position, {coin.id: coin for coin in position.coins})
-    if coming and turn and turn.verdict.coin:
-        mover = position.coin(turn.verdict.coin)
-        marker.halo(mover.centre, mover.radius, coming)
-        if path:
-            marker.hint(path, mover.radius, coming)
+    marker.frame(still_frame(game, shown, contacts, coming))

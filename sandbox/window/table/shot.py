@@ -1,45 +1,15 @@
-"""Drawing a flick that was played: its figures, and its ghost."""
+"""Drawing a flick that was played: its figures, and those of its ghost."""
 
-import math
-
-from sandbox.art.palette import AMBER, MUTED, PANEL_LINE, PLAYERS
-from sandbox.art.poses import Pose, still_poses
-from sandbox.files.language import Language
-from sandbox.model.position import Position
+from sandbox.art.palette import AMBER, MUTED, PANEL_LINE
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Impact
-from sandbox.presenters.shot import MeasuredShot
+from sandbox.presenters.shot import GHOST, MeasuredShot, spin_words
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.table.marks import Marker
 from sandbox.window.widgets import Form, curve
 
-GHOST = PLAYERS[1]
-_GHOST_ALPHA = 0.42
-_MOVED = 0.5  # mm
 _PER_G_M_S, _PER_MJ = 1e3, 1e6  # the physics counts in g mm/s and in nJ
 _LEAST_PLOT = 44  # layout units, with its axis
 _SPIN_ROW, HIT_ROWS = 19, 57
-
-
-def draw_ghost(marker: Marker, shot: MeasuredShot, step: int | None = None) -> None:
-    """The shot, `step` steps after the launch, or at rest."""
-    path = shot.trace.path[: None if step is None else step + 1]
-    marker.traced_route(path, GHOST)
-    if len(path) < len(shot.trace.path):
-        coin, (x, y) = shot.before.coin(shot.flick.coin), path[-1].tolist()
-        poses = [Pose(coin, x, y, coin.angle, coin.face)]
-    else:
-        pairs = zip(shot.before.coins, shot.trace.settled.coins, strict=True)
-        moved = (new for old, new in pairs if math.dist(old.centre, new.centre) > _MOVED)
-        poses = still_poses(Position(shot.before.table, tuple(moved)))
-    marker.coins(poses, _GHOST_ALPHA)
-    for pose in poses:
-        marker.outline((pose.x, pose.y), pose.coin.radius, GHOST)
-
-
-def spin_words(say: Language, spin: float) -> str:
-    """Anticlockwise is positive."""
-    return say("unit.spin", n=say.number(round(spin)).replace("-", "−"))
 
 
 def draw_hit(form: Form, rect: Rect, hit: Impact) -> None:

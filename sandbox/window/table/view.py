@@ -1,6 +1,7 @@
 """The table as every screen shows it: through a camera, at rest or in an animation."""
 
 import math
+import time
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
@@ -10,6 +11,7 @@ from sandbox.art.palette import CREAM, NIGHT
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.presenters.pointer import CLICK_ROOM
+from sandbox.presenters.table import TableSource
 from sandbox.presenters.tabletop import Tabletop
 from sandbox.window.layout import Layout, Rect
 from sandbox.window.speaker import Speaker
@@ -139,3 +141,37 @@ class TableView(Tabletop):
         form.layer.box(plate, NIGHT, 0.8, radius=10)
         form.layer.box(Rect(plate.x + 12, plate.centre[1] - 1, bar, 2), CREAM)
         form.text(plate.inset(11, 0), label, 12, align="right")
+
+
+class TableMouse:
+    """A `MouseHandler` that hands the mouse to a presenter in millimetres, or else pans."""
+
+    def __init__(self, view: TableView, table: TableSource) -> None:
+        self._view, self._table = view, table
+
+    def press(self, point: Point, button: Button) -> None:
+        view, camera = self._view, self._view.camera
+        view.pressed_at = point
+        taken = button is not Button.PAN and self._table.press(
+            camera.to_table(point),
+            scale=camera.scale,
+            time=time.monotonic(),
+            flick=button is Button.FLICK,
+            shrink=min(1.0, view.layout.scale),
+        )
+        if taken:
+            camera.hold()
+        else:
+            view.press(point, button)
+
+    def drag(self, point: Point) -> None:
+        self._view.drag(point)
+        self._table.move(self._view.camera.to_table(point))
+
+    def release(self, point: Point) -> None:
+        self._view.let_go()
+        self._table.release()
+
+    def let_go(self) -> None:
+        self._view.let_go()
+        self._table.cancel()
