@@ -23,7 +23,7 @@ from sandbox.files.scenes import load_scene, shipped_scenes
 from sandbox.game.game import Game
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
-from sandbox.presenters.coaching import find_hint
+from sandbox.presenters.hints import find_hint
 from sandbox.rules.moves import has_move, legal_moves
 from sandbox.rules.turns import apply_move
 

@@ -95,8 +95,7 @@ def command(
 def _write_gif(record: Record, path: Path, size: tuple[int, int], language: Language) -> None:
     from sandbox.art.animation import gif_bytes
     from sandbox.game.game import Game
-    from sandbox.presenters.remarks import move_list
-    from sandbox.presenters.seat_words import result
+    from sandbox.presenters.remarks import move_list, result
 
     captions = []
     if record.scene.rules.refereed:
@@ -156,7 +155,7 @@ def _line_data(line: Sequence[Decision]) -> list[dict[str, Any]]:
 
 
 def tell_review(review: "Review") -> None:
-    from sandbox.presenters.coaching import review_summary
+    from sandbox.presenters.hints import review_summary
     from sandbox.presenters.remarks import move_numbers
 
     record, mistakes = review.record, review.mistakes
@@ -185,7 +184,7 @@ def tell_review(review: "Review") -> None:
 
 
 def _tell_mistake(review: "Review", mistake: "Mistake") -> None:
-    from sandbox.presenters.coaching import mistake_remark, variation
+    from sandbox.presenters.hints import mistake_remark, variation
     from sandbox.presenters.remarks import move_list
 
     english, record = Language("en"), review.record

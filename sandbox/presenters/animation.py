@@ -1,4 +1,4 @@
-"""Coins in motion with no physics: tidying, undoing, and showing a turn that was played."""
+"""Coins at rest, or in motion with no physics: tidying, undoing, and showing a played turn."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ from sandbox.model.gesture import Flip, Gesture
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.trace import Impact
-from sandbox.presenters.outputs import SoundOutput
+from sandbox.presenters.sounds import SoundOutput
 
 _DOCKING_SPEED = 120.0  # mm/s: how hard a coin that is slid into place sounds
 
@@ -100,3 +100,43 @@ def advance(animation: Animation, seconds: float, speaker: SoundOutput) -> None:
     if docks and turn.verdict.coin and turn.verdict.touches:
         mover, other = position.coin(turn.verdict.coin), position.coin(turn.verdict.touches[0])
         speaker.clink(mover, other, _DOCKING_SPEED)
+
+
+class Tabletop:
+    """It knows no rules. `cursor` is the place under a front end's pointer."""
+
+    def __init__(self, speaker: SoundOutput, position: Callable[[], Position]) -> None:
+        self.speaker, self._position = speaker, position
+        self.animation: Animation | None = None
+        self.cursor: Point | None = None
+
+    @property
+    def position(self) -> Position:
+        """The table as it lies when nothing moves."""
+        return self._position()
+
+    @property
+    def pointed_at(self) -> Point | None:
+        """The place on the table under the pointer."""
+        return self.cursor
+
+    def came_to_rest(self, *, game_over: bool) -> None:
+        """A turn has been shown."""
+
+    def poses(self) -> list[Pose]:
+        return self.animation.poses if self.animation else still_poses(self.position)
+
+    def update(self, seconds: float) -> None:
+        if self.animation:
+            advance(self.animation, seconds, self.speaker)
+            if self.animation.age >= self.animation.duration:
+                self._finish(self.animation)
+
+    def skip(self) -> None:
+        if self.animation and self.animation.skippable:
+            self._finish(self.animation)
+
+    def _finish(self, animation: Animation) -> None:
+        self.animation = None
+        self.speaker.slide("", 0)
+        animation.then()

@@ -8,9 +8,8 @@ from sandbox.game.game import Game
 from sandbox.game.match import Phase
 from sandbox.model.state import Reason
 from sandbox.presenters.game import GamePlay, TablePhase
-from sandbox.presenters.refusals import Refusal, why_none_moves, why_stuck
-from sandbox.presenters.remarks import Remark, advice, turn_remark
-from sandbox.presenters.seat_words import about_seat
+from sandbox.presenters.live_hand import Refusal, why_none_moves, why_stuck
+from sandbox.presenters.remarks import Remark, about_seat, advice, turn_remark
 
 
 def remark(say: Language, play: GamePlay, players: Sequence[str] = ()) -> Remark | None:

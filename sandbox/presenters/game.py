@@ -15,14 +15,13 @@ from sandbox.model.record import Turn
 from sandbox.model.scene import Goal
 from sandbox.model.state import GameState
 from sandbox.model.table import Surface
-from sandbox.presenters.animation import Animation, easing, playback, tossing
+from sandbox.presenters.animation import Animation, Tabletop, easing, playback, tossing
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.hints import Hints
 from sandbox.presenters.jobs import JobQueue, Latest
 from sandbox.presenters.live_hand import HandResult, LiveHand
 from sandbox.presenters.picker import Picker
 from sandbox.presenters.pointer import Pointer
-from sandbox.presenters.tabletop import Tabletop
 
 TOSS_SECONDS = 2.0
 _BOT_PAUSE = 0.35  # s before a bot's finger comes down, so that the last move can be seen

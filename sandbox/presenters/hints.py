@@ -1,15 +1,219 @@
-"""The hint on the table, and the search for one in a thread."""
+"""Finding a hint or the reply that beats a try, putting it into words, and keeping it on show."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 
+from sandbox.bots.analysis import Analysis
+from sandbox.bots.judging import position_value
+from sandbox.bots.master import analyse
+from sandbox.bots.puzzles import best_defence, is_doomed, winning_move
+from sandbox.bots.review import Mistake, Review
+from sandbox.bots.room import centred, roomy
+from sandbox.bots.solver import SETTLED, Cancel
 from sandbox.files.language import Language
 from sandbox.game.game import Game
-from sandbox.model.move import Move
+from sandbox.game.goals import LEARNER, moves_left, serves
+from sandbox.model.coin import Point
+from sandbox.model.errors import GAME_OVER, IllegalMoveError
+from sandbox.model.gesture import HandBack
+from sandbox.model.move import Decision, Kind, Move, Verdict, played_move, same_class
+from sandbox.model.position import Position
+from sandbox.model.record import Record
 from sandbox.model.scene import Goal
-from sandbox.presenters.coaching import Hint, find_hint, hint_remark
+from sandbox.model.schema import Word
+from sandbox.model.state import GameState
 from sandbox.presenters.jobs import JobQueue, Latest
-from sandbox.presenters.remarks import Remark
+from sandbox.presenters.remarks import Remark, move_numbers, turn_remark, verdict_remark
+from sandbox.rules.outcome import outcome
+from sandbox.rules.paths import find_path
+from sandbox.rules.turns import after_legal_move
+
+_PACE = 150.0  # mm/s
+_SHORTEST, _LONGEST = 0.5, 1.5  # s
+
+
+def variation(record: Record, turns: int, line: Sequence[Decision]) -> Game:
+    """The game after its first `turns` turns, and then `line`. A tossed coin lands turned.
+
+    No physics runs, so each move lands exactly where the solver put it.
+    """
+    game = Game.from_record(record, turns)
+    if turns < len(record.turns):
+        for forfeit in (each for each in record.forfeits if each.after == turns):
+            game.forfeit(forfeit.seat, forfeit.reason)
+    for move in line:
+        turn = game.fork().play_exactly(move)
+        if isinstance(move, Move) and move.at:
+            path = find_path(game.position, move)
+            gone = [0.0, *accumulate(map(math.dist, path, path[1:]))]
+            seconds = min(_LONGEST, max(_SHORTEST, gone[-1] / _PACE))
+            times = (seconds * each / (gone[-1] or 1) for each in gone)
+            trail = tuple((time, *place) for time, place in zip(times, path, strict=True))
+            turn = replace(turn, seconds=seconds, trail=trail)
+        game.adopt(turn)
+    return game
+
+
+class Outlook(Word):
+    """What is known of a move. Without `PROVEN`, a result holds against every reply tried."""
+
+    LAST_MOVE = "last_move"
+    PROVEN_WIN = "proven_win"
+    WIN = "win"
+    PROVEN_LOSS = "proven_loss"
+    LOSS = "loss"
+    ODDS = "odds"  # solved, but a toss or a third player decides
+    ESTIMATE = "estimate"
+    TOO_LATE = "too_late"  # no win was found within a puzzle's moves
+
+
+@dataclass(frozen=True)
+class Hint:
+    """`path` is empty for a flip or a hand-back. `chance` is the mover's after `move`.
+
+    A hint in a lesson that is not about winning has no chance and no outlook.
+    """
+
+    move: Decision
+    path: tuple[Point, ...]
+    chance: float | None = None
+    outlook: Outlook | None = None
+    flick: bool = False
+
+
+def find_hint(game: Game, goal: Goal | None = None, cancel: Cancel | None = None) -> Hint:
+    """The move that serves `goal`, or else the best move. It may take a few seconds."""
+    state = game.state
+    if not game.moves:
+        raise IllegalMoveError(GAME_OVER)
+    if goal and goal.kind != "win":
+        move = next((each for each in game.moves if serves(goal, each)), game.moves[0])
+        return Hint(move, _path(state, move), flick=goal.kind == "flick")
+    if goal:
+        return _puzzle_hint(state, moves_left(goal, game), cancel)
+    return hint_from(state, roomy(state, analyse(state, cancel=cancel), cancel))
+
+
+def hint_from(state: GameState, analysis: Analysis) -> Hint:
+    """The best move of a position that has been analysed already."""
+    if analysis.move is None:
+        raise IllegalMoveError(GAME_OVER)
+    move, chance = analysis.move, analysis.chances[state.to_move]
+    return Hint(move, _path(state, move), chance, _outlook(state, analysis))
+
+
+def hint_remark(say: Language, position: Position, hint: Hint) -> Remark:
+    if isinstance(move := hint.move, HandBack):
+        coin, text = None, say("hint.hand_back")
+    else:
+        coin = position.coin(move.coin)
+        slide = "turn" if move.flip else "flick" if hint.flick else "slide"
+        text = say(f"hint.{'flip' if move.kind is Kind.FLIP else slide}", coin=say.coin(coin))
+    if hint.outlook:
+        text = say("hint.both", move=text, outlook=outlook_words(say, hint))
+    return Remark(say("play.hint"), text, coin)
+
+
+def outlook_words(say: Language, hint: Hint) -> str:
+    return say(f"outlook.{hint.outlook}", n=round(100 * (hint.chance or 0)))
+
+
+def _puzzle_hint(state: GameState, moves: int, cancel: Cancel | None) -> Hint:
+    for own in range(1, moves + 1):
+        if move := winning_move(state, own, cancel=cancel):
+            move = centred(state, move, 2 * own - 1, cancel)
+            return Hint(
+                move, _path(state, move), 1.0, Outlook.WIN if own > 1 else Outlook.LAST_MOVE
+            )
+    best = hint_from(state, analyse(state, cancel=cancel))
+    settled = position_value(state, state.to_move, within=2 * moves - 1, cancel=cancel)
+    return replace(best, chance=None, outlook=Outlook.TOO_LATE) if settled else best
+
+
+def _path(state: GameState, move: Decision) -> tuple[Point, ...]:
+    return find_path(state.position, move) if isinstance(move, Move) and move.at else ()
+
+
+def _outlook(state: GameState, analysis: Analysis) -> Outlook:
+    chance, move = analysis.chances[state.to_move], analysis.move
+    if not analysis.solved:
+        return Outlook.ESTIMATE
+    if chance < SETTLED:
+        return Outlook.PROVEN_LOSS if analysis.proven else Outlook.LOSS
+    if chance < 1 - SETTLED:
+        return Outlook.ODDS
+    if (
+        isinstance(move, Move)
+        and not state.rules.tosses(move)
+        and outcome(after_legal_move(state, move))
+    ):
+        return Outlook.LAST_MOVE
+    return Outlook.PROVEN_WIN if analysis.proven else Outlook.WIN
+
+
+def review_summary(say: Language, review: Review) -> str:
+    """How far the analysis is, or else what it found."""
+    total, mistakes = len(review.states), len(review.mistakes)
+    if review.left:
+        return say("review.working", n=total - review.left, total=total)
+    if mistakes:
+        return say("review.one" if mistakes == 1 else "review.several", n=mistakes)
+    solved = any(each and each.solved and each.move for each in review.analyses)
+    return say("review.none" if solved else "review.unsolved")
+
+
+def mistake_remark(say: Language, review: Review, mistake: Mistake) -> Remark:
+    """Which move it was, and what would have kept the win."""
+    record, better = review.record, mistake.line[0]
+    number = move_numbers(record.scene.rules, record.turns)[mistake.index]
+    headline = say("review.mistake", n=number)
+    if isinstance(better, HandBack):
+        return Remark(headline, say("review.better_hand_back"))
+    played = played_move(record.turns[mistake.index].verdict)
+    before = review.states[mistake.index]
+    position = after_legal_move(before, better).position
+    verdict = Verdict(position, better.coin, better.kind, better.touches, flip=better.spends_token)
+    remark = verdict_remark(say, before, verdict)
+    if played and same_class(played, better):
+        text = say("review.wrong_place")
+    else:
+        text = say("review.better", move=remark.text)
+    return replace(remark, headline=headline, text=text)
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """`game` ends with the learner's move `number`, from 1, and the reply that beats it."""
+
+    number: int
+    game: Game
+
+
+def refutation_of(game: Game, goal: Goal, cancel: Cancel | None = None) -> Refutation | None:
+    """None if no reply is to blame, as when the wrong coin was moved or a foul lost the game."""
+    if goal.kind != "win" or game.state.rules.players != 2:
+        return None
+    record, turns = game.record(), game.turns
+    own = [at for at, turn in enumerate(turns) if turn.player == LEARNER and turn.verdict.legal]
+    if own and goal.coin not in (None, turns[own[0]].verdict.coin):
+        return None
+    for number, index in enumerate(own, 1):
+        after, left = game.states[index + 1], goal.moves - number
+        if is_doomed(after, left, cancel=cancel) is False:
+            replies = (played_move(each.verdict) for each in turns[index + 1 :])
+            played = next(filter(None, replies), None)
+            reply = played or best_defence(after, left)
+            return Refutation(number, variation(record, index + 1, [reply]))
+    return None
+
+
+def refutation_remark(say: Language, refutation: Refutation) -> Remark:
+    reply = turn_remark(say, refutation.game)
+    text = say("puzzle.beaten", n=refutation.number, reply=reply.text)
+    return Remark(say("puzzle.beaten_title"), text, reply.coin)
 
 
 class Hints:

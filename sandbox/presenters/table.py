@@ -12,11 +12,11 @@ from sandbox.game.game import Game
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.presenters import marks
+from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.marks import ContactMarks, Label, Mark
-from sandbox.presenters.outputs import SoundCues, Sounds
 from sandbox.presenters.pointer import CLICK_ROOM
-from sandbox.presenters.tabletop import Tabletop
+from sandbox.presenters.sounds import SoundCues, Sounds
 
 
 class TableFrame(Struct, frozen=True):

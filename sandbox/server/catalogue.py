@@ -23,7 +23,7 @@ from sandbox.model.options import FlipStyle, Leave, OnFoul, Rules, Win
 from sandbox.model.phrase import phrases
 from sandbox.model.record import LEVELS
 from sandbox.model.table import preset_surfaces
-from sandbox.presenters.seat_words import clock_name
+from sandbox.presenters.remarks import clock_name
 from sandbox.server.limits import ServerLimits
 from sandbox.server.media import picture_url
 from sandbox.server.messages import (

@@ -12,7 +12,7 @@ from sandbox.files.language import Language
 from sandbox.model.coin import Face, Point
 from sandbox.model.position import Position
 from sandbox.presenters.marks import Mark, PathMark
-from sandbox.presenters.outputs import Sounds
+from sandbox.presenters.sounds import Sounds
 from sandbox.presenters.table import TableFrame
 from sandbox.server import messages
 from sandbox.server.media import coin_url, ground_box, ground_url, shadow_url, sound_url

@@ -13,11 +13,10 @@ from sandbox.model.coin import Coin
 from sandbox.model.currency import CURRENCIES
 from sandbox.model.position import Position
 from sandbox.model.table import Surface, preset_surfaces
-from sandbox.presenters.animation import easing
+from sandbox.presenters.animation import Tabletop, easing
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.marks import Mark, traced_route
 from sandbox.presenters.pointer import Pointer, Run
-from sandbox.presenters.tabletop import Tabletop
 from sandbox.server import messages
 from sandbox.server.connection import Connection
 from sandbox.server.limits import ServerLimits

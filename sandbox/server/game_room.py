@@ -12,6 +12,7 @@ from sandbox.bots.matches import resume_match
 from sandbox.game.match import Match, Phase
 from sandbox.game.seat import Seat
 from sandbox.model.errors import CoinClustersError
+from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.game import GamePlay, TablePhase
 from sandbox.presenters.game_marks import GameMarks
 from sandbox.presenters.hints import Hints
@@ -19,7 +20,6 @@ from sandbox.presenters.jobs import Job
 from sandbox.presenters.keyboard import take_key
 from sandbox.presenters.marks import ContactMarks, Mark
 from sandbox.presenters.table import still_frame
-from sandbox.presenters.tabletop import Tabletop
 from sandbox.server import messages
 from sandbox.server.connection import Connection
 from sandbox.server.frames import frame_message

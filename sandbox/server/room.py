@@ -12,10 +12,10 @@ from functools import partial
 from sandbox.art.poses import Pose
 from sandbox.model.errors import CoinClustersError
 from sandbox.presenters import table
+from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.marks import Mark, aim_marks
-from sandbox.presenters.outputs import SoundCues
-from sandbox.presenters.tabletop import Tabletop
+from sandbox.presenters.sounds import SoundCues
 from sandbox.server import messages
 from sandbox.server.connection import Connection
 from sandbox.server.frames import frame_message, stage_of

@@ -8,9 +8,17 @@ from sandbox.game.game import Game
 from sandbox.model.move import Kind, Move
 from sandbox.presenters.card import doing, remark
 from sandbox.presenters.game import GamePlay, TablePhase
-from sandbox.presenters.remarks import Remark, move_list, opening_remark, turn_remark
+from sandbox.presenters.remarks import (
+    Remark,
+    about_seat,
+    as_seen_from,
+    move_list,
+    opening_remark,
+    result,
+    seat_name,
+    turn_remark,
+)
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
-from sandbox.presenters.seat_words import about_seat, as_seen_from, result, seat_name
 from sandbox.server.connection import Connection
 from sandbox.server.media import coin_url
 from sandbox.server.messages import (

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.art import sound
-from sandbox.presenters.outputs import SoundOutput, Sounds
+from sandbox.presenters.sounds import SoundOutput, Sounds
 from sandbox.window.pyglet_workarounds import audio, silence
 
 _MOST_VOICES = 8

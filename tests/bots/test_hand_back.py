@@ -30,7 +30,7 @@ from sandbox.model.plugins import offering
 from sandbox.model.record import LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table
-from sandbox.presenters.coaching import find_hint, hint_remark
+from sandbox.presenters.hints import find_hint, hint_remark
 from support.coins import heads, scattered, tails
 from support.fouling import Obliging, foul_against, proven_losses
 from tests.game.test_game import played

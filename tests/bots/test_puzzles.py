@@ -12,7 +12,7 @@ from sandbox.game.hand import Hand
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.state import GameState
-from sandbox.presenters.coaching import find_hint
+from sandbox.presenters.hints import find_hint
 from sandbox.rules.moves import has_move, legal_moves
 from sandbox.rules.turns import apply_move
 from support.coins import heads, position_of, scattered

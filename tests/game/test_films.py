@@ -12,7 +12,7 @@ from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table
 from sandbox.presenters.animation import advance, playback
-from sandbox.presenters.outputs import SoundOutput
+from sandbox.presenters.sounds import SoundOutput
 from support.coins import heads, tails
 
 

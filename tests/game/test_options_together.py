@@ -14,7 +14,7 @@ from sandbox.model.gesture import Flick, Flip
 from sandbox.model.options import FlipRule, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.state import Outcome
-from sandbox.presenters.seat_words import result
+from sandbox.presenters.remarks import result
 from support.coins import heads, scattered, tails
 
 PEOPLE = [Seat.person(name) for name in ("Ann", "Bo", "Cy")]

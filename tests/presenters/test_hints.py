@@ -8,7 +8,7 @@ from sandbox.bots.puzzles import best_defence
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
-from sandbox.presenters.coaching import (
+from sandbox.presenters.hints import (
     Hint,
     Outlook,
     find_hint,

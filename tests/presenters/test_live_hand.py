@@ -17,7 +17,7 @@ from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table, preset_surfaces
 from sandbox.physics.perform import perform
-from sandbox.presenters.refusals import Refusal, RefusalReason, why_none_moves, why_stuck
+from sandbox.presenters.live_hand import Refusal, RefusalReason, why_none_moves, why_stuck
 from support.coins import heads, position_of, tails
 from support.mouse import FRAME, Player
 

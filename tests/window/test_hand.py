@@ -8,7 +8,7 @@ from sandbox.files.language import LANGUAGES
 from sandbox.files.scenes import load_scene
 from sandbox.model.options import Conditions
 from sandbox.model.scene import Scene
-from sandbox.presenters.refusals import Refusal, RefusalReason
+from sandbox.presenters.live_hand import Refusal, RefusalReason
 from support.coins import heads, tails
 
 ROW = (heads("a", 1, -20, 0), tails("b", 1, 0, 0), heads("c", 1, 20, 0), tails("d", 1, 0, 90))

@@ -17,8 +17,8 @@ from sandbox.model.move import Kind, Move
 from sandbox.model.options import REFEREES, Conditions, FlipRule, FlipStyle, OnFoul, Rules
 from sandbox.model.scene import Scene
 from sandbox.physics.perform import perform
-from sandbox.presenters.coaching import Hint, outlook_words
 from sandbox.presenters.game import TablePhase
+from sandbox.presenters.hints import Hint, outlook_words
 from sandbox.rules.moves import legal_moves
 from sandbox.window.table.marks import Marker
 from support.coins import heads, tails

@@ -9,7 +9,7 @@ from sandbox.game.goals import Progress, moves_left
 from sandbox.model.record import Turn
 from sandbox.model.scene import Scene
 from sandbox.presenters.card import remark
-from sandbox.presenters.coaching import Refutation, refutation_of, refutation_remark
+from sandbox.presenters.hints import Refutation, refutation_of, refutation_remark
 from sandbox.presenters.jobs import Latest
 from sandbox.presenters.marks import ContactMarks
 from sandbox.presenters.remarks import Remark, turn_remark

@@ -6,8 +6,7 @@ from sandbox.art.palette import MUTED
 from sandbox.files.language import Language
 from sandbox.presenters.card import doing, remark
 from sandbox.presenters.game import TablePhase
-from sandbox.presenters.remarks import opening_remark
-from sandbox.presenters.seat_words import about_seat, result
+from sandbox.presenters.remarks import about_seat, opening_remark, result
 from sandbox.window.game.controller import GameController
 from sandbox.window.game.look_back import LookBack
 from sandbox.window.layout import Stack

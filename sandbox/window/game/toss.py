@@ -9,7 +9,7 @@ from sandbox.art.palette import NIGHT
 from sandbox.art.poses import EDGE_ON
 from sandbox.model.coin import Coin, Face
 from sandbox.presenters.game import TOSS_SECONDS
-from sandbox.presenters.seat_words import about_seat, seat_name
+from sandbox.presenters.remarks import about_seat, seat_name
 from sandbox.window.layout import Rect
 from sandbox.window.widgets import Form, draw_badge, pill
 

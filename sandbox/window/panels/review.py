@@ -6,7 +6,7 @@ from functools import partial
 from sandbox.art.palette import CORAL, MUTED
 from sandbox.bots.review import Mistake, Review
 from sandbox.model.record import Record
-from sandbox.presenters.coaching import review_summary
+from sandbox.presenters.hints import review_summary
 from sandbox.presenters.jobs import Latest
 from sandbox.window.layout import Rect
 from sandbox.window.panels.chances import ChancesGraph

@@ -9,7 +9,7 @@ from sandbox.files.language import Language
 from sandbox.game.clock import Clock
 from sandbox.model.record import LEVELS
 from sandbox.model.state import GameState
-from sandbox.presenters.seat_words import seat_name
+from sandbox.presenters.remarks import seat_name
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.widgets import Form, draw_badge
 

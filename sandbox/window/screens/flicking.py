@@ -12,7 +12,7 @@ from sandbox.model.challenge import Score
 from sandbox.model.limits import MAX_SOLUTION
 from sandbox.model.scene import Scene
 from sandbox.presenters.challenge import score_words, task, title
-from sandbox.presenters.shot import GHOST
+from sandbox.presenters.finger import GHOST
 from sandbox.window.flicking.table import FlickingTable
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes

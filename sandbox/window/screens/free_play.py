@@ -11,9 +11,9 @@ from sandbox.files.saves import ChangedScene, LeftTable
 from sandbox.model.coin import Point
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle
+from sandbox.presenters.finger import spin_words
 from sandbox.presenters.placing import obstacle_at
 from sandbox.presenters.pointer import Run
-from sandbox.presenters.shot import spin_words
 from sandbox.window.free.draft import Draft
 from sandbox.window.free.panel import FreePlayPanel
 from sandbox.window.free.table import FreeTable

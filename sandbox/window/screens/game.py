@@ -5,7 +5,7 @@ from sandbox.presenters.card import doing
 from sandbox.presenters.game import TablePhase
 from sandbox.presenters.game_marks import GameMarks
 from sandbox.presenters.keyboard import take_key
-from sandbox.presenters.seat_words import seat_name
+from sandbox.presenters.remarks import seat_name
 from sandbox.window.game.controller import GameController
 from sandbox.window.game.course import CoursePanel
 from sandbox.window.game.panel import MatchPanel

@@ -19,7 +19,7 @@ from sandbox.files.saves import new_export_path
 from sandbox.game.game import Game
 from sandbox.model.record import Record
 from sandbox.presenters.animation import easing
-from sandbox.presenters.coaching import (
+from sandbox.presenters.hints import (
     Hint,
     hint_from,
     hint_remark,
@@ -29,8 +29,7 @@ from sandbox.presenters.coaching import (
 )
 from sandbox.presenters.jobs import Latest
 from sandbox.presenters.marks import ContactMarks
-from sandbox.presenters.remarks import Remark, moves_played, turn_remark
-from sandbox.presenters.seat_words import about_seat, result
+from sandbox.presenters.remarks import Remark, about_seat, moves_played, result, turn_remark
 from sandbox.rules.contacts import pinned
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import commentary, seats

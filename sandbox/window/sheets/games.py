@@ -13,8 +13,7 @@ from sandbox.files.records import load_record
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.record import Record
 from sandbox.presenters.jobs import Latest, Worker
-from sandbox.presenters.remarks import moves_played
-from sandbox.presenters.seat_words import line_up, result
+from sandbox.presenters.remarks import line_up, moves_played, result
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet

@@ -16,7 +16,7 @@ from sandbox.model.plugins import offered_bots, offered_rules
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
-from sandbox.presenters.seat_words import clock_name, seat_name
+from sandbox.presenters.remarks import clock_name, seat_name
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet

@@ -3,7 +3,7 @@
 from sandbox.art.palette import AMBER, MUTED, PANEL_LINE
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Impact
-from sandbox.presenters.shot import GHOST, MeasuredShot, spin_words
+from sandbox.presenters.finger import GHOST, MeasuredShot, spin_words
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.widgets import Form, curve
 

@@ -10,9 +10,9 @@ from typing import Protocol
 from sandbox.art.palette import CREAM, NIGHT
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
+from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.pointer import CLICK_ROOM
 from sandbox.presenters.table import TableSource
-from sandbox.presenters.tabletop import Tabletop
 from sandbox.window.layout import Layout, Rect
 from sandbox.window.speaker import Speaker
 from sandbox.window.table.camera import TableCamera
