@@ -42,6 +42,16 @@ class JobQueue(Protocol):
     def submit(self, work: Callable[[], Result], done: Callable[[Result], object]) -> Job: ...
 
 
+class ImmediateQueue:
+    """Does each job at once, for a caller that is itself in a thread where it may wait."""
+
+    def submit(self, work: Callable[[], Result], done: Callable[[Result], object]) -> Job:
+        job = Job(work, done)
+        job.run()
+        job.deliver()
+        return job
+
+
 class Worker:
     """Does jobs in order, in a thread of its own."""
 
