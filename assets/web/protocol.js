@@ -3,9 +3,12 @@
 /** @typedef {{type: "ring_mark", style: "blame" | "halo" | "movable" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
 /** @typedef {{type: "landing_mark", at: [number, number], radius: number, start: number, length: number}} LandingMark */
 /** @typedef {{type: "spin_mark", at: [number, number], radius: number, start: number, length: number}} SpinMark */
-/** @typedef {{type: "path_mark", style: "arrow" | "line" | "route" | "trail", path: Array<[number, number]>, colour: [number, number, number], tip: number}} PathMark */
+/** @typedef {{type: "path_mark", style: "arrow" | "line" | "route" | "ruler" | "trail", path: Array<[number, number]>, colour: [number, number, number], tip: number}} PathMark */
 /** @typedef {{type: "touch_mark", at: [number, number]}} TouchMark */
 /** @typedef {{type: "ghost_mark", coin: string, face: "heads" | "tails", at: [number, number], look: {currency: string, value: number, face: "heads" | "tails", hole: number}, diameter: number, angle: number, alpha: number}} GhostMark */
+/** @typedef {{type: "obstacle_mark", kind: "cup" | "saucer" | "peg", at: [number, number], diameter: number}} ObstacleMark */
+/** @typedef {{type: "zone_mark", at: [number, number], radius: number, colour: [number, number, number], alpha: number, bullseye: boolean}} ZoneMark */
+/** @typedef {{type: "band_mark", at: [number, number], size: [number, number], depth: number, colour: [number, number, number], alpha: number}} BandMark */
 /** @typedef {{type: "hello", protocol: number, language?: string, token?: string | null, touch?: boolean}} Hello */
 /** @typedef {{type: "pointer_down", seq: number, revision: number, x: number, y: number, time: number, scale: number, flick?: boolean, room?: number}} PointerDown */
 /** @typedef {{type: "pointer_move", seq: number, x: number, y: number, time: number}} PointerMove */
@@ -30,7 +33,7 @@
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
-/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number}} TableFrame */
+/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number}} TableFrame */
 /** @typedef {{headline: string, text: string, coin: string | null, picture: string | null, foul: boolean}} Card */
 /** @typedef {{name: string, note: string, kind: "bot" | "open" | "person", mine: boolean, online: boolean, active: boolean, out: boolean, wins: number, flips: number | null, fouls: number, clock: number | null, ticking: boolean}} SeatView */
 /** @typedef {{question: "rematch" | "take_back", text: string, agreed: boolean}} OfferView */
@@ -67,7 +70,7 @@
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable} PageMessage */
 /** @typedef {Welcome | Stage | TableFrame | GameView | GameHistory | FreeView | LegalMoves | Past | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | UndoCorrection} Correction */
-/** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark} Mark */
+/** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 
 export const PROTOCOL = 1;
 export const WITH_REVISION = ["pointer_down", "press_key", "flip_coin", "play_move", "hand_turn_back", "resign", "propose"];

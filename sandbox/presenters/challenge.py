@@ -1,8 +1,13 @@
 """A flicking challenge and its score, in words."""
 
+from sandbox.art.marks import band_depth, zone_wash
+from sandbox.art.palette import MINT
 from sandbox.files.language import Language
 from sandbox.model.challenge import Challenge, Objective, Score
+from sandbox.model.position import Position
 from sandbox.model.scene import Scene
+from sandbox.presenters import marks
+from sandbox.presenters.marks import BandMark, Mark, ZoneMark
 
 
 def task(say: Language, challenge: Challenge) -> str:
@@ -34,3 +39,23 @@ def title(say: Language, key: str, scene: Scene) -> str:
         return scene.name or say("flicking.untitled")
     number, _, topic = name.partition("-")
     return f"{int(number)}. {say(f'challenge.{topic}')}"
+
+
+def chalk_marks(challenge: Challenge, position: Position) -> list[Mark]:
+    """The goal, which lies under all that stands on the table."""
+    table, wash = position.table, zone_wash(challenge)
+    if zone := challenge.zone:
+        return [ZoneMark(zone.centre, zone.radius, *wash, challenge.goal is Objective.ZONE)]
+    if challenge.goal is Objective.EDGE:
+        depth = band_depth(challenge, position)
+        return [BandMark((0, 0), (table.width, table.height), depth, *wash)]
+    return [marks.route((position.coin(each).centre for each in challenge.between), MINT)]
+
+
+def part_marks(challenge: Challenge, position: Position) -> list[Mark]:
+    """Ring the coin to flick in amber, and the target in red. These go over the coins."""
+    coin = position.coin(challenge.coin)
+    rings: list[Mark] = [marks.halo(coin.centre, coin.radius)]
+    if challenge.target is not None and (target := position.coin(challenge.target)).on_table:
+        rings.append(marks.blame(target))
+    return rings

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from sandbox.art import sound
-from sandbox.art.palette import AMBER, PLAYERS
+from sandbox.art.palette import AMBER, PLAYERS, Colour
 from sandbox.art.poses import Pose
 from sandbox.files.language import Language
 from sandbox.model.coin import Point
@@ -24,8 +25,11 @@ from sandbox.presenters.pointer import FRAME, Aim, Pointer, Run
 GHOST = PLAYERS[1]
 """The colour of the shot before."""
 
+SEEN_TO_MOVE = 0.5
+"""mm. A coin that has gone less far gets no ghost."""
+
 _GHOST_ALPHA = 0.42
-_MOVED = 0.5  # mm
+_PER_G_M_S, _PER_MJ = 1e3, 1e6  # the physics counts in g mm/s and in nJ
 _PLOT_POINTS = 40
 
 
@@ -57,6 +61,14 @@ class MeasuredShot:
         between = [((step + 0.5) * STEP, float(self._strides[step]) / STEP) for step in steps]
         return [(0.0, self.flick.speed), *between, (self.seconds, 0.0)]
 
+    def figures(self, say: Language) -> tuple[str, str, str]:
+        """The launch speed, the distance and the time."""
+        return (
+            say("unit.speed", n=say.number(self.flick.speed)),
+            say("unit.length", n=say.number(self.distance, 1)),
+            say("unit.time", n=say.number(self.seconds, 2)),
+        )
+
     def ghost_marks(self, step: int | None = None) -> list[Mark]:
         """The shot, `step` steps after the launch, or at rest."""
         path = self.trace.path[: None if step is None else step + 1]
@@ -65,7 +77,7 @@ class MeasuredShot:
             poses = [Pose(coin, x, y, coin.angle, coin.face)]
         else:
             pairs = zip(self.before.coins, self.trace.settled.coins, strict=True)
-            moved = (new for old, new in pairs if math.dist(old.centre, new.centre) > _MOVED)
+            moved = (new for old, new in pairs if math.dist(old.centre, new.centre) > SEEN_TO_MOVE)
             poses = [Pose.of(coin) for coin in moved if coin.on_table]
         return [
             marks.traced_route(path, GHOST),
@@ -77,6 +89,42 @@ class MeasuredShot:
 def spin_words(say: Language, spin: float) -> str:
     """Anticlockwise is positive."""
     return say("unit.spin", n=say.number(round(spin)).replace("-", "−"))
+
+
+class HitView(Struct, frozen=True):
+    """The momentum and kinetic energy of the coins in a hit, just before it and just after."""
+
+    title: str
+    momentum: tuple[str, str]
+    energy: tuple[str, str]
+
+
+class ShotCurve(Struct, frozen=True):
+    """`points` plots speed against time, each as a share of its axis."""
+
+    figures: tuple[str, str, str]
+    points: list[Point]
+    colour: Colour
+
+
+class ShotView(Struct, frozen=True):
+    """`curves` has the last flick, and then its ghost. After a push, there is only a `hit`."""
+
+    hit: HitView | None
+    curves: list[ShotCurve] = []
+    spin: str = ""
+    duration: str = ""
+
+
+def _hit_view(say: Language, hit: Impact) -> HitView:
+    def figure(number: float, unit: float) -> str:
+        return say.number(number / unit, 2 if number < 100 * unit else 0)
+
+    return HitView(
+        say(f"hit.{hit.hit}"),
+        (figure(hit.momentum_before, _PER_G_M_S), figure(hit.momentum_after, _PER_G_M_S)),
+        (figure(hit.energy_before, _PER_MJ), figure(hit.energy_after, _PER_MJ)),
+    )
 
 
 _SLOW_PACE = 0.2
@@ -210,3 +258,28 @@ class LiveFinger:
         if flick.offset:
             words += f"  ·  {spin_words(say, flick.spin_of(coin))}"
         return [Label(coin.centre, coin.radius, words, AMBER)]
+
+    def shot_view(self, say: Language) -> ShotView | None:
+        """The figures of the last flick or push, or None before there is any."""
+        if self.pushed_hit and not self.ended_in_shot:
+            return ShotView(_hit_view(say, self.pushed_hit))
+        if (shot := self.shot) is None:
+            return None
+        shots = [(shot, AMBER)]
+        if self.ghost and self.ghost is not shot:
+            shots.append((self.ghost, GHOST))
+        longest = max(STEP, *(each.seconds for each, _ in shots))
+        fastest = max(1.0, *(speed for each, _ in shots for _, speed in each.speeds))
+        curves = [
+            ShotCurve(
+                each.figures(say), [(t / longest, v / fastest) for t, v in each.speeds], colour
+            )
+            for each, colour in shots
+        ]
+        hit = shot.trace.hardest_impact() or self.pushed_hit
+        return ShotView(
+            _hit_view(say, hit) if hit else None,
+            curves,
+            spin_words(say, shot.flick.spin_of(shot.before.coin(shot.flick.coin))),
+            say("unit.time", n=say.number(longest, 2)),
+        )

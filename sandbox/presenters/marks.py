@@ -17,6 +17,7 @@ from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.move import Arc
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
+from sandbox.model.table import ObstacleKind
 from sandbox.model.tolerances import TOUCH
 from sandbox.model.trace import Floats
 from sandbox.presenters.pointer import Aim
@@ -61,7 +62,7 @@ class PathMark(Tagged, frozen=True):
     With a `tip`, an arrow is that many pixels long, and a route leaves room for such an arrow.
     """
 
-    style: Literal["route", "arrow", "line", "trail"]
+    style: Literal["route", "arrow", "line", "trail", "ruler"]
     path: list[Point]
     colour: Colour
     tip: float = 0.0
@@ -83,16 +84,58 @@ class GhostMark(Tagged, frozen=True):
     alpha: float
 
 
-Mark = RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark
+class ObstacleMark(Tagged, frozen=True):
+    """A faint obstacle with no shadow."""
+
+    kind: ObstacleKind
+    at: Point
+    diameter: float
+
+
+class ZoneMark(Tagged, frozen=True):
+    """A chalked circle, washed with the opacity `alpha`."""
+
+    at: Point
+    radius: float
+    colour: Colour
+    alpha: float
+    bullseye: bool
+
+
+class BandMark(Tagged, frozen=True):
+    """A chalked band, `depth` wide, inside the edge of the rectangle of `size` round `at`."""
+
+    at: Point
+    size: Point
+    depth: float
+    colour: Colour
+    alpha: float
+
+
+Mark = (
+    RingMark
+    | LandingMark
+    | SpinMark
+    | PathMark
+    | TouchMark
+    | GhostMark
+    | ObstacleMark
+    | ZoneMark
+    | BandMark
+)
 
 
 class Label(Struct, frozen=True):
-    """Words above the circle of `radius` round `at`. Unlike a mark, it is in one language."""
+    """Words at the top of the circle of `radius` round `at`, moved right and down by `shift`
+    pixels. Unlike a mark, it is in one language. A `badge` is one character on a disc."""
 
     at: Point
     radius: float
     text: str
     colour: Colour
+    shift: Point = (0, -32)
+    size: float = 13
+    badge: bool = False
 
 
 def halo(centre: Point, radius: float, colour: Colour = AMBER) -> RingMark:
@@ -144,6 +187,10 @@ def trail(points: Iterable[Point], colour: Colour = CREAM) -> PathMark:
 
 def arrow(start: Point, end: Point, colour: Colour) -> PathMark:
     return PathMark("arrow", [start, end], colour)
+
+
+def ruler(start: Point, end: Point) -> PathMark:
+    return PathMark("ruler", [start, end], CREAM)
 
 
 def destination(path: Sequence[Point], radius: float, colour: Colour = AMBER) -> list[Mark]:

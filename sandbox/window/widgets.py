@@ -374,9 +374,13 @@ def draw_badge(form: Form, centre: Point, seat: int, radius: float = 10) -> None
     form.text(rect, str(seat + 1), 1.25 * radius, INK, style="bold", align="centre")
 
 
+def draw_character_disc(form: Form, centre: Point, character: str, colour: Colour) -> None:
+    form.layer.disc(centre, 7.5, colour)
+    form.text(Rect.around(centre, 15, 15), character, 11, INK, style="bold", align="centre")
+
+
 def draw_mistake_mark(form: Form, centre: Point) -> None:
-    form.layer.disc(centre, 7.5, CORAL)
-    form.text(Rect.around(centre, 15, 15), "?", 11, INK, style="bold", align="centre")
+    draw_character_disc(form, centre, "?", CORAL)
 
 
 def plot_point(rect: Rect, shares: Point) -> Point:

@@ -147,7 +147,7 @@ export class Painter {
       this.#dot(at, 5, colours.amber, 0.3);
       this.#dot(at, 3.2, colours.amber, 0.6);
       this.#dot(at, 1.7, colours.white);
-    } else {
+    } else if (mark.type === "ghost_mark") {
       const coin = this.coins.get(mark.coin);
       if (coin) this.#stamp(coin[mark.face], at, mark.diameter * scale, mark.alpha, 1, mark.angle);
     }

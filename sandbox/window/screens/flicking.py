@@ -11,7 +11,7 @@ from sandbox.files.scores import keep_score, load_scores, score_key, shipped_cha
 from sandbox.model.challenge import Score
 from sandbox.model.limits import MAX_SOLUTION
 from sandbox.model.scene import Scene
-from sandbox.presenters.challenge import score_words, task, title
+from sandbox.presenters.challenge import chalk_marks, part_marks, score_words, task, title
 from sandbox.presenters.finger import GHOST
 from sandbox.window.flicking.table import FlickingTable
 from sandbox.window.layout import Rect, Stack
@@ -19,7 +19,6 @@ from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.lists import NameSheet
-from sandbox.window.table.chalk import draw_chalk, draw_parts
 from sandbox.window.table.marks import Marker
 from sandbox.window.widgets import Action, Form, button, button_row, ending_banner, pill, task_box
 
@@ -135,7 +134,7 @@ class FlickingScreen(Screen):
         form.text(row.split(90)[1], best, 14, MINT, style="bold", align="right")
 
     def draw_markings(self, marker: Marker) -> None:
-        draw_chalk(marker, self._challenge, self.table.finger.position)
+        marker.draw(chalk_marks(self._challenge, self.table.finger.position))
 
     def draw_table(self, marker: Marker, form: Form) -> None:
         table, finger = self.table, self.table.finger
@@ -150,7 +149,7 @@ class FlickingScreen(Screen):
             marker.route([aim.coin.centre, end], CREAM)
         marker.coins(finger.poses())
         if not (finger.run or self.view.animation or table.attempt.score):
-            draw_parts(marker, self._challenge, self.view.position)
+            marker.draw(part_marks(self._challenge, self.view.position))
         # From the same place, the last pull is something to correct.
         if aim and (last := table.last_aim) and last.coin.centre == aim.coin.centre:
             for width, colour in ((4.5, NIGHT), (2, GHOST)):

@@ -11,7 +11,9 @@ from sandbox.files.saves import ChangedScene, LeftTable
 from sandbox.model.coin import Point
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle
+from sandbox.presenters.challenge import chalk_marks, part_marks
 from sandbox.presenters.finger import spin_words
+from sandbox.presenters.marks import ObstacleMark
 from sandbox.presenters.placing import obstacle_at
 from sandbox.presenters.pointer import Run
 from sandbox.window.free.draft import Draft
@@ -22,9 +24,7 @@ from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
-from sandbox.window.table.chalk import draw_chalk, draw_parts
 from sandbox.window.table.marks import Marker
-from sandbox.window.table.obstacles import draw_obstacles
 from sandbox.window.widgets import Action, Form, button, card, pill
 
 _ARROW_SECONDS = 0.1  # an arrow reaches to where the coin would be this much later
@@ -119,7 +119,7 @@ class FreePlayScreen(Screen):
 
     def draw_markings(self, marker: Marker) -> None:
         if challenge := self.draft.challenge:
-            draw_chalk(marker, challenge, self.table.position)
+            marker.draw(chalk_marks(challenge, self.table.position))
 
     def draw_table(self, marker: Marker, form: Form) -> None:
         table, finger = self.table, self.table.finger
@@ -134,7 +134,7 @@ class FreePlayScreen(Screen):
                     marker.outline(coin.centre, coin.radius, AMBER, 1 if coin.on_table else 0.4)
         marker.coins(finger.poses())
         if (challenge := self.draft.challenge) and not finger.run:
-            draw_parts(marker, challenge, table.position)
+            marker.draw(part_marks(challenge, table.position))
         self._draw_marks(marker, form)
         finger.draw(marker, form)
 
@@ -161,7 +161,7 @@ class FreePlayScreen(Screen):
         index = None if tools.tool in ("flip", "ruler") else obstacle_at(position.table, place)
         under = position.coin_at(place) if index is None else position.table.obstacles[index]
         if isinstance(stock, Obstacle):
-            draw_obstacles(marker, [stock], _FAINT)
+            marker.draw([ObstacleMark(stock.kind, stock.centre, stock.diameter)])
         elif stock:
             marker.coins([Pose.of(stock)], _FAINT)
         elif under:

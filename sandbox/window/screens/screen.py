@@ -15,7 +15,6 @@ from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.table.finger import FingerController
 from sandbox.window.table.marks import Marker, draw_labels
-from sandbox.window.table.obstacles import draw_obstacles
 from sandbox.window.table.view import MouseHandler, TableMouse, TableView
 from sandbox.window.widgets import Action, Control, Form, button
 
@@ -122,7 +121,7 @@ class Screen(ABC):
         form.layer = frame.table
         marker = Marker(frame.table, camera.view)
         self.draw_markings(marker)
-        draw_obstacles(marker, self.view.position.table.obstacles)
+        marker.obstacles(self.view.position.table.obstacles)
         return marker
 
     @abstractmethod

@@ -13,14 +13,12 @@ from sandbox.files.scenes import load_scene
 from sandbox.files.scores import load_scores, score_key, shipped_challenges
 from sandbox.model.challenge import Score
 from sandbox.model.scene import Scene
-from sandbox.presenters.challenge import score_words, title
+from sandbox.presenters.challenge import chalk_marks, score_words, title
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.table.chalk import draw_chalk
 from sandbox.window.table.marks import Marker
-from sandbox.window.table.obstacles import draw_obstacles
 from sandbox.window.widgets import Action, Form, button, plate, stepper
 
 _COLUMNS, _ROWS = 4, 3
@@ -86,6 +84,6 @@ class ChallengesSheet(Sheet):
         form.layer.box(top.inset(-2), AMBER if table.has_rim else NIGHT, 0.7, radius=3)
         form.layer.picture(top, Sprite(swatch, (table.surface.look, _SWATCH)))
         position = scene.position()
-        draw_chalk(marker, challenge, position)
-        draw_obstacles(marker, table.obstacles)
+        marker.draw(chalk_marks(challenge, position))
+        marker.obstacles(table.obstacles)
         marker.coins(still_poses(position)[:_MOST_COINS_SHOWN])

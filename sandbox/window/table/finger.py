@@ -6,9 +6,9 @@ from sandbox.model.coin import Point
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.marks import aim_marks
 from sandbox.presenters.pointer import Pointer
-from sandbox.window.layout import Rect, Stack
+from sandbox.window.layout import Rect
 from sandbox.window.table.marks import Marker, draw_labels
-from sandbox.window.table.shot import HIT_ROWS, draw_figures, draw_hit
+from sandbox.window.table.shot import draw_shot
 from sandbox.window.table.view import Button, TableView
 from sandbox.window.widgets import Form
 
@@ -67,9 +67,4 @@ class FingerController(LiveFinger):
         draw_labels(marker, form, self.labels(form.say))
 
     def draw_figures(self, form: Form, rect: Rect) -> None:
-        if self.pushed_hit and not self.ended_in_shot:
-            draw_hit(form, Stack(rect).top(HIT_ROWS), self.pushed_hit)
-        elif self.shot:
-            ghost = self.ghost if self.ghost is not self.shot else None
-            hit = self.shot.trace.hardest_impact() or self.pushed_hit
-            draw_figures(form, rect, self.shot, ghost, hit)
+        draw_shot(form, rect, self.shot_view(form.say))

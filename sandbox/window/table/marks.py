@@ -10,32 +10,44 @@ from PIL.Image import Image
 from sandbox.art.coins import SHADOW_SPREAD, shadow_image
 from sandbox.art.finger import finger_image
 from sandbox.art.marks import pin_image
+from sandbox.art.obstacles import (
+    OBSTACLE_SHADOW_SPREAD,
+    in_drawing_order,
+    obstacle_image,
+    obstacle_shadow,
+)
 from sandbox.art.palette import AMBER, CREAM, MINT, NIGHT, RED, WHITE, Colour, lightened
 from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Point
+from sandbox.model.table import Obstacle, ObstacleKind
 from sandbox.model.trace import Floats
 from sandbox.presenters.landings import mark_line
 from sandbox.presenters.marks import (
+    BandMark,
     GhostMark,
     Label,
     LandingMark,
     Mark,
+    ObstacleMark,
     PathMark,
     RingMark,
     SpinMark,
     TouchMark,
+    ZoneMark,
 )
 from sandbox.presenters.table import TableFrame
-from sandbox.window.layer import Layer, Sprite
+from sandbox.window.layer import Layer, Sprite, picture_size
 from sandbox.window.layout import Rect
-from sandbox.window.widgets import Form, pill
+from sandbox.window.widgets import Form, draw_character_disc, pill
 
 _SHADOW_PIXELS = 128
 _SMALLEST_SHADOWED = 14  # layout units
 _DOT_SPACING = 15  # layout units
 _DOT, _DOT_EDGE = 2.9, 4.6  # layout units: the radius of a route's dot, and of its dark edge
 _MOST_DOTS = 400
+_TICK_STEPS, _MOST_TICKS = (1, 10, 100, 1000), 500  # mm
+_FAINT = 0.55
 _FINGER_STEP = 1.4  # the finger is drawn anew each time the zoom passes this factor
 _SHARPEST_FINGER = 10.0  # pixels a mm
 
@@ -93,6 +105,14 @@ class Marker:
                     self.layer.line(self.at(path[0]), self.at(path[-1]), 1.5, colour, 0.7)
                 case PathMark("trail", path, colour):
                     self.dots(path, colour, 0.7)
+                case PathMark("ruler", [start, end], colour):
+                    self._ruler(start, end, colour)
+                case ObstacleMark(kind, at, diameter):
+                    self._obstacle(kind, at, diameter, _FAINT)
+                case ZoneMark():
+                    self._zone(mark)
+                case BandMark():
+                    self._band(mark)
                 case GhostMark(_, _, at, look, diameter, angle, alpha):
                     self.layer.coin(self.at(at), diameter * self.scale, look, angle, 1.0, alpha)
 
@@ -200,6 +220,57 @@ class Marker:
         self.layer.arrow(self.at(start), self.at(end), 5.6, NIGHT)
         self.layer.arrow(self.at(start), self.at(end), 2.6, colour)
 
+    def obstacles(self, obstacles: Iterable[Obstacle]) -> None:
+        """They are no part of the ground, so that they can be dragged."""
+        for obstacle in in_drawing_order(obstacles):
+            spread = OBSTACLE_SHADOW_SPREAD * obstacle.diameter * self.scale
+            shadow = Sprite(obstacle_shadow, (obstacle.kind,))
+            self.layer.picture(Rect.around(self.at(obstacle.centre), spread, spread), shadow)
+            self._obstacle(obstacle.kind, obstacle.centre, obstacle.diameter, 1.0)
+
+    def _obstacle(self, kind: ObstacleKind, centre: Point, diameter: float, alpha: float) -> None:
+        size = diameter * self.scale
+        body = Sprite(obstacle_image, (kind, picture_size(size * self.layer.scale)))
+        self.layer.picture(Rect.around(self.at(centre), size, size), body, alpha=alpha)
+
+    def _zone(self, zone: ZoneMark) -> None:
+        layer, centre, radius = self.layer, self.at(zone.at), zone.radius * self.scale
+        layer.disc(centre, radius, zone.colour, zone.alpha)
+        layer.ring(centre, radius, 5, NIGHT, 0.4)
+        layer.ring(centre, radius, 2.4, zone.colour)
+        if zone.bullseye:
+            layer.ring(centre, radius / 2, 1.2, zone.colour, 0.7)
+            layer.disc(centre, 2.5, zone.colour)
+
+    def _band(self, band: BandMark) -> None:
+        depth = band.depth * self.scale
+        outer = Rect.around(self.at(band.at), band.size[0] * self.scale, band.size[1] * self.scale)
+        inner = outer.inset(depth)
+        for strip in (
+            outer._replace(height=depth),
+            outer._replace(y=inner.bottom, height=depth),
+            inner._replace(x=outer.x, width=depth),
+            inner._replace(x=inner.right, width=depth),
+        ):
+            self.layer.box(strip, band.colour, band.alpha)
+        self.layer.box(inner, band.colour, stroke=2)
+
+    def _ruler(self, first: Point, last: Point, colour: Colour) -> None:
+        if not (length := math.dist(first, last)):
+            return
+        start, end = complex(*self.at(first)), complex(*self.at(last))
+        along = (end - start) / abs(end - start)
+        step = next((mm for mm in _TICK_STEPS if mm * self.scale > 6), _TICK_STEPS[-1])
+        count = min(_MOST_TICKS, int(length / step) + 1)
+        ticks = [(n * step, 9 if n % 5 == 0 else 5) for n in range(count)]
+        strokes = [(start, end)]
+        for distance, height in (*ticks, (length, 9)):
+            foot = start + along * distance * self.scale
+            strokes.append((foot, foot - 1j * along * height))
+        for width, ink in ((3.6, NIGHT), (1.6, colour)):
+            for a, b in strokes:
+                self.layer.line((a.real, a.imag), (b.real, b.imag), width, ink)
+
     def finger(self, point: Point, pressed: bool) -> None:
         wanted = min(_SHARPEST_FINGER, max(1.0, self.scale * self.layer.scale))
         sharpness = _FINGER_STEP ** math.ceil(math.log(wanted, _FINGER_STEP))
@@ -214,4 +285,8 @@ class Marker:
 def draw_labels(marker: Marker, form: Form, labels: Iterable[Label]) -> None:
     for label in labels:
         x, y = marker.at(label.at)
-        pill(form, (x, y - label.radius * marker.scale - 32), label.text, label.colour)
+        centre = x + label.shift[0], y + label.shift[1] - label.radius * marker.scale
+        if label.badge:
+            draw_character_disc(form, centre, label.text, label.colour)
+        else:
+            pill(form, centre, label.text, label.colour, label.size)
