@@ -28,11 +28,10 @@ import numpy as np
 from sandbox.cli import main as coin_clusters
 from sandbox.measure.fitting.braking import Braking, refined
 from sandbox.measure.track import Track
-from sandbox.measure.tracks.reading import calibrate_files
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.tolerances import GRAVITY
-from support.tracks import NOISE, SHORT, USUAL, Shot, film, fit, random_shot
+from support.tracks import NOISE, SHORT, USUAL, Shot, calibrate_files, film, fit, random_shot
 
 WITHIN = 0.03
 

@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from sandbox.measure.calibration import measure_files
 from sandbox.measure.fitting.calibrate import calibrate
 from sandbox.measure.track import Track, TrackFile
+from sandbox.measure.tracks.reading import read_track_file
 from sandbox.model.tolerances import GRAVITY
 
 PUSHES = ("flick", "shove", "smooth", "carry")
@@ -60,3 +63,8 @@ def film(shot: Shot, fps: float, rng: np.random.Generator, noise=NOISE, span=Non
 
 def fit(*tracks: Track):
     return calibrate([TrackFile("film", len(track.times), (track,)) for track in tracks])
+
+
+def calibrate_files(paths, **units):
+    """The fit to these track files, as the command makes it."""
+    return measure_files(paths, partial(read_track_file, **units)).fit

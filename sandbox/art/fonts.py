@@ -30,8 +30,6 @@ _SYSTEM_FILES = {
         "wqy-microhei.ttc",
     ),
 }
-_PROBE_PIXELS = 24
-_NO_CHARACTER = "\uffff"
 
 
 @cache
@@ -83,26 +81,22 @@ def _runs(text: str, style: Style, pixels: float) -> Iterator[tuple[ImageFont.Fr
 
 @lru_cache(maxsize=8192)
 def _font_with(character: str, style: Style) -> str:
-    if character.isascii() or _has_glyph(style, character):
+    if character.isascii() or ord(character) in _characters(style):
         return style
     paths = map(_system_path, _SYSTEM_FILES.get(sys.platform, _SYSTEM_FILES["linux"]))
-    return next((path for path in paths if path and _has_glyph(path, character)), style)
+    return next((path for path in paths if path and ord(character) in _characters(path)), style)
 
 
 def covers(style: Style, text: str) -> bool:
     """Whether the font has a glyph for every character of `text`, line breaks aside."""
-    return all(_has_glyph(style, character) for character in set(text) - {"\n"})
+    return _characters(style).issuperset(map(ord, text.replace("\n", "")))
 
 
-@lru_cache(maxsize=8192)
-def _has_glyph(name: str, character: str) -> bool:
-    # Pillow does not expose the character map, but a missing glyph draws as the same box.
-    return _print_of(name, character) != _print_of(name, _NO_CHARACTER)
+@cache
+def _characters(name: str) -> frozenset[int]:
+    """The code points that a font has. `name` is a style, or the path of a system's font."""
+    from fontTools.ttLib import TTFont
 
-
-@lru_cache(maxsize=8)
-def _print_of(name: str, character: str) -> tuple[float, bytes]:
-    probe = _font(name, _PROBE_PIXELS)
-    paper = Image.new("L", (2 * _PROBE_PIXELS, 2 * _PROBE_PIXELS))
-    ImageDraw.Draw(paper).text((_PROBE_PIXELS // 2, 0), character, fill=255, font=probe)
-    return probe.getlength(character), paper.tobytes()
+    path = ASSETS / "fonts" / _FILES[name] if name in _FILES else name
+    with TTFont(path, fontNumber=0, lazy=True) as opened:
+        return frozenset(opened.getBestCmap())

@@ -14,8 +14,7 @@ from sandbox.files.keys import from_data
 from sandbox.files.scenes import currency_code, save_scene
 from sandbox.files.words import choose, quoted
 from sandbox.measure.discs import coins_named
-from sandbox.measure.film.measuring import is_film
-from sandbox.measure.media import is_photo, require_camera_extra
+from sandbox.measure.media import is_film, is_photo, require_camera_extra
 from sandbox.model.coin import Face, Point
 from sandbox.model.currency import load_currency, value_label
 from sandbox.model.errors import InputError, naming

@@ -10,6 +10,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+import filetype
+
 from sandbox.model.errors import CoinClustersError, InputError
 from sandbox.model.folders import ASSETS
 from sandbox.model.phrase import Phrase
@@ -19,7 +21,8 @@ _MODULES = ("av", "cv2", "pillow_heif")
 _LAUNCHER = "COIN_CLUSTERS_LAUNCHER"
 
 
-_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".webp")
+_FILM_SUFFIXES = (".mp4", ".mov", ".m4v", ".3gp", ".avi", ".mkv", ".webm", ".mts", ".mpg", ".wmv")
+_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".webp")
 
 _NAME_AN_OPTION = ("slow_motion", "high_friction")
 
@@ -51,8 +54,18 @@ def _install_command() -> str:
     return f'{python} -m pip install "coin-clusters[camera]"'
 
 
+def is_film(path: Path) -> bool:
+    """By its name, or by its first bytes if a messenger or a browser has renamed it."""
+    if path.suffix.lower() in _FILM_SUFFIXES:
+        return True
+    try:
+        return path.is_file() and bool(filetype.is_video(path))  # a pipe can be read only once
+    except (OSError, ValueError):  # its reader will say why
+        return False
+
+
 def is_photo(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES
+    return path.suffix.lower() in _PHOTO_SUFFIXES
 
 
 class FilmError(InputError):

@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.model.student import Z_CRITICAL
 from sandbox.model.table import Contact
 from sandbox.model.trace import Floats
 
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
+
+UPPER_QUANTILE = 0.975  # of a 95% interval
+Z_CRITICAL = NormalDist().inv_cdf(UPPER_QUANTILE)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 from sandbox.files.language import Language
 from sandbox.files.words import choose
 from sandbox.measure.discs import FilmedDisc
-from sandbox.measure.film.measuring import FilmCancelledError, is_film, measure_film
-from sandbox.measure.media import for_a_form, has_camera_extra
+from sandbox.measure.film.measuring import FilmCancelledError, measure_film
+from sandbox.measure.media import for_a_form, has_camera_extra, is_film
 from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.model.scene import Scene
 from sandbox.server import messages

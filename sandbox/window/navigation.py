@@ -24,8 +24,7 @@ from sandbox.files.text import is_file
 from sandbox.game.attempt import Attempt
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
-from sandbox.measure.film.measuring import is_film
-from sandbox.measure.media import is_photo
+from sandbox.measure.media import is_film, is_photo
 from sandbox.model.options import Conditions, Rules
 from sandbox.model.plugins import rules_left_off
 from sandbox.model.record import HUMAN, Record

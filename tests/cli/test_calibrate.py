@@ -6,7 +6,7 @@ from PIL import Image
 
 from sandbox.files.surfaces import load_surface
 from sandbox.measure.plots import fit_figure
-from sandbox.measure.tracks.reading import calibrate_files
+from support.tracks import calibrate_files
 from tests.cli.running import run
 from tests.measure.tracks.tables import FRICTION, PLAIN, lines, saved
 

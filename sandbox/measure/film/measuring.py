@@ -15,29 +15,9 @@ from sandbox.model.phrase import placed
 if TYPE_CHECKING:
     from sandbox.measure.film.findings import FilmMeasurement
 
-FILM_SUFFIXES = (".mp4", ".mov", ".m4v", ".3gp", ".avi", ".mkv", ".webm", ".mts", ".mpg", ".wmv")
-_MOVIE_BOXES = (b"ftyp", b"moov", b"mdat", b"wide")
-_PHOTO_BRANDS = (b"hei", b"mif", b"avi")
-
 
 class FilmCancelledError(Exception):
     """The caller asked to stop."""
-
-
-def is_film(path: Path) -> bool:
-    """By its name, or by its first bytes if a messenger or a browser has renamed it."""
-    if path.suffix.lower() in FILM_SUFFIXES:
-        return True
-    try:
-        if not path.is_file():  # a pipe can be read only once
-            return False
-        with path.open("rb") as file:
-            head = file.read(12)
-    except (OSError, ValueError):
-        return False
-    if head[4:8] in _MOVIE_BOXES:
-        return head[0] == 0 and not head[8:].startswith(_PHOTO_BRANDS)
-    return head.startswith(b"\x1aE\xdf\xa3") or (head[:4], head[8:]) == (b"RIFF", b"AVI ")
 
 
 def measure_film(

@@ -1,7 +1,7 @@
 """Where the camera stands, from the rims of a coin of known size and any bank card beside it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -41,7 +41,7 @@ _PRIORS = np.array(
         0.25,  # how far outside the rim its edges were found, in pixels
     ]
 )
-_STEP = 1e-5
+_TOLERANCE, _MOST_STEPS = 1e-3, 30  # a step that gains a smaller share of chi-squared ends the fit
 _CARD_EDGE_PRIOR = 2.0  # pixels: beside a card, the coin's size hardly counts
 _TILTS = [
     (tilt * math.cos(turn), tilt * math.sin(turn))
@@ -140,6 +140,13 @@ class _Fit:
         turn = cv2.Rodrigues(np.array([terms[0], terms[1], 0.0]))[0]
         return np.asarray(np.array([[height], [height], [1.0]]) * (turn @ rays))
 
+    def solve(self, start: Floats) -> tuple[float, Floats, Floats]:
+        """Return the chi-squared, the terms and the misses' slopes of the best fit near `start`."""
+        from scipy.optimize import least_squares
+
+        best = least_squares(self.misses, start, ftol=_TOLERANCE, max_nfev=_MOST_STEPS)
+        return 2 * float(best.cost), best.x, best.jac
+
     def misses(self, terms: Floats) -> Floats:
         """In standard errors."""
         to_table, height, disc = self.to_table(terms), self.height(terms), self._disc
@@ -181,7 +188,7 @@ def find_viewpoint(
     ambiguous = len(outlines) == 1 and card is None
     results = []
     for start in islice(fit.starts(near), 4):
-        results.append(_least_squares(fit.misses, start))
+        results.append(fit.solve(start))
         if (
             results[-1][0]
             < (_GOOD_FIT if len(results) == 1 and not near else _FAIR_FIT) * len(outlines)
@@ -191,7 +198,7 @@ def find_viewpoint(
     cost, terms, slopes = min(results, key=lambda result: result[0])
     if (way := fit.shadow_way(terms)) is not None:
         # A shadow of no length has no direction, so the search cannot find one from there.
-        results.append(_least_squares(fit.misses, np.array([*terms[:5], *way, terms[7]])))
+        results.append(fit.solve(np.array([*terms[:5], *way, terms[7]])))
         cost, terms, slopes = min(results, key=lambda result: result[0])
 
     strain = max(1, cost / (_GOOD_FIT * len(outlines)))
@@ -226,26 +233,6 @@ def with_walls_judged(
 
 def _squares(misses: Floats) -> float:
     return float(misses @ misses)
-
-
-def _least_squares(
-    misses_of: Callable[[Floats], Floats], terms: Floats
-) -> tuple[float, Floats, Floats]:
-    """Gauss–Newton with halved steps: the sum of squares, the terms, and the misses' slopes."""
-    misses = misses_of(terms)
-    for _ in range(15):
-        nudged = terms + _STEP * np.eye(len(terms))
-        slopes = np.column_stack([(misses_of(each) - misses) / _STEP for each in nudged])
-        step = np.linalg.solve(slopes.T @ slopes, -slopes.T @ misses)
-        step /= max(1, np.abs(step[:4]).max() / 0.3)
-        for share in (1, 1 / 2, 1 / 4, 1 / 10):
-            tried = misses_of(terms + share * step)
-            if (gain := misses @ misses - tried @ tried) > 0:
-                terms, misses = terms + share * step, tried
-                break
-        if not gain > 0.05:
-            break
-    return float(misses @ misses), terms, slopes
 
 
 def possible_cards(picture: Pixels, to_table: Floats) -> list[Floats]:

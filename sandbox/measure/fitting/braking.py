@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sandbox.measure.fitting.estimates import t_critical
 from sandbox.measure.track import Mask
-from sandbox.model.student import t_critical
 from sandbox.model.trace import Floats
 
 _UNKNOWNS = 3
-_MOST_STEPS = 30
 _OUTLIER = 5.0  # standard deviations of the other rows
 _SEEN_PUSH, _UNSEEN_PUSH = 2.0**2, 3.0**2  # variances that the end of a push must explain
 _RELEASE_TOLERANCE = 2.0  # variances by which a later release may fit worse and still be chosen
@@ -82,23 +81,19 @@ def parabola(times: Floats, distances: Floats) -> Braking | None:
 
 
 def refined(guess: Braking, times: Floats, distances: Floats) -> Braking:
-    """The best fit near `guess`, by Gauss–Newton steps, each halved until it helps."""
-    best, misfit = guess, _squares(distances - guess.distances(times))
-    for _ in range(_MOST_STEPS):
-        step = np.linalg.lstsq(best.slopes(times), distances - best.distances(times))[0]
-        for share in (1, 1 / 2, 1 / 4, 1 / 16, 1 / 64):
-            place, deceleration, stop = (share * step).tolist()
-            tried = Braking(best.place + place, best.deceleration + deceleration, best.stop + stop)
-            tried_misfit = _squares(distances - tried.distances(times))
-            if tried.deceleration > 0 and tried_misfit < misfit:
-                break
-        else:
-            break
-        settled = tried_misfit > misfit * (1 - 1e-6)
-        best, misfit = tried, tried_misfit
-        if settled:
-            break
-    return best
+    """The best fit near `guess`, or `guess` itself if that fit would speed up."""
+    from scipy.optimize import least_squares
+
+    best = least_squares(
+        lambda terms: Braking(*terms).distances(times) - distances,
+        (guess.place, guess.deceleration, guess.stop),
+        lambda terms: Braking(*terms).slopes(times),
+        method="lm",
+        x_scale="jac",
+        xtol=1e-12,  # the place and the time may both lie far from zero
+    )
+    braking = Braking(*best.x.tolist())
+    return braking if braking.deceleration > 0 else guess
 
 
 def release_row(

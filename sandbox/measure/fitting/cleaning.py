@@ -73,8 +73,9 @@ def smooth_speeds(clean: CleanTrack) -> tuple[Floats, int]:
 
 
 def _running_median(values: Floats, window: int) -> Floats:
-    padded = np.pad(values, ((window // 2, window // 2), (0, 0)), mode="reflect")
-    return np.sort(sliding_window_view(padded, window, axis=0), axis=-1)[..., window // 2]
+    from scipy.ndimage import median_filter
+
+    return np.asarray(median_filter(values, size=(window, 1), mode="mirror"))
 
 
 def _third_differences(clean: CleanTrack) -> Floats:

@@ -7,8 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sandbox.measure.track import FrictionEstimate, Restitution
-from sandbox.model.student import Z_CRITICAL, t_critical
+from sandbox.measure.track import UPPER_QUANTILE, Z_CRITICAL, FrictionEstimate, Restitution
 
 MOST_MARGIN = 0.25  # of the friction: how far its 95% interval may reach
 MOST_VARIATION = 0.15  # of the friction, as a root mean square: no real table is quite even
@@ -23,6 +22,13 @@ def good_enough(estimate: FrictionEstimate) -> bool:
     """Whether a friction may be called measured, be it from one slide or from many."""
     narrow = estimate.interval[1] <= estimate.friction * (1 + MOST_MARGIN)
     return narrow and estimate.spread <= MOST_VARIATION
+
+
+def t_critical(freedom: float) -> float:
+    """How many standard errors a 95% interval reaches to each side, by Student's t."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(freedom, 1), UPPER_QUANTILE))
 
 
 def estimate_of(friction: float, error: float, freedom: float) -> FrictionEstimate:

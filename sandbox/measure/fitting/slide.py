@@ -16,10 +16,9 @@ from sandbox.measure.fitting.estimates import (
     estimate_of,
     good_enough,
 )
-from sandbox.measure.track import FittedSlide, FrictionEstimate, Rows, Track
+from sandbox.measure.track import Z_CRITICAL, FittedSlide, FrictionEstimate, Rows, Track
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.student import Z_CRITICAL
 from sandbox.model.table import Contact
 from sandbox.model.tolerances import GRAVITY
 from sandbox.model.trace import Floats

@@ -1,7 +1,7 @@
 """Where the camera was, from the shapes and sizes that round coins have in its picture."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ _FIRST_NOISE, _LEAST_NOISE = 0.012, 0.001
 _HALO = 0.012  # of how much too large all rims look
 _TOP_HALO = 0.003  # the same for tops, which no shadow enlarges
 THICKNESS = 0.08  # of a coin's diameter
+_TOLERANCE = 1e-4  # a step that gains a smaller share of the squared errors ends a fit
 _HIGHEST_RAY = 0.05  # the sine of the least angle at which a ray may fall on the table
 
 
@@ -93,6 +94,8 @@ def fit_perspective(
     rims, which the shade round a coin makes too large. `tops` marks the rims that run round a
     coin's top alone, without its side or its shadow.
     """
+    from scipy.optimize import leastsq
+
     points = _compass_points(rims)
     count = len(rims)
     centre = ((size[0] - 1) / 2, (size[1] - 1) / 2)
@@ -150,6 +153,13 @@ def fit_perspective(
     def cost(terms: Floats) -> float:
         return float(np.sum(residuals(terms) ** 2))
 
+    def solved(start: Floats) -> Floats:
+        # `least_squares` runs the same Levenberg-Marquardt, but takes a quarter longer.
+        found = leastsq(
+            residuals, start, ftol=_TOLERANCE, diag=np.ones(len(start)), full_output=True
+        )
+        return np.asarray(found[0])
+
     def refined(terms: Floats) -> Floats:
         """Fitted again, with the noise that the fit leaves."""
         for _ in range(2):
@@ -158,12 +168,12 @@ def fit_perspective(
                 shape_noise[kind] = _spread(shapes[kind].ravel())
                 if diameters is not None:
                     size_noise[kind] = _spread(sizes[kind])
-            terms = _least_squares(residuals, terms)
+            terms = solved(terms)
         return terms
 
-    terms = refined(min((_least_squares(residuals, start) for start in starts), key=cost))
+    terms = refined(min((solved(start) for start in starts), key=cost))
     if diameters is not None:  # shapes alone cannot tell a crop from shadows
-        cropped = _least_squares(residuals, np.append(terms, [0, 0]))
+        cropped = solved(np.append(terms, [0, 0]))
         if cost(cropped) < cost(terms) - _CROP_GAIN:
             terms = refined(cropped)
     return view_of(terms)
@@ -201,25 +211,3 @@ def _spread(errors: Floats) -> float:
     spare = max(len(errors) - 3, 0)
     seen = 1.6 * float(np.median(np.abs(errors)))
     return max(_LEAST_NOISE, (spare * seen + _FIRST_NOISE) / (spare + 1))
-
-
-def _least_squares(residuals: Callable[[Floats], Floats], terms: Floats) -> Floats:
-    """Levenberg-Marquardt."""
-    damping, nudge = 1.0, 1e-5
-    now = residuals(terms)
-    for _ in range(20):
-        slopes = np.array([residuals(terms + step) - now for step in nudge * np.eye(len(terms))])
-        slopes /= nudge
-        while True:
-            curvature = slopes @ slopes.T + damping * np.eye(len(terms))
-            trial = terms - np.linalg.solve(curvature, slopes @ now)
-            after = residuals(trial)
-            gain = now @ now - after @ after
-            if gain > 0:
-                break
-            if (damping := damping * 8) > 1e9:
-                return terms
-        terms, now, damping = trial, after, damping / 4
-        if gain < 0.005:
-            break
-    return terms

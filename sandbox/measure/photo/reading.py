@@ -7,11 +7,10 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
-from pillow_heif import HeifImageFile
+from PIL import ExifTags, Image, ImageCms, JpegImagePlugin
+from pillow_heif import register_heif_opener
 
 from sandbox.measure.media import PhotoError
 from sandbox.measure.pixels import Pixels
@@ -20,7 +19,7 @@ from sandbox.model import limits
 _WORKING_SIDE = 2_048  # pixels
 _SMALLEST_SIDE = 64  # pixels
 _FULL_FRAME = math.hypot(36, 24)  # mm: the diagonal that "35 mm equivalent" refers to
-_HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
+_FORMATS = ("JPEG", "PNG", "HEIF", "WEBP")
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -64,7 +63,7 @@ def read_photo(source: str | Path | bytes) -> Photo:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of damaged metadata, which can be done without
-            return _decode(_open(io.BytesIO(data), data[:12]))
+            return _decode(_open(data))
     except PhotoError:
         raise
     except _DAMAGE:
@@ -89,17 +88,14 @@ def _require_size(count: int) -> None:
         raise PhotoError("too_many_bytes", limit=limits.MAX_PHOTO_BYTES // 1_000_000)
 
 
-def _open(file: IO[bytes], start: bytes) -> Image.Image:
-    """Not by `Image.open`, whose own limit is below what some phones make."""
-    if start.startswith(b"\xff\xd8"):
-        return JpegImagePlugin.JpegImageFile(file)
-    if start.startswith(b"\x89PNG"):
-        return PngImagePlugin.PngImageFile(file)
-    if start[4:8] == b"ftyp" and start[8:] in _HEIF_BRANDS:
-        return HeifImageFile(file)  # type: ignore[no-untyped-call]
-    if start.startswith(b"RIFF") and start[8:] == b"WEBP":
-        return WebPImagePlugin.WebPImageFile(file)
-    raise PhotoError("not_a_photo" if start else "damaged")
+def _open(data: bytes) -> Image.Image:
+    """By Pillow's own readers, but not by `Image.open`, which refuses the largest phones' sizes."""
+    Image.init()
+    register_heif_opener()
+    for reader, accepts in (Image.OPEN[name] for name in _FORMATS):
+        if accepts and accepts(data[:16]):
+            return reader(io.BytesIO(data), "")
+    raise PhotoError("not_a_photo" if data else "damaged")
 
 
 def _decode(image: Image.Image) -> Photo:
@@ -112,7 +108,7 @@ def _decode(image: Image.Image) -> Photo:
     if min(size) < _SMALLEST_SIDE:
         raise PhotoError("too_small", width=width, height=height)
     # A JPEG can be decoded straight to a fraction of its size. pillow-heif would give a thumbnail.
-    drafted = image.draft("RGB", size) if image.format == "JPEG" else None
+    drafted = image.draft("RGB", size) if isinstance(image, JpegImagePlugin.JpegImageFile) else None
     image.load()
     orientation, focal = _camera_tags(image)
     profile = image.info.get("icc_profile")

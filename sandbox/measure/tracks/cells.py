@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -18,6 +19,7 @@ from sandbox.model.numbers import (
     split_unit,
     thousands_mark,
 )
+from sandbox.model.phrase import counted
 from sandbox.model.trace import Floats
 
 _DELIMITERS = ("\t", ";", "|", ",", " ")
@@ -38,7 +40,7 @@ class TextRow:
     cells: list[str]
 
 
-def split_rows(text: str) -> list[TextRow]:
+def split_rows(text: str, notes: list[str]) -> list[TextRow]:
     """The rows that hold anything, split at the delimiter that yields the most numbers."""
     lines = text.split("\n")
     filled = [line for line in lines if line.strip()]
@@ -57,16 +59,16 @@ def split_rows(text: str) -> list[TextRow]:
                     f"line {count} is too long. The limit is {limits.MAX_TRACK_LINE:,} characters"
                 )
             rows.append(TextRow(count, _between_spaces(line) if exact else _cells(line, delimiter)))
-    return _with_gaps(rows) if delimiter == " " and not exact else rows
+    return _without_short_rows(rows, notes) if delimiter == " " and not exact else rows
 
 
 def _has_single_spaces(sample: Sequence[str]) -> bool:
     """Whether one space parts the cells, so that two in a row stand round an empty one."""
-    counted = [(count_numbers(line.split()), line) for line in sample]
-    most = max(count for count, _ in counted)
-    if any(line.rstrip() != " ".join(line.split()) for count, line in counted if count == most):
+    tallies = [(count_numbers(line.split()), line) for line in sample]
+    most = max(count for count, _ in tallies)
+    if any(line.rstrip() != " ".join(line.split()) for count, line in tallies if count == most):
         return False
-    short = [line for count, line in counted if 1 < count == len(line.split()) < most]
+    short = [line for count, line in tallies if 1 < count == len(line.split()) < most]
     return any("  " in line for line in short)
 
 
@@ -79,33 +81,22 @@ def _between_spaces(line: str) -> list[str]:
     return [cell for filled, run in runs for cell in ([" ".join(run)] if filled else run)]
 
 
-def _with_gaps(rows: list[TextRow]) -> list[TextRow]:
-    """Runs of spaces hide empty cells. Put them where the row is most like its neighbour."""
+def _without_short_rows(rows: list[TextRow], notes: list[str]) -> list[TextRow]:
+    """Runs of spaces hide which cells are empty, so a short row keeps only its first number."""
     widths = [len(row.cells) if row.cells[0][-1:].isdigit() else 0 for row in rows]
-    width = max(widths, default=0)
-    if not 2 < width <= limits.MAX_TRACK_COLUMNS or not any(1 < each < width for each in widths):
-        return rows
-    full = [row for row, each in zip(rows, widths, strict=True) if each == width][:_SAMPLE_LINES]
-    known = np.array([[number(cell) for cell in row.cells] for row in full])
-    if len(known) < 3 or not np.all(np.abs(known) < HUGE):
-        return rows
-    steps = np.abs(np.diff(known, axis=0)).mean(axis=0) + 1e-6 * np.abs(known).max(axis=0) + 1e-9
-    placed = list(rows)
-    start = widths.index(width)
-    for order in (range(start, len(rows)), range(start, -1, -1)):
-        last = known[0].copy()
-        for index in order:
-            cells = rows[index].cells
-            values = np.array([number(cell) for cell in cells[: widths[index]]])
-            if len(values) < 2 or not np.all(np.abs(values) < HUGE):
-                continue
-            missing = width - len(values)
-            left = np.log1p(np.abs(values - last[: len(values)]) / steps[: len(values)])
-            right = np.log1p(np.abs(values - last[missing:]) / steps[missing:])
-            at = len(values) - int(np.cumsum(left - right)[::-1].argmin())
-            placed[index] = TextRow(rows[index].line, cells[:at] + [""] * missing + cells[at:])
-            last[:at], last[at + missing :] = values[:at], values[at:]
-    return placed
+    width = max((each for each, count in Counter(widths).items() if count > 2), default=0)
+    short = {
+        row.line
+        for row, each in zip(rows, widths, strict=True)
+        if 1 < each < width and count_numbers(row.cells) == each
+    }
+    if short:
+        notes.append(
+            f"it skipped {counted(len(short), 'row')} with too few numbers, the first on line "
+            f"{min(short)}: spaces do not show which cells are empty. Tabs or commas would"
+        )
+    blanks = [""] * (width - 1)
+    return [TextRow(r.line, r.cells[:1] + blanks) if r.line in short else r for r in rows]
 
 
 def number(cell: str) -> float:

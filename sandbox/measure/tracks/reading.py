@@ -10,9 +10,8 @@ import numpy as np
 
 from sandbox.files.text import read_text
 from sandbox.files.words import printable, quoted
-from sandbox.measure.calibration import without_copies
-from sandbox.measure.fitting.calibrate import calibrate, rows_read
-from sandbox.measure.track import Calibration, Mask, Rows, Track, TrackFile
+from sandbox.measure.fitting.calibrate import rows_read
+from sandbox.measure.track import Mask, Rows, Track, TrackFile
 from sandbox.measure.tracks import cells
 from sandbox.measure.tracks.columns import Heading, Role, Units, clocks_for, names_of, paired_axes
 from sandbox.measure.tracks.formats import (
@@ -39,22 +38,6 @@ _COPY = 0.02  # of a column's spread: what rounding to whole pixels may leave
 _FEWEST_TO_COMPARE = 6  # rows
 
 
-def calibrate_files(
-    paths: Sequence[str | Path],
-    *,
-    unit: str | None = None,
-    time_unit: str | None = None,
-    fps: float | None = None,
-    pixel: float | None = None,
-) -> Calibration:
-    """The friction of the slides in these files. InputError says why a file gives none."""
-    files = [
-        read_track_file(path, unit=unit, time_unit=time_unit, fps=fps, pixel=pixel)
-        for path in paths
-    ]
-    return calibrate(without_copies(files))
-
-
 def read_track_file(
     path: str | Path,
     *,
@@ -76,8 +59,10 @@ def read_track_file(
                     return _read_sheets(str(path), sheets_of(archive), units)
         if is_project(text):
             return _read_table(str(path), project_table(text, units), units)
-        rows = regressi_rows(text) or cells.split_rows(text)
-        return _read_table(str(path), table_of(rows, counted_frames=fps is not None), units)
+        notes: list[str] = []
+        rows = regressi_rows(text) or cells.split_rows(text, notes)
+        file = _read_table(str(path), table_of(rows, counted_frames=fps is not None), units)
+        return replace(file, notes=(*notes, *file.notes))
 
 
 def _read_table(name: str, table: TrackTable, units: Units) -> TrackFile:

@@ -10,7 +10,7 @@ from sandbox.art.palette import AMBER, CREAM, MUTED
 from sandbox.art.tables import swatch
 from sandbox.files.language import Language
 from sandbox.files.surfaces import save_surface, user_surfaces
-from sandbox.measure.film.measuring import is_film
+from sandbox.measure.media import is_film
 from sandbox.measure.surfaces import set_by_hand, with_earlier_measurements
 from sandbox.model.table import Contact, Surface, preset_surfaces
 from sandbox.window.layer import Sprite

@@ -7,8 +7,8 @@ import pytest
 from sandbox.files.surfaces import load_surface
 from sandbox.measure.discs import FilmedDisc, disc_named
 from sandbox.measure.film.frames import Footage
-from sandbox.measure.film.measuring import FilmCancelledError, is_film, measure_film
-from sandbox.measure.media import FilmError
+from sandbox.measure.film.measuring import FilmCancelledError, measure_film
+from sandbox.measure.media import FilmError, is_film
 from sandbox.model import limits
 from support.films import render, repeat, write_film
 from support.shoots import Shoot

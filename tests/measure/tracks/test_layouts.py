@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sandbox.measure.tracks.reading import calibrate_files, read_track_file
+from sandbox.measure.tracks.reading import read_track_file
 from sandbox.model.errors import InputError
+from support.tracks import calibrate_files
 from tests.cli.running import run
 from tests.measure.tracks.tables import FRICTION, TIMES, XS, YS, assert_is_the_slide, lines, saved
 
@@ -141,7 +142,7 @@ def test_axes_are_paired_by_name(tmp_path):
 
 
 @pytest.mark.parametrize("spacing", ["single", "collapsed", "aligned"])
-def test_unmarked_frames_between_spaces_keep_their_columns(tmp_path, spacing):
+def test_unmarked_frames_between_spaces_never_shift_a_column(tmp_path, spacing):
     rows = [
         [f"{t:.4f}", "500.0", "400.0", f"{x}", f"{y}"]
         for t, x, y in zip(TIMES, XS, YS, strict=True)
@@ -154,8 +155,14 @@ def test_unmarked_frames_between_spaces_keep_their_columns(tmp_path, spacing):
         "aligned": lambda row: "".join(cell.rjust(9) for cell in row),
     }[spacing]
     text = "#multi:\n coin A  coin B  \nt x y x y \n" + "\n".join(map(join, rows))
-    still, mover = read_track_file(saved(tmp_path, text), unit="mm").tracks
-    assert_is_the_slide(mover)
+    file = read_track_file(saved(tmp_path, text), unit="mm")
+    still, mover = file.tracks
+    if spacing == "single":
+        assert_is_the_slide(mover)
+        assert not file.notes
+    else:
+        assert mover.points.tolist() == [list(map(float, row[3:])) for row in rows if row[1]]
+        assert "skipped 9 rows with too few numbers, the first on line 4" in file.notes[0]
     assert still.points.tolist() == [[500, 400]] * (len(TIMES) - 9)
 
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sandbox.measure.tracks.reading import calibrate_files, read_track_file
+from sandbox.measure.tracks.reading import read_track_file
 from sandbox.model import limits
 from sandbox.model.errors import InputError
+from support.tracks import calibrate_files
 from tests.measure.tracks.tables import (
     FRICTION,
     PLAIN,

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from sandbox.measure.tracks.reading import calibrate_files, read_track_file
+from sandbox.measure.tracks.reading import read_track_file
+from support.tracks import calibrate_files
 from tests.measure.tracks.tables import FRICTION, TIMES, XS, YS, assert_is_the_slide, saved
 
 LEVEL = np.random.default_rng(0).normal(700, 4, len(TIMES))  # a depth camera's noise

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sandbox.measure.calibration import distinct_files
-from sandbox.measure.tracks.reading import calibrate_files
+from support.tracks import calibrate_files
 from tests.measure.tracks.tables import PLAIN, TIMES, XS, YS, lines, saved
 
 HEAD, *ROWS = PLAIN.splitlines(keepends=True)
