@@ -99,4 +99,4 @@ def _characters(name: str) -> frozenset[int]:
 
     path = ASSETS / "fonts" / _FILES[name] if name in _FILES else name
     with TTFont(path, fontNumber=0, lazy=True) as opened:
-        return frozenset(opened.getBestCmap())
+        return frozenset(opened.getBestCmap() or ())

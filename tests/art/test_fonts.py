@@ -2,20 +2,20 @@ import shutil
 import subprocess
 
 import pytest
-from fontTools.ttLib import TTFont
 from PIL import Image
 
 from sandbox.art.fonts import covers, font, length_of, write
-from sandbox.model.folders import ASSETS
-
-FILES = {"text": "text.otf", "bold": "bold.otf", "title": "title.ttf"}
 
 
-@pytest.mark.parametrize("style", FILES)
-def test_covers_agrees_with_the_character_map(style):
-    mapped = TTFont(ASSETS / "fonts" / FILES[style]).getBestCmap()
+@pytest.mark.parametrize("style", ["text", "bold", "title"])
+def test_a_character_is_covered_unless_it_draws_as_the_missing_glyph(style):
+    def drawn(character):
+        face = font(style, 24)
+        return face.getlength(character), bytes(face.getmask(character))
+
     codes = [*range(0x20, 0x200), *range(0x2000, 0x2070), *range(0x3000, 0xD000, 61), 0x1F600]
-    assert [code for code in codes if covers(style, chr(code)) != (code in mapped)] == []
+    missing = drawn("\uffff")
+    assert [c for c in map(chr, codes) if covers(style, c) != (drawn(c) != missing)] == []
 
 
 @pytest.mark.parametrize("style", ["text", "bold"])

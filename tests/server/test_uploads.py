@@ -106,9 +106,9 @@ def test_only_a_failure_to_store_an_upload_means_full(monkeypatch, failing, full
         raise OSError(errno.ENOSPC if full else errno.ENOTSUP, "refused")
 
     async def body():
-        yield b"\0\0\0\x18ftypisom"
+        yield b"\0\0\0\x10ftypisom\0\0\0\0"
 
     monkeypatch.setattr(f"sandbox.server.uploads.{failing}", fail)
     uploads = Uploads(ServerLimits(), ThreadPools(ServerLimits(), lambda: None))
     with pytest.raises(RefusedError if full else OSError):
-        asyncio.run(uploads.measure(Language("en"), body(), 12, FilmedDisc(20), None))
+        asyncio.run(uploads.measure(Language("en"), body(), 16, FilmedDisc(20), None))
