@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from sandbox.measure.calibration import measure_files
-from sandbox.measure.fitting.calibrate import calibrate
+from sandbox.measure.fitting.calibrate import combined, fit_each
 from sandbox.measure.track import Track, TrackFile
 from sandbox.measure.tracks.reading import read_track_file
 from sandbox.model.tolerances import GRAVITY
@@ -62,9 +62,13 @@ def film(shot: Shot, fps: float, rng: np.random.Generator, noise=NOISE, span=Non
 
 
 def fit(*tracks: Track):
-    return calibrate([TrackFile("film", len(track.times), (track,)) for track in tracks])
+    return calibrate_tracks([TrackFile("film", len(track.times), (track,)) for track in tracks])
 
 
 def calibrate_files(paths, **units):
     """The fit to these track files, as the command makes it."""
     return measure_files(paths, partial(read_track_file, **units)).fit
+
+
+def calibrate_tracks(files, slowed=None):
+    return combined(*fit_each(files, slowed))

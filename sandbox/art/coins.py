@@ -53,7 +53,6 @@ _RAYS = 48
 _FINEST_DETAIL = 2.5  # pixels to a repeat, below which a pattern would shimmer
 _LATHE_MARKS = floats(np.random.RandomState(5).uniform(-1, 1, 256))
 
-
 _SHADOW_LENGTH = 0.05
 SHADOW_OFFSET = (-_SHADOW_LENGTH * TOWARDS_LIGHT[0], -_SHADOW_LENGTH * TOWARDS_LIGHT[1])
 """From a coin's centre to its shadow's, in diameters, x right and y up."""
@@ -75,7 +74,7 @@ class _TextLine:
     room: float
 
 
-def field_radius(design: Design, face: Face) -> float:
+def _field_radius(design: Design, face: Face) -> float:
     """Where the rim, or the outer metal, begins on a coin of radius 100."""
     if design.ring:
         return 81.0 if face is Face.HEADS else 76.0
@@ -86,7 +85,7 @@ def engraving(design: Design, currency: str, value: int, face: Face, pixels: int
     """A square of tones, from 0 (the bare field) to 1."""
     side = pixels * _SUPERSAMPLE
     plate = Image.new("L", (side, side))
-    scale = side / 200 * min(1.0, field_radius(design, face) / _PLAIN_FIELD)
+    scale = side / 200 * min(1.0, _field_radius(design, face) / _PLAIN_FIELD)
     shapes = design.heads if face is Face.HEADS else design.tails
     draw_shapes(plate, shapes, complex(side, side) / 2, scale)
     if face is Face.HEADS or not shapes:
@@ -115,7 +114,7 @@ def _layout(design: Design, currency: str, value: int, face: Face) -> list[_Text
 def _round_the_hole(
     design: Design, runs: tuple[tuple[str, float], ...], face: Face
 ) -> list[_TextLine]:
-    inner, outer = 100 * design.hole, field_radius(design, face)
+    inner, outer = 100 * design.hole, _field_radius(design, face)
     middle, height = (inner + outer) / 2 - 1, min(46, 0.62 * (outer - inner))
     room = 2 * math.sqrt(outer**2 - (middle + height / 2) ** 2)
     return [_TextLine(runs, middle if face is Face.HEADS else -middle, height, room)]
@@ -156,7 +155,7 @@ def _draw_one(pen: ImageDraw.ImageDraw, middle: float, baseline: float, em: floa
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class StruckFace:
+class _StruckFace:
     """`colour` is three planes. The normal's parts run right and up."""
 
     colour: Field
@@ -175,7 +174,7 @@ class _Blank:
         self.angle = floats(np.arctan2(self.x, -self.y))
         self.hole = 100 * design.hole
         self.collar = min(_COLLAR, (100 - self.hole) / 12)
-        self.field_radius = field_radius(design, face)
+        self.field_radius = _field_radius(design, face)
         self.past_field = self.radius - self.field_radius
         if design.sides:
             self.past_field = self.past_field - self._flats(design.sides)
@@ -197,7 +196,7 @@ class _Blank:
         return floats(np.cos(self.angle * count) * min(1.0, max(0.0, repeat / _FINEST_DETAIL - 1)))
 
 
-def strike(design: Design, face: Face, artwork: Field) -> StruckFace:
+def strike(design: Design, face: Face, artwork: Field) -> _StruckFace:
     blank = _Blank(design, face, len(artwork))
     heads = face is Face.HEADS
     inked = ramp(artwork, 0, 0.5)
@@ -220,7 +219,7 @@ def strike(design: Design, face: Face, artwork: Field) -> StruckFace:
         colour = blend(metal * (1 - 0.14 * nearby), ink, inked)
         gloss = blend(0.9, 0.14, inked)
     colour *= 1 + 0.3 * np.minimum(ornament, 0)
-    return StruckFace(colour, *_normals(blank, height, turning), gloss)
+    return _StruckFace(colour, *_normals(blank, height, turning), gloss)
 
 
 def _emboss(artwork: Field, inked: Field, pixel: float) -> tuple[Field, Field]:

@@ -21,7 +21,6 @@ _PIN_TILT = -38  # degrees
 _MOST_DOTS = 2_000
 _MOST_CAPTION = 300  # characters: more than any picture has room for
 
-
 _WASH, _FAINT_WASH = 0.24, 0.1  # the opacity of an area to stop in, and of one to leave
 _LINE = 3  # pixels
 

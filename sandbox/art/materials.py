@@ -35,7 +35,7 @@ def _lattice() -> Field:
     return floats(np.random.RandomState(1949).uniform(-1, 1, (_LATTICE, _LATTICE)))
 
 
-def cell_noise(columns: Cells | int, rows: Cells, seed: int) -> Field:
+def _cell_noise(columns: Cells | int, rows: Cells, seed: int) -> Field:
     """A fixed number from -1 to 1 for each cell."""
     return floats(_lattice()[(rows + 101 * seed) % _LATTICE, (columns + 37 * seed) % _LATTICE])
 
@@ -70,7 +70,7 @@ class Patch:
             return self.zeros()
         columns, column_taps = _taps(self.across / wide + 0.37 * seed, angular)
         rows, row_taps = _taps(self.up / tall + 0.61 * seed, angular)
-        cells = cell_noise(columns[None, :], rows[:, None], seed) * strength
+        cells = _cell_noise(columns[None, :], rows[:, None], seed) * strength
         lines = floats(sum(cells.take(index, 1) * weight for index, weight in column_taps))
         return floats(sum(lines.take(index, 0) * weight[:, None] for index, weight in row_taps))
 
@@ -107,7 +107,7 @@ class Patch:
         columns, column_of = np.unique(np.floor(across).astype(np.int64), return_inverse=True)
         rows, row_of = np.unique(np.floor(up).astype(np.int64), return_inverse=True)
         off_x, off_y, variate = (
-            cell_noise(columns[None, :], rows[:, None], seed + draw)
+            _cell_noise(columns[None, :], rows[:, None], seed + draw)
             .take(column_of, 1)
             .take(row_of, 0)
             for draw in range(3)
@@ -156,8 +156,10 @@ def wood(patch: Patch, inset: Field) -> Field:
     plank = np.rint(patch.up / _PLANK).astype(np.int64)
     board = replace(patch, up=patch.up + plank * 977.0)
     from_middle = from_multiple(patch.y, _PLANK)
-    from_heart = from_middle + 24 * cell_noise(0, plank, 4)[:, None] + 16 * board.noise(170, 300, 5)
-    swing = np.sin(patch.x / 210 + 3 * cell_noise(1, plank, 4)[:, None])
+    from_heart = (
+        from_middle + 24 * _cell_noise(0, plank, 4)[:, None] + 16 * board.noise(170, 300, 5)
+    )
+    swing = np.sin(patch.x / 210 + 3 * _cell_noise(1, plank, 4)[:, None])
     depth = 44 + 17 * swing + 3.5 * board.noise(80, 30, 6)
     years = (np.sqrt(from_heart**2 + depth**2) + 0.55 * board.fbm(30, 3.2, 7, 3)) / _RING
     years += 0.5 * np.sin(years * 0.83) + 0.5 * np.sin(years * 0.31)
@@ -169,7 +171,7 @@ def wood(patch: Patch, inset: Field) -> Field:
     pores *= 0.7 + latewood
     fibres = board.fbm(70, 1.7, 12, 4, 0.75)
     dark = 0.42 + 0.4 * latewood + 0.17 * fibres + 0.24 * pores + 0.3 * board.noise(260, 22, 17)
-    dark += 0.07 * cell_noise(2, plank, 4)[:, None]
+    dark += 0.07 * _cell_noise(2, plank, 4)[:, None]
     seam = patch.line(abs(from_middle) - _PLANK / 2, 0.45)
     return blend(planes((164, 113, 68)), planes((88, 51, 29)), dark + 0.75 * seam)
 

@@ -16,7 +16,6 @@ Bytes = NDArray[np.uint8]
 
 _FFT_MULTIPLE = 32  # sizes with large prime factors transform slowly
 
-
 MOST_SPRITE = 1536  # pixels: a larger thing is drawn at this size and enlarged
 _MARGIN = 2  # clear pixels round a sprite, so that its edge is filtered like the rest
 

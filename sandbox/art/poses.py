@@ -24,7 +24,6 @@ _FLIGHT = 0.75  # the share of a toss's time for which the coin is in the air
 _FALL_SHRINKING = 0.45
 _LIFTED_SHADOW = 5.0  # how many times further its shadow lies when a coin is at its highest
 
-
 FLIP_SECONDS = 0.5
 TOSSED_FLIP_SECONDS = 1.4
 TIDY_SECONDS = 0.25
@@ -74,9 +73,9 @@ class Pose:
         return replace(look_of(self.coin), face=self.face)
 
 
-def ease(share: float) -> float:
+def _ease(share: float) -> float:
     """From rest at 0 to rest at 1."""
-    share = clamped(share)
+    share = _clamped(share)
     return share * share * (3 - 2 * share)
 
 
@@ -91,7 +90,7 @@ def eased_poses(start: Position, end: Position, share: float) -> list[Pose]:
     """
     if share >= 1:
         return still_poses(end)
-    share = clamped(share)
+    share = _clamped(share)
     starts, ends = ({coin.id: coin for coin in each.coins} for each in (start, end))
     poses = []
     for coin_id, coin in (starts | ends).items():
@@ -102,13 +101,13 @@ def eased_poses(start: Position, end: Position, share: float) -> list[Pose]:
     return sorted((pose for pose in poses if pose.opacity), key=lambda pose: pose.lift)
 
 
-def clamped(share: float) -> float:
+def _clamped(share: float) -> float:
     return min(1.0, max(0.0, share))
 
 
-def coasting(share: float) -> float:
+def _coasting(share: float) -> float:
     """The share of its way that a coin has gone, slowing evenly to rest."""
-    return 1 - (1 - clamped(share)) ** 2
+    return 1 - (1 - _clamped(share)) ** 2
 
 
 def between(first: Coin, last: Coin, share: float, turn: float) -> Pose:
@@ -118,7 +117,7 @@ def between(first: Coin, last: Coin, share: float, turn: float) -> Pose:
 
 def _eased(first: Coin, last: Coin, share: float, table: Table) -> Pose:
     # Angles are never wrapped, and an undone spin should not unwind every turn of it.
-    pose = between(first, last, ease(share), math.remainder(last.angle - first.angle, math.tau))
+    pose = between(first, last, _ease(share), math.remainder(last.angle - first.angle, math.tau))
     if first.face is not last.face:
         pose = _tumbling(pose, share)
     if first.on_table and last.on_table:
@@ -130,7 +129,7 @@ def _eased(first: Coin, last: Coin, share: float, table: Table) -> Pose:
 
 def _falling(pose: Pose, fallen: Coin, table: Table, share: float) -> Pose:
     """It shrinks and fades, and slips clear of any edge that its centre has passed."""
-    slip, depth = fallen.radius * coasting(share), share**2
+    slip, depth = fallen.radius * _coasting(share), share**2
     return replace(
         pose,
         x=pose.x + math.copysign(slip, fallen.x) * (abs(fallen.x) >= table.width / 2),
@@ -142,7 +141,7 @@ def _falling(pose: Pose, fallen: Coin, table: Table, share: float) -> Pose:
 
 def tossed_poses(start: Position, end: Position, coin_id: str, share: float) -> list[Pose]:
     """One coin spins high in the air. Any others that the toss turns follow once it has landed."""
-    flight = clamped(share / _FLIGHT)
+    flight = _clamped(share / _FLIGHT)
     poses = eased_poses(start, end, (share - _FLIGHT) / (1 - _FLIGHT))
     coin = start.coin(coin_id)
     half_turns = _TOSS_HALF_TURNS + (end.coin(coin_id).face is not coin.face)
@@ -159,7 +158,7 @@ def tossed_poses(start: Position, end: Position, coin_id: str, share: float) -> 
 
 def _tumbling(pose: Pose, share: float) -> Pose:
     """Half a turn in the air, to land on the other face."""
-    width = math.cos(ease(share) * math.pi)
+    width = math.cos(_ease(share) * math.pi)
     lift = 4 * share * (1 - share)
     face = pose.face if width >= 0 else pose.face.opposite
     squash = max(EDGE_ON, abs(width))
@@ -290,13 +289,13 @@ def _slide_poses(before: Position, turn: Turn, share: float) -> list[Pose]:
         last = ends.get(coin.id, coin)
         if last is mover:
             x, y = _along(turn.trail, clock)
-            angle = coin.angle + (last.angle - coin.angle) * coasting(share)
+            angle = coin.angle + (last.angle - coin.angle) * _coasting(share)
             poses.append(Pose(last, x, y, angle, coin.face))
         elif (coin.centre, coin.angle) == (last.centre, last.angle):
             poses.append(Pose.of(coin))
         else:
             struck = _struck_at(coin, mover, turn.trail) if mover else 0.0
-            done = coasting((clock - struck) / max(duration - struck, STEP))
+            done = _coasting((clock - struck) / max(duration - struck, STEP))
             poses.append(between(coin, last, done, last.angle - coin.angle))
     return poses
 
@@ -315,7 +314,7 @@ def _gap_on_the_way(coin: Coin, mover: Coin, start: Stop, end: Stop) -> tuple[fl
     if not leg:
         return abs(to_coin) - reach, leaves
     ahead = to_coin / leg
-    share = clamped(ahead.real - math.sqrt(max(0.0, (reach / abs(leg)) ** 2 - ahead.imag**2)))
+    share = _clamped(ahead.real - math.sqrt(max(0.0, (reach / abs(leg)) ** 2 - ahead.imag**2)))
     return abs(to_coin - leg * share) - reach, leaves + (arrives - leaves) * share
 
 

@@ -77,7 +77,7 @@ def command(
         picture_format(picture)
     require_outputs(gif, picture)
     with naming(source):
-        review = reviewed(record) if analyse else None
+        review = _reviewed(record) if analyse else None
     if picture:
         write_last_picture(record, picture, pixels or PICTURE_SIZE)
     if gif:
@@ -108,7 +108,7 @@ def _write_gif(record: Record, path: Path, size: tuple[int, int], language: Lang
         write_export(path, gif_bytes(record, size, captions=captions))
 
 
-def reviewed(record: Record) -> "Review":
+def _reviewed(record: Record) -> "Review":
     from sandbox.bots.review import Review
 
     review = Review.begin(record)

@@ -37,7 +37,6 @@ _NEEDS = {
 _WITH_OWN_WARMUP = ("play", "serve")
 _LABEL = "Compiling, on the first run only"
 
-
 _RETRY_AFTER = 0.005  # s
 
 NAME = "coin-clusters"

@@ -20,7 +20,6 @@ _MODULES = ("av", "cv2", "pillow_heif")
 # `run.py` puts its own path here, so that it can be asked to install the extra.
 _LAUNCHER = "COIN_CLUSTERS_LAUNCHER"
 
-
 _FILM_SUFFIXES = (".mp4", ".mov", ".m4v", ".3gp", ".avi", ".mkv", ".webm", ".mts", ".mpg", ".wmv")
 _PHOTO_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".webp")
 

@@ -86,7 +86,7 @@ def _draw_slide(axes: list[Axes], slide: FittedSlide, friction: float) -> None:
     distance.plot(*slide.curve.T, color=_FIT, lw=3, zorder=1, label="fit")
     speed.plot(*_speeds(slide.curve).T, color=_FIT, lw=3, zorder=1)
     try:
-        played = simulated_slide(slide, friction)
+        played = _simulated_slide(slide, friction)
     except UnsettledError:  # only on a table with next to no friction
         played = slide.curve[:0]
     played = played[played[:, 0] <= slide.end + margin]
@@ -112,7 +112,7 @@ def _speeds(way: Floats) -> Floats:
     return np.column_stack([way[:-1, 0] + steps[:, 0] / 2, steps[:, 1] / steps[:, 0]])
 
 
-def simulated_slide(slide: FittedSlide, friction: float) -> Floats:
+def _simulated_slide(slide: FittedSlide, friction: float) -> Floats:
     """Rows (time, distance) of a coin launched as `slide` began, on a table of this friction."""
     surface = Surface().with_friction(min(friction, limits.MAX_FRICTION))
     surface = replace(surface, contact=slide.track.contact or surface.contact)

@@ -97,7 +97,7 @@ def set_by_hand(before: Surface, after: Surface) -> Surface:
     return _with_origins(after, origins, _others_origin(before) if same else _BY_HAND)
 
 
-def measured_figures(surface: Surface) -> dict[str, float]:
+def _measured_figures(surface: Surface) -> dict[str, float]:
     """The figures that were measured, by their titles."""
     return {
         _TITLES[figure]: getattr(surface, figure)
@@ -185,10 +185,10 @@ def save_measured(surface: Surface, path: Path) -> list[str]:
     """Save it under the name that the file has given it. Return a note of the figures kept."""
     earlier = _surface_in(path)
     save_surface(surface if earlier is None else replace(surface, name=earlier.name), path)
-    before = {} if earlier is None else measured_figures(earlier)
+    before = {} if earlier is None else _measured_figures(earlier)
     kept = [
         f"{title.lower()} {value:.3f}"
-        for title, value in measured_figures(surface).items()
+        for title, value in _measured_figures(surface).items()
         if before.get(title) == value
     ]
     return [f"{path} still has its measured {', '.join(kept)}."] if kept else []

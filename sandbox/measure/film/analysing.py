@@ -26,7 +26,13 @@ from sandbox.measure.film.viewpoint import (
     possible_cards,
     with_walls_judged,
 )
-from sandbox.measure.film.watching import ArrivalDetector, Departure, RoundPatch, frame_before, stay
+from sandbox.measure.film.watching import (
+    ArrivalDetector,
+    Departure,
+    RoundPatch,
+    frame_before,
+    resting_span,
+)
 from sandbox.measure.fitting.slide import NoSlideError
 from sandbox.measure.pixels import Pixels, inverse, lengths, mapped, rescaling
 from sandbox.model.trace import Floats
@@ -200,7 +206,7 @@ class FilmAnalyser:
             ):
                 return
         film = AlignedFrames(self._stabiliser.frames)
-        if stayed := stay(film, TrackPoint(seen_in, patch.centre), patch.radius):
+        if stayed := resting_span(film, TrackPoint(seen_in, patch.centre), patch.radius):
             lay_in, left = (film.frames[index] for index in stayed)
             self._vacancies.append(_Vacancy(now, self.frames, patch, lay_in, left))
 
@@ -262,7 +268,7 @@ class FilmAnalyser:
         assert movement.start and movement.end
         start = movement.start.moved(self._reduce)
         rest = TrackPoint(frame, start.centre)
-        if not (stayed := stay(film, rest, start.radius)):
+        if not (stayed := resting_span(film, rest, start.radius)):
             return
         departure = Departure(film, rest, start.radius, stayed[1])
         path = departure.path(_NEAR_THE_HIT)

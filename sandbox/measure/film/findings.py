@@ -40,7 +40,6 @@ _STEEP = 38  # degrees
 _NOTABLE_SHUTTER = 0.015
 _WRONG_SIZE = 0.07
 
-
 _LONG_SIDE = (800, 1280)  # pixels, at least and at most: the marks must not hide a small coin
 # In OpenCV's order: blue, green, red.
 _USED, _LEFT_OUT, _RIM, _CARD = (255, 190, 60), (190, 190, 190), (40, 220, 255), (120, 230, 90)
@@ -130,7 +129,7 @@ def findings(
         file=file,
         fit=fit,
         hits=hits,
-        picture=overlaid(analyser, measured, footage.turn),
+        picture=_path_picture(analyser, measured, footage.turn),
         warnings=tuple(warnings),
         scale="card" if any(each.card is not None for each in measured) else "coin",
         tilt=shown.view.tilt if shown.view else 0.0,
@@ -244,7 +243,7 @@ def _filming_warnings(analyser: FilmAnalyser, measured: Sequence[Movement]) -> I
         yield Phrase("film.blank")
 
 
-def overlaid(analyser: FilmAnalyser, measured: Sequence[Movement], turn: int) -> Image.Image:
+def _path_picture(analyser: FilmAnalyser, measured: Sequence[Movement], turn: int) -> Image.Image:
     """The longest slide's last frame with every slide's path, `turn` degrees anticlockwise."""
     assert analyser.shown
     shown, sharp = analyser.shown

@@ -39,7 +39,6 @@ _CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
 _BT709 = 1
 _ALL_BUT_WHOLE = 0.9  # of the stated frames or length
 
-
 _KEPT_FRAMES = 128  # the memory of a film: 4 s at 30 frames/s, and a slide lasts under 2 s
 _COLUMNS = 10  # of the grid that spreads the features over the picture
 _WINDOW = 15  # pixels

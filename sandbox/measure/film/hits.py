@@ -30,7 +30,6 @@ _SPINNING = 0.3  # of it, for the striker afterwards
 _LEAST_DECELERATION = 1.0  # mm/s²
 _OUTLIER = 2.0  # standard deviations, past which a miss counts for less
 
-
 _LEAST_FRAMES = 3  # of the target, and of the striker
 _SIDE_FRAMES, _SIDE_DIAMETERS = 5, 4.0  # each side is followed for this long, and this far
 _GUESSED = (0.1, 1.3)  # restitutions that are worth trying
@@ -48,7 +47,7 @@ _MODEL_ERROR = 0.005  # of the distance from the hit: no slide is a better parab
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Sightings:
+class _Sightings:
     """Places of either coin, each with its standard error.
 
     `rows` is how far across the picture each lies from the target, as a share of its short side.
@@ -62,7 +61,7 @@ class Sightings:
 
 
 @dataclass(frozen=True, slots=True)
-class Collision:
+class _Collision:
     """At `time`, the striker is `apart` mm from the target, which lies at the `bearing` from it.
 
     The velocities, as complex numbers, are the striker's `before` and `after`, and the target's
@@ -104,7 +103,7 @@ class Collision:
         going = _slid(self.after, self.slowing_after, times - self.time)
         return _points(coming + going - self.apart * self.normal)
 
-    def misses(self, seen: Sightings) -> Floats:
+    def misses(self, seen: _Sightings) -> Floats:
         """A row (x, y) for each sighting, in its standard errors."""
         times = seen.times + self.readout * seen.rows
         places = np.where(seen.of_striker[:, None], self.striker(times), self.target(times))
@@ -121,7 +120,7 @@ def _points(places: NDArray[np.complex128]) -> Floats:
     return np.column_stack([places.real, places.imag])
 
 
-def struck_by(launch: Collision, time: float, place: Floats) -> Collision:
+def _with_striker_at(launch: _Collision, time: float, place: Floats) -> _Collision:
     """The target's `launch`, with the one motion of the striker that passes this place then."""
     gone, elapsed = complex(*place) + launch.apart * launch.normal, time - launch.time
     way, slowing = gone / (abs(gone) + 1e-9), launch.slowing_sent
@@ -135,18 +134,18 @@ def struck_by(launch: Collision, time: float, place: Floats) -> Collision:
 
 
 @dataclass(frozen=True, slots=True)
-class Fit:
+class _CollisionFit:
     """`error` is the restitution's standard error. `misfit`, about 1 if all is well, is the
     chi-squared `cost` for each degree of freedom.
     """
 
-    hit: Collision
+    hit: _Collision
     error: float
     cost: float
     misfit: float
 
 
-def fitted(guess: Collision, seen: Sightings, expected: Collision) -> Fit:
+def _fit_collision(guess: _Collision, seen: _Sightings, expected: _Collision) -> _CollisionFit:
     """`expected` has the coins' diameter, the table's deceleration and the likely readout."""
     from scipy.optimize import approx_fprime, least_squares
 
@@ -173,16 +172,16 @@ def fitted(guess: Collision, seen: Sightings, expected: Collision) -> Fit:
     misfit = 2 * float(best.cost) / max(len(best.fun) - len(best.x), 1)
     slopes = approx_fprime(best.x, lambda terms: _collision(terms).restitution, 1e-6)
     error = float(np.linalg.norm(slopes @ np.linalg.pinv(best.jac)))
-    return Fit(hit, error * math.sqrt(max(misfit, 1)), 2 * float(best.cost), misfit)
+    return _CollisionFit(hit, error * math.sqrt(max(misfit, 1)), 2 * float(best.cost), misfit)
 
 
-def _terms(hit: Collision) -> Floats:
+def _terms(hit: _Collision) -> Floats:
     values = astuple(hit)
     return np.array([*values[:3], *np.array(values[3:6], complex).view(float), *values[6:]])
 
 
-def _collision(terms: Floats) -> Collision:
-    return Collision(*terms[:3].tolist(), *terms[3:9].view(complex).tolist(), *terms[9:].tolist())
+def _collision(terms: Floats) -> _Collision:
+    return _Collision(*terms[:3].tolist(), *terms[3:9].view(complex).tolist(), *terms[9:].tolist())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -239,7 +238,7 @@ class HitFinder:
     def _mm(self, places: Floats) -> Floats:
         return np.asarray(mapped(self._to_table, places) - self._origin)
 
-    def _launch(self) -> Collision | None:
+    def _launch(self) -> _Collision | None:
         """What the target's path alone says, as if the striker had stopped dead."""
         times = np.array([each.frame.time for each in self._path])
         places = self._mm(np.array([each.place for each in self._path]))
@@ -252,7 +251,7 @@ class HitFinder:
             return None
         launched = math.sqrt(speed**2 + 2 * slowing * max(start, 0))
         way = complex(*places[moving - 1]) / gone[moving - 1]
-        return Collision(
+        return _Collision(
             time=times[0] - 2 * start / (speed + launched),
             bearing=float(np.angle(way)),
             apart=self._diameter,
@@ -265,7 +264,7 @@ class HitFinder:
             readout=0.4 * min(self._interval, LONGEST_READOUT),
         )
 
-    def _frames(self, launch: Collision) -> list[int]:
+    def _frames(self, launch: _Collision) -> list[int]:
         """The indices of the frames around the hit."""
         times = np.array([frame.time for frame in self._departure.film.frames])
         span = _SIDE_DIAMETERS * self._diameter / abs(launch.sent)
@@ -274,19 +273,19 @@ class HitFinder:
         near[max(at - _SIDE_FRAMES, 0) : at + _SIDE_FRAMES] = True
         return np.flatnonzero(near).tolist()
 
-    def _guesses(self, launch: Collision) -> Iterator[Collision]:
+    def _guesses(self, launch: _Collision) -> Iterator[_Collision]:
         """Any one sighting of the striker fixes its whole path, since momentum is kept."""
         frames = [self._departure.film.frames[index] for index in self._frames(launch)]
         for frame in frames[:: 1 + len(frames) // 16]:
             if abs(frame.time - launch.time) < self._interval / 4:
                 continue
             for place in self._mm(self._departure.spots(frame)):
-                guess = struck_by(launch, frame.time, place)
+                guess = _with_striker_at(launch, frame.time, place)
                 square = (guess.before / guess.normal).real > _LEAST_SQUARENESS * abs(guess.before)
                 if square and _GUESSED[0] < guess.restitution < _GUESSED[1]:
                     yield guess
 
-    def _near(self, hit: Collision, launch: Collision, slack: float = 1.0) -> list[_Sighting]:
+    def _near(self, hit: _Collision, launch: _Collision, slack: float = 1.0) -> list[_Sighting]:
         """In each frame, the spot that lies where `hit` has the striker."""
         departure, found = self._departure, []
         frames = [departure.film.frames[index] for index in self._frames(launch)]
@@ -311,7 +310,11 @@ class HitFinder:
         return found
 
     def _tried(
-        self, launch: Collision, hit: Collision, striker: list[_Sighting], doubts: Sequence[Floats]
+        self,
+        launch: _Collision,
+        hit: _Collision,
+        striker: list[_Sighting],
+        doubts: Sequence[Floats],
     ) -> Hit | None:
         """The hit that this guess leads to, if two coins are seen to make it."""
         if len(striker) < _LEAST_FRAMES:
@@ -322,7 +325,7 @@ class HitFinder:
         if coming < _LEAST_FRAMES and not any(map(self._shows_rim, self._slowest(hit, striker))):
             return None
         target = self._target(launch)
-        hit = fitted(hit, self._sightings([*target, *striker], self._to_table), launch).hit
+        hit = _fit_collision(hit, self._sightings([*target, *striker], self._to_table), launch).hit
         striker = self._near(hit, launch, 0.3)
         # A frame that was open at the hit shows no single place.
         early, late = hit.time - self._interval / 4, hit.time + self._interval / 4
@@ -352,11 +355,11 @@ class HitFinder:
         sound = abs(gap) < _MOST_GAP and abs(hit.momentum_lost) < _MOST_MOMENTUM_LOST
         if not (sound and 0 < hit.restitution < _MOST_RESTITUTION):
             return replace(found, doubt="hit_vague")
-        others = [fitted(hit, self._sightings(seen, each), launch).hit for each in doubts]
+        others = [_fit_collision(hit, self._sightings(seen, each), launch).hit for each in doubts]
         error = math.hypot(fit.error, *(each.restitution - hit.restitution for each in others))
         return replace(found, restitution=Restitution(min(hit.restitution, 1.0), error))
 
-    def _target(self, launch: Collision) -> list[_Sighting]:
+    def _target(self, launch: _Collision) -> list[_Sighting]:
         last = self._departure.film.frames[self._frames(launch)[-1]].time
         path = [each for each in self._path if each.frame.time <= last]
         speeds = (
@@ -369,14 +372,14 @@ class HitFinder:
         ]
 
     def _without_push(
-        self, before: list[_Sighting], later: list[_Sighting], guess: Collision, launch: Collision
-    ) -> tuple[list[_Sighting], Fit]:
+        self, before: list[_Sighting], later: list[_Sighting], guess: _Collision, launch: _Collision
+    ) -> tuple[list[_Sighting], _CollisionFit]:
         """The sightings and their fit. The first few may show the striker still being flicked."""
         tries = []
         for first in range(max(min(len(before), _MOST_PUSH_FRAMES), 1)):
             doubted = [replace(each, exact=False) for each in before[first : first + 1]]
             seen = [*doubted, *before[first + 1 :], *later]
-            fit = fitted(guess, self._sightings(seen, self._to_table), launch)
+            fit = _fit_collision(guess, self._sightings(seen, self._to_table), launch)
             tries.append((fit.cost + _SIGHTING_WORTH * first, first, seen, fit))
         return min(tries)[2:]
 
@@ -385,7 +388,7 @@ class HitFinder:
         place = mapped(self._departure.film.frames[-1].to(point.frame), point.place)
         return bool(find_rough_outline(point.frame.colours(), place, self._departure.radius))
 
-    def _slowest(self, hit: Collision, seen: Sequence[_Sighting]) -> list[TrackPoint]:
+    def _slowest(self, hit: _Collision, seen: Sequence[_Sighting]) -> list[TrackPoint]:
         """Where the striker is least blurred: in the latest frame, and the last near the hit."""
         now = self._departure.film.frames[-1]
         spots = self._departure.spots(now)
@@ -393,7 +396,7 @@ class HitFinder:
         points = [TrackPoint(now, spot) for spot in spots[misses < self._diameter][:1]]
         return points + [each.point for each in seen[-1:]]
 
-    def _exact(self, rough: list[_Sighting], hit: Collision, velocity: complex) -> list[_Sighting]:
+    def _exact(self, rough: list[_Sighting], hit: _Collision, velocity: complex) -> list[_Sighting]:
         """Each one again by the coin's look, where that can be matched."""
         if not rough:
             return []
@@ -415,7 +418,7 @@ class HitFinder:
             found.append(replace(each, point=point, exact=True) if point else each)
         return found
 
-    def _sightings(self, seen: Sequence[_Sighting], to_table: Floats) -> Sightings:
+    def _sightings(self, seen: Sequence[_Sighting], to_table: Floats) -> _Sightings:
         rest, last = self._departure.rest, self._departure.film.frames[-1]
         points = [each.point for each in seen]
         places = mapped(to_table, np.array([each.place for each in points]))
@@ -427,7 +430,7 @@ class HitFinder:
             else _ROUGH_ERROR * radius + each.step / 10
             for each in seen
         ]
-        return Sightings(
+        return _Sightings(
             times=np.array([each.frame.time for each in points]),
             places=places,
             errors=np.hypot(errors, _MODEL_ERROR * lengths(places)),
@@ -440,7 +443,7 @@ def _exact_count(seen: Sequence[_Sighting]) -> int:
     return sum(each.exact for each in seen)
 
 
-def _support(seen: Sequence[_Sighting], hit: Collision) -> float:
+def _support(seen: Sequence[_Sighting], hit: _Collision) -> float:
     """Sightings on both sides of the hit count for more than many on one side."""
     before = sum(each.time < hit.time for each in seen)
     return math.sqrt(before) + math.sqrt(len(seen) - before)

@@ -29,7 +29,6 @@ _BREAK = 0.8  # mm, with a share of the step: a row this far from the slide belo
 _REST_ROWS = 4
 _LEAST_FREE = 0.15  # of the way that it was seen to go
 
-
 LONGEST_READOUT = 1 / 30  # s, to read one frame
 _GUESSES = np.linspace(-1, 1, 17)  # of the longest, from the last row first to the first row first
 _BACKWARDS = 0.1  # the odds that a wide film was turned over before it was saved
@@ -68,7 +67,7 @@ def filmed_slide(
     points = mapped(view.to_table, path)
 
     rows = rows_of([tracked[row] for row in kept], latest)
-    lag, shutter_doubt = readout(times, _along(points), rows, interval, wide=is_wide(latest))
+    lag, shutter_doubt = _readout_time(times, _along(points), rows, interval, wide=_is_wide(latest))
     times = times + lag * (rows - rows[-1])
 
     track = Track(times, points, "coin")
@@ -119,7 +118,7 @@ def _view_doubt(fitted: FittedSlide, times: Floats, path: Floats, view: Viewpoin
     return math.hypot(*(math.log(deceleration(other) / best) for other in view.doubts))
 
 
-def is_wide(frame: StabilisedFrame) -> bool:
+def _is_wide(frame: StabilisedFrame) -> bool:
     return bool(frame.planes.shape[1] >= len(frame.planes) * 2 // 3)
 
 
@@ -127,10 +126,10 @@ def rows_of(points: Sequence[TrackPoint], aligned_with: StabilisedFrame) -> Floa
     """Each place across the short side of its own frame, from 0 to 1."""
     own = np.array([mapped(aligned_with.to(each.frame), each.place) for each in points])
     height, width = len(aligned_with.planes) * 2 // 3, aligned_with.planes.shape[1]
-    return np.asarray(own[:, 1] / height if is_wide(aligned_with) else own[:, 0] / width)
+    return np.asarray(own[:, 1] / height if _is_wide(aligned_with) else own[:, 0] / width)
 
 
-def readout(
+def _readout_time(
     times: Floats, distances: Floats, rows: Floats, interval: float, *, wide: bool
 ) -> tuple[float, float]:
     """The likely time to read a frame, and the standard error left, as a share of the friction.

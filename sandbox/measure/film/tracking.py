@@ -16,12 +16,11 @@ from sandbox.measure.pixels import Levels, Pixels, hue_first, inverse, lengths, 
 from sandbox.measure.track import Mask
 from sandbox.model.trace import Floats
 
-GRAIN = 4.0  # levels
-MOST_COMPANY = 0.07  # of the ring around a coin
+_GRAIN = 4.0  # levels
+_MOST_COMPANY = 0.07  # of the ring around a coin
 _SAMPLES = 11  # to a radius, on the table
 _MOST_MISFIT = 0.55  # of what the coin changes in the picture
 _NEIGHBOUR = 1.3  # radii: another coin and its shadow
-
 
 _CLEAR = 1.7  # radii: a coin and its shadow lie within this
 _LEAST_RESPONSE = 0.22  # of the resting coin's
@@ -134,11 +133,11 @@ class _Template:
             if np.abs(step[:2]).max() < 0.12 and abs(step[2]) < 2:
                 break
         shown = lengths((seen - table)[near]).mean()
-        if left.mean() > _MOST_MISFIT * shown + GRAIN or np.abs(step[:2]).max() > 0.3:
+        if left.mean() > _MOST_MISFIT * shown + _GRAIN or np.abs(step[:2]).max() > 0.3:
             return None
         # A finger on the coin or behind it shows where the table should.
-        beside = (face[near] < 0.02) & (left > max(0.8 * shown, 6 * np.median(left), 5 * GRAIN))
-        if beside.sum() > MOST_COMPANY * (face[near] < 0.02).sum():
+        beside = (face[near] < 0.02) & (left > max(0.8 * shown, 6 * np.median(left), 5 * _GRAIN))
+        if beside.sum() > _MOST_COMPANY * (face[near] < 0.02).sum():
             return None
         return shift, blur
 
@@ -173,8 +172,11 @@ class CoinTracker:
     def _bare_table(self) -> Pixels | None:
         """The last frame, with the coin's place taken from the latest one in which it was bare."""
         outline = self._outline
-        grid = outline.centre + square(_CLEAR, 8) @ outline.axes.T
-        inside, around = (lengths(square(_CLEAR, 8)) < 1), (lengths(square(_CLEAR, 8)) > 1.4)
+        grid = outline.centre + sample_grid(_CLEAR, 8) @ outline.axes.T
+        inside, around = (
+            (lengths(sample_grid(_CLEAR, 8)) < 1),
+            (lengths(sample_grid(_CLEAR, 8)) > 1.4),
+        )
         resting = later = sampled(self._picture, grid)
         table = np.median(resting[around], axis=0)
         grain = lengths(resting[around] - table).mean()
@@ -213,7 +215,7 @@ class CoinTracker:
         path = [TrackPoint(self._rest, end)]
         if self._table is None:
             return path
-        level = self._response(self._rest, end + square(2, 10) * radius).max()
+        level = self._response(self._rest, end + sample_grid(2, 10) * radius).max()
         velocity, fastest, missed = np.zeros(2), 0.0, 0
         for frame in self._frames[-2::-1]:
             last = path[-1]
@@ -222,7 +224,7 @@ class CoinTracker:
             # Friction of 1 on a small coin gains this many radii between frames.
             doubt = 0.6 + min(1200 * elapsed**2, 3) + 0.25 * math.hypot(*step) / radius
             count = math.ceil(5 * (doubt + 1.6))
-            offsets = square(count / 5, count)
+            offsets = sample_grid(count / 5, count)
             grid = last.place + step + offsets * radius
             response = self._response(frame, grid) * (lengths(offsets) <= doubt)
             top = np.maximum(response - 0.7 * response.max(), 0)
@@ -251,14 +253,14 @@ class CoinTracker:
         """Whether something came with the coin and is still beside it, as a hand would be."""
         if self._table is None:
             return False
-        offsets = square(_CLEAR, 12)
+        offsets = sample_grid(_CLEAR, 12)
         grid = self._outline.centre + offsets @ self._outline.axes.T
         now, before = sampled(self._picture, grid), sampled(self._table, grid)
         around = (lengths(offsets) > 1.4) & (lengths(offsets) < _CLEAR)
         change, table = lengths(now - before), np.median(now[around], axis=0)
         least = max(0.5 * change[lengths(offsets) < 1].mean(), 4 * np.median(change[around]))
         came = (change > least) & (lengths(now - table) > lengths(before - table))
-        return bool(came[around].mean() > MOST_COMPANY)
+        return bool(came[around].mean() > _MOST_COMPANY)
 
     def likely_places(
         self, frame: StabilisedFrame, start: Floats, end: Floats
@@ -274,7 +276,7 @@ class CoinTracker:
         across = np.arange(-16, 17)[:, None, None] * np.array([-way[1], way[0]])
         grid = start + (along + across) * pitch
         seen = self.film.sampled(frame, grid)
-        coin = sampled(self._picture, outline.centre + square(0.65, 4) @ outline.axes.T)
+        coin = sampled(self._picture, outline.centre + sample_grid(0.65, 4) @ outline.axes.T)
         colour, table = coin.mean(axis=(0, 1)), np.median(seen, axis=(0, 1))
         # A hand stands out too, but has another hue. Glint changes only the coin's brightness.
         hue = colour / math.hypot(*colour + 1e-3)
@@ -302,7 +304,7 @@ class CoinTracker:
 
     def lay_still(self, frame: StabilisedFrame, outline: RimOutline) -> bool:
         """Whether what `frame` shows here was not moving, and has gone by the last frame."""
-        ring = square(1.1, 6)
+        ring = sample_grid(1.1, 6)
         grid = outline.centre + ring @ outline.axes.T
         seen = self.film.sampled(frame, grid)
         gone = lengths(seen - sampled(self._picture, grid)).mean()
@@ -336,13 +338,13 @@ class CoinTracker:
 def roundness(values: Floats, radius: float) -> Floats:
     """The mean over a disc about each point, less that over the ring around it."""
     reach = round(1.6 * radius)
-    distances = lengths(square(reach, reach))
+    distances = lengths(sample_grid(reach, reach))
     disc, ring = distances <= radius, (distances > 1.15 * radius) & (distances <= reach)
     kernel = disc / disc.sum() - ring / ring.sum()
     return np.asarray(cv2.filter2D(values, -1, kernel, borderType=cv2.BORDER_REPLICATE))
 
 
-def square(reach: float, count: int) -> Floats:
+def sample_grid(reach: float, count: int) -> Floats:
     """A grid of points (x, y) out to `reach` each way, `count` steps from the middle."""
     steps = np.linspace(-reach, reach, 2 * count + 1)
     return np.stack(np.meshgrid(steps, steps), axis=-1)

@@ -22,7 +22,7 @@ from sandbox.measure.pixels import (
 )
 from sandbox.model.trace import Floats
 
-CARD_SIDES = (85.60, 53.98)  # mm: ISO/IEC 7810 ID-1
+_CARD_SIDES = (85.60, 53.98)  # mm: ISO/IEC 7810 ID-1
 _CARD_THICKNESS = 0.76  # mm
 _CARD_ERROR = 0.4  # pixels, in a side's length
 
@@ -50,7 +50,6 @@ _TILTS = [
 ]
 _GOOD_FIT, _FAIR_FIT = 8.0, 45.0  # of chi-squared, for each outline
 _RIVAL = 6.0  # of chi-squared: another fit this near the best cannot be ruled out
-
 
 _MOST_MISS = 0.3  # of each side, as the coin alone measures it
 _MOST_CARDS = 3
@@ -84,7 +83,7 @@ class Viewpoint:
         return mapped(inverse(self.to_table), foot) - outline.centre
 
 
-class _Fit:
+class _ViewpointFit:
     def __init__(
         self,
         size: tuple[int, int],
@@ -163,16 +162,16 @@ class _Fit:
             parts.append(weigh @ (misses * per_mm - terms[7]))
         if self._card is not None:
             lower = 1 + (disc.thickness - _CARD_THICKNESS) / height
-            misses = card_misses(mapped(to_table, self._card) * lower)
+            misses = _card_misses(mapped(to_table, self._card) * lower)
             parts.append(misses * 2 * self._radius / disc.diameter / _CARD_ERROR)
         return np.concatenate(parts)
 
 
-def card_misses(corners: Floats) -> Floats:
+def _card_misses(corners: Floats) -> Floats:
     """How far four sides and two diagonals are from a card's, in mm. A long side comes first."""
     spans = lengths(corners[[0, 1, 2, 3, 0, 1]] - corners[[1, 2, 3, 0, 2, 3]])
-    diagonal = math.hypot(*CARD_SIDES)
-    return np.asarray(spans - [*CARD_SIDES, *CARD_SIDES, diagonal, diagonal])
+    diagonal = math.hypot(*_CARD_SIDES)
+    return np.asarray(spans - [*_CARD_SIDES, *_CARD_SIDES, diagonal, diagonal])
 
 
 def find_viewpoint(
@@ -183,7 +182,7 @@ def find_viewpoint(
     near: Viewpoint | None = None,
 ) -> Viewpoint:
     """The best fit. A fit that is known to be `near` it spares most of the search."""
-    fit = _Fit(size, disc, outlines, card)
+    fit = _ViewpointFit(size, disc, outlines, card)
     # One ellipse alone fits two opposite tilts, so a good fit does not end the search.
     ambiguous = len(outlines) == 1 and card is None
     results = []
@@ -254,7 +253,7 @@ def possible_cards(picture: Pixels, to_table: Floats) -> list[Floats]:
 
 
 def _is_card_sized(corners: Floats) -> bool:
-    return bool(np.abs(card_misses(corners)[:4] / np.tile(CARD_SIDES, 2)).max() < _MOST_MISS)
+    return bool(np.abs(_card_misses(corners)[:4] / np.tile(_CARD_SIDES, 2)).max() < _MOST_MISS)
 
 
 def _quadrilaterals(picture: Pixels, to_table: Floats) -> Iterator[Floats]:
@@ -274,7 +273,7 @@ def _quadrilaterals(picture: Pixels, to_table: Floats) -> Iterator[Floats]:
                 continue
             hull = cv2.convexHull(contour)
             flat = cv2.perspectiveTransform(hull.astype(np.float32), to_table @ enlarge)
-            if len(hull) < 4 or not 0.55 < cv2.contourArea(flat) / math.prod(CARD_SIDES) < 1.6:
+            if len(hull) < 4 or not 0.55 < cv2.contourArea(flat) / math.prod(_CARD_SIDES) < 1.6:
                 continue
             # The least quadrilateral about the hull restores the corners that are rounded off.
             corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2)

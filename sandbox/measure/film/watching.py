@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from sandbox.measure.film.frames import AlignedFrames, StabilisedFrame
-from sandbox.measure.film.tracking import Matcher, TrackPoint, roundness, square
+from sandbox.measure.film.tracking import Matcher, TrackPoint, roundness, sample_grid
 from sandbox.measure.pixels import Pixels, inverse, lengths, mapped, rescaling
 from sandbox.model.trace import Floats
 
@@ -25,7 +25,6 @@ _MOST_RADIUS = 0.12  # of the picture's long side
 _MOST_PATCHES = 8
 _MOST_MOTION = 0.3  # of the change that its arrival made
 _MOST_SURROUND = 0.3  # of a ring about the patch that may have changed too
-
 
 _RADIUS = 5  # pixels, of a coin in the pictures that are searched
 _LEAST_RESPONSE = 0.18  # of the resting coin's: blur spreads a fast one thin
@@ -167,12 +166,12 @@ def _still_there(
     return math.dist(colour, coin) < math.dist(colour, table)
 
 
-def stay(film: AlignedFrames, seen: TrackPoint, radius: float) -> tuple[int, int] | None:
+def resting_span(film: AlignedFrames, seen: TrackPoint, radius: float) -> tuple[int, int] | None:
     """The indices of a frame in which this coin lies still, and of the first with it half gone.
 
     None if it was only passing, or has not gone.
     """
-    grid = seen.place + radius * square(0.8, 4)
+    grid = seen.place + radius * sample_grid(0.8, 4)
     at = film.frames.index(seen.frame)
     first = max(at - _LOOK_BACK_FRAMES, 0)
     looks = np.array([film.sampled(frame, grid) for frame in film.frames[first:]])

@@ -36,19 +36,13 @@ _TOO_FAR_APART = (
 )
 
 
-def calibrate(files: Sequence[TrackFile], *, slowed: float | None = None) -> Calibration:
-    """The friction of all the files' slides. A file that gives none is left out, as `refused`.
-
-    The files' times are `slowed` times those of life. NoSlideError is raised if no file gives a
-    friction, or if those that do disagree.
-    """
-    return combined(*fit_each(files, slowed))
-
-
 def fit_each(
     files: Sequence[TrackFile], slowed: float | None
 ) -> tuple[list[Calibration], list[tuple[str, str]]]:
-    """The fit of each file that has one, and the name and the reason of each of the others."""
+    """The fit of each file that has one, and the name and the reason of each of the others.
+
+    The files' times are `slowed` times those of life.
+    """
     fits, refused = [], []
     for file in files:
         try:
@@ -59,7 +53,10 @@ def fit_each(
 
 
 def combined(fits: Sequence[Calibration], refused: Sequence[tuple[str, str]]) -> Calibration:
-    """One friction from the fits of single films and tracks, if it is good enough."""
+    """One friction from the fits of single films and tracks. A stray one joins the `refused`.
+
+    NoSlideError is raised if there is no fit, or if they disagree.
+    """
     refused, reasons = list(refused), [reason for _, reason in refused]
     if not fits:
         raise NoSlideError("\n".join(reasons) or "there is no track to fit")

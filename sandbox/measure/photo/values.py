@@ -20,7 +20,6 @@ _COLDEST, _GREENEST, _PINKEST = -1.6, -1.5, 0.9
 _LEAST_RELIEF = 0.012  # in log lightness: a third of that of the smoothest real coins
 _ROUND_HOLE = np.linspace(0.3, 0.4, 3)
 
-
 # As `Appearance.colour`: worn coins under indoor light.
 _COPPER, _GOLD, _PALE_GOLD = (0.37, 0.37), (0.20, 0.48), (0.17, 0.32)
 _TWO_METALS, _SILVER, _ALUMINIUM = (0.16, 0.26), (0.11, 0.17), (0.03, 0.04)

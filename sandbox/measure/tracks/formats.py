@@ -28,7 +28,6 @@ _CELL_NAME = re.compile(r"([A-Za-z]{1,3})(\d{1,9})")
 _DAMAGED = "it is damaged or cut short. Save it again"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, RuntimeError, OSError)
 
-
 _SECTION = re.compile(r"[^\d\s]{1,2}(\d{1,9}) (NOM|UNITE|VALEUR) VAR\s*")
 _FRAME = re.compile(r"\[(\d{1,9})\]")
 # A pixel is a unit until a scale is set: the origin, the angle in degrees, and pixels to the unit.

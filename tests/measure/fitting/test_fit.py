@@ -6,13 +6,12 @@ from scipy import integrate, optimize
 
 from benchmarks.calibration import accuracy
 from sandbox.measure.fitting.braking import parabola, refined, scatter, standard_error
-from sandbox.measure.fitting.calibrate import calibrate
 from sandbox.measure.fitting.cleaning import steady_times
 from sandbox.measure.fitting.estimates import estimate_of, pooled, pooled_restitution, widened
 from sandbox.measure.track import Restitution, Track, TrackFile
 from sandbox.model.errors import InputError
 from sandbox.model.tolerances import GRAVITY
-from support.tracks import PUSHES, SHORT, Shot, film, fit, random_shot
+from support.tracks import PUSHES, SHORT, Shot, calibrate_tracks, film, fit, random_shot
 
 SHOT = Shot(0.25, 1200.0)
 
@@ -167,7 +166,7 @@ def test_one_bad_file_is_left_out_and_named(rng):
         TrackFile("good", 1, (film(SHOT, 60, rng)[0],)),
         TrackFile("bad", 60, (track_of(lambda t: 400 * t, 1, rng),)),
     ]
-    found = calibrate(files)
+    found = calibrate_tracks(files)
     ((name, reason),) = found.refused
     assert (found.friction, name) == (pytest.approx(0.25, rel=0.02), "bad")
     assert reason.startswith("bad: read 60 rows")
@@ -175,7 +174,7 @@ def test_one_bad_file_is_left_out_and_named(rng):
 
 def slides_of(frictions, rng, *, one_file):
     tracks = tuple(film(Shot(friction, 1200), 60, rng)[0] for friction in frictions)
-    return calibrate([TrackFile("film", 99, tracks)]) if one_file else fit(*tracks)
+    return calibrate_tracks([TrackFile("film", 99, tracks)]) if one_file else fit(*tracks)
 
 
 @pytest.mark.parametrize("one_file", [True, False])
@@ -233,7 +232,7 @@ def test_a_slide_that_is_too_uneven_is_refused_for_that(rng, phase):
 @pytest.mark.parametrize(("slowed", "suspect"), [(None, True), (1, False), (1.1, True)])
 def test_a_high_friction_is_doubted_until_it_is_confirmed(rng, slowed, suspect):
     file = TrackFile("film", 99, (film(Shot(0.9, 2200), 60, rng)[0],))
-    found = calibrate([file], slowed=slowed)
+    found = calibrate_tracks([file], slowed=slowed)
     assert (found.suspect, any("very high" in note for note in found.notes)) == (suspect, suspect)
 
 
