@@ -15,7 +15,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sandbox.bots.budgets import PLAYOUTS
+from sandbox.bots.analysis import PLAYOUTS
 from sandbox.bots.levels import bot_named
 from sandbox.bots.tree_search import tree_search
 from sandbox.game.seat import Bot

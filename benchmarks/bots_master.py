@@ -26,10 +26,10 @@ from scipy import stats
 
 import sandbox
 from benchmarks.bots_ladder import yen_scene
-from sandbox.bots.budgets import MASTER_NODES
-from sandbox.bots.judging import position_value
+from sandbox.bots.advice import position_value
+from sandbox.bots.analysis import MASTER_NODES
 from sandbox.bots.levels import SolverBot, bot_named
-from sandbox.bots.master import choose_move
+from sandbox.bots.search import choose_move
 from sandbox.model.move import Kind, Move
 from sandbox.model.options import FlipRule, FlipStyle, Rules
 from sandbox.model.state import GameState

@@ -15,8 +15,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from sandbox.bots.places import Places
-from sandbox.bots.root import Root
-from sandbox.bots.solver import Solver
+from sandbox.bots.solver import Root, Solver
 from sandbox.bots.tree_search import tree_search
 from sandbox.model.options import FlipRule, FlipStyle, Leave
 from sandbox.model.state import GameState

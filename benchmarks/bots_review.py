@@ -11,8 +11,8 @@ import time
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from sandbox.bots.budgets import MASTER_NODES
-from sandbox.bots.judging import move_value, position_value
+from sandbox.bots.advice import move_value, position_value
+from sandbox.bots.analysis import MASTER_NODES
 from sandbox.bots.matches import play_match
 from sandbox.bots.review import Chances, Mistake, Review
 from sandbox.files.scenes import load_scene

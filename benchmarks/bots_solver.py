@@ -15,10 +15,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from benchmarks.bots_ladder import winners, yen_scene
-from sandbox.bots.judging import position_value
+from sandbox.bots.advice import position_value
 from sandbox.bots.levels import SolverBot
-from sandbox.bots.root import Root
-from sandbox.bots.solver import Solver
+from sandbox.bots.solver import Root, Solver
 from sandbox.model.move import Kind, Move
 from sandbox.model.options import FlipRule, FlipStyle, Rules
 from sandbox.model.state import GameState

@@ -16,8 +16,8 @@ from dataclasses import replace
 from typing import Any
 
 from benchmarks.bots_ladder import yen_scene
+from sandbox.bots.advice import best_defence
 from sandbox.bots.levels import RandomBot
-from sandbox.bots.puzzles import best_defence
 from sandbox.bots.tree_search import tree_search
 from sandbox.files.scenes import load_scene, shipped_scenes
 from sandbox.game.game import Game

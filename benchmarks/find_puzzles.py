@@ -23,9 +23,8 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sandbox.bots.judging import class_values
+from sandbox.bots.advice import best_defence, class_values, is_doomed, winning_move
 from sandbox.bots.levels import RandomBot
-from sandbox.bots.puzzles import best_defence, is_doomed, winning_move
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.currency import CURRENCIES, load_currency
@@ -35,7 +34,7 @@ from sandbox.model.position import Position
 from sandbox.model.scene import Goal, Scene
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
-from sandbox.rules.contacts import neighbours
+from sandbox.rules.geometry import neighbours
 from sandbox.rules.moves import has_move, legal_moves
 from sandbox.rules.turns import apply_move
 

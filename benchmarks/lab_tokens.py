@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 
 from scipy import stats
 
-from sandbox.bots.master import without_flips
 from sandbox.bots.matches import bot_seat
+from sandbox.bots.search import without_flips
 from sandbox.game.match import Match
 from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.lab.playing.games import opening_seed

@@ -22,9 +22,9 @@ from sandbox.model.table import Table
 from sandbox.physics.perform import perform
 from sandbox.rules.board import EVERY_MOVE, Board, Scratch, new_rows
 from sandbox.rules.generator import list_moves
+from sandbox.rules.loading import load_board, spare
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.paths import find_path
-from sandbox.rules.playing import load_board, spare
 from sandbox.rules.referee import judge
 from sandbox.rules.turns import apply_move
 from support.coins import scattered

@@ -21,11 +21,11 @@ from sandbox.model.position import Position
 from sandbox.model.scene import scatter
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
-from sandbox.rules.board import EVERY_MOVE, Board, Scratch, new_rows
+from sandbox.rules.board import EVERY_MOVE, Board, Scratch, new_rng, new_rows, random_share
+from sandbox.rules.effect import play
 from sandbox.rules.generator import list_moves
-from sandbox.rules.playing import load_board, play
+from sandbox.rules.loading import load_board
 from sandbox.rules.playouts import playout
-from sandbox.rules.rng import new_rng, random_share
 from support.coins import heads
 
 SPEED_TARGET = 3

@@ -22,12 +22,11 @@ from sandbox.model.table import Contact, Edge, Obstacle, ObstacleKind, Surface, 
 
 if TYPE_CHECKING:
     from sandbox.art.picture import picture
-    from sandbox.bots.analysis import Analysis
+    from sandbox.bots.analysis import Analysis, SearchCancelledError
     from sandbox.bots.env import env
     from sandbox.bots.levels import bot
-    from sandbox.bots.master import analyse
     from sandbox.bots.matches import play_match
-    from sandbox.bots.solver import SearchCancelledError
+    from sandbox.bots.search import analyse
     from sandbox.files.records import load_record, save_record
     from sandbox.files.scenes import load_scene, save_scene
     from sandbox.game.game import Game
@@ -98,11 +97,10 @@ __all__ = [
 
 _HOMES = {
     "art.picture": ("picture",),
-    "bots.analysis": ("Analysis",),
+    "bots.analysis": ("Analysis", "SearchCancelledError"),
     "bots.levels": ("bot",),
     "game.seat": ("Bot",),
-    "bots.master": ("analyse",),
-    "bots.solver": ("SearchCancelledError",),
+    "bots.search": ("analyse",),
     "bots.matches": ("play_match",),
     "files.records": ("load_record", "save_record"),
     "files.scenes": ("load_scene", "save_scene"),

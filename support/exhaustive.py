@@ -7,7 +7,7 @@ from dataclasses import replace
 from sandbox.model.move import Kind
 from sandbox.model.options import FlipStyle, Win
 from sandbox.model.state import GameState
-from sandbox.rules.contacts import cluster_of
+from sandbox.rules.geometry import cluster_of
 from sandbox.rules.moves import has_move, legal_moves
 from sandbox.rules.turns import after_legal_move
 

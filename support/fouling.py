@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from sandbox.bots.levels import SolverBot, bot_named
-from sandbox.bots.master import analyse
 from sandbox.bots.matches import bot_seat
+from sandbox.bots.search import analyse
 from sandbox.game.match import Match, Phase
 from sandbox.game.seat import Bot, Seat
 from sandbox.model.gesture import Flip

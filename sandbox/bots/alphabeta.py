@@ -22,11 +22,11 @@ from sandbox.bots.places import MOST_PLACES, Places, find_places
 from sandbox.jit.kernels import kernel
 from sandbox.jit.structs import Array, Records, Struct
 from sandbox.model.limits import MAX_TOKENS
-from sandbox.rules.board import EVERY_MOVE, MOST_SEEN, Board, Landing, Scratch
+from sandbox.rules.board import EVERY_MOVE, MOST_SEEN, Board, Landing, Scratch, pair_key
+from sandbox.rules.effect import is_toss, play, spends_token
 from sandbox.rules.generator import list_moves
+from sandbox.rules.loading import copy_board
 from sandbox.rules.outcome import UNDECIDED, winner_on
-from sandbox.rules.playing import copy_board, is_toss, play, spends_token
-from sandbox.rules.rng import pair_key
 
 MOST_DEPTH = 64
 _MOST_ROWS = 1 << 16

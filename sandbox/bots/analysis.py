@@ -1,9 +1,29 @@
-"""What a search has to say about a position."""
+"""What every search is given and gives back: its budget, and its analysis.
 
+No budget counts seconds, so a seed repeats.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral
 
-from sandbox.bots.solver import SETTLED
+from sandbox.model import limits
+from sandbox.model.errors import InputError
 from sandbox.model.move import Decision
+from sandbox.model.state import GameState
+
+Cancel = Callable[[], bool]
+SETTLED = 1e-6  # chances this close are one value
+PLAYOUTS = {"easy": 8, "medium": 250, "strong": 25_000}
+MASTER_NODES = 200_000
+MOST_PLAYOUTS = 100_000_000
+_USUAL_COINS = 12
+_STEP_UP = 4  # strong always has at least so many times the playouts of any other level
+_NODES_PER_PLAYOUT = 12  # in the same time
+
+
+class SearchCancelledError(Exception):
+    """The caller's `cancel` said to stop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +49,44 @@ class Analysis:
 
 def is_won(analysis: Analysis | None, seat: int) -> bool:
     return analysis is not None and analysis.solved and analysis.chances[seat] > 1 - SETTLED
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """The solver's `nodes`, and the `playouts` for where the tree search stands in.
+
+    With no `nodes`, it always does.
+    """
+
+    nodes: int | None
+    playouts: int
+
+    @classmethod
+    def of_nodes(cls, nodes: int) -> "Budget":
+        """Return a budget on which either search takes about the same time."""
+        return cls(nodes, 1 + nodes // _NODES_PER_PLAYOUT)
+
+
+def scaled(playouts: int, coins: int) -> int:
+    """Fewer playouts past twelve coins, since the cost of one grows about as their square."""
+    return max(1, playouts * _USUAL_COINS**2 // max(coins, _USUAL_COINS) ** 2)
+
+
+def budget_of(level: str, coins: int) -> int:
+    """On a full table `strong` keeps to its usual time, and the other levels stay below it."""
+    most = scaled(PLAYOUTS["strong"], coins)
+    return most if level == "strong" else min(PLAYOUTS[level], most // _STEP_UP)
+
+
+def nodes_for(state: GameState, nodes: int | None = None) -> int:
+    """`nodes` if they are given, and else those of `master`, which keeps to its usual time."""
+    if nodes is None:
+        return scaled(MASTER_NODES, len(state.position.coins))
+    require_budget(nodes, "nodes")
+    return int(nodes)
+
+
+def require_budget(count: int, unit: str = "playouts") -> None:
+    if not isinstance(count, Integral):
+        raise InputError(f"{unit} must be a whole number, not {count!r}")
+    limits.require_within(unit, count, 1, MOST_PLAYOUTS)

@@ -11,9 +11,9 @@ import math
 from sandbox.jit.kernels import kernel
 from sandbox.jit.structs import Array, Records, Struct
 from sandbox.rules.board import EVERY_MOVE, FLIP, Board, Landing, Scratch
+from sandbox.rules.effect import play
 from sandbox.rules.generator import list_moves
 from sandbox.rules.outcome import winner_on
-from sandbox.rules.playing import play
 
 COIN_FEATURES = 7
 _MOST_TOKENS = 9.0  # more than the rules can count are unlimited

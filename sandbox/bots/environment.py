@@ -27,10 +27,10 @@ from sandbox.model.scene import Scene
 from sandbox.model.state import GameState
 from sandbox.physics.perform import settle
 from sandbox.rules.board import FLIP, JOIN, NOBODY, Board, Scratch, new_rows
-from sandbox.rules.contacts import cluster_of
+from sandbox.rules.geometry import cluster_of
+from sandbox.rules.loading import load_board
 from sandbox.rules.moves import legal_moves, move_of
 from sandbox.rules.outcome import UNDECIDED, outcome
-from sandbox.rules.playing import load_board
 from sandbox.rules.turns import after_legal_move, require_legal
 
 _NO_ACTION = -1

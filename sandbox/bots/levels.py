@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sandbox.bots.analysis import Analysis
-from sandbox.bots.budgets import budget_of, nodes_for, require_budget
-from sandbox.bots.master import best_move, choose_move, should_hand_back
+from sandbox.bots.analysis import Analysis, budget_of, nodes_for, require_budget
+from sandbox.bots.search import best_move, choose_move, should_hand_back
 from sandbox.bots.tree_search import tree_search
 from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError

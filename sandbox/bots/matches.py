@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from sandbox.bots.advice import best_defence
 from sandbox.bots.levels import bot_named, with_hand_backs
-from sandbox.bots.puzzles import best_defence
 from sandbox.files.saves import Autosave
 from sandbox.files.settings import Setup
 from sandbox.game.clock import TimeSource

@@ -29,13 +29,23 @@ from sandbox.model.limits import MAX_PLAYERS
 from sandbox.model.move import Move
 from sandbox.model.state import GameState
 from sandbox.model.trace import Floats
-from sandbox.rules.board import EVERY_MOVE, Board, Landing, Scratch, new_rows
+from sandbox.rules.board import (
+    EVERY_MOVE,
+    Board,
+    Landing,
+    Rng,
+    Scratch,
+    new_rng,
+    new_rows,
+    pair_key,
+    random_below,
+)
+from sandbox.rules.effect import is_toss, play, spends_token
 from sandbox.rules.generator import list_moves
+from sandbox.rules.loading import copy_board, spare, spare_board
 from sandbox.rules.moves import all_rows, move_of
 from sandbox.rules.outcome import UNDECIDED, winner_on
-from sandbox.rules.playing import copy_board, is_toss, play, spare, spare_board, spends_token
 from sandbox.rules.playouts import playout
-from sandbox.rules.rng import Rng, new_rng, pair_key, random_below
 
 EQUAL = 1e-9  # exact chances that differ by less differ only by rounding
 _MOST_PLACES = 6

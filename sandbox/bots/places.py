@@ -21,7 +21,7 @@ from sandbox.model.tolerances import HAIR, PASSAGE
 from sandbox.model.trace import Floats
 from sandbox.rules.board import MOVER_FLIPS, Board, Landing, PackedPosition
 from sandbox.rules.geometry import SURELY_APART, SURELY_TOUCHING, crossing, distance_to
-from sandbox.rules.playing import reads_clusters
+from sandbox.rules.loading import reads_clusters
 
 MOST_PLACES = 512  # on one arc
 _MOST_CRITICAL = 96

@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import fmean
 
-from sandbox.bots.analysis import Analysis, is_won
-from sandbox.bots.budgets import nodes_for
-from sandbox.bots.master import analyse
-from sandbox.bots.room import roomy
-from sandbox.bots.solver import Cancel
+from sandbox.bots.advice import with_centred_move
+from sandbox.bots.analysis import Analysis, Cancel, is_won, nodes_for
+from sandbox.bots.search import analyse
 from sandbox.game.game import Game
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import HandBack
@@ -165,16 +163,18 @@ class Review:
             analyses[number + 1] = after = analyse(self.states[number + 1], nodes, cancel=cancel)
             before = replace(self, analyses=tuple(analyses))._win_kept(number) or before
 
-        def is_belied(claim: Analysis) -> bool:
+        def is_contradicted(claim: Analysis) -> bool:
             lost = after.solved and not is_won(after, state.to_move)
             return lost and is_won(claim, state.to_move) and _same(claim.move, self._played(number))
 
-        if is_belied(before):
+        if is_contradicted(before):
             before = analyse(state, nodes, fineness=_SECOND_LOOK, cancel=cancel)
-        if is_belied(before):
+        if is_contradicted(before):
             before = replace(before, chances=after.chances, solved=False, proven=False)
         if after.solved and not is_won(after, state.to_move):
-            before = roomy(state, before, cancel)  # a player will want to try the better move
+            before = with_centred_move(
+                state, before, cancel
+            )  # a player will want to try the better move
         analyses[number] = before
         return replace(self, analyses=tuple(analyses))
 

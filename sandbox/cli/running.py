@@ -67,12 +67,13 @@ def compiling_for(command: str) -> Iterator[None]:
     warmups: list[Warmup] = []
 
     def compile_elsewhere(kernel: str) -> None:
-        from sandbox.presenters.warmup import PARTS, Warmup, part_of
+        from sandbox.presenters.warmup import PARTS, Warmup
 
         if not warmups:
             warmups.append(Warmup())
             stack.callback(warmups[0].close)
-        wanted = (p for p in PARTS if p is part_of(kernel) or p.name in _NEEDS.get(command, ()))
+        owner = warmups[0].part_of(kernel)
+        wanted = (p for p in PARTS if p is owner or p.name in _NEEDS.get(command, ()))
         if parts := [part for part in wanted if not warmups[0].has_tried(part)]:
             with percent_progress(_LABEL) as show:
                 warmups[0].compile(parts, show)

@@ -25,15 +25,17 @@ from sandbox.model.table import Surface
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Trace
 from sandbox.physics.perform import perform, settle
-from sandbox.rules.fouls import after_foul, after_going_out, penalty_for
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.outcome import outcome
 from sandbox.rules.referee import judge, judge_flip
 from sandbox.rules.turns import (
+    after_foul,
+    after_going_out,
     after_hand_back,
     after_house_rules,
     after_legal_move,
     after_move,
+    penalty_for,
     require_legal,
 )
 

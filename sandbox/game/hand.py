@@ -156,9 +156,9 @@ def _shots(position: Position, move: Move) -> Iterator[Shot]:
         for x, y in _aims(arc, mover):
             distance = math.hypot(x - mover.x, y - mover.y)
             angle = math.atan2(y - mover.y, x - mover.x)
-            room = _room(mover, in_the_way, targets, distance, angle)
-            if room is not None:
-                yield Shot(move, distance, angle, min(room, _SLACK / distance))
+            clearance = _clearance(mover, in_the_way, targets, distance, angle)
+            if clearance is not None:
+                yield Shot(move, distance, angle, min(clearance, _SLACK / distance))
 
 
 def _aims(arc: Arc, mover: Coin) -> list[Point]:
@@ -171,11 +171,11 @@ def _aims(arc: Arc, mover: Coin) -> list[Point]:
     return [arc.point(share) for share in shares]
 
 
-def _room(
+def _clearance(
     mover: Coin, others: list[Coin | Obstacle], targets: list[Coin], distance: float, angle: float
 ) -> float | None:
     """How many radians the shot may stray before it meets a bystander. None if it is blocked."""
-    room = math.inf
+    clearance = math.inf
     for coin in others:
         ahead = (coin.x - mover.x) * math.cos(angle) + (coin.y - mover.y) * math.sin(angle)
         if ahead <= 0:
@@ -186,5 +186,5 @@ def _room(
         if gap < -OVERLAP:
             return None
         if not any(coin is target for target in targets):
-            room = min(room, max(gap, 0.0) / along)
-    return room
+            clearance = min(clearance, max(gap, 0.0) / along)
+    return clearance

@@ -2,7 +2,7 @@
 
 import re
 
-from sandbox.bots.budgets import MASTER_NODES, PLAYOUTS
+from sandbox.bots.analysis import MASTER_NODES, PLAYOUTS
 from sandbox.files.keys import to_int
 from sandbox.files.words import choose, match
 from sandbox.model import limits

@@ -11,7 +11,7 @@ from sandbox.model.move import Kind
 from sandbox.presenters import marks
 from sandbox.presenters.game import GamePlay, TablePhase
 from sandbox.presenters.marks import ContactMarks, Mark
-from sandbox.rules.turns import after_flip
+from sandbox.rules.effect import position_after
 
 _DOCK_SIGHT = 18.0  # mm: the nearest landing place shows once the coin is this close
 
@@ -94,7 +94,7 @@ class GameMarks:
         if hint is None:
             return [move.coin for move in game.moves] if play.must_flip else []
         if hint.kind is Kind.FLIP:
-            after = after_flip(game.state, hint.coin, lands_turned=True)
+            after = position_after(game.state, hint)
             return [coin.id for coin in game.position.coins if coin != after.coin(coin.id)]
         return [hint.coin]
 

@@ -6,13 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
-from sandbox.bots.analysis import Analysis
-from sandbox.bots.judging import position_value
-from sandbox.bots.master import analyse
-from sandbox.bots.puzzles import best_defence, is_doomed, winning_move
+from sandbox.bots.advice import (
+    best_defence,
+    centred,
+    is_doomed,
+    position_value,
+    winning_move,
+    with_centred_move,
+)
+from sandbox.bots.analysis import SETTLED, Analysis, Cancel
 from sandbox.bots.review import Mistake, Review
-from sandbox.bots.room import centred, roomy
-from sandbox.bots.solver import SETTLED, Cancel
+from sandbox.bots.search import analyse
 from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.game.goals import LEARNER, moves_left, serves
@@ -94,7 +98,7 @@ def find_hint(game: Game, goal: Goal | None = None, cancel: Cancel | None = None
         return Hint(move, _path(state, move), flick=goal.kind == "flick")
     if goal:
         return _puzzle_hint(state, moves_left(goal, game), cancel)
-    return hint_from(state, roomy(state, analyse(state, cancel=cancel), cancel))
+    return hint_from(state, with_centred_move(state, analyse(state, cancel=cancel), cancel))
 
 
 def hint_from(state: GameState, analysis: Analysis) -> Hint:

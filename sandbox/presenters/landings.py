@@ -16,7 +16,7 @@ from sandbox.model.move import Arc, Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.tolerances import FINGER_RADIUS
 from sandbox.presenters.marks import LandingMark, landing
-from sandbox.rules.contacts import within
+from sandbox.rules.geometry import within
 
 _ARC_OFFSET = 6  # pixels from a coin's rim to the arc along it
 _RING_RADIUS = 5  # pixels

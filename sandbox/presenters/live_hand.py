@@ -20,7 +20,7 @@ from sandbox.model.trace import Trace
 from sandbox.physics.finger import SHOVE_DEPTH, SHOVE_STRETCH
 from sandbox.presenters.landings import Landings, pad_towards
 from sandbox.presenters.pointer import Pointer, Press, Run
-from sandbox.rules.contacts import within
+from sandbox.rules.geometry import within
 from sandbox.rules.house import allowed_moves
 from sandbox.rules.moves import may_leave_for, slides_of
 

@@ -22,7 +22,7 @@ from sandbox.model.tolerances import TOUCH
 from sandbox.model.trace import Floats
 from sandbox.presenters.pointer import Aim
 from sandbox.presenters.views import Tagged
-from sandbox.rules.contacts import pinned
+from sandbox.rules.geometry import pinned
 
 _HINT_ARROW = 26.0  # pixels
 _HINT_APPROACH = 5.0  # mm: a hint's arrow points as the last stretch of this length does

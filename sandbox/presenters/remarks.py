@@ -15,7 +15,7 @@ from sandbox.model.plugins import bot_names
 from sandbox.model.position import Position
 from sandbox.model.record import HUMAN, LEVELS, Record, Turn
 from sandbox.model.state import GameState
-from sandbox.rules.contacts import clusters_of, within
+from sandbox.rules.geometry import clusters_of, within
 from sandbox.rules.house import without_house_rules
 from sandbox.rules.moves import legal_moves
 

@@ -1,12 +1,14 @@
-"""The game as compiled code sees it: records with room for the most coins allowed.
+"""The game as compiled code sees it: records with space for the most coins allowed.
 
 Kernels take what they need of four things, each of which serves one thread at a time:
 
-- A `Board` is a game state. Only `playing.py` changes one, and leaves it ready for any query.
+- A `Board` is a game state. Only `loading.py` and `effect.py` change one, and they leave it
+  ready for any query.
 - A `Query` says which moves are wanted, and a `Mover` is the coin that is being tried.
 - A `Scratch` is working memory. It holds nothing from one call of `list_moves`, `any_move`,
   `pick_move`, `playout` or `play` to the next, so one serves any number of boards.
-- An `Rng` is the random state.
+- An `Rng` is the random state. It rests on the SplitMix64 mixer, as the keys of patterns do, so
+  both are the same in every thread, process and machine.
 
 So those five may be called in any order. A depth-first search keeps a `Board.array` with one for
 each depth: it goes down by `copy_board` and `play`, and has nothing to undo. The kernels below the
@@ -20,11 +22,14 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from sandbox.jit.kernels import kernel
 from sandbox.jit.structs import Array, Struct, dtype_of
 from sandbox.model.limits import MAX_OBSTACLES, MAX_PLAYERS, MAX_REFEREED_COINS
+from sandbox.model.move import Kind
 from sandbox.model.options import FlipStyle, Leave, Win
 
-JOIN, ROLL, LEAVE, FLIP = range(4)
+KINDS = (Kind.JOIN, Kind.ROLL, Kind.LEAVE, Kind.FLIP)
+JOIN, ROLL, LEAVE, FLIP = range(len(KINDS))
 NOBODY = -1
 SIDES = 4  # of the table, anticlockwise from the right
 NO_FACE = 2  # an obstacle's, beside heads at 0 and tails at 1
@@ -151,7 +156,7 @@ class Landing(Struct):
 
 
 def new_rows(count: int) -> Array:
-    """Room for `count` landings."""
+    """Return an empty array for `count` landings."""
     return np.empty(count, dtype_of(Landing))
 
 
@@ -197,6 +202,19 @@ class Circle(Struct):
     radius: float
 
 
+class Effect(Struct):
+    """One move as `effect.py` is asked about it, and the coins that it turns over."""
+
+    coin: int
+    kind: int
+    flipped: bool  # whether the coin is turned over before it slides
+    touch_count: int
+    touches: _Ints  # the coins that it ends on, in no order
+    turned_count: int
+    turned: _Ints
+    reached: Annotated[Array, np.uint8, _DISCS]  # by the walk through a cluster
+
+
 class Scratch(Struct):
     # Written by `survey`. A site is one coin, or two of one face, that a mover might end on.
     mover_count: int
@@ -210,6 +228,7 @@ class Scratch(Struct):
     graph: LinkGraph
 
     # Written while one site is tried.
+    effect: Effect
     blocked_middle: Annotated[Array, np.float64, 2 * _DISCS]
     blocked_half: Annotated[Array, np.float64, 2 * _DISCS]
     nearby_count: int
@@ -219,3 +238,44 @@ class Scratch(Struct):
     found_count: int
     found: Annotated[Array, Landing, 8 * _COINS]
     choice: Landing  # the answer of `pick_move`
+
+
+_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_FACTOR = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_FACTOR = np.uint64(0x94D049BB133111EB)
+
+
+@kernel
+def _mix(bits: np.uint64) -> np.uint64:
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST_FACTOR
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_FACTOR
+    return bits ^ (bits >> np.uint64(31))
+
+
+class Rng(Struct):
+    state: np.uint64
+
+
+def new_rng(seed: int) -> Rng:
+    rng = Rng.new()
+    rng.state = _mix(np.uint64(int(seed) % (1 << 63)))
+    return rng
+
+
+@kernel
+def random_share(rng: Rng) -> float:
+    """A number from 0 up to, but short of, 1."""
+    rng.state += _STRIDE
+    return float(np.int64(_mix(rng.state) >> np.uint64(11))) * 2.0**-53
+
+
+@kernel
+def random_below(rng: Rng, count: int) -> int:
+    return int(random_share(rng) * count)
+
+
+@kernel
+def pair_key(first: int, second: int) -> int:
+    """What a touch adds to a pattern's key, by xor. A coin paired with itself means tails."""
+    number = 1 + min(first, second) * MAX_REFEREED_COINS + max(first, second)
+    return np.int64(_mix(np.uint64(number) * _STRIDE))  # type: ignore[return-value]

@@ -20,9 +20,17 @@ from sandbox.model.position import Position
 from sandbox.model.tolerances import PASSAGE
 from sandbox.model.trace import Floats
 from sandbox.rules.board import EDGE, SIDES, Fence, Link, LinkGraph, Mover, PackedPosition
-from sandbox.rules.contacts import discs_of
-from sandbox.rules.geometry import ASIDE, gap_between, grown, mover_of, outward, room_at, room_to
-from sandbox.rules.playing import spare, spare_position
+from sandbox.rules.geometry import (
+    ASIDE,
+    clearance_at,
+    clearance_to,
+    discs_of,
+    gap_between,
+    grown,
+    mover_of,
+    outward,
+)
+from sandbox.rules.loading import spare, spare_position
 
 _EDGE: Any = np.int64(EDGE)  # for a plain constant, numba would compile the callee once more
 _NEW, _QUEUED, _DONE = range(3)
@@ -35,7 +43,7 @@ def edge_slack(position: PackedPosition, mover: Mover, coin: int, side: int) -> 
     A mover that lies in the very middle of that way is through it already, however tight it is.
     """
     x, y = position.x[coin], position.y[coin]
-    slack = room_to(position, mover, side, x, y) - grown(position, mover, coin)
+    slack = clearance_to(position, mover, side, x, y) - grown(position, mover, coin)
     if (coin == mover.anchor or coin >= position.count) and slack < mover.passage:
         out_x, out_y = outward(side)
         x, y = mover.x - x, mover.y - y
@@ -85,13 +93,18 @@ def _link_to_edges(position: PackedPosition, graph: LinkGraph, mover: Mover) -> 
     widest = 2 * mover.radius + mover.passage
     for coin in range(position.discs):
         x, y = position.x[coin], position.y[coin]
-        if room_at(position, position.radius[coin], x, y) >= widest or graph.mark[coin] == _DONE:
+        if (
+            clearance_at(position, position.radius[coin], x, y) >= widest
+            or graph.mark[coin] == _DONE
+        ):
             continue
         for side in range(SIDES):
             slack = edge_slack(position, mover, coin, side)
             if slack < mover.passage:
                 out_x, out_y = outward(side)
-                length = abs(room_to(position, mover, side, x, y)) + MAX_DIAMETER  # past the edge
+                length = (
+                    abs(clearance_to(position, mover, side, x, y)) + MAX_DIAMETER
+                )  # past the edge
                 _add_link(graph, _EDGE, coin, slack, x + length * out_x, y + length * out_y)
 
 

@@ -41,6 +41,7 @@ from sandbox.rules.board import (
     Query,
     Scratch,
 )
+from sandbox.rules.effect import pattern_after
 from sandbox.rules.fences import can_reach, edge_slack, roll_turn, slack_between
 from sandbox.rules.geometry import (
     ASIDE,
@@ -48,23 +49,22 @@ from sandbox.rules.geometry import (
     ROUNDING,
     SURELY_APART,
     SURELY_TOUCHING,
+    clearance_at,
+    clearance_to,
     crossing,
     distance_to,
     grown,
     mover_of,
     outward,
-    room_at,
-    room_to,
 )
-from sandbox.rules.playing import find_clusters, reads_clusters
-from sandbox.rules.rng import pair_key
+from sandbox.rules.loading import find_clusters, reads_clusters
 
 
 @kernel
 def _can_slide(position: PackedPosition, coin: int) -> bool:
     """A coin that already hangs over the edge cannot slide without a foul."""
-    room = room_at(position, position.radius[coin], position.x[coin], position.y[coin])
-    return bool((position.touch_count[coin] < 2) & (room >= -OVERLAP - ROUNDING))
+    clearance = clearance_at(position, position.radius[coin], position.x[coin], position.y[coin])
+    return bool((position.touch_count[coin] < 2) & (clearance >= -OVERLAP - ROUNDING))
 
 
 @kernel
@@ -93,16 +93,14 @@ def survey(board: Board, scratch: Scratch, query: Query) -> None:
 @kernel
 def _find_flip(board: Board, scratch: Scratch, coin: int) -> None:
     """A cluster is flipped by its first coin. A toss is left to chance, so it repeats nothing."""
-    position, pattern = board.position, board.position.pattern
-    if board.rules.flip.style == FREE_FLIPS and position.touch_count[coin] == 0:
-        pattern ^= pair_key(coin, coin)
-    elif board.rules.flip.style == CLUSTER_FLIPS and scratch.cluster[coin] == coin:
-        for member in range(coin, position.count):
-            if scratch.cluster[member] == coin:
-                pattern ^= pair_key(member, member)
-    else:
+    position, effect, style = board.position, scratch.effect, board.rules.flip.style
+    is_free = style == FREE_FLIPS and position.touch_count[coin] == 0
+    leads_cluster = style == CLUSTER_FLIPS and scratch.cluster[coin] == coin
+    if not (position.on_table[coin] and (is_free or leads_cluster)):
         return
-    if position.on_table[coin] and (board.rules.flip.toss or not _is_repetition(board, pattern)):
+    effect.coin, effect.kind, effect.flipped, effect.touch_count = coin, FLIP, False, 0
+    pattern = pattern_after(board, effect)
+    if board.rules.flip.toss or not _is_repetition(board, pattern):
         scratch.found_count = 1
         row = scratch.found[0]
         row.coin, row.kind, row.flipped, row.pattern = coin, FLIP, False, pattern
@@ -198,17 +196,6 @@ def _may_land_on(board: Board, scratch: Scratch, mover: Mover, first: int, secon
 
 
 @kernel
-def _lifted_pattern(position: PackedPosition, mover: Mover) -> int:
-    """The pattern with the mover touching nothing and showing the face that it will land with."""
-    pattern = position.pattern
-    if mover.anchor != NOBODY:
-        pattern ^= pair_key(mover.coin, mover.anchor)
-    if mover.flipped:
-        pattern ^= pair_key(mover.coin, mover.coin)
-    return pattern
-
-
-@kernel
 def _is_repetition(board: Board, pattern: int) -> bool:
     for slot in range(min(board.turn.seen_count, MOST_SEEN)):  # noqa: SIM110 (numba has no any())
         if board.seen[slot] == pattern:
@@ -241,10 +228,10 @@ def _block_angles(
             )
             count += 1
     for side in range(SIDES):
-        room = room_to(position, mover, side, x, y) + FLUSH
+        clearance = clearance_to(position, mover, side, x, y) + FLUSH
         # A way too tight to pass parts the circle even where the mover would fit in it.
-        if room < radius or edge_slack(position, mover, coin, side) < mover.passage:
-            half = math.acos(min(1.0, max(-1.0, room / radius)))
+        if clearance < radius or edge_slack(position, mover, coin, side) < mover.passage:
+            half = math.acos(min(1.0, max(-1.0, clearance / radius)))
             scratch.blocked_middle[count] = side * math.tau / SIDES
             scratch.blocked_half[count] = max(half, ASIDE / radius)
             count += 1
@@ -311,8 +298,11 @@ def _find_arcs(board: Board, scratch: Scratch, mover: Mover, coin: int, thorough
     They lie at a hair's gap. Only where there is none, as through a fence, do they lie at the
     widest gap that is surely a touch.
     """
-    position = board.position
-    pattern = _lifted_pattern(position, mover) ^ pair_key(mover.coin, coin)
+    position, effect = board.position, scratch.effect
+    kind = JOIN if mover.anchor == NOBODY else LEAVE
+    effect.coin, effect.kind, effect.flipped = mover.coin, kind, mover.flipped
+    effect.touch_count, effect.touches[0] = 1, coin
+    pattern = pattern_after(board, effect)
     if _is_repetition(board, pattern):
         return
     x, y = position.x[coin], position.y[coin]
@@ -330,8 +320,8 @@ def _find_arcs(board: Board, scratch: Scratch, mover: Mover, coin: int, thorough
             if length > 0 and can_reach(position, scratch.graph, mover, at_x, at_y):
                 row = scratch.found[scratch.found_count]
                 scratch.found_count += 1
-                row.coin, row.flipped, row.pattern = mover.coin, mover.flipped, pattern
-                row.kind = JOIN if mover.anchor == NOBODY else LEAVE
+                row.coin, row.flipped = mover.coin, mover.flipped
+                row.kind, row.pattern = kind, pattern
                 row.first, row.second, row.touch_count, row.gap = coin, NOBODY, 1, gap
                 row.x, row.y, row.radius, row.start, row.length = x, y, radius, start, length
         if scratch.found_count and not thorough:
@@ -376,11 +366,11 @@ def _gather_nearby(
 @kernel
 def _consider(board: Board, scratch: Scratch, mover: Mover, x: float, y: float) -> None:
     """Keep a place if it is a legal landing and the snuggest of its class in this patch."""
-    position, graph = board.position, scratch.graph
-    if room_at(position, mover.radius, x, y) < -FLUSH - ROUNDING:
+    position, graph, effect = board.position, scratch.graph, scratch.effect
+    if clearance_at(position, mover.radius, x, y) < -FLUSH - ROUNDING:
         return
     first, second = scratch.nearby[0], scratch.nearby[1]
-    pattern, touch_count, total_gap = _lifted_pattern(position, mover), 0, 0.0
+    touch_count, total_gap = 0, 0.0
     for slot in range(scratch.nearby_count):
         coin = scratch.nearby[slot]
         gap = distance_to(position, coin, x, y) - grown(position, mover, coin)
@@ -390,15 +380,19 @@ def _consider(board: Board, scratch: Scratch, mover: Mover, x: float, y: float) 
             return
         if slot >= 2 and not _may_touch(board, scratch, mover, coin):
             return
-        pattern ^= pair_key(mover.coin, coin)
+        effect.touches[touch_count] = coin
         touch_count += 1
         total_gap += gap
+    rolls = first == mover.anchor or second == mover.anchor
+    kind = JOIN if mover.anchor == NOBODY else ROLL if rolls else LEAVE
+    effect.coin, effect.kind, effect.flipped = mover.coin, kind, mover.flipped
+    effect.touch_count = touch_count
+    pattern = pattern_after(board, effect)
     place = scratch.patch_begin
     while place < scratch.found_count and scratch.found[place].pattern != pattern:
         place += 1
     if place < scratch.found_count and scratch.found[place].gap <= total_gap + ROUNDING:
         return
-    rolls = first == mover.anchor or second == mover.anchor
     if _is_repetition(board, pattern) or not can_reach(position, graph, mover, x, y):
         return
     no_roll = rolls and math.isinf(roll_turn(position, graph, mover, x, y))
@@ -406,8 +400,7 @@ def _consider(board: Board, scratch: Scratch, mover: Mover, x: float, y: float) 
         return
     scratch.found_count = max(scratch.found_count, place + 1)
     row = scratch.found[place]
-    row.coin, row.flipped, row.pattern = mover.coin, mover.flipped, pattern
-    row.kind = JOIN if mover.anchor == NOBODY else ROLL if rolls else LEAVE
+    row.coin, row.kind, row.flipped, row.pattern = mover.coin, kind, mover.flipped, pattern
     row.first, row.second, row.touch_count, row.gap = first, second, touch_count, total_gap
     row.x, row.y, row.radius, row.start, row.length = x, y, 0.0, 0.0, 0.0
 
@@ -445,7 +438,7 @@ def _find_corners(
     circle = scratch.circles[index]
     if other < 0:
         unit_x, unit_y = outward(other + SIDES)
-        along = room_to(position, mover, other + SIDES, circle.x, circle.y) + FLUSH
+        along = clearance_to(position, mover, other + SIDES, circle.x, circle.y) + FLUSH
         aside = math.sqrt(max(0.0, circle.radius**2 - along**2))
     else:
         x, y = scratch.circles[other].x - circle.x, scratch.circles[other].y - circle.y
@@ -468,19 +461,19 @@ def _search_patch(
     `side` is 1 or -1 for the left or right of the two coins, or 0 where the mover passes between.
     """
     position = board.position
-    room = room_at(position, mover.radius, x, y)
-    if room < -extent or not _gather_nearby(position, scratch, mover, x, y, extent):
+    clearance = clearance_at(position, mover.radius, x, y)
+    if clearance < -extent or not _gather_nearby(position, scratch, mover, x, y, extent):
         return
     scratch.patch_begin = scratch.found_count
     _consider(board, scratch, mover, x, y)
-    if scratch.nearby_count == 2 and room >= 0:
+    if scratch.nearby_count == 2 and clearance >= 0:
         return
     first, second = scratch.nearby[0], scratch.nearby[1]
     apart = distance_to(position, first, position.x[second], position.y[second])
     left_x = (position.y[first] - position.y[second]) / apart
     left_y = (position.x[second] - position.x[first]) / apart
     for index in range(_limit_circles(board, scratch, mover)):
-        for other in range(-SIDES if room < extent else 0, index):
+        for other in range(-SIDES if clearance < extent else 0, index):
             mid_x, mid_y, step_x, step_y = _find_corners(position, scratch, mover, index, other)
             for sign in (1.0, -1.0):
                 at_x, at_y = mid_x + sign * step_x, mid_y + sign * step_y

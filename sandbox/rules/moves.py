@@ -13,14 +13,20 @@ from sandbox.model.position import Position
 from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import PASSAGE
-from sandbox.rules.board import EVERY_MOVE, FLIP, JOIN, LEAVE, NOBODY, ROLL, Board, Query, new_rows
-from sandbox.rules.contacts import cluster_of, clusters_of, within
+from sandbox.rules.board import (
+    EVERY_MOVE,
+    FLIP,
+    KINDS,
+    NOBODY,
+    Board,
+    Query,
+    new_rows,
+)
 from sandbox.rules.generator import any_move, is_worth_leaving_for, list_moves, survey
-from sandbox.rules.geometry import mover_of
+from sandbox.rules.geometry import cluster_of, clusters_of, mover_of, within
 from sandbox.rules.house import allowed_moves, house_outcome
-from sandbox.rules.playing import spare, spare_board
+from sandbox.rules.loading import spare, spare_board
 
-_KINDS = {JOIN: Kind.JOIN, ROLL: Kind.ROLL, LEAVE: Kind.LEAVE}
 _MOVE_SETTERS = list(enumerate(getattr(Move, field.name).__set__ for field in fields(Move)))
 _ROWS_PER_PAIR = 3  # of a mover and another coin: a first guess that is seldom too small
 
@@ -143,7 +149,7 @@ def _classes(position: Position, rows: Array) -> list[Move]:
                 touches = tuple(sorted((coins[first].id, coins[second].id)))
             else:
                 touches = within(position, coin.moved_to(at))
-        moves[index, pattern] = _unchecked_move(coin.id, _KINDS[kind], touches, at, arcs, flip)
+        moves[index, pattern] = _unchecked_move(coin.id, KINDS[kind], touches, at, arcs, flip)
     return list(moves.values())
 
 

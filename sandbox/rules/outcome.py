@@ -4,9 +4,9 @@ from sandbox.jit.kernels import kernel
 from sandbox.model.options import Win
 from sandbox.model.state import GameState, Outcome, Reason
 from sandbox.rules.board import MISERE, NOBODY, Board
+from sandbox.rules.effect import next_player
 from sandbox.rules.house import house_outcome
 from sandbox.rules.moves import has_move
-from sandbox.rules.playing import next_player
 
 UNDECIDED = -2
 

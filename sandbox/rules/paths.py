@@ -19,14 +19,13 @@ from sandbox.model.position import Position
 from sandbox.model.schema import checked
 from sandbox.model.tolerances import OVERLAP, PASSAGE
 from sandbox.model.trace import Floats
-from sandbox.rules.contacts import discs_of, within
 from sandbox.rules.fences import Gap, can_reach, crosses_any, ends_of, linked, roll_turn, tight_gaps
-from sandbox.rules.geometry import FLUSH
+from sandbox.rules.geometry import FLUSH, discs_of, within
 from sandbox.rules.tangents import Barriers, misses_discs, shortest_ways
 from sandbox.rules.turns import place_on
 
 _COMFORT = 3.0  # mm kept from other coins where there is room
-_ROOMY_PASSAGE = 2.0  # mm to spare: a tighter passage is taken only when there is no other way
+_WIDE_PASSAGE = 2.0  # mm to spare: a tighter passage is taken only when there is no other way
 _LEADS = (4.0, 2.0, 1.0, 0.5)  # mm of straight run out of the start and into the landing
 _CLOSE = 1.0  # mm: nearer than this to a coin or the edge, a path needs such a run
 _ROLL_GAP, _ROLL_SAG = 0.04, 0.02  # mm: the gap at a roll's corners, and its dip between them
@@ -121,7 +120,7 @@ class _FreeSpace:
         ways = {goal: [start, goal] for goal in goals if self._is_plain(start, goal, links)}
         leads = {goal: self._lead(goal, links) for goal in goals if goal not in ways}
         out = self._lead(start, links) if leads else start
-        for passage in (_ROOMY_PASSAGE, PASSAGE):
+        for passage in (_WIDE_PASSAGE, PASSAGE):
             if not (sought := [goal for goal in leads if goal not in ways]):
                 break
             fences = linked(self._position, self._mover, passage)
@@ -160,7 +159,7 @@ class _FreeSpace:
         return not crosses_any(line, links)
 
     def _lead(self, place: complex, links: Floats) -> complex:
-        """A roomier place straight out from a tight one, or else that place itself."""
+        """A clearer place straight out from a tight one, or else that place itself."""
         gaps = self._all_gaps(place)
         away = np.concatenate([np.exp(1j * np.angle(place - self._centres)), [-1, -1j, 1, 1j]])
         nearest, next_nearest = np.argsort(gaps)[:2]
@@ -171,9 +170,9 @@ class _FreeSpace:
         if gaps[next_nearest] < _COMFORT and abs(between) > _SHAVE:
             directions.insert(0, between / abs(between))
         for lead in (place + length * towards for length in _LEADS for towards in directions):
-            roomier = self._all_gaps(lead).min() > max(0.0, gaps[nearest])
+            clearer = self._all_gaps(lead).min() > max(0.0, gaps[nearest])
             # A route that began or ended on a link could take either side of it.
-            if roomier and self._is_plain(place, lead, links, past_end=_SHAVE):
+            if clearer and self._is_plain(place, lead, links, past_end=_SHAVE):
                 return lead
         return place
 

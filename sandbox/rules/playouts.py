@@ -1,11 +1,10 @@
 """Random play: one move without listing them all, and a game to its end."""
 
 from sandbox.jit.kernels import inline_kernel, kernel
-from sandbox.rules.board import EVERY_MOVE, Board, Scratch
+from sandbox.rules.board import EVERY_MOVE, Board, Rng, Scratch, random_below, random_share
+from sandbox.rules.effect import play
 from sandbox.rules.generator import count_candidates, try_candidate
 from sandbox.rules.outcome import UNDECIDED, winner_on
-from sandbox.rules.playing import play
-from sandbox.rules.rng import Rng, random_below, random_share
 
 LONGEST_CIRCLING = 200  # moves with no new touch; with 12 coins a whole game seldom has 60
 _TRIES_PER_CANDIDATE = 0.5  # past this, going through the candidates in order is the cheaper way

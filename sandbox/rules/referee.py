@@ -16,12 +16,12 @@ from sandbox.model.position import Position
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import DOUBT, OVERLAP, TOUCH, TYPED
 from sandbox.model.trace import Floats, Trace
-from sandbox.rules.contacts import discs_of, neighbours, within
+from sandbox.rules.effect import position_after
 from sandbox.rules.fences import Gap, tight_gaps
-from sandbox.rules.geometry import SURELY_APART, SURELY_TOUCHING
+from sandbox.rules.geometry import SURELY_APART, SURELY_TOUCHING, discs_of, neighbours, within
 from sandbox.rules.house import is_allowed
 from sandbox.rules.moves import has_move, legal_moves, may_leave_for, slides_of
-from sandbox.rules.turns import after_flip, pattern_of
+from sandbox.rules.turns import pattern_of
 
 _NOISE = 1e-6  # mm: less than this is no movement, and no squeeze
 _JITTER = 1.0  # mm: the most that a coin may shift under a finger that only touches it
@@ -43,7 +43,7 @@ def judge(state: GameState, trace: Trace, *, flipped: str | None = None) -> Verd
     if isinstance(ruling, Move) and not is_allowed(state, ruling):
         ruling = Foul.HOUSE_RULE, ()
     if isinstance(ruling, Move):
-        position = _tidied(slide, ruling)
+        position = _tidied(state, slide, ruling)
         return Verdict(position, trace.mover, ruling.kind, ruling.touches, flip=flip)
     foul, blamed = ruling
     return Verdict(state.position, trace.mover, None, slide.touches(), foul, blamed, flip)
@@ -69,11 +69,12 @@ def judge_flip(state: GameState, coin_id: str, *, lands_turned: bool) -> Verdict
         return replace(verdict, kind=Kind.FLIP) if rule.toss and not lands_turned else verdict
     if rule.style is FlipStyle.FREE and touched:
         return replace(verdict, foul=Foul.NO_FLIP, blamed=touched)
-    position = after_flip(state, coin_id, lands_turned=lands_turned)
-    if not rule.toss and _repeats(state, position):
+    flip = Move(coin_id, Kind.FLIP)
+    if not rule.toss and _repeats(state, flip):
         return replace(verdict, foul=Foul.REPETITION)
-    if not is_allowed(state, Move(coin_id, Kind.FLIP)):
+    if not is_allowed(state, flip):
         return replace(verdict, foul=Foul.HOUSE_RULE)
+    position = position_after(state, flip, lands_turned=lands_turned)
     return replace(verdict, position=position, kind=Kind.FLIP)
 
 
@@ -84,8 +85,8 @@ def _may_flip(state: GameState) -> bool:
     return not (state.rules.flip.stuck_only and has_move(without_flips))
 
 
-def _repeats(state: GameState, position: Position) -> bool:
-    return state.leave is Leave.CLUSTER and pattern_of(position) in state.seen
+def _repeats(state: GameState, move: Move) -> bool:
+    return state.leave is Leave.CLUSTER and pattern_of(position_after(state, move)) in state.seen
 
 
 class _SlideFacts:
@@ -182,10 +183,10 @@ class _SlideFacts:
         return tuple(sorted(coins[disc].id for disc in discs if disc < len(coins)))
 
 
-def _tidied(slide: _SlideFacts, move: Move) -> Position:
-    """All other coins back where they were, and the mover landed, turned as the slide left it."""
-    assert move.at is not None
-    return slide.before.with_coins(slide.stopped.moved_to(move.at).at_rest())
+def _tidied(state: GameState, slide: _SlideFacts, move: Move) -> Position:
+    """Return the table after the move, with the mover at the angle where the slide left it."""
+    position = position_after(state, move)
+    return position.with_coins(replace(position.coin(move.coin), angle=slide.stopped.angle))
 
 
 def _foul_on_the_way(slide: _SlideFacts) -> _Call | None:
@@ -254,7 +255,7 @@ class _RestingPlace:
         settled = _settlings(self._slide, played) or _settlings(self._slide, akin)
         if not settled:
             return self._why_no_place(touches)
-        if _repeats(self._state, _tidied(self._slide, settled[0])):
+        if _repeats(self._state, settled[0]):
             return Foul.REPETITION, settled[0].touches
         return settled[0]
 
@@ -275,7 +276,7 @@ class _RestingPlace:
         within_reach = set(self._slide.touches(self._state.rules.referee.reach))
         closing = [move for move in self._moves if set(touches) < set(move.touches) <= within_reach]
         for move in _settlings(self._slide, closing):
-            if not _repeats(self._state, _tidied(self._slide, move)):
+            if not _repeats(self._state, move):
                 return move
         return None
 

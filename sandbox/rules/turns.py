@@ -1,4 +1,4 @@
-"""Checking a move, and the state after it: the next player, the tokens and the patterns seen."""
+"""Checking a move, and the state after a move, a foul, a hand-back or a player going out."""
 
 import math
 from dataclasses import replace
@@ -7,16 +7,17 @@ from sandbox.model.coin import Point
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
 from sandbox.model.gesture import HandBack
 from sandbox.model.move import Decision, Kind, Move, same_class
-from sandbox.model.options import FlipStyle, Leave
+from sandbox.model.options import FOUL_LIMIT, Leave, OnFoul
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.schema import checked
-from sandbox.model.state import GameState
+from sandbox.model.state import GameState, Reason
 from sandbox.model.tolerances import OVERLAP, TYPED
-from sandbox.rules.contacts import cluster_of
+from sandbox.rules.effect import position_after
 from sandbox.rules.house import amended
+from sandbox.rules.loading import spare_position
 from sandbox.rules.moves import has_move, legal_moves, slides_of
-from sandbox.rules.playing import spare_position
+from sandbox.rules.outcome import outcome
 
 
 def pattern_of(position: Position) -> int:
@@ -55,23 +56,12 @@ def _idled(state: GameState, position: Position) -> tuple[frozenset[int], int]:
     return state.seen | {pattern_of(state.position)}, state.idle + 1
 
 
-def after_flip(state: GameState, coin_id: str, *, lands_turned: bool) -> Position:
-    """The table after a flip that is a whole turn."""
-    position, rule = state.position, state.rules.flip
-    if rule.toss and not lands_turned:
-        return position
-    turned = cluster_of(position, coin_id) if rule.style is FlipStyle.CLUSTER else {coin_id}
-    return position.with_coins(*(coin.flipped() for coin in position.coins if coin.id in turned))
-
-
 def after_legal_move(state: GameState, move: Move, *, lands_turned: bool = True) -> GameState:
     """`apply_move` with no checks, for a move that is known to be legal in this state."""
-    coin = state.position.coin(move.coin)
-    if move.at is None or (state.rules.tosses(move) and not lands_turned):
-        position = after_flip(state, coin.id, lands_turned=lands_turned)
-        return after_house_rules(state, position, Move(coin.id, Kind.FLIP))
-    landed = (coin.flipped() if move.flip else coin).moved_to(move.at)
-    return after_house_rules(state, state.position.with_coins(landed), move)
+    position = position_after(state, move, lands_turned=lands_turned)
+    if state.rules.tosses(move) and not lands_turned:
+        move = Move(move.coin, Kind.FLIP)
+    return after_house_rules(state, position, move)
 
 
 def after_house_rules(state: GameState, position: Position, move: Move) -> GameState:
@@ -132,3 +122,36 @@ def place_on(move: Move, at: Point) -> Point:
         if math.dist(place := arc.nearest(at), at) <= OVERLAP:
             return place
     raise IllegalMoveError(Phrase("play_error.off_arcs", kind=move.kind, id=move.coin, at=at))
+
+
+def penalty_for(state: GameState) -> OnFoul:
+    """Return what a foul would cost. It must never serve as a pass: parity decides this game."""
+    if state.rules.on_foul is not OnFoul.PASS:
+        return state.rules.on_foul
+    if state.fouls[state.to_move] + 1 >= FOUL_LIMIT:
+        return OnFoul.LOSE
+    passed = after_foul(state, OnFoul.PASS)
+    ended = outcome(passed)
+    # A player who has no move, and does not win by that, could only hand the turn back.
+    return OnFoul.RETRY if ended and ended.winner != passed.to_move else OnFoul.PASS
+
+
+def after_foul(state: GameState, penalty: OnFoul) -> GameState:
+    """The state once the player to move has fouled, and paid that penalty."""
+    fouler = state.to_move
+    if state.rules.on_foul is OnFoul.PASS:
+        fouls = tuple(count + (seat == fouler) for seat, count in enumerate(state.fouls))
+        state = replace(state, fouls=fouls, fouled_by=None)
+    if penalty is OnFoul.LOSE:
+        return after_going_out(state, fouler, Reason.FOULS)
+    if penalty is OnFoul.PASS:
+        return replace(state, to_move=state.next_player(), fouled_by=fouler)
+    return state
+
+
+def after_going_out(state: GameState, seat: int, reason: Reason) -> GameState:
+    """The state without that player. Whoever gets their turn gets their choice after a foul too."""
+    state = replace(state, out=state.out | {seat}, out_by=reason)
+    if seat == state.to_move:
+        state = replace(state, to_move=state.next_player())
+    return replace(state, fouled_by=None) if state.fouled_by in (seat, state.to_move) else state

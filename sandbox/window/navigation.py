@@ -21,7 +21,7 @@ from sandbox.files.saves import (
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
 from sandbox.files.text import is_file
-from sandbox.game.attempt import Attempt
+from sandbox.game.goals import Attempt
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.measure.media import is_film, is_photo

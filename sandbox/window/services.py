@@ -16,9 +16,10 @@ from typing import Any
 
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings, load_settings, settings_path, update_settings
+from sandbox.jit.precompile import Part
 from sandbox.model.errors import CoinClustersError
 from sandbox.presenters.jobs import Latest, Worker
-from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Part, Warmup
+from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
 from sandbox.window.speaker import Speaker, find_audio
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from sandbox import apply_move, bot, legal_moves, load_scene
-from sandbox.bots.master import choose_move
+from sandbox.bots.search import choose_move
 from sandbox.model.options import FlipRule, Rules
 from sandbox.model.state import GameState
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from benchmarks.bots_ladder import winners
-from sandbox.bots.budgets import PLAYOUTS, budget_of
+from sandbox.bots.analysis import PLAYOUTS, budget_of
 from sandbox.bots.levels import SearchBot, bot_named
 from sandbox.bots.tree_search import tree_search
 from sandbox.model.errors import IllegalMoveError, InputError

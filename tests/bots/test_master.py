@@ -13,8 +13,8 @@ import pytest
 import sandbox
 from benchmarks.bots_ladder import winners
 from sandbox import GameState, InputError, Kind, analyse, apply_move, legal_moves
+from sandbox.bots.advice import move_value
 from sandbox.bots.alphabeta import search
-from sandbox.bots.judging import move_value
 from sandbox.bots.tree_search import tree_search
 from sandbox.files.settings import Settings, load_settings, save_settings
 from sandbox.model.options import FlipRule, FlipStyle, Rules

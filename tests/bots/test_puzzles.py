@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import find_puzzles
-from sandbox.bots.puzzles import best_defence, is_doomed, winning_move
+from sandbox.bots.advice import best_defence, is_doomed, winning_move
 from sandbox.files.scenes import load_scene, shipped_scenes
 from sandbox.game.game import Game
 from sandbox.game.hand import Hand

@@ -4,11 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from sandbox.bots.analysis import Analysis
-from sandbox.bots.master import analyse
+from sandbox.bots.analysis import Analysis, SearchCancelledError
 from sandbox.bots.matches import play_match
 from sandbox.bots.review import Review, over_rounds
-from sandbox.bots.solver import SearchCancelledError
+from sandbox.bots.search import analyse
 from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.model.gesture import Flick

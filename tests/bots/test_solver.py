@@ -8,16 +8,15 @@ from functools import cache
 import pytest
 
 from benchmarks import bots_proofs, bots_solver
-from sandbox.bots.judging import class_values, move_value, position_value
+from sandbox.bots.advice import class_values, move_value, position_value
 from sandbox.bots.places import Places
-from sandbox.bots.root import FINE, Root
-from sandbox.bots.solver import Solver
+from sandbox.bots.solver import FINE, Root, Solver
 from sandbox.jit.structs import dtype_of
 from sandbox.model.errors import InputError
 from sandbox.model.options import FlipRule, FlipStyle, Rules
 from sandbox.model.state import GameState
 from sandbox.rules.board import PackedTurn
-from sandbox.rules.contacts import within
+from sandbox.rules.geometry import within
 from sandbox.rules.moves import legal_moves, move_of
 from sandbox.rules.turns import after_legal_move, apply_move
 from support.coins import heads, position_of, scattered

@@ -34,7 +34,7 @@ ENGLISH_ONLY = (
         "window.launch",
     ),
     *("measure.tracks", "files.traces", "files.documents.json_of", "model.schema", "model.trace"),
-    *("art.picture", "bots.budgets", "bots.judging", "bots.levels.bot", "bots.master"),
+    *("art.picture", "bots.analysis", "bots.advice", "bots.levels.bot", "bots.search"),
     *("bots.matches", "game.tracing", "physics.world", "measure.fitting.calibrate"),
     # The film reader words these again, by their cause.
     *("measure.fitting.slide", "measure.film.slides"),

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from sandbox.files.scenes import load_scene
 from sandbox.files.scores import load_scores, scores_path
-from sandbox.game.attempt import Attempt
+from sandbox.game.goals import Attempt
 
 SAMPLES = Path(__file__).parent
 

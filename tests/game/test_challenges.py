@@ -6,7 +6,7 @@ import pytest
 
 from sandbox.files.scenes import data_from_scene, load_scene, save_scene, scene_from_data
 from sandbox.files.scores import keep_score, load_scores, score_key, scores_path, shipped_challenges
-from sandbox.game.attempt import Attempt, Fault
+from sandbox.game.goals import Attempt, Fault
 from sandbox.model.challenge import Objective, Score
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick

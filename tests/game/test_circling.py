@@ -15,10 +15,9 @@ from sandbox.model.options import Leave, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
-from sandbox.rules.board import Board, Scratch
-from sandbox.rules.playing import load_board
+from sandbox.rules.board import Board, Scratch, new_rng
+from sandbox.rules.loading import load_board
 from sandbox.rules.playouts import playout
-from sandbox.rules.rng import new_rng
 from sandbox.rules.turns import apply_move
 from support.coins import heads, tails
 

@@ -19,7 +19,7 @@ from unittest.mock import Mock, patch
 
 import pytest
 
-from sandbox.bots import budgets
+from sandbox.bots import analysis as budgets
 from sandbox.cli import serve
 from sandbox.lab import run as lab
 from sandbox.lab.players import weakened

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from sandbox.bots.advice import best_defence
 from sandbox.bots.analysis import Analysis
-from sandbox.bots.puzzles import best_defence
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from sandbox.bots.judging import position_value
+from sandbox.bots.advice import position_value
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
 from sandbox.rules.moves import legal_moves

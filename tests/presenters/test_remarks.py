@@ -11,7 +11,7 @@ from sandbox.model.options import FlipRule, FlipStyle, Leave, OnFoul, Rules
 from sandbox.model.scene import Scene
 from sandbox.presenters.remarks import advice, move_list, turn_remark
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
-from sandbox.rules.contacts import cluster_of, neighbours
+from sandbox.rules.geometry import cluster_of, neighbours
 from support.coins import heads, scattered, tails
 
 say = Language("en")

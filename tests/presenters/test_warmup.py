@@ -5,9 +5,10 @@ import threading
 import pytest
 
 from sandbox.cli.running import compiling_for
-from sandbox.jit.kernels import _before_compiling
+from sandbox.jit import precompile
+from sandbox.jit.kernels import KERNELS, _before_compiling
 from sandbox.presenters import warmup
-from sandbox.presenters.warmup import KERNELS, PARTS, PHYSICS, PLAY, SEARCH, SOLVER, Warmup
+from sandbox.presenters.warmup import PARTS, PHYSICS, PLAY, SEARCH, SOLVER, Warmup
 from tests.cli.running import ROOT
 
 # It ends one part for each line that it is sent.
@@ -30,8 +31,8 @@ def workers(monkeypatch):
         started[" ".join(parts)] = popen([sys.executable, "-c", STAND_IN, *parts], **options)
         return started[" ".join(parts)]
 
-    monkeypatch.setattr(warmup.subprocess, "Popen", start)
-    monkeypatch.setattr(warmup.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(precompile.subprocess, "Popen", start)
+    monkeypatch.setattr(precompile.os, "cpu_count", lambda: 2)
     return started
 
 
@@ -45,7 +46,7 @@ def test_parts_compile_side_by_side_and_the_share_follows_them(workers):
             print(file=worker.stdin, flush=True)
 
     own.compile(PLAY, show)
-    counts = [sum(warmup.part_of(kernel) is part for kernel in KERNELS) for part in PLAY]
+    counts = [sum(own.part_of(kernel) is part for kernel in KERNELS) for part in PLAY]
     assert shares == [0, counts[2] / sum(counts), (counts[1] + counts[2]) / sum(counts)]
     assert own.share is None
 
@@ -73,7 +74,8 @@ def test_after_the_warmup_a_game_loads_no_other_kernel():
     script = """
 import sys
 from sandbox import bot, load_scene, play_match
-from sandbox.presenters.warmup import KERNELS, PLAY, SEARCH, SOLVER
+from sandbox.jit.kernels import KERNELS
+from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER
 
 def loaded():
     names = (kernel.rpartition(".") for kernel in KERNELS)

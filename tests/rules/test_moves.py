@@ -14,10 +14,10 @@ from sandbox.model.options import Leave
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
 from sandbox.rules.board import EVERY_MOVE, new_rows
-from sandbox.rules.contacts import within
 from sandbox.rules.generator import list_moves
+from sandbox.rules.geometry import within
+from sandbox.rules.loading import spare, spare_board
 from sandbox.rules.moves import count_moves, has_move, legal_moves, move_of, slides_of
-from sandbox.rules.playing import spare, spare_board
 from support.coins import heads, scattered, tails
 from support.games import classes, random_game
 from support.positions import gate, move_named, named, state_of

@@ -13,13 +13,13 @@ from sandbox.game.game import Game
 from sandbox.model.gesture import Flick, Flip
 from sandbox.model.options import FlipRule, FlipStyle, OnFoul, Rules
 from sandbox.model.scene import Scene
-from sandbox.rules.board import NOBODY, Board, Scratch
+from sandbox.rules.board import NOBODY, Board, Scratch, new_rng
+from sandbox.rules.effect import play
 from sandbox.rules.generator import any_move
+from sandbox.rules.loading import load_board
 from sandbox.rules.moves import move_of
 from sandbox.rules.outcome import UNDECIDED, outcome, winner_on
-from sandbox.rules.playing import load_board, play
 from sandbox.rules.playouts import pick_move, playout
-from sandbox.rules.rng import new_rng
 from sandbox.rules.turns import apply_move
 from support.coins import heads
 from support.games import random_opening

@@ -10,7 +10,7 @@ import shapely
 from sandbox.model.errors import IllegalMoveError
 from sandbox.model.move import Kind, Move
 from sandbox.model.table import Table
-from sandbox.rules.contacts import neighbours
+from sandbox.rules.geometry import neighbours
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.paths import find_path, find_paths
 from support.coins import heads, tails

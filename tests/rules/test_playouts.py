@@ -10,12 +10,12 @@ from scipy.stats import chisquare
 from sandbox.model.coin import Face
 from sandbox.model.options import FlipRule, FlipStyle
 from sandbox.model.state import GameState
-from sandbox.rules.board import EVERY_MOVE, NOBODY, Board, Scratch, new_rows
+from sandbox.rules.board import EVERY_MOVE, NOBODY, Board, Scratch, new_rng, new_rows
+from sandbox.rules.effect import play
 from sandbox.rules.generator import list_moves
+from sandbox.rules.loading import copy_board, load_board
 from sandbox.rules.moves import count_moves, has_move, legal_moves, move_of
-from sandbox.rules.playing import copy_board, load_board, play
 from sandbox.rules.playouts import pick_move, playout
-from sandbox.rules.rng import new_rng
 from sandbox.rules.turns import apply_move
 from support.coins import heads, scattered
 from support.games import class_of, classes, random_opening

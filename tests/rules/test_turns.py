@@ -12,7 +12,7 @@ import pytest
 from sandbox.model.errors import IllegalMoveError, InputError
 from sandbox.model.move import Kind, Move
 from sandbox.model.options import FlipRule, FlipStyle, Leave
-from sandbox.rules.contacts import cluster_of, neighbours, pinned
+from sandbox.rules.geometry import cluster_of, neighbours, pinned
 from sandbox.rules.moves import count_moves, has_move, legal_moves
 from sandbox.rules.paths import find_path
 from sandbox.rules.turns import after_legal_move, apply_move, pattern_of, require_legal

@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from sandbox.files.saves import load_left_table, saved_challenges, saved_scenes
 from sandbox.files.scenes import load_scene
 from sandbox.files.scores import load_scores, shipped_challenges
-from sandbox.game.attempt import Attempt
+from sandbox.game.goals import Attempt
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Edge, Obstacle, Table

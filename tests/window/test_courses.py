@@ -2,7 +2,7 @@ from sandbox.files.courses import course
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import load_settings, settings_path
 from sandbox.game.game import Game
-from sandbox.rules.contacts import pinned
+from sandbox.rules.geometry import pinned
 from sandbox.rules.moves import has_move
 from sandbox.rules.turns import apply_move
 from support.driver import RIGHT

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sandbox.bots.slow_search import MOST_SLOW_PLAYOUTS
+from sandbox.bots.tree_search import MOST_SLOW_PLAYOUTS
 from sandbox.lab import measures as m
 from sandbox.lab.experiment import Group, Variant
 from sandbox.lab.findings import phrases as say

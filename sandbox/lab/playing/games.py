@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from sandbox.bots.judging import position_value
-from sandbox.bots.master import without_flips
+from sandbox.bots.analysis import Budget
+from sandbox.bots.search import solve, without_flips
 from sandbox.bots.tree_search import tree_search
 from sandbox.lab.experiment import Experiment, Skill, Variant
 from sandbox.lab.playing.lead import follow_lead, leading_chance
@@ -140,11 +140,9 @@ def _stood_to_lose(variant: Variant, state: GameState, seed: int) -> bool:
     plain = without_flips(state)
     if not has_move(plain):
         return state.rules.win is Win.LAST
-    if variant.solving and len(state.still_in) == 2 and not state.rules.house:
-        valued = position_value(plain, state.to_move, 1 + variant.solving.nodes // _FLIP_SHARE)
-        return valued is not None and valued.chance == 0
-    playouts = max(variant.analysis, _LEAST_PLAYOUTS)
-    return tree_search(plain, playouts, seed).chances[state.to_move] < _LOST / state.rules.players
+    nodes = 1 + variant.solving.nodes // _FLIP_SHARE if variant.solving else None
+    found = solve(plain, Budget(nodes, max(variant.analysis, _LEAST_PLAYOUTS)), seed)
+    return found.chances[state.to_move] < _LOST / state.rules.players
 
 
 def _fouls(turns: tuple[Turn, ...]) -> Counts:

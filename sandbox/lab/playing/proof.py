@@ -6,15 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, zip_longest
 
-from sandbox.bots.judging import position_value
+from sandbox.bots.analysis import Budget
 from sandbox.bots.levels import RandomBot
-from sandbox.bots.master import without_flips
-from sandbox.bots.tree_search import tree_search
+from sandbox.bots.search import solve, without_flips
 from sandbox.lab.experiment import Proof
 from sandbox.model.coin import Face
 from sandbox.model.position import Position
 from sandbox.model.state import GameState
-from sandbox.rules.contacts import neighbours
+from sandbox.rules.geometry import neighbours
 from sandbox.rules.moves import has_move
 from sandbox.rules.turns import apply_move
 
@@ -59,13 +58,8 @@ def _few_coins(position: Position, count: int, rng: random.Random) -> Position:
 
 @lru_cache(maxsize=8)  # every variant asks for the same plain game, one after another
 def _proven_winner(state: GameState, proof: Proof, seed: int) -> int | None:
-    if proof.nodes is None or state.rules.house:
-        analysis = tree_search(state, proof.playouts, seed)
-        chances = analysis.chances if analysis.solved else ()
-    else:
-        valued = position_value(state, 0, proof.nodes)
-        nobody = not state.last_movers and not has_move(state)
-        chances = () if valued is None or nobody else (valued.chance, 1 - valued.chance)
-    if not any(chances):
+    found = solve(state, Budget(proof.nodes, proof.playouts), seed, hero=0)
+    chances = found.chances
+    if not (found.solved and any(chances)):
         return None
     return chances.index(max(chances)) if math.isclose(max(chances), 1) else LEFT_TO_CHANCE

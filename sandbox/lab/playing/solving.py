@@ -1,10 +1,11 @@
 """Solving a game that has been played, from its last move back until the budget is too small."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import takewhile
 
-from sandbox.bots.judging import class_values, position_value
-from sandbox.bots.solver import SETTLED
-from sandbox.bots.tree_search import tree_search
+from sandbox.bots.advice import class_values
+from sandbox.bots.analysis import SETTLED, Budget
+from sandbox.bots.search import solve
 from sandbox.lab.playing.lead import follow_lead
 from sandbox.lab.rows import LAST_MOVES, Counts
 from sandbox.model.state import GameState
@@ -14,20 +15,22 @@ from sandbox.rules.turns import after_legal_move
 Chances = tuple[float, ...]
 
 _SURE = 1 - SETTLED
-_NODES_PER_PLAYOUT = 12  # in the same time
 
 
 def solve_ending(states: Sequence[GameState], winner: int, nodes: int, seed: int) -> Counts:
-    """`states` has the position before each move.
+    """Solve a played game from its last move back, until the budget is too small.
 
-    The solver is for two players and cannot ask a house rule. With more players the tree search
-    stands in, and looks for kingmakers.
+    `states` has the position before each move. With three or more players it looks for kingmakers.
+    A game of two under a rule in Python is not solved.
     """
     rules = states[0].rules if states else None
     if rules is None or (rules.house and rules.players == 2):
         return {}
-    playouts = 1 + nodes // _NODES_PER_PLAYOUT
-    solved = list(_solved_from_the_end(states, nodes, playouts, seed))[::-1]
+    budget = Budget.of_nodes(nodes)
+    if rules.players > 2:  # one search for the whole game, even once only two players are left
+        budget = Budget(None, budget.playouts)
+    answers = (solve(state, budget, seed, hero=0) for state in reversed(states))
+    solved = [each.chances for each in takewhile(lambda each: each.solved, answers)][::-1]
     ending = list(zip(states[len(states) - len(solved) :], solved, strict=True))
     lead = follow_lead(solved, winner, _SURE)
     counts: Counts = {
@@ -35,7 +38,7 @@ def solve_ending(states: Sequence[GameState], winner: int, nodes: int, seed: int
         "lead_changes": lead.changes,
     }
     if rules.players > 2:
-        made = any(_is_kingmaker(state, chances, playouts, seed) for state, chances in ending)
+        made = any(_is_kingmaker(state, chances, budget, seed) for state, chances in ending)
         return counts | {"kingmade": int(made)}
     last = ending[-LAST_MOVES:]
     won = [state for state, chances in last if chances[state.to_move] > _SURE]
@@ -48,28 +51,13 @@ def solve_ending(states: Sequence[GameState], winner: int, nodes: int, seed: int
     }
 
 
-def _solved_from_the_end(
-    states: Sequence[GameState], nodes: int, playouts: int, seed: int
-) -> Iterator[Chances]:
-    for state in reversed(states):
-        if state.rules.players > 2:
-            analysis = tree_search(state, playouts, seed)
-            if not analysis.solved:
-                return
-            yield analysis.chances
-        elif valued := position_value(state, 0, nodes):
-            yield valued.chance, 1 - valued.chance
-        else:
-            return
-
-
-def _is_kingmaker(state: GameState, chances: Chances, playouts: int, seed: int) -> bool:
+def _is_kingmaker(state: GameState, chances: Chances, budget: Budget, seed: int) -> bool:
     """Whether the player to move cannot win, and has two moves that crown different players."""
     if chances[state.to_move] > SETTLED or max(chances) > _SURE:
         return False
     crowned = set()
     for move in legal_moves(state):
-        after = tree_search(after_legal_move(state, move), playouts, seed)
+        after = solve(after_legal_move(state, move), budget, seed)
         if after.solved and max(after.chances) > _SURE:
             crowned.add(after.chances.index(max(after.chances)))
         if len(crowned - {state.to_move}) > 1:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.art import sound
-from sandbox.game.attempt import Attempt
+from sandbox.game.goals import Attempt
 from sandbox.model.coin import Coin, Point
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene

@@ -8,12 +8,11 @@ from pathlib import Path
 from sandbox.art.animation import gif_bytes
 from sandbox.art.palette import AMBER, CORAL, CREAM, MUTED, RED, Colour
 from sandbox.art.picture import picture, png_bytes
-from sandbox.bots.analysis import Analysis
-from sandbox.bots.master import analyse
+from sandbox.bots.advice import with_centred_move
+from sandbox.bots.analysis import Analysis, Cancel
 from sandbox.bots.matches import retry_of
 from sandbox.bots.review import Mistake
-from sandbox.bots.room import roomy
-from sandbox.bots.solver import Cancel
+from sandbox.bots.search import analyse
 from sandbox.files.atomic import write_bytes
 from sandbox.files.saves import new_export_path
 from sandbox.game.game import Game
@@ -30,7 +29,7 @@ from sandbox.presenters.hints import (
 from sandbox.presenters.jobs import Latest
 from sandbox.presenters.marks import ContactMarks
 from sandbox.presenters.remarks import Remark, about_seat, moves_played, result, turn_remark
-from sandbox.rules.contacts import pinned
+from sandbox.rules.geometry import pinned
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import commentary, seats
 from sandbox.window.panels.move_list import MoveList
@@ -161,7 +160,7 @@ class ReplayScreen(Screen):
         def find(cancel: Cancel) -> Analysis:
             state, known = review.states[number], review.analyses[number]
             best = known if known and known.solved else analyse(state, cancel=cancel)
-            return roomy(state, best, cancel)
+            return with_centred_move(state, best, cancel)
 
         self.played.go_to(number)
         self._asked = number

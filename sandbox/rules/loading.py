@@ -1,6 +1,5 @@
-"""All that changes a board: loading a game state onto it, copying it and playing a move."""
+"""Loading a game state onto a board, copying a board, and keeping its neighbours and clusters."""
 
-import math
 import threading
 from functools import lru_cache
 from typing import Any
@@ -19,21 +18,18 @@ from sandbox.model.state import GameState
 from sandbox.model.tolerances import PASSAGE, TOUCH
 from sandbox.rules.board import (
     BY_CLUSTER,
-    CLUSTER_FLIPS,
-    FLIP,
     MOST_SEEN,
     NO_FACE,
     NOBODY,
     Board,
-    Landing,
+    Effect,
     PackedPosition,
     PackedRules,
     Scratch,
     packed,
+    pair_key,
 )
-from sandbox.rules.contacts import outermost
-from sandbox.rules.geometry import TOUCHING, gap_between
-from sandbox.rules.rng import pair_key
+from sandbox.rules.geometry import TOUCHING, gap_between, outermost
 
 
 class _Spare(threading.local):
@@ -42,7 +38,7 @@ class _Spare(threading.local):
     def __init__(self) -> None:
         self.board, self.scratch = Board.new(), Scratch.new()
         self.state: GameState | None = None  # the one on that board
-        self.search_board = Board.new()
+        self.search_board, self.effect = Board.new(), Effect.new()
 
 
 spare = _Spare()
@@ -51,8 +47,10 @@ spare = _Spare()
 def spare_board(state: GameState) -> Board:
     """The state on this thread's spare board, which is for queries and never for play."""
     if spare.state is not state:
-        spare.state = None
-        load_board(state, spare.board)
+        loaded, spare.state = spare.state, None
+        if loaded is None or loaded.position is not state.position:
+            _load_position(state.position, spare.board.position, PASSAGE)
+        _load_turn(state, spare.board)
         spare.state = state
     return spare.board
 
@@ -87,6 +85,11 @@ def _load_position(position: Position, target: PackedPosition, passage: float) -
 
 def load_board(state: GameState, board: Board) -> Board:
     _load_position(state.position, board.position, PASSAGE)
+    _load_turn(state, board)
+    return board
+
+
+def _load_turn(state: GameState, board: Board) -> None:
     board.rules = _packed_options(state.rules, dtype_of(PackedRules))
     seen = sorted(state.seen) if state.leave is Leave.CLUSTER else []
     if len(seen) > MOST_SEEN:
@@ -98,7 +101,6 @@ def load_board(state: GameState, board: Board) -> Board:
     turn.players_in, turn.idle = len(state.still_in), state.idle
     turn.out[:] = [seat in state.out for seat in range(MAX_PLAYERS)]
     turn.tokens[: len(seats)] = [packed(state.tokens(seat)) for seat in seats]
-    return board
 
 
 @lru_cache(maxsize=64)
@@ -110,7 +112,7 @@ def _packed_options(options: Any, layout: np.dtype[Any]) -> Any:
 
 
 @kernel
-def _add_neighbours(position: PackedPosition, coin: int, others: int) -> None:
+def add_neighbours(position: PackedPosition, coin: int, others: int) -> None:
     """Note which of the first `others` discs lie near the disc `coin`, and which touch it."""
     for other in range(others):
         span = position.radius[coin] + position.radius[other] + position.near_gap
@@ -130,7 +132,7 @@ def _add_neighbours(position: PackedPosition, coin: int, others: int) -> None:
 
 
 @kernel
-def _remove_neighbours(position: PackedPosition, coin: int) -> None:
+def remove_neighbours(position: PackedPosition, coin: int) -> None:
     """Take a coin that is not pinned out of the lists of the coins near it."""
     for slot in range(position.near_count[coin]):
         other = position.near[coin, slot]
@@ -154,15 +156,9 @@ def _find_neighbours(position: PackedPosition) -> None:
     for coin in range(position.discs):
         position.near_count[coin] = position.touch_count[coin] = position.neighbour[coin] = 0
         if position.on_table[coin]:
-            _add_neighbours(position, coin, coin)
+            add_neighbours(position, coin, coin)
             if position.face[coin] == 1:
                 position.pattern ^= pair_key(coin, coin)
-
-
-@kernel
-def _turn_over(position: PackedPosition, coin: int) -> None:
-    position.face[coin] ^= 1
-    position.pattern ^= pair_key(coin, coin)
 
 
 @kernel
@@ -201,71 +197,8 @@ def reads_clusters(board: Board) -> bool:
 
 
 @kernel
-def spends_token(landing: Landing) -> bool:
-    return landing.flipped or landing.kind == FLIP
-
-
-@kernel
-def is_toss(board: Board, landing: Landing) -> bool:
-    """Whether chance decides if this move is made."""
-    return board.rules.flip.toss and spends_token(landing)
-
-
-@kernel
-def _count_idle_move(board: Board, new_touch: bool) -> None:
-    """Note the pattern that is about to be left, for as long as it could come back."""
-    turn = board.turn
-    board.seen[turn.seen_count % MOST_SEEN] = board.position.pattern
-    turn.seen_count += 1
-    turn.idle = 0 if new_touch else min(turn.idle + 1, board.rules.idle_limit)
-    if new_touch or not reads_clusters(board):
-        turn.seen_count = 0  # touches never fall, and the touched reading cannot go round
-
-
-@kernel
-def play(board: Board, scratch: Scratch, landing: Landing, share: float, turned: bool) -> None:
-    """Play a listed move, ending `share` of the way along its arc, and pass the turn.
-
-    `turned` is the outcome of a toss, and means nothing otherwise. A toss that turns nothing over
-    moves nothing either, but costs the token and the turn.
-    """
-    position, turn, coin = board.position, board.turn, landing.coin
-    made = turned or not is_toss(board, landing)
-    if board.rules.leave == BY_CLUSTER:
-        _count_idle_move(board, made and landing.touch_count > position.touch_count[coin])
-    if made and landing.kind != FLIP:
-        _remove_neighbours(position, coin)
-        angle = landing.start + share * landing.length
-        position.x[coin] = landing.x + landing.radius * math.cos(angle)
-        position.y[coin] = landing.y + landing.radius * math.sin(angle)
-        _add_neighbours(position, coin, position.discs)
-        if landing.flipped:
-            _turn_over(position, coin)
-    elif made and board.rules.flip.style == CLUSTER_FLIPS:
-        find_clusters(position, scratch)
-        for member in range(position.count):
-            if scratch.cluster[member] == scratch.cluster[coin]:
-                _turn_over(position, member)
-    elif made:
-        _turn_over(position, coin)
-    if spends_token(landing):
-        turn.tokens[turn.to_move] -= 1
-    turn.last_mover = turn.to_move
-    turn.played += 1
-    turn.to_move = next_player(board)
-
-
-@kernel
-def next_player(board: Board) -> int:
-    seat = (board.turn.to_move + 1) % board.rules.players
-    while board.turn.out[seat]:
-        seat = (seat + 1) % board.rules.players
-    return seat
-
-
-@kernel
 def copy_board(source: Board, target: Board) -> None:
-    """Takes a time that follows the number of coins, and not the room for them."""
+    """Copy only what is in use, so that the time follows the number of coins."""
     target.rules, target.turn = source.rules, source.turn
     for slot in range(min(source.turn.seen_count, MOST_SEEN)):
         target.seen[slot] = source.seen[slot]

@@ -1,16 +1,23 @@
-"""The solver's view of a position, with the tree search for what is too large for it."""
+"""Searching a position: `solve` chooses the search, and `analyse` and `master` build on it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from sandbox.bots.analysis import Analysis
-from sandbox.bots.budgets import nodes_for, scaled
-from sandbox.bots.hand_back import with_hand_back
-from sandbox.bots.lines import is_proven, line_from, quickest
-from sandbox.bots.opening import is_opening, opening_move
+from sandbox.bots.analysis import SETTLED, Analysis, Budget, Cancel, is_won, nodes_for, scaled
 from sandbox.bots.places import Places
-from sandbox.bots.root import FINE, Root, Solution
-from sandbox.bots.solver import Cancel, Solver
+from sandbox.bots.solver import (
+    FINE,
+    Root,
+    Solution,
+    Solver,
+    chances_for,
+    is_opening,
+    is_proven,
+    line_from,
+    opening_move,
+    quickest,
+)
 from sandbox.bots.tree_search import tree_search
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
 from sandbox.model.gesture import HandBack
@@ -19,15 +26,50 @@ from sandbox.model.options import FlipRule, FlipStyle
 from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.rules.moves import count_moves
-from sandbox.rules.turns import after_legal_move
+from sandbox.rules.turns import after_hand_back, after_legal_move
 
-_NODES_PER_PLAYOUT = 12  # where the tree search stands in, `master` has `strong`'s playouts
 _NODES_PER_ESTIMATING_PLAYOUT = 200  # playouts tell little of a game of two, so it gets few
 _SOLVER_SHARE = 4  # with three or more players, the solver has one node in so many
 _LINE_SHARE = 2  # the line and the proof get one more node for every so many
 _COARSE_TRUST = 0.9  # no chance that is not solved goes further from even than this
 _HAND_BACK_NODES = 20_000  # for twelve coins: the least that any bot has for that choice
 _FEW_MOVES = 6  # with more plain moves than this on offer, only a solved result spends a token
+_NOISE = 0.1  # of two estimates, one must be better by more than this
+
+
+def solve(
+    state: GameState,
+    budget: Budget,
+    seed: int = 0,
+    *,
+    hero: int | None = None,
+    to_play: bool = False,
+    places: Places = FINE,
+    cancel: Cancel | None = None,
+) -> Solution | Analysis:
+    """Search a position with the solver, or with the tree search where that has to stand in.
+
+    Either answer says whether it is `solved`, and gives each seat's `chances`. The solver searches
+    from the side of `hero`, by default the player to move. `to_play` says that a good move matters
+    more than the chances: the solver then gives up early on a position that is too large for it,
+    and among three or more it first looks for a win against all the others.
+    """
+    # The solver is compiled, and cannot ask a rule in Python.
+    if budget.nodes is None or state.rules.house or (len(state.still_in) > 2 and not to_play):
+        return tree_search(state, budget.playouts, seed, cancel)
+    solver = Solver(budget.nodes, cancel).load(state)
+    if solver.over:
+        return tree_search(state, 1)
+    root = Root(solver, state.to_move if hero is None else hero, places)
+    opening = to_play and is_opening(solver)
+    if len(state.still_in) == 2:
+        return (
+            Solution(solver, opening_move(solver, seed)) if opening else root.solve(scout=to_play)
+        )
+    solver.left //= _SOLVER_SHARE
+    if not opening and (solution := root.find_win(scout=True)).solved:
+        return solution
+    return _saving_tokens(state, budget.playouts, seed)
 
 
 @checked
@@ -49,7 +91,7 @@ def analyse(
     """
     nodes, places = nodes_for(state, nodes), FINE.finer(fineness)
     cancel = _require_cancel(cancel)
-    return with_hand_back(
+    return _with_hand_back(
         state, partial(_analyse_moves, nodes=nodes, seed=seed, places=places, cancel=cancel)
     )
 
@@ -57,11 +99,11 @@ def analyse(
 def _analyse_moves(
     state: GameState, nodes: int, seed: int, places: Places, cancel: Cancel | None
 ) -> Analysis:
-    solver = Solver(nodes, cancel)
-    found = _search(solver, state, seed, places)
-    analysis = _with_chances(solver, found, nodes, seed)
+    found = solve(state, Budget.of_nodes(nodes), seed, to_play=True, places=places, cancel=cancel)
+    analysis = _with_chances(found, nodes, seed)
     if not isinstance(found, Solution) or not found.solved:
         return analysis
+    solver = found.solver
     solver.left = nodes // _LINE_SHARE
     best = quickest(solver, found.best, places)
     proven = is_proven(solver, best)
@@ -71,18 +113,17 @@ def _analyse_moves(
 
 def best_move(state: GameState, nodes: int, seed: int, cancel: Cancel | None = None) -> Analysis:
     """`analyse` of the moves alone, with no work spent on the line or on a proof."""
-    solver = Solver(nodes, cancel)
-    return _with_chances(solver, _search(solver, state, seed, FINE), nodes, seed)
+    found = solve(state, Budget.of_nodes(nodes), seed, to_play=True, cancel=cancel)
+    return _with_chances(found, nodes, seed)
 
 
 def choose_move(state: GameState, nodes: int, seed: int) -> tuple[Move, bool]:
     """The move to play and whether it is solved, with no work spent on the chances."""
     if _flips_cancel(state) and count_moves(plain := without_flips(state)) > _FEW_MOVES:
         return choose_move(plain, nodes, seed)[0], False  # the same nodes see further there
-    solver = Solver(nodes)
-    found = _search(solver, state, seed, FINE)
+    found = solve(state, Budget.of_nodes(nodes), seed, to_play=True)
     if isinstance(found, Solution):
-        return solver.move(found.best), found.solved
+        return found.solver.move(found.best), found.solved
     if not isinstance(found.move, Move):
         raise IllegalMoveError(GAME_OVER)
     return found.move, found.solved
@@ -99,7 +140,7 @@ def should_hand_back(state: GameState, seed: int, nodes: int = 0) -> bool:
         analysis = best_move(each, nodes, seed)
         return analysis if analysis.solved else replace(analysis, chances=even)
 
-    return isinstance(with_hand_back(state, search).move, HandBack)
+    return isinstance(_with_hand_back(state, search).move, HandBack)
 
 
 def _flips_cancel(state: GameState) -> bool:
@@ -122,22 +163,6 @@ def _require_cancel(cancel: Cancel | None) -> Cancel | None:
     return cancel
 
 
-def _search(solver: Solver, state: GameState, seed: int, places: Places) -> Solution | Analysis:
-    """The solver's answer, or the tree search's where that has to stand in."""
-    playouts = 1 + solver.left // _NODES_PER_PLAYOUT
-    if state.rules.house:  # the solver is compiled, and cannot ask a rule in Python
-        return tree_search(state, playouts, seed, solver.cancel)
-    if solver.load(state).over:
-        return tree_search(state, 1)
-    root, opening = Root(solver, state.to_move, places), is_opening(solver)
-    if len(state.still_in) == 2:
-        return Solution(opening_move(solver, seed)) if opening else root.solve(scout=True)
-    solver.left //= _SOLVER_SHARE
-    if not opening and (solution := root.find_win(scout=True)).solved:
-        return solution
-    return _saving_tokens(state, playouts, seed)
-
-
 def _saving_tokens(state: GameState, playouts: int, seed: int) -> Analysis:
     """The tree search's answer, but with tokens kept for the ending, where they decide games."""
     analysis = tree_search(state, playouts, seed)
@@ -151,21 +176,41 @@ def _saving_tokens(state: GameState, playouts: int, seed: int) -> Analysis:
     return replace(analysis, move=saving.move, line=saving.line)
 
 
-def _with_chances(solver: Solver, found: Solution | Analysis, nodes: int, seed: int) -> Analysis:
+def _with_chances(found: Solution | Analysis, nodes: int, seed: int) -> Analysis:
     if isinstance(found, Analysis):
         return found
-    state, move, chance = solver.state, solver.move(found.best), round(found.best.lower, 6)
+    state, move = found.solver.state, found.solver.move(found.best)
+    chance = round(found.best.lower, 6)
     if not found.solved:
         playouts = 1 + nodes // _NODES_PER_ESTIMATING_PLAYOUT
         rough = found.rough
         rough = max(chance, _estimate(state, move, playouts, seed)) if rough is None else rough
         chance = min(max(rough, 1 - _COARSE_TRUST), _COARSE_TRUST)
-    chances = [(1 - chance) * (seat in state.still_in) for seat in range(state.rules.players)]
-    chances[state.to_move] = chance
-    return Analysis(move, tuple(chances), found.solved, line=(move,))
+    return Analysis(move, chances_for(state, chance), found.solved, line=(move,))
 
 
 def _estimate(state: GameState, move: Move, playouts: int, seed: int) -> float:
     """A search flatters the side to move, so take the mean of one before `move` and one after."""
     views = state, after_legal_move(state, move)
     return sum(tree_search(each, playouts, seed).chances[state.to_move] for each in views) / 2
+
+
+def _with_hand_back(state: GameState, search: Callable[[GameState], Analysis]) -> Analysis:
+    """Return the analysis of the better choice after a foul. `search` knows only of moves.
+
+    Handing back leaves the fouler exactly where they were, so it is the choice unless moving is
+    seen to be better. A search that is too weak to tell then loses nothing by the foul.
+    """
+    seat, moving = state.to_move, search(state)
+    if state.fouled_by is None or moving.move is None or is_won(moving, seat):
+        return moving
+    back = search(after_hand_back(state))
+    solved = moving.solved and back.solved
+    margin = SETTLED if moving.solved or back.solved else _NOISE
+    if moving.chances[seat] > back.chances[seat] + margin:
+        best = moving
+    else:
+        best = replace(back, move=HandBack(), line=(HandBack(), *back.line))
+    if is_won(best, seat):
+        return best
+    return replace(best, solved=solved, proven=moving.proven and back.proven)

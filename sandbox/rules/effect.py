@@ -1,0 +1,185 @@
+"""What a move does to the table: its coin lands, and some coins turn over.
+
+`_find_turned` alone says which. The generator's patterns (`pattern_after`), the searches and the
+environment (`play`), and the referee and the library (`position_after`) all ask it.
+"""
+
+import math
+
+from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.model.move import Move
+from sandbox.model.position import Position
+from sandbox.model.state import GameState
+from sandbox.rules.board import (
+    BY_CLUSTER,
+    CLUSTER_FLIPS,
+    FLIP,
+    KINDS,
+    MOST_SEEN,
+    Board,
+    Effect,
+    Landing,
+    PackedPosition,
+    Scratch,
+    pair_key,
+)
+from sandbox.rules.geometry import TOUCHING, distance_to, gap_between
+from sandbox.rules.loading import (
+    add_neighbours,
+    reads_clusters,
+    remove_neighbours,
+    spare,
+    spare_board,
+)
+
+
+@inline_kernel
+def _find_turned(board: Board, effect: Effect) -> None:
+    """List the coins that a move turns over. The board is as it was before the move."""
+    effect.turned_count = 0
+    if effect.kind == FLIP and board.rules.flip.style == CLUSTER_FLIPS:
+        _turn_cluster(board.position, effect, effect.coin)
+    elif effect.kind == FLIP or effect.flipped:
+        _turn(effect, effect.coin)
+
+
+@inline_kernel
+def _turn(effect: Effect, coin: int) -> None:
+    effect.turned[effect.turned_count] = coin
+    effect.turned_count += 1
+
+
+@kernel
+def _turn_cluster(position: PackedPosition, effect: Effect, first: int) -> None:
+    for disc in range(position.discs):
+        effect.reached[disc] = disc == first or disc >= position.count
+    done = effect.turned_count
+    _turn(effect, first)
+    while done < effect.turned_count:
+        coin = effect.turned[done]
+        done += 1
+        for slot in range(position.near_count[coin] if position.touch_count[coin] else 0):
+            other = position.near[coin, slot]
+            if not effect.reached[other] and gap_between(position, coin, other) <= TOUCHING:
+                effect.reached[other] = True
+                _turn(effect, other)
+
+
+@inline_kernel
+def pattern_after(board: Board, effect: Effect) -> int:
+    """Return the key of the faces and touches after a move."""
+    position, pattern = board.position, board.position.pattern
+    if effect.kind != FLIP and position.touch_count[effect.coin]:
+        pattern ^= pair_key(effect.coin, position.neighbour[effect.coin])
+    for slot in range(effect.touch_count):
+        pattern ^= pair_key(effect.coin, effect.touches[slot])
+    _find_turned(board, effect)
+    for slot in range(effect.turned_count):
+        pattern ^= pair_key(effect.turned[slot], effect.turned[slot])
+    return pattern
+
+
+@kernel
+def _count_turned(board: Board, effect: Effect) -> int:
+    """`_find_turned` for Python, which cannot have an inline kernel from the cache."""
+    _find_turned(board, effect)
+    return effect.turned_count
+
+
+def position_after(state: GameState, move: Move, *, lands_turned: bool = True) -> Position:
+    """Return the table after a legal move. A toss that turns nothing over moves nothing either."""
+    position = state.position
+    if state.rules.tosses(move) and not lands_turned:
+        return position
+    effect, mover = spare.effect, position.index(move.coin)
+    effect.coin, effect.kind, effect.flipped = mover, KINDS.index(move.kind), move.flip
+    effect.touch_count = len(move.touches)
+    effect.touches[: len(move.touches)] = [position.index(coin) for coin in move.touches]
+    count = _count_turned(spare_board(state), effect)
+    coins = list(position.coins)
+    if move.at is not None:
+        coins[mover] = coins[mover].moved_to(move.at)
+    for index in effect.turned[:count].tolist():
+        coins[index] = coins[index].flipped()
+    return Position(position.table, tuple(coins))
+
+
+@kernel
+def spends_token(landing: Landing) -> bool:
+    return landing.flipped or landing.kind == FLIP
+
+
+@kernel
+def is_toss(board: Board, landing: Landing) -> bool:
+    """Whether chance decides if this move is made."""
+    return board.rules.flip.toss and spends_token(landing)
+
+
+@kernel
+def play(board: Board, scratch: Scratch, landing: Landing, share: float, turned: bool) -> None:
+    """Play a listed move, ending `share` of the way along its arc, and pass the turn.
+
+    `turned` is the outcome of a toss, and means nothing otherwise. A toss that turns nothing over
+    moves nothing either, but costs the token and the turn.
+    """
+    position, turn = board.position, board.turn
+    made = turned or not is_toss(board, landing)
+    if board.rules.leave == BY_CLUSTER:
+        _count_idle_move(board, made and landing.touch_count > position.touch_count[landing.coin])
+    if made:
+        _describe(position, landing, scratch.effect)
+        _find_turned(board, scratch.effect)
+        _move_coins(position, landing, share, scratch.effect)
+    if spends_token(landing):
+        turn.tokens[turn.to_move] -= 1
+    turn.last_mover = turn.to_move
+    turn.played += 1
+    turn.to_move = next_player(board)
+
+
+@inline_kernel
+def _describe(position: PackedPosition, landing: Landing, effect: Effect) -> None:
+    """A landing names two of the coins that it touches. Any more lie beside its notch."""
+    effect.coin, effect.kind, effect.flipped = landing.coin, landing.kind, landing.flipped
+    effect.touch_count = min(landing.touch_count, 2)
+    effect.touches[0], effect.touches[1] = landing.first, landing.second
+    for slot in range(position.near_count[landing.first] if landing.touch_count > 2 else 0):
+        other = position.near[landing.first, slot]
+        reach = position.radius[other] + position.radius[landing.coin] + TOUCHING
+        is_third = other < position.count and other != landing.coin and other != landing.second
+        if is_third and distance_to(position, other, landing.x, landing.y) <= reach:
+            effect.touches[effect.touch_count] = other
+            effect.touch_count += 1
+
+
+@inline_kernel
+def _move_coins(position: PackedPosition, landing: Landing, share: float, effect: Effect) -> None:
+    if landing.kind != FLIP:
+        remove_neighbours(position, landing.coin)
+        angle = landing.start + share * landing.length
+        position.x[landing.coin] = landing.x + landing.radius * math.cos(angle)
+        position.y[landing.coin] = landing.y + landing.radius * math.sin(angle)
+        add_neighbours(position, landing.coin, position.discs)
+    for slot in range(effect.turned_count):
+        coin = effect.turned[slot]
+        position.face[coin] ^= 1
+        position.pattern ^= pair_key(coin, coin)
+
+
+@kernel
+def _count_idle_move(board: Board, new_touch: bool) -> None:
+    """Note the pattern that is about to be left, for as long as it could come back."""
+    turn = board.turn
+    board.seen[turn.seen_count % MOST_SEEN] = board.position.pattern
+    turn.seen_count += 1
+    turn.idle = 0 if new_touch else min(turn.idle + 1, board.rules.idle_limit)
+    if new_touch or not reads_clusters(board):
+        turn.seen_count = 0  # touches never fall, and the touched reading cannot go round
+
+
+@kernel
+def next_player(board: Board) -> int:
+    seat = (board.turn.to_move + 1) % board.rules.players
+    while board.turn.out[seat]:
+        seat = (seat + 1) % board.rules.players
+    return seat
