@@ -21,7 +21,8 @@ TOOLS = ("test", "dev")
 QUICK = (
     "tests/test_compiled.py",  # numba, platformdirs
     "tests/physics/test_world.py",  # pymunk, numpy
-    "tests/files/test_text.py",  # charset-normalizer
+    "tests/files/test_text.py",  # chardet
+    "tests/files/test_documents.py",  # pydantic-core
     "tests/files/test_two_windows.py",  # filelock
     "tests/formats",  # msgspec, tomli, tomli-w, matplotlib, jinja2
     "tests/measure/tracks/test_archives_and_projects.py",  # python-calamine

@@ -21,7 +21,7 @@ from sandbox.cli.outcome import coin_with_id, outcome_data, tell_outcome
 from sandbox.cli.output import print_json, progress, warn
 from sandbox.files.gestures import aimed_at, load_gestures
 from sandbox.files.keeping import picture_format, write_image
-from sandbox.files.keys import Rate, from_data
+from sandbox.files.keys import from_data
 from sandbox.files.records import save_record
 from sandbox.files.surfaces import load_surface
 from sandbox.model import limits
@@ -29,6 +29,7 @@ from sandbox.model.errors import InputError, naming
 from sandbox.model.gesture import Gesture
 from sandbox.model.phrase import counted
 from sandbox.model.scene import Scene
+from sandbox.model.schema import Rate
 from sandbox.model.table import preset_surfaces
 
 if TYPE_CHECKING:

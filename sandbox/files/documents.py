@@ -20,12 +20,14 @@ from sandbox.model.phrase import Message, Phrase
 SUFFIXES = (".toml", ".json")
 _CONTAINERS = (dict, list)
 _TOO_DEEP = Phrase("syntax_error.too_deep", limit=limits.MAX_NESTING)
-_JSON_START = re.compile(r"\s*(\{|\[\s*\{)")
-_TOML_START = re.compile(r"\s*(#|[\w-]+\s*=|\[+[a-zA-Z]+\])")
+_JSON_START = re.compile(r"\s*(\[\s*)?\{")  # no TOML starts so
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")
-_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
+_QUOTED_OR_ODD_SPACE = re.compile(rf"""("(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?)|{_ODD_SPACE.pattern}""")
 # Each pattern is tried on the line at which the parser stopped.
 _HINTS = (
+    (r"^```", Phrase("syntax_error.code_fence")),
+    (r"^\{\\rtf", Phrase("syntax_error.rich_text")),
+    (r"•\\", Phrase("syntax_error.save_as_utf8")),  # 表 in Shift JIS, taken for Windows-1252
     (r"[“”„«»‘’]", Phrase("syntax_error.straight_quotes")),
     (r"[−–]\d", Phrase("syntax_error.plain_minus")),
     (r'"[^"]*\\', Phrase("syntax_error.slashes")),
@@ -42,11 +44,11 @@ def read_document(path: str | Path, newest: int = 1) -> dict[str, Any]:
     """The keys of a TOML or JSON file whose `format`, if it has one, is at most `newest`."""
     text = read_text(path)
     with naming(path):
-        return parse_document(text, Path(path).suffix.lower(), newest)
+        return parse_document(text, newest)
 
 
-def parse_document(text: str, suffix: str, newest: int) -> dict[str, Any]:
-    data = _parse_forgivingly(text, suffix)
+def parse_document(text: str, newest: int) -> dict[str, Any]:
+    data = _parse(_with_plain_spaces(text))
     if not isinstance(data, dict):
         raise InputError(Phrase("syntax_error.bare_value"))
     _require_shallow(data)
@@ -109,21 +111,17 @@ def require_readable(path: str | Path, data: bytes) -> None:
         raise unwritable(path, Phrase("write_error.too_large", limit=megabytes))
 
 
-def _parse_forgivingly(text: str, suffix: str) -> Any:
-    """Text pasted from a page may bring its code fence along, and spaces that only look plain."""
-    try:
-        return _parse(text, suffix)
-    except InputError:
-        mended = _CODE_FENCE.sub("", _ODD_SPACE.sub(" ", text))
-        if mended == text:
-            raise
-        return _parse(mended, suffix)
+def _with_plain_spaces(text: str) -> str:
+    """A web page or a Japanese keyboard gives spaces that only look plain. In quotes they stay."""
+    if text.isascii() or not _ODD_SPACE.search(text):
+        return text
+    return _QUOTED_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
 
 
-def _parse(text: str, suffix: str) -> Any:
+def _parse(text: str) -> Any:
     if not text.strip():
         raise InputError(Phrase("syntax_error.empty"))
-    is_json = _JSON_START.match(text) or (suffix == ".json" and not _TOML_START.match(text))
+    is_json = _JSON_START.match(text)
     try:
         return json.loads(text, object_pairs_hook=_unique) if is_json else tomli.loads(text)
     except (json.JSONDecodeError, tomli.TOMLDecodeError) as error:

@@ -1,38 +1,40 @@
-"""Plain data to typed data, forgiving how it was typed and naming the place of each error.
-
-msgspec describes the types. Its own conversion is not used, since it can neither match keys
-loosely nor name a coin by its id.
-"""
+"""Plain data to models and back, by the schema. Reading forgives how a key or a value was typed."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from functools import cache
-from typing import Annotated, Any, TypeVar, cast
+from dataclasses import MISSING, is_dataclass, replace
+from enum import Enum
+from functools import cache, partial
+from types import UnionType
+from typing import Any, ClassVar, Required, TypeVar, Union, cast, get_args, get_origin
 
-from msgspec import Meta
-from msgspec import inspect as types
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
-from sandbox.files.words import match, plain_key, quoted, suggestion
+from sandbox.files.words import choose, match, plain_key, quoted, suggestion
 from sandbox.model.errors import InputError, MisfitError
 from sandbox.model.numbers import LONGEST_NUMBER, read_number, read_whole
-from sandbox.model.phrase import Message, Phrase, joined, placed
+from sandbox.model.phrase import Message, Phrase, joined
+from sandbox.model.schema import (
+    BRANCH,
+    UNLIMITED,
+    Dialect,
+    Field,
+    before,
+    converted,
+    field_of,
+    fields_of,
+    first_fault,
+    refusal,
+    sized,
+)
 
-# A key of one of these types also takes text in any unit of its kind, such as "60 cm".
-Length = Annotated[float, Meta(extra={"unit": "mm"})]
-Speed = Annotated[float, Meta(extra={"unit": "mm/s"})]
-Spin = Annotated[float, Meta(extra={"unit": "rad/s"})]
-Degrees = Annotated[float, Meta(extra={"unit": "deg"})]
-Factor = Annotated[float, Meta(extra={"unit": "x"})]
-Rate = Annotated[float, Meta(extra={"unit": "fps"})]
-Mass = Annotated[float, Meta(extra={"unit": "g"})]
-
+Keys = dict[str, Any]
 _Kind = TypeVar("_Kind")
-_Record = types.DataclassType | types.StructType
-_Sequence = types.ListType | types.VarTupleType
-_ITEM_NAMES: dict[Message, str] = {
+# The lists whose entries a message names, as in 'coin "a"' and "turn 3".
+_ENTRY_NAMES: dict[object, str] = {
     "coins": "coin",
     "obstacles": "obstacle",
     "gestures": "gesture",
@@ -42,14 +44,76 @@ _ITEM_NAMES: dict[Message, str] = {
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def from_data(data: Any, kind: type[_Kind], place: str = "") -> _Kind:
-    """`data` as a `kind`, such as a dataclass. Each InputError starts with `place`."""
-    return cast(_Kind, _at(place, data, _type_info(cast(Any, kind))))
+def from_data(data: Any, kind: type[_Kind], place: Message = "") -> _Kind:
+    """`data` as a `kind`: a dataclass, a `keys_of` or any annotation. Errors start with `place`."""
+    try:
+        return cast(_Kind, _validator(cast(Any, kind)).validate_python(data))
+    except ValidationError as error:
+        path, fault = first_fault(error)
+        raise refusal([*filter(None, [place]), *_places(data, path)], fault) from None
 
 
-def plain_keys(data: Mapping[Any, Any], known: Collection[str] = ()) -> dict[str, Any]:
+def to_data(
+    made: Any, *, without: Collection[str] = (), always: Collection[str] | None = None
+) -> Keys:
+    """The keys of a dataclass, `without` some, and less those that are None.
+
+    With `always`, any other key is left out while it has its default.
+    """
+    data = {}
+    for name, field in fields_of(type(made)).items():
+        value = getattr(made, name)
+        if name in without:
+            continue
+        if value is None and field.unlimited:
+            value = UNLIMITED
+        usual = value is None or (always is not None and value == field.default)
+        if not usual or name in (always or ()):
+            data[name] = _plain(value, field)
+    return data
+
+
+def _plain(value: Any, field: Field) -> Any:
+    if value is not None and is_dataclass(field.type):
+        return [to_data(each) for each in value] if field.many else to_data(value)
+    return value.value if isinstance(value, Enum) else value
+
+
+class _Table:
+    """What `keys_of` makes."""
+
+    fields: ClassVar[dict[str, Field]]
+
+
+def keys_of(
+    *models: Any, without: Collection[str] = (), optional: Collection[str] = (), **own: Any
+) -> Any:
+    """The type of a table that a file spells otherwise than its `models`.
+
+    It has their fields, `without` some. The `optional` ones need not be given, even if they have
+    no default. Its `own` keys exist only in files, or have another type there, and are optional
+    unless marked `Required`. It is read as a dict of the keys that are given and are not null.
+    """
+    fields = {
+        name: replace(field, default=None) if name in optional else field
+        for model in models
+        for name, field in _fields(model).items()
+        if name not in without
+    }
+    for name, hint in own.items():
+        required = get_origin(hint) is Required
+        fields[name] = field_of(get_args(hint)[0], name) if required else field_of(hint, name, None)
+    return type("Keys", (_Table,), {"fields": fields})
+
+
+def among(keys: Keys, names: Collection[str]) -> Keys:
+    """Those of the keys that have these names."""
+    return {name: each for name, each in keys.items() if name in names}
+
+
+def plain_keys(data: Mapping[Any, Any], known: Collection[str] = ()) -> Keys:
     """The table with its keys in their plain spelling. Two spellings of one key are an error."""
-    plain: dict[str, Any] = {}
+    plain: Keys = {}
     for key, value in data.items():
         name = key if key in known else plain_key(str(key))
         if name in plain:
@@ -58,167 +122,132 @@ def plain_keys(data: Mapping[Any, Any], known: Collection[str] = ()) -> dict[str
     return plain
 
 
+def _fields(kind: Any) -> dict[str, Field]:
+    """Empty unless it is a dataclass or a `keys_of`."""
+    if is_dataclass(kind):
+        return fields_of(kind)
+    return kind.fields if isinstance(kind, type) and issubclass(kind, _Table) else {}
+
+
 @cache
-def _type_info(kind: Any) -> types.Type:
-    return types.type_info(kind)
+def _validator(kind: Any) -> SchemaValidator:
+    return SchemaValidator(_FileDialect().schema(field_of(kind)))
 
 
-def _at(place: Message, value: Any, kind: types.Type) -> Any:
-    try:
-        return _convert(value, kind, place)
-    except MisfitError as error:
-        named = Phrase("error.misfit", place=place, fault=error.message)
-        raise InputError(named if place else error.message) from None
-    except InputError as error:
-        # A coin or a gesture names itself, so its list need not.
-        if not place or place in _ITEM_NAMES:
-            raise
-        raise InputError(placed(place, error.message)) from None
+def _places(data: Any, path: list[str | int]) -> list[Message | int]:
+    """The path in words. A coin or a turn names itself, so its list need not."""
+    places: list[Message | int] = []
+    for step in path:
+        if isinstance(step, str):
+            found = (each for key, each in data.items() if step in (key, plain_key(str(key))))
+            data = next(found, {})
+            places.append(step)
+            continue
+        data = data[step]
+        if places and (noun := _ENTRY_NAMES.get(places[-1])):
+            name = data.get("id") if isinstance(data, dict) else None
+            places[-1] = Phrase(f"error_place.{noun}", which=described(name) if name else step + 1)
+        else:
+            places.append(step)
+    return places
 
 
-def _convert(value: Any, kind: types.Type, place: Message) -> Any:
-    match kind:
-        case types.FloatType():
-            return _bounded(to_float(value), kind)
-        case types.IntType():
-            return _bounded(to_int(value), kind)
-        case types.BoolType():
-            return to_bool(value)
-        case types.StrType():
-            return _sized(to_text(value), kind, Phrase("value_error.characters"))
-        case types.TupleType():
-            return _fixed(value, kind)
-        case types.ListType() | types.VarTupleType():
-            return _sequence(value, kind, place)
-        case types.DataclassType() | types.StructType():
-            return _record(value, kind)
-        case types.UnionType():
-            return _either(value, kind, place)
-        case types.EnumType():
-            return kind.cls(to_choice(value, [each.value for each in kind.cls]))
-        case types.LiteralType():
-            choices = {str(each): each for each in kind.values}
-            return choices[to_choice(value, choices)]
-        case types.DictType():
-            return {k: _at(str(k), each, kind.value_type) for k, each in _table(value).items()}
-        case types.Metadata(extra={"unit": unit}):
-            return to_float(value, unit)
-        case types.Metadata():
-            return _convert(value, kind.type, place)
-        case types.AnyType():
-            return value
-    raise TypeError(f"a file cannot hold {kind}")
+class _FileDialect(Dialect):
+    def number(self, field: Field, value: Any) -> float:
+        return (to_int if field.type is int else _to_float)(value, field.unit)
+
+    def flag(self, value: Any) -> bool:
+        spelt = value in (0, 1) or isinstance(value, str)
+        word = match(str(value), ("true", "false")) if spelt else None
+        if word is None:
+            raise MisfitError(Phrase("value_error.not_bool", value=described(value)))
+        return word == "true"
+
+    def entries(self, field: Field, value: Any) -> Collection[Any]:
+        if isinstance(value, dict) and field.name in _ENTRY_NAMES:
+            raise MisfitError(Phrase("value_error.not_tables", key=field.name))
+        if not isinstance(value, list | tuple):
+            raise MisfitError(Phrase("value_error.not_list", value=described(value)))
+        return value
+
+    def parts(self, count: int, value: Any) -> Collection[Any]:
+        if not isinstance(value, list | tuple) or len(value) != count:
+            raise MisfitError(Phrase("value_error.not_tuple", count=count, value=described(value)))
+        return value
+
+    def is_unlimited(self, value: Any) -> bool:
+        a_word = isinstance(value, str) and not any(map(str.isdigit, value))
+        return a_word and _to_choice({UNLIMITED: True}, value)
+
+    def other(self, field: Field) -> CoreSchema:
+        origin = get_origin(field.type)
+        if origin in (Union, UnionType):
+            return self._by_shape([field_of(each) for each in get_args(field.type)])
+        if origin is dict:
+            values = self.schema(field_of(get_args(field.type)[1]))
+            return before(_table, core_schema.dict_schema(values_schema=values))
+        if _shape_of(field) is dict:
+            return self._table_of(field.type)
+        if field.words:
+            return converted(lambda value: choose(_to_text(value), field.choices))
+        if field.type is str:
+            return converted(lambda value: sized(field, _to_text(value)))
+        if not field.choices:
+            raise TypeError(f"a file cannot hold {field.type}")
+        return converted(partial(_to_choice, {str(each): each for each in field.choices}))
+
+    def _by_shape(self, members: list[Field]) -> CoreSchema:
+        """A table, a list or a single value is read as the member of that shape, or the first."""
+        shapes = [_shape_of(each) for each in members]
+
+        def branch(value: Any) -> str:
+            shape = next((each for each in (dict, list) if isinstance(value, each)), None)
+            shape = list if isinstance(value, tuple) else shape
+            return f"{BRANCH}{shapes.index(shape) if shape in shapes else 0}"
+
+        branches = {f"{BRANCH}{n}": self.schema(each) for n, each in enumerate(members)}
+        return core_schema.tagged_union_schema(branches, branch)
+
+    def _table_of(self, kind: Any) -> CoreSchema:
+        fields, is_model = _fields(kind), is_dataclass(kind)
+        required = {name for name, each in fields.items() if each.default is MISSING}
+        keeps_null = required | {name for name in fields if is_model and fields[name].optional}
+
+        def known_keys(value: Any) -> Keys:
+            given = _table(value)
+            if not given.keys() <= fields.keys():
+                given = plain_keys(given, fields)
+                if (unknown := next((key for key in given if key not in fields), None)) is not None:
+                    advice = _advice(unknown, fields)
+                    raise InputError(
+                        Phrase("value_error.unknown_key", key=quoted(unknown), advice=advice)
+                    )
+            return {
+                key: each for key, each in given.items() if each is not None or key in keeps_null
+            }
+
+        members = {
+            name: core_schema.typed_dict_field(self.schema(each), required=name in required)
+            for name, each in fields.items()
+        }
+        schema = before(known_keys, core_schema.typed_dict_schema(members))
+        if not is_model:
+            return schema
+        return core_schema.no_info_after_validator_function(lambda keys: kind(**keys), schema)
 
 
-def _bounded(number: float, kind: types.IntType | types.FloatType) -> float:
-    if kind.ge is not None and number < kind.ge:
-        raise MisfitError(Phrase("value_error.too_small", least=kind.ge, value=described(number)))
-    if kind.le is not None and number > kind.le:
-        raise MisfitError(Phrase("value_error.too_large", most=kind.le, value=described(number)))
-    return number
+def _shape_of(field: Field) -> type | None:
+    if field.many:
+        return list
+    return dict if is_dataclass(field.type) or _fields(field.type) else None
 
 
-def _sized(value: Any, kind: types.StrType | _Sequence, things: Phrase) -> Any:
-    if kind.min_length is not None and len(value) < kind.min_length:
-        least = kind.min_length
-        raise MisfitError(
-            Phrase("value_error.too_few", least=least, things=things)
-            if least > 1
-            else Phrase("value_error.empty")
-        )
-    if kind.max_length is not None and len(value) > kind.max_length:
-        raise MisfitError(
-            Phrase("value_error.too_many", count=len(value), things=things, most=kind.max_length)
-        )
-    return value
-
-
-def _table(value: Any) -> dict[Any, Any]:
-    if not isinstance(value, dict):
-        raise MisfitError(Phrase("value_error.not_table", value=described(value)))
-    return value
-
-
-def _fixed(value: Any, kind: types.TupleType) -> tuple[Any, ...]:
-    count = len(kind.item_types)
-    if not isinstance(value, list | tuple) or len(value) != count:
-        raise MisfitError(Phrase("value_error.not_tuple", count=count, value=described(value)))
-    return tuple([_convert(*pair, "") for pair in zip(value, kind.item_types, strict=True)])
-
-
-def _sequence(value: Any, kind: _Sequence, place: Message) -> Collection[Any]:
-    if isinstance(value, dict) and place in _ITEM_NAMES:
-        raise MisfitError(Phrase("value_error.not_tables", key=place))
-    if not isinstance(value, list | tuple):
-        raise MisfitError(Phrase("value_error.not_list", value=described(value)))
-    numbered = enumerate(_sized(value, kind, Phrase("value_error.entries")), 1)
-    items = [
-        _at(_item_name(place, number, each), each, kind.item_type) for number, each in numbered
-    ]
-    return items if isinstance(kind, types.ListType) else tuple(items)
-
-
-def _item_name(place: Message, number: int, item: Any) -> Phrase:
-    if place not in _ITEM_NAMES:
-        return Phrase("error_place.entry", which=number)
-    name = item.get("id") if isinstance(item, dict) else None
-    return Phrase(f"error_place.{_ITEM_NAMES[place]}", which=described(name) if name else number)
-
-
-def _record(value: Any, kind: _Record) -> Any:
-    fields = {field.encode_name: field for field in kind.fields}
-    given = {}
-    for key, each in plain_keys(_table(value), fields).items():
-        if key not in fields:
-            raise InputError(
-                Phrase("value_error.unknown_key", key=quoted(key), advice=_advice(key, fields))
-            )
-        field = fields[key]
-        if each is not None or field.required or _allows_null(field.type):
-            given[field.name] = _at(key, each, field.type)
-    for key, field in fields.items():
-        if field.required and field.name not in given:
-            raise InputError(Phrase("value_error.missing_key", key=key))
-    return kind.cls(**given)
-
-
-def _advice(key: str, fields: dict[str, types.Field]) -> Message:
+def _advice(key: str, fields: dict[str, Field]) -> Message:
     """For an unknown key: the table that it belongs in, the nearest known key, or all of them."""
     for name, field in fields.items():
-        inner = field.type
-        if isinstance(inner, _Record) and any(each.encode_name == key for each in inner.fields):
+        if not (field.optional or field.many) and key in _fields(field.type):
             return Phrase("value_error.belongs_in", table=name)
     return suggestion(key, fields) or Phrase("value_error.keys_here", keys=", ".join(fields))
-
-
-def _allows_null(kind: types.Type) -> bool:
-    return isinstance(kind, types.UnionType) and kind.includes_none
-
-
-def _either(value: Any, kind: types.UnionType, place: Message) -> Any:
-    if value is None and kind.includes_none:
-        return None
-    members = [each for each in kind.types if not isinstance(each, types.NoneType)]
-    misfits = []
-    for member in sorted(members, key=lambda each: not _has_shape(value, each)):
-        try:
-            return _convert(value, member, place)
-        except MisfitError as misfit:
-            misfits.append(misfit)
-    raise misfits[0]
-
-
-def _has_shape(value: Any, kind: types.Type) -> bool:
-    """Whether the value was evidently meant as this member of a union."""
-    if isinstance(value, dict):
-        return isinstance(kind, _Record | types.DictType)
-    if isinstance(value, list | tuple):
-        return isinstance(kind, _Sequence | types.TupleType)
-    if isinstance(value, str):
-        return isinstance(kind, types.StrType | types.LiteralType | types.EnumType)
-    if isinstance(value, bool):
-        return isinstance(kind, types.BoolType)
-    return isinstance(kind, types.IntType | types.FloatType)
 
 
 def described(value: Any) -> Message:
@@ -236,7 +265,15 @@ def described(value: Any) -> Message:
     return "null" if value is None else str(value)
 
 
-def to_float(value: Any, unit: str = "") -> float:
+def to_int(value: Any, unit: str = "") -> int:
+    if isinstance(value, str):
+        return read_whole(value, unit)
+    if not _to_float(value).is_integer():
+        raise MisfitError(Phrase("value_error.not_whole", value=described(value)))
+    return int(value)
+
+
+def _to_float(value: Any, unit: str = "") -> float:
     if isinstance(value, str):
         return read_number(value, unit)
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -247,24 +284,7 @@ def to_float(value: Any, unit: str = "") -> float:
     raise MisfitError(Phrase("value_error.infinite", value=described(value)))
 
 
-def to_int(value: Any) -> int:
-    if isinstance(value, str):
-        return read_whole(value)
-    if not to_float(value).is_integer():
-        raise MisfitError(Phrase("value_error.not_whole", value=described(value)))
-    return int(value)
-
-
-def to_bool(value: Any) -> bool:
-    if isinstance(value, bool):
-        return value
-    word = match(str(value), ("true", "false")) if value in (0, 1) or type(value) is str else None
-    if word is None:
-        raise MisfitError(Phrase("value_error.not_bool", value=described(value)))
-    return word == "true"
-
-
-def to_text(value: Any) -> str:
+def _to_text(value: Any) -> str:
     """A whole number passes as text, so that `id = 3` means `id = "3"`."""
     if isinstance(value, int) and not isinstance(value, bool):
         return str(to_int(value))
@@ -275,7 +295,7 @@ def to_text(value: Any) -> str:
     return unicodedata.normalize("NFC", value).replace("\xa0", " ").strip()
 
 
-def to_choice(value: Any, choices: Collection[str]) -> str:
+def _to_choice(choices: Mapping[str, Any], value: Any) -> Any:
     word = value if isinstance(value, str) else str(described(value))
     choice = match(word, choices)
     if choice is None:
@@ -286,4 +306,10 @@ def to_choice(value: Any, choices: Collection[str]) -> str:
         raise MisfitError(
             Phrase("value_error.with_hint", fault=fault, hint=hint) if hint else fault
         )
-    return choice
+    return choices[choice]
+
+
+def _table(value: Any) -> dict[Any, Any]:
+    if not isinstance(value, dict):
+        raise MisfitError(Phrase("value_error.not_table", value=described(value)))
+    return value

@@ -2,15 +2,13 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated
-
-from msgspec import Meta
+from typing import Annotated, Any, Required
 
 from sandbox.files.documents import read_document, write_document
-from sandbox.files.keys import from_data
+from sandbox.files.keys import from_data, keys_of
 from sandbox.files.locking import locked
 from sandbox.files.scenes import data_from_scene, load_scene, shipped_scenes
 from sandbox.files.text import is_file
@@ -19,21 +17,15 @@ from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.scene import Scene
+from sandbox.model.schema import Limits
 
 FORMAT = 1
-
-
-@dataclass(frozen=True)
-class _BestKeys:
-    challenge: str
-    flicks: Annotated[int, Meta(ge=1)]
-    distance: Annotated[float, Meta(ge=0)]
-
-
-@dataclass(frozen=True)
-class _ScoresKeys:
-    format: int = FORMAT
-    best: list[_BestKeys] = field(default_factory=list)
+_BEST: Any = keys_of(
+    challenge=Required[str],
+    flicks=Required[Annotated[int, Limits(least=1)]],
+    distance=Required[Annotated[float, Limits(least=0)]],
+)
+_FILE: Any = keys_of(format=int, best=list[_BEST])
 
 
 @cache
@@ -63,10 +55,10 @@ def load_scores() -> dict[str, Score]:
     try:
         data = read_document(path, FORMAT)
         with naming(path):
-            best = from_data(data, _ScoresKeys).best
+            best = from_data(data, _FILE).get("best", ())
     except InputError as error:
         raise InputError(Phrase("read_error.scores", cause=error.message)) from None
-    return {each.challenge: Score(each.flicks, each.distance) for each in best}
+    return {each["challenge"]: Score(each["flicks"], each["distance"]) for each in best}
 
 
 def keep_score(key: str, score: Score) -> None:

@@ -5,34 +5,30 @@ from dataclasses import asdict, dataclass, field, fields, make_dataclass, replac
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta
-
 from sandbox.files.documents import read_document, write_document
-from sandbox.files.keys import from_data
+from sandbox.files.keys import among, from_data, keys_of
 from sandbox.files.language import LANGUAGES
 from sandbox.files.locking import locked
 from sandbox.files.scenes import scene_data, scene_from_data
 from sandbox.files.text import is_file
-from sandbox.files.words import choose
 from sandbox.model import limits
-from sandbox.model.currency import CURRENCIES
+from sandbox.model.currency import CurrencyCode
 from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.options import REFEREES, Conditions, FlipRule, FlipStyle, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.plugins import bot_names, offered_rules
-from sandbox.model.record import HUMAN, LEVELS, MASTER, person_name
+from sandbox.model.record import HUMAN, LEVELS, person_name
 from sandbox.model.scene import Scene
+from sandbox.model.schema import (
+    Checked,
+    Limits,
+    OneOf,
+    fields_of,
+)
 from sandbox.model.table import Edge
 
 FORMAT = 2
-# The keys of format 1. A newer key is written only if it is not at its default.
-_FIRST_KEYS = {"format", "language", "muted", "show_landings", "level", "setup", "solved"}
-_FIRST_SETUP_KEYS = {
-    *("players", "coins", "currency", "surface", "referee", "on_foul", "leave"),
-    *("flip", "tokens", "stuck_only", "toss"),
-}
-_Side = Annotated[int, Meta(ge=1)]
 PURSES = range(4, 41)
 CLOCKS = (0, 30, 60, 120, 180, 300, 600, 900, 1800)  # s
 INCREMENTS = (0, 1, 2, 3, 5, 10, 15, 30)  # s
@@ -40,80 +36,66 @@ IDLE_LIMITS = (2, 4, 6, 10, 20, 50)  # moves
 GAME_REFEREES = tuple(name for name, referee in REFEREES.items() if Rules(referee=referee).refereed)
 
 
-def _spell(holder: object, key: str, choices: tuple[str, ...]) -> None:
-    """Give a frozen field its proper spelling, or refuse it by name."""
-    with naming(key):
-        object.__setattr__(holder, key, choose(getattr(holder, key), choices))
-
-
-def _own_options(model: Any, *others: str) -> dict[str, Any]:
-    """Each field of `model` but the `others`, as its type and default."""
+def _options(model: Any, *others: str) -> dict[str, Any]:
+    """The annotation and default of each field of `model` but the `others`."""
     kept = (each for each in fields(model) if each.name not in others)
-    return {each.name: (each.type, getattr(model(), each.name)) for each in kept}
+    return {each.name: (each.type, fields_of(model)[each.name].default) for each in kept}
 
 
 # The rules lie flat among the other choices, under the names of the model's fields. They are
-# not a `Rules`, since the sheet remembers choices that the present flip style has no use for.
-_RULES = _own_options(Rules, "players", "referee", "flip", "house")
-_FLIP = _own_options(FlipRule, "style", "tokens")
-_CONDITIONS = _own_options(Conditions)
-_KEYS = {
-    "players": (tuple[str, ...], (HUMAN, HUMAN)),
-    "coins": (int, 12),
-    "currency": (str, "yen"),
-    "surface": (str, "wood"),
-    "referee": (str, Rules().referee.name),
-    **_RULES,
-    "flip": (FlipStyle, FlipRule().style),
-    "tokens": (int, FlipRule().tokens),
-    **_FLIP,
-    **_CONDITIONS,
-    "names": (tuple[str, ...], ()),
-    "heads": (int | None, None),
-    "cafe_table": (bool, False),
-    "rim": (bool, False),
-    "house": (tuple[str, ...], ()),
-}
-_SetupKeys: Any = make_dataclass(
-    "SetupKeys", [(key, kind, default) for key, (kind, default) in _KEYS.items()], frozen=True
+# not a `Rules`, since the form remembers choices that the present flip style has no use for.
+_RULES = _options(Rules, "players", "referee", "flip", "house")
+_FLIP = _options(FlipRule, "style", "tokens")
+_CONDITIONS = _options(Conditions)
+_Options: Any = make_dataclass(
+    "Options",
+    [(name, *declared) for name, declared in (_RULES | _FLIP | _CONDITIONS).items()],
+    frozen=True,
+    kw_only=True,
 )
+_Player = Annotated[str, OneOf(lambda: (HUMAN, *bot_names()))]
+_Players = Annotated[tuple[_Player, ...], Limits(limits.MIN_PLAYERS, limits.MAX_PLAYERS)]
+_Pixels = Annotated[int, Limits(least=1)]
 
 
 @dataclass(frozen=True)
-class Setup(_SetupKeys):  # type: ignore[misc]
-    """The choices of the new-game sheet. `tokens` of 0 means unlimited.
+class Setup(_Options, Checked):  # type: ignore[misc]
+    """The choices of the new-game form. `tokens` of 0 means unlimited.
 
     `names` has the name of the person in each seat, and may be short or hold empty ones.
     `house` may name rules that are not loaded in this run: they stay off.
     """
 
-    def __post_init__(self) -> None:
-        limits.require_within("players", len(self.players), limits.MIN_PLAYERS, limits.MAX_PLAYERS)
-        limits.require_within("coins", self.coins, PURSES[0], PURSES[-1])
-        limits.require_within("heads", self.heads or 0, 0, PURSES[-1])
-        limits.require_within("tokens", self.tokens, 0, limits.MAX_TOKENS)
-        players = tuple(choose(player, (HUMAN, *bot_names())) for player in self.players)
-        object.__setattr__(self, "players", players)
-        limits.require_within("names", len(self.names), 0, limits.MAX_PLAYERS)
+    players: _Players = (HUMAN, HUMAN)
+    coins: Annotated[int, Limits(PURSES[0], PURSES[-1])] = 12
+    currency: CurrencyCode = "yen"
+    surface: str = "wood"
+    referee: Annotated[str, OneOf(lambda: GAME_REFEREES)] = Rules().referee.name
+    flip: FlipStyle = FlipStyle.NEVER
+    tokens: Annotated[int, Limits(0, limits.MAX_TOKENS)] = 1
+    names: Annotated[tuple[str, ...], Limits(most=limits.MAX_PLAYERS)] = ()
+    heads: Annotated[int, Limits(0, PURSES[-1])] | None = None
+    cafe_table: bool = False
+    rim: bool = False
+    house: tuple[str, ...] = ()
+
+    def _check(self) -> None:
         object.__setattr__(self, "names", tuple(map(person_name, self.names)))
-        self.conditions()
-        _spell(self, "currency", CURRENCIES)
-        _spell(self, "referee", GAME_REFEREES)
 
     @property
     def flip_tokens(self) -> int:
         """`tokens`, as far as the flip style allows."""
-        return max(0 if self.flip is FlipStyle.MOVER else 1, int(self.tokens))
+        return max(0 if self.flip is FlipStyle.MOVER else 1, self.tokens)
 
     @property
     def scatter_heads(self) -> int | None:
         """`heads`, as far as the purse allows."""
-        return None if self.heads is None else min(int(self.heads), int(self.coins))
+        return None if self.heads is None else min(self.heads, self.coins)
 
     def without_plugin_bots(self, level: str) -> "Setup":
         """What can be remembered, since the next run may not load the same bots."""
         players = (each if each in (HUMAN, *LEVELS) else level for each in self.players)
-        return Setup(**asdict(self) | {"players": tuple(players)})
+        return replace(self, players=tuple(players))
 
     def rules(self) -> Rules:
         flip = {name: getattr(self, name) for name in _FLIP}
@@ -141,8 +123,8 @@ class Setup(_SetupKeys):  # type: ignore[misc]
 
 @dataclass(frozen=True)
 class LevelResults:
-    won: Annotated[int, Meta(ge=0)] = 0
-    lost: Annotated[int, Meta(ge=0)] = 0
+    won: Annotated[int, Limits(least=0)] = 0
+    lost: Annotated[int, Limits(least=0)] = 0
 
 
 @dataclass(frozen=True)
@@ -153,21 +135,16 @@ class Settings:
     `results` are the user's against each level. `window` is the size that it was last given.
     """
 
-    format: int = 1
-    language: str = "system"
+    language: Annotated[str, OneOf(lambda: ("system", *LANGUAGES))] = "system"
     muted: bool = False
     show_landings: bool = True
-    level: str = "easy"
+    level: Annotated[str, OneOf(lambda: LEVELS)] = "easy"
     setup: Setup = field(default_factory=Setup)
     solved: tuple[str, ...] = ()
     results: dict[str, LevelResults] = field(default_factory=dict)
-    window: tuple[_Side, _Side] | None = None
+    window: tuple[_Pixels, _Pixels] | None = None
     full_screen: bool = False
     hinted: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        _spell(self, "language", ("system", *LANGUAGES))
-        _spell(self, "level", LEVELS)
 
     def changed(self, **changes: Any) -> "Settings":
         """What is solved stays solved: `solved` and `hinted` only add to what is there."""
@@ -181,6 +158,9 @@ class Settings:
         return replace(self, results=self.results | {level: after})
 
 
+_FILE: Any = keys_of(Settings, format=int)
+
+
 def settings_path() -> Path:
     return user_folder() / "settings.json"
 
@@ -192,7 +172,7 @@ def load_settings(path: Path) -> Settings:
     try:
         data = read_document(path, FORMAT)
         with naming(path):
-            return from_data(data, Settings)
+            return Settings(**among(from_data(data, _FILE), fields_of(Settings)))
     except InputError as error:
         raise InputError(Phrase("read_error.settings", cause=error.message)) from None
 
@@ -206,15 +186,4 @@ def update_settings(change: Callable[[Settings], Settings], path: Path) -> Setti
 
 
 def save_settings(settings: Settings, path: Path) -> None:
-    """In format 1 as long as that can hold them, so that release 1.0 still opens the file."""
-    data = _used_keys(settings, _FIRST_KEYS)
-    data["setup"] = _used_keys(settings.setup, _FIRST_SETUP_KEYS)
-    newer = data.keys() - _FIRST_KEYS or data["setup"].keys() - _FIRST_SETUP_KEYS
-    newer = newer or MASTER in (settings.level, *settings.setup.players)
-    write_document(path, data | {"format": FORMAT if newer else 1})
-
-
-def _used_keys(chosen: Settings | Setup, always: set[str]) -> dict[str, Any]:
-    defaults = asdict(type(chosen)())
-    pairs = asdict(chosen).items()
-    return {key: each for key, each in pairs if key in always or each != defaults[key]}
+    write_document(path, {"format": FORMAT, **asdict(settings)})

@@ -6,62 +6,39 @@ import logging
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from sandbox.files.documents import SUFFIXES, document_bytes, read_document
 from sandbox.files.inputs import note_input, unguarded
 from sandbox.files.keeping import write_work
-from sandbox.files.keys import from_data
+from sandbox.files.keys import Keys, among, from_data, keys_of, to_data
 from sandbox.files.text import is_file
-from sandbox.files.words import choose, fold, match, quoted, suggestion
-from sandbox.model import limits
+from sandbox.files.words import fold, match, quoted, suggestion
 from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
-from sandbox.model.table import Contact, Surface, preset_surfaces
+from sandbox.model.schema import fields_of
+from sandbox.model.table import Surface, preset_surfaces
 
 FORMAT = 1
-FIGURES = ("friction", "static_friction", "contact", "restitution", "coin_friction")
+SURFACE: Any = keys_of(Surface, format=int)
+"""A surface file, or a whole surface inside a scene."""
 
 
-@dataclass(frozen=True)
-class Figures:
-    """The figures of a surface that a file may set."""
-
-    friction: float | None = None
-    static_friction: float | None = None
-    contact: Contact | None = None
-    restitution: float | None = None
-    coin_friction: float | None = None
-
-    def over(self, base: Surface) -> Surface:
-        """`base` with these figures. Friction alone keeps its ratio to static friction."""
-        given = {name: getattr(self, name) for name in FIGURES if getattr(self, name) is not None}
-        if self.friction not in (None, base.friction) and self.static_friction is None:
-            limits.require_within("friction", given["friction"], 0, limits.MAX_FRICTION)
-            base = base.with_friction(given["friction"])
-        return replace(base, **given)
+def surface_from(keys: Keys, default_name: str) -> Surface:
+    if "friction" not in keys:
+        raise InputError(Phrase("value_error.missing_key", key="friction"))
+    given = {"name": default_name} | among(keys, fields_of(Surface))
+    return refined(Surface(), given)
 
 
-@dataclass(frozen=True)
-class SurfaceKeys(Figures):
-    """A surface file, or a whole surface inside a scene."""
-
-    format: int = FORMAT
-    name: str | None = None
-    look: str = Surface().look
-    standing: Literal["source", "estimate", "measured"] = "estimate"
-    source: str = ""
-
-    def surface(self, default_name: str) -> Surface:
-        if self.friction is None:
-            raise InputError(Phrase("value_error.missing_key", key="friction"))
-        with naming("look"):
-            look = choose(self.look, sorted(preset_surfaces()))
-        name = default_name if self.name is None else self.name
-        return self.over(Surface(name, look=look, standing=self.standing, source=self.source))
+def refined(base: Surface, keys: Keys) -> Surface:
+    """`base` with these keys. Friction alone keeps its ratio to static friction."""
+    if keys.get("friction", base.friction) != base.friction and "static_friction" not in keys:
+        base = base.with_friction(keys["friction"])
+    return replace(base, **keys)
 
 
 def user_surfaces() -> dict[str, Surface]:
@@ -109,22 +86,18 @@ def save_surface(
     A different surface there is first kept beside it, and `on_kept` is told where.
     """
     target = _own_path(surface.name) if path is None else Path(path)
-    data = {"format": FORMAT, **data_from_surface(surface)}
+    data = {"format": FORMAT, **to_data(surface)}
     with naming(Phrase("scene_error.surface_not_saved", name=quoted(surface.name))):
-        from_data(data, SurfaceKeys).surface(surface.name)
+        from_data(data, SURFACE)
     if (kept := write_work(target, document_bytes(target, data))) and on_kept:
         on_kept(kept)
     return target
 
 
-def data_from_surface(surface: Surface) -> dict[str, Any]:
-    return {**asdict(surface), "contact": surface.contact.value}
-
-
 def _read(path: Path) -> Surface:
     data = read_document(path, FORMAT)
     with naming(path):
-        return from_data(data, SurfaceKeys).surface(path.stem)
+        return surface_from(from_data(data, SURFACE), path.stem)
 
 
 def _own_folder() -> Path:

@@ -1,18 +1,22 @@
 """An experiment: the variants of the game to compare, and who plays them."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
 
-from sandbox.lab.players import Player
+from sandbox.lab.players import MAX_NODES, MAX_PLAYOUTS, Player
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.options import FlipStyle
 from sandbox.model.scene import Scene
+from sandbox.model.schema import Limits, Share
 
 MAX_VARIANTS = 100
 MAX_RUNGS = 4
 RUNG_RATIO = 4  # each bot of a ladder has so many times the budget of the one below
 MAX_SEED = 2**63 - 1
+_Games = Annotated[int, Limits(1, limits.MAX_GAMES)]
+_Nodes = Annotated[int, Limits(1, MAX_NODES)]
+_Title = Annotated[str, Limits(most=80)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +31,7 @@ class Skill:
 class HandSettings:
     """The hand that plays each move through the physics, as in `Hand`."""
 
-    tremor: float = 0.0
+    tremor: Share = 0.0
     flicks: bool = False
     improvises: bool = False
 
@@ -37,18 +41,18 @@ class Proof:
     """The first `games` openings are cut to `coins` coins and solved with flips and without:
     by the solver if it is given `nodes`, and else by the tree search."""
 
-    games: int
-    coins: int
-    playouts: int
-    nodes: int | None = None
+    games: _Games = 100
+    coins: Annotated[int, Limits(2, limits.MAX_REFEREED_COINS)] = 5
+    playouts: Annotated[int, Limits(1, MAX_PLAYOUTS)] = 50_000
+    nodes: _Nodes | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Solving:
     """The first `games` games are solved from their ends back, with `nodes` for each position."""
 
-    games: int
-    nodes: int
+    games: _Games = 50
+    nodes: _Nodes = 12_800
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +64,7 @@ class Variant:
     `plugin_bots` are the user's own that it names, which go with it to the workers.
     """
 
-    name: str
+    name: _Title
     scene: Scene
     players: tuple[Player, ...]
     analysis: int = 0
@@ -107,15 +111,15 @@ class Experiment:
     that played its games, which are only to be reported.
     """
 
-    name: str
+    name: _Title
     variants: tuple[Variant, ...]
     axes: tuple[tuple[Group, ...], ...]
-    games: int
+    games: int = 1_000
     seed: int = 0
-    question: str = ""
+    question: Annotated[str, Limits(most=300)] = ""
     source: str = ""
     text: str = ""
-    long_games: int | None = None
+    long_games: _Games | None = None
     played_by: str | None = None
 
     def __post_init__(self) -> None:

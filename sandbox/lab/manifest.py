@@ -5,13 +5,13 @@ from typing import Any
 
 import msgspec
 
-from sandbox.files.surfaces import FIGURES
 from sandbox.files.words import quoted
 from sandbox.lab.experiment import Experiment, Variant
 from sandbox.lab.fingerprints import fingerprints
 from sandbox.lab.release import release
 from sandbox.model.options import ALLOWANCES
 from sandbox.model.plugins import is_bot
+from sandbox.model.table import FIGURES
 
 FORMAT = 3
 """Of the whole folder. Formats 1 and 2 listed only some of the facts: see `older_folders`."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from sandbox.files.surfaces import Figures
+from sandbox.files.keys import among
 from sandbox.files.words import quoted
 from sandbox.lab.experiment import (
     Experiment,
@@ -26,7 +26,7 @@ from sandbox.model.coin import Coin, Face
 from sandbox.model.hooks import BOT_HOOKS, RULE_HOOKS
 from sandbox.model.options import AbsentRule, FlipRule, Leave, OnFoul, Referee, Rules, Win
 from sandbox.model.plugins import code_of
-from sandbox.model.table import Edge, Obstacle, Table
+from sandbox.model.table import FIGURES, Edge, Obstacle, Table
 
 _CoinRow = tuple[str, int, Face, float, float, float, float, float, float, float, float]
 _COIN_FIELDS = ("id", "value", "face", "x", "y", "diameter", "mass", "hole", "vx", "vy", "spin")
@@ -48,7 +48,7 @@ class _Facts(msgspec.Struct):
     hand: HandSettings | None
     proof: Proof | None
     table: tuple[float, float]
-    surface: Figures
+    surface: dict[str, Any]
     referee: tuple[float, float, float]
     on_foul: OnFoul
     leave: Leave
@@ -165,7 +165,13 @@ def _coins(facts: _Facts, like: tuple[Coin, ...]) -> tuple[Coin, ...]:
 
 def _table(facts: _Facts, like: Table) -> Table:
     edge, restitution = facts.edge or (Edge.OPEN, like.edge_restitution)
-    return Table(*facts.table, facts.surface.over(like.surface), edge, restitution, facts.obstacles)
+    return Table(
+        *facts.table,
+        replace(like.surface, **among(facts.surface, FIGURES)),
+        edge,
+        restitution,
+        facts.obstacles,
+    )
 
 
 def _rules(facts: _Facts, like: Rules) -> Rules:

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from msgspec import Meta
-
 from sandbox.files.words import quoted
 from sandbox.lab.experiment import (
     MAX_RUNGS,
@@ -29,63 +27,42 @@ from sandbox.model import limits
 from sandbox.model.errors import InputError, naming
 from sandbox.model.plugins import offered_bots
 from sandbox.model.scene import Scene
+from sandbox.model.schema import Limits
 
 DEFAULT_PLAYOUTS = 100
-_GameCount = Annotated[int, Meta(ge=1, le=limits.MAX_GAMES)]
-_Nodes = Annotated[int, Meta(ge=1, le=MAX_NODES)]
 
 
 @dataclass(frozen=True)
-class SkillKeys:
+class _SkillBots:
     stronger: str | None = None
     weaker: str = RANDOM
 
 
 @dataclass(frozen=True)
-class HandKeys:
-    tremor: Annotated[float, Meta(ge=0, le=1)] = 0.0
-    flicks: bool = False
-    improvises: bool = False
-
-
-@dataclass(frozen=True)
-class ProofKeys:
-    games: _GameCount = 100
-    coins: Annotated[int, Meta(ge=2, le=limits.MAX_REFEREED_COINS)] = 5
-    playouts: Annotated[int, Meta(ge=1, le=MAX_PLAYOUTS)] = 50_000
-    nodes: _Nodes | None = None
-
-
-@dataclass(frozen=True)
-class LadderKeys:
+class _Ladder:
     top: str | None = None
-    rungs: Annotated[int, Meta(ge=1, le=MAX_RUNGS)] = 3
+    rungs: Annotated[int, Limits(1, MAX_RUNGS)] = 3
 
 
 @dataclass(frozen=True)
-class SolveKeys:
-    games: _GameCount = 50
-    nodes: _Nodes = 12_800
-
-
-@dataclass(frozen=True)
-class RecheckKeys:
-    divisor: Annotated[int, Meta(ge=2, le=MAX_NODES)] = RUNG_RATIO
+class _Recheck:
+    divisor: Annotated[int, Limits(2, MAX_NODES)] = RUNG_RATIO
 
 
 @dataclass(frozen=True)
 class PlayKeys:
-    """Left unset, `ladder` follows `skill` and `solve` follows `analysis`, so a file that has
-    switched those off to save time does not pay for these."""
+    """A measure is `true` for its defaults, `false`, or a table. Left unset, `ladder` follows
+    `skill` and `solve` follows `analysis`, so a file that has switched those off to save time does
+    not pay for these."""
 
-    players: str | Annotated[list[str], Meta(min_length=1)] = str(DEFAULT_PLAYOUTS)
-    analysis: Annotated[int, Meta(ge=0, le=MAX_PLAYOUTS)] | None = None
-    skill: SkillKeys | bool = True
-    hand: HandKeys | Annotated[list[HandKeys], Meta(min_length=1)] | bool = False
-    proof: ProofKeys | bool = False
-    ladder: LadderKeys | bool | None = None
-    solve: SolveKeys | bool | None = None
-    recheck: RecheckKeys | bool = True
+    players: str | Annotated[list[str], Limits(least=1)] = str(DEFAULT_PLAYOUTS)
+    analysis: Annotated[int, Limits(0, MAX_PLAYOUTS)] | None = None
+    skill: _SkillBots | bool = True
+    hand: HandSettings | Annotated[tuple[HandSettings, ...], Limits(least=1)] | bool = False
+    proof: Proof | bool = False
+    ladder: _Ladder | bool | None = None
+    solve: Solving | bool | None = None
+    recheck: _Recheck | bool = True
 
     def bots(self) -> tuple[Player, ...]:
         """One bot stands for every seat."""
@@ -124,7 +101,7 @@ class PlayKeys:
         return next((bot for bot in bots if isinstance(bot, int)), DEFAULT_PLAYOUTS)
 
     def _skill(self, bots: tuple[Player, ...]) -> Skill | None:
-        keys = SkillKeys() if self.skill is True else self.skill
+        keys = _SkillBots() if self.skill is True else self.skill
         if not keys:
             return None
         with naming("skill"):
@@ -133,24 +110,22 @@ class PlayKeys:
             return Skill(usual if keys.stronger is None else player_named(keys.stronger), weaker)
 
     def _hands(self, seats: int) -> tuple[HandSettings, ...]:
-        keys = HandKeys() if self.hand is True else self.hand
+        keys = HandSettings() if self.hand is True else self.hand
         if not keys:
             return ()
-        hands = keys if isinstance(keys, list) else [keys] * seats
+        hands = keys if isinstance(keys, tuple) else (keys,) * seats
         if len(hands) != seats:
             raise InputError(f"hand: a list needs one for each of {seats} seats, not {len(hands)}")
-        return tuple(HandSettings(hand.tremor, hand.flicks, hand.improvises) for hand in hands)
+        return hands
 
     def _proof(self, seats: int) -> Proof | None:
-        keys = ProofKeys() if self.proof is True else self.proof
+        proof = Proof() if self.proof is True else self.proof
         # Among three or more, a player who must lose picks the winner, so there is none to prove.
-        if not keys or seats > 2:
-            return None
-        return Proof(keys.games, keys.coins, keys.playouts, keys.nodes)
+        return proof if proof and seats <= 2 else None
 
     def _ladder(self, bots: tuple[Player, ...]) -> tuple[Player, ...]:
         asked = bool(self.skill and not self.hand) if self.ladder is None else self.ladder
-        keys = LadderKeys() if asked is True else asked
+        keys = _Ladder() if asked is True else asked
         if not keys:
             return ()
         with naming("ladder"):
@@ -164,11 +139,10 @@ class PlayKeys:
 
     def _solving(self) -> Solving | None:
         asked = self.analysis != 0 if self.solve is None else self.solve
-        keys = SolveKeys() if asked is True else asked
-        return Solving(keys.games, keys.nodes) if keys else None
+        return Solving() if asked is True else asked or None
 
     def _recheck(self, variant: Variant) -> Variant | None:
-        keys = RecheckKeys() if self.recheck is True else self.recheck
+        keys = _Recheck() if self.recheck is True else self.recheck
         if not keys:
             return None
         players = tuple(weakened(bot, keys.divisor) for bot in variant.players)

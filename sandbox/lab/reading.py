@@ -5,18 +5,15 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta
-
 from sandbox.files.documents import SUFFIXES, json_of, parse_document, read_document
-from sandbox.files.keys import from_data
+from sandbox.files.keys import Keys, among, from_data, keys_of
 from sandbox.files.rules import SHORT_FORMS, require_loaded
-from sandbox.files.scenes import ScatterKeys, find_scene, scene_data, scene_from_data
-from sandbox.files.surfaces import FIGURES
+from sandbox.files.scenes import SCATTER, find_scene, scene_data, scene_from_data
 from sandbox.files.text import is_file, read_text
 from sandbox.files.words import match, plain_key, printable, quoted, suggestion
 from sandbox.lab.experiment import MAX_VARIANTS, Experiment, Group, Variant
@@ -26,12 +23,12 @@ from sandbox.model.currency import load_currency
 from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import SCENES
 from sandbox.model.options import ALLOWANCES
+from sandbox.model.schema import Limits, fields_of
+from sandbox.model.table import FIGURES
 
 FORMAT = 2
 """Format 2 adds solver bots, `ladder`, `solve`, `recheck`, `long_games` and each seat's hand."""
 
-_Title = Annotated[str, Meta(max_length=80)]
-_Keys = dict[str, Any]
 
 # Keys that say one thing in different ways: setting one takes the others away.
 _RIVALS = {"": ("coins", "scatter"), "scatter": ("values", "count", "coins")}
@@ -47,52 +44,28 @@ _LABELS = {"rules.players": "{} players", "scatter.count": "{} coins", "table.su
 _BUNDLED = SCENES / "experiments"
 _UNSAVED = "my-experiment.json"  # the report shows a dict as this file, to run it again by
 
-
-@dataclass(frozen=True)
-class SettingKeys:
-    """What the file, a variant or a sweep may set. Each is typed once the layers are merged."""
-
-    currency: Any = None
-    table: Any = None
-    rules: Any = None
-    obstacles: Any = None
-    coins: Any = None
-    scatter: Any = None
-    players: Any = None
-    analysis: Any = None
-    skill: Any = None
-    hand: Any = None
-    proof: Any = None
-    ladder: Any = None
-    solve: Any = None
-    recheck: Any = None
-
-    def settings(self) -> dict[str, Any]:
-        given = {name: getattr(self, name) for name in SettingKeys.__dataclass_fields__}
-        return {name: value for name, value in given.items() if value is not None}
+# What the file, a variant or a sweep may set. Each is checked once the layers are merged.
+_SCENE_KEYS = ("currency", "table", "rules", "obstacles", "coins", "scatter")
+_SETTINGS: dict[str, Any] = dict.fromkeys((*_SCENE_KEYS, *fields_of(PlayKeys)), Any)
+_SWEEP: Any = keys_of(**_SETTINGS)
+_VARIANT: Any = keys_of(
+    Variant, without=fields_of(Variant).keys() - {"name"}, optional=["name"], **_SETTINGS
+)
+_FILE: Any = keys_of(
+    Experiment,
+    without=["axes", "source", "text", "played_by"],
+    optional=["name"],
+    format=int,
+    scene=Annotated[str, Limits(least=1)],
+    variants=Annotated[list[_VARIANT], Limits(most=MAX_VARIANTS)],
+    sweep=Keys,
+    **_SETTINGS,
+)
 
 
-@dataclass(frozen=True)
-class VariantKeys(SettingKeys):
-    name: _Title = ""
-
-
-@dataclass(frozen=True)
-class ExperimentKeys(SettingKeys):
-    format: int = FORMAT
-    name: _Title = ""
-    question: Annotated[str, Meta(max_length=300)] = ""
-    scene: Annotated[str, Meta(min_length=1)] | None = None
-    games: int = 1_000
-    long_games: Annotated[int, Meta(ge=1, le=limits.MAX_GAMES)] | None = None
-    seed: int = 0
-    variants: Annotated[list[VariantKeys], Meta(max_length=MAX_VARIANTS)] | None = None
-    sweep: dict[str, Any] = field(default_factory=dict)
-
-
-def _nested(data: _Keys) -> _Keys:
+def _nested(data: Keys) -> Keys:
     """The table with plain keys, and a quoted "rules.players" as TOML reads it unquoted."""
-    tree: _Keys = {}
+    tree: Keys = {}
     for key, value in data.items():
         parts = [plain_key(part) for part in key.split(".")]
         if len(parts) > limits.MAX_NESTING:
@@ -102,12 +75,12 @@ def _nested(data: _Keys) -> _Keys:
     return tree
 
 
-def _under(path: list[str] | tuple[str, ...], value: Any) -> _Keys:
+def _under(path: list[str] | tuple[str, ...], value: Any) -> Keys:
     """A table that sets just the key at `path`."""
     return {path[0]: _under(path[1:], value) if path[1:] else value}
 
 
-def _graft(tree: _Keys, branch: _Keys) -> None:
+def _graft(tree: Keys, branch: Keys) -> None:
     for key, value in branch.items():
         if key not in tree:
             tree[key] = value
@@ -117,7 +90,7 @@ def _graft(tree: _Keys, branch: _Keys) -> None:
             raise InputError(f"the key {quoted(key)} is given twice. Keep one")
 
 
-def _overlay(below: _Keys, above: _Keys, table: str = "") -> _Keys:
+def _overlay(below: Keys, above: Keys, table: str = "") -> Keys:
     """Tables are merged key by key; any other value of `above` replaces the one below."""
     rivals = _RIVALS.get(table, ())
     replaced = rivals if any(key in above for key in rivals) else ()
@@ -133,7 +106,7 @@ def _in_full(key: str, value: Any) -> Any:
     return {SHORT_FORMS[key]: value} if key in SHORT_FORMS and isinstance(value, str) else value
 
 
-def _over_scene(scene: _Keys, settings: _Keys) -> _Keys:
+def _over_scene(scene: Keys, settings: Keys) -> Keys:
     scene = dict(scene)
     for (table, key), refinements in _REFINEMENTS.items():
         if _sets(settings, table, key) and isinstance(scene.get(table), dict):
@@ -143,16 +116,17 @@ def _over_scene(scene: _Keys, settings: _Keys) -> _Keys:
     return _overlay(scene, settings)
 
 
-def _purse_in(currency: str, scatter: _Keys) -> _Keys:
+def _purse_in(currency: str, scatter: Keys) -> Keys:
     """A scene's purse, or as many coins of a currency that does not mint its values."""
-    keys, minted = from_data(scatter, ScatterKeys), load_currency(currency).values
-    values = keys.values or [coin.value for coin in keys.coins or () if coin.diameter is None]
-    if set(values) <= set(minted):
+    keys = from_data(scatter, SCATTER)
+    coins = keys.get("coins") or [{"value": value} for value in keys.get("values", ())]
+    values = {coin["value"] for coin in coins if "diameter" not in coin}
+    if values <= set(load_currency(currency).values):
         return scatter
-    return _overlay(scatter, {"count": len(keys.values or keys.coins or ())}, "scatter")
+    return _overlay(scatter, {"count": len(coins)}, "scatter")
 
 
-def _sets(settings: _Keys, table: str, key: str) -> bool:
+def _sets(settings: Keys, table: str, key: str) -> bool:
     return isinstance(settings.get(table), dict) and key in settings[table]
 
 
@@ -161,21 +135,21 @@ class _AxisValue:
     """One value along an axis."""
 
     label: str
-    settings: _Keys
+    settings: Keys
 
 
-def _listed_axis(variants: list[VariantKeys]) -> list[_AxisValue]:
+def _listed_axis(variants: list[Keys]) -> list[_AxisValue]:
     axis = []
     for number, keys in enumerate(variants, 1):
-        label = _one_line(keys.name) or f"variant {number}"
+        label = _one_line(keys.get("name", "")) or f"variant {number}"
         with naming(f"variant {quoted(label)}"):
-            axis.append(_AxisValue(label, _nested(keys.settings())))
+            axis.append(_AxisValue(label, _nested(among(keys, _SETTINGS))))
     return axis
 
 
-def _swept_axes(sweep: _Keys) -> list[list[_AxisValue]]:
+def _swept_axes(sweep: Keys) -> list[list[_AxisValue]]:
     with naming("sweep"):
-        from_data(sweep, SettingKeys)
+        from_data(sweep, _SWEEP)
         swept = dict(_leaves(sweep, ()))
         if len(swept) > _MOST_KEYS:
             raise InputError(f"{len(swept):,} keys are too many. The limit is {_MOST_KEYS}")
@@ -189,7 +163,7 @@ def _swept_axes(sweep: _Keys) -> list[list[_AxisValue]]:
         return axes
 
 
-def _leaves(table: _Keys, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+def _leaves(table: Keys, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*path, key))
@@ -234,14 +208,14 @@ def load_experiment(given: str | Path | Mapping[str, Any]) -> Experiment:
         path, source = Path(_UNSAVED), _UNSAVED
         with naming("experiment"):
             text = json_of(given)
-            data = parse_document(text, ".json", FORMAT)
+            data = parse_document(text, FORMAT)
     else:
         path = _find(given)
         source = path.stem if path.parent == _BUNDLED else str(given)
         data = read_document(path, FORMAT)
         text = read_text(path) if path.is_file() else ""  # a pipe cannot be read twice
     with naming("experiment" if isinstance(given, Mapping) else source):
-        return _experiment(from_data(_with_nested_keys(data), ExperimentKeys), path, source, text)
+        return _experiment(from_data(_with_nested_keys(data), _FILE), path, source, text)
 
 
 def _find(name_or_path: str | Path) -> Path:
@@ -259,7 +233,7 @@ def _find(name_or_path: str | Path) -> Path:
     )
 
 
-def _with_nested_keys(data: _Keys) -> _Keys:
+def _with_nested_keys(data: Keys) -> Keys:
     data = _nested(data)
     if isinstance(variants := data.get("variants"), list):
         data["variants"] = [_nested(each) if isinstance(each, dict) else each for each in variants]
@@ -270,15 +244,14 @@ def _with_nested_keys(data: _Keys) -> _Keys:
 class _Base:
     """The base scene's keys. A file that it names is beside it, not beside the experiment."""
 
-    data: _Keys
+    data: Keys
     scene_folder: Path
     experiment_folder: Path
 
-    def variant(self, name: str, settings: _Keys) -> Variant:
+    def variant(self, name: str, settings: Keys) -> Variant:
         place = f"variant {quoted(name)}"
-        play = {k: each for k, each in settings.items() if k in PlayKeys.__dataclass_fields__}
-        changes = {key: each for key, each in settings.items() if key not in play}
-        keys = from_data(play, PlayKeys, place)
+        keys = from_data(among(settings, fields_of(PlayKeys)), PlayKeys, place)
+        changes = among(settings, _SCENE_KEYS)
         with naming(place):
             named = len(keys.bots())
             data = _over_scene(self.data, changes)
@@ -304,9 +277,9 @@ def _base(scene: str | None, folder: Path) -> _Base:
         return _Base(data, path.parent, folder)
 
 
-def _experiment(keys: ExperimentKeys, path: Path, source: str, text: str) -> Experiment:
-    axes = [_listed_axis(keys.variants)] if keys.variants else []
-    axes = axes + _swept_axes(keys.sweep) or [[_AxisValue("as given", {})]]
+def _experiment(keys: Keys, path: Path, source: str, text: str) -> Experiment:
+    axes = [_listed_axis(keys["variants"])] if keys.get("variants") else []
+    axes = axes + _swept_axes(keys.get("sweep", {})) or [[_AxisValue("as given", {})]]
     if (count := math.prod(map(len, axes))) > MAX_VARIANTS:
         many = f"{count:,}" if count < 10**9 else "over a billion"
         raise InputError(f"the sweep makes {many} variants. The limit is {MAX_VARIANTS}")
@@ -314,7 +287,7 @@ def _experiment(keys: ExperimentKeys, path: Path, source: str, text: str) -> Exp
     combinations = list(itertools.product(*axes))
     names = [", ".join(option.label for option in each) for each in combinations]
     _require_distinct(names)
-    base, shared = _base(keys.scene, path.parent), keys.settings()
+    base, shared = _base(keys.get("scene"), path.parent), among(keys, _SETTINGS)
     variants = [
         base.variant(name, reduce(_overlay, (option.settings for option in options), shared))
         for name, options in zip(names, combinations, strict=True)
@@ -325,15 +298,13 @@ def _experiment(keys: ExperimentKeys, path: Path, source: str, text: str) -> Exp
             "are made exactly. Add hand = { tremor = 0.05, flicks = true } to use the physics."
         )
     return Experiment(
-        name=_one_line(keys.name or path.stem),
+        name=_one_line(keys.get("name") or path.stem),
         variants=tuple(variants),
         axes=tuple(tuple(_group(option, combinations) for option in axis) for axis in axes),
-        games=keys.games,
-        seed=keys.seed,
-        question=_one_line(keys.question),
+        question=_one_line(keys.get("question", "")),
         source=printable(source),
         text=text,
-        long_games=keys.long_games,
+        **among(keys, ("games", "long_games", "seed")),
     )
 
 

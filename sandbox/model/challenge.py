@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from sandbox.model import limits
 from sandbox.model.coin import Coin, Point
@@ -10,10 +10,8 @@ from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
-from sandbox.model.schema import Checked, Word
-from sandbox.model.table import Table, preset_surfaces
-
-USUAL_PAR, USUAL_WITHIN = 2, 20.0
+from sandbox.model.schema import Checked, Length, Limits, Word
+from sandbox.model.table import PresetName, Table, preset_surfaces
 
 
 class Objective(Word):
@@ -27,12 +25,9 @@ class Objective(Word):
 class Zone(Checked):
     """A circle chalked on the table. A coin is in it when its centre is."""
 
-    x: float
-    y: float
-    diameter: float
-
-    def _check(self) -> None:
-        limits.require_within("diameter", self.diameter, 1, limits.MAX_TABLE_SIDE, "mm")
+    x: Length
+    y: Length
+    diameter: Annotated[Length, Limits(1, limits.MAX_TABLE_SIDE)]
 
     @property
     def centre(self) -> Point:
@@ -67,27 +62,18 @@ class Challenge(Checked):
 
     goal: Objective
     coin: str
-    par: int = USUAL_PAR
+    par: Annotated[int, Limits(1, limits.MAX_PAR)] = 2
     zone: Zone | None = None
     target: str | None = None
-    within: float = USUAL_WITHIN
+    within: Annotated[Length, Limits(0.1, limits.MAX_TABLE_SIDE)] = 20.0
     between: tuple[str, ...] = ()
-    banks: int = 0
+    banks: Annotated[int, Limits(0, limits.MAX_BANKS)] = 0
     spin: bool = False
     clean: bool = False
-    surfaces: tuple[str, ...] = ()
-    solution: tuple[Flick, ...] = ()
+    surfaces: Annotated[tuple[PresetName, ...], Limits(most=limits.MAX_ROUNDS)] = ()
+    solution: Annotated[tuple[Flick, ...], Limits(most=limits.MAX_SOLUTION)] = ()
 
     def _check(self) -> None:
-        limits.require_within("par", self.par, 1, limits.MAX_PAR)
-        limits.require_within("banks", self.banks, 0, limits.MAX_BANKS)
-        limits.require_within("within", self.within, 0.1, limits.MAX_TABLE_SIDE, "mm")
-        limits.require_within(
-            Phrase("error_place.surface_count"), len(self.surfaces), 0, limits.MAX_ROUNDS
-        )
-        limits.require_within(
-            Phrase("error_place.flick_count"), len(self.solution), 0, limits.MAX_SOLUTION
-        )
         if unknown := set(self.surfaces) - set(preset_surfaces()):
             raise InputError(Phrase("challenge_error.no_preset", name=min(unknown)))
         goal, gate = self.goal, self.goal is Objective.GATE

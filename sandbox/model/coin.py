@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from sandbox.model import limits
-from sandbox.model.schema import Checked, Word
+from sandbox.model.schema import Checked, Length, Limits, Mass, Speed, Spin, Word
 
 Point = tuple[float, float]
 
@@ -25,26 +26,21 @@ class Coin(Checked):
     """Lengths in mm, mass in g, `angle` in radians (never wrapped), `spin` in rad/s."""
 
     id: str
-    value: int
+    value: Annotated[int, Limits(1, limits.MAX_VALUE)]
     face: Face
-    x: float
-    y: float
-    diameter: float
-    mass: float
-    hole: float = 0.0
+    x: Length
+    y: Length
+    diameter: Annotated[Length, Limits(limits.MIN_DIAMETER, limits.MAX_DIAMETER)]
+    mass: Annotated[Mass, Limits(limits.MIN_MASS, limits.MAX_MASS)]
+    hole: Length = 0.0
     currency: str = "yen"
     angle: float = 0.0
-    vx: float = 0.0
-    vy: float = 0.0
-    spin: float = 0.0
+    vx: Speed = 0.0
+    vy: Speed = 0.0
+    spin: Spin = 0.0
     on_table: bool = True
 
     def _check(self) -> None:
-        limits.require_within("value", self.value, 1, limits.MAX_VALUE)
-        limits.require_within(
-            "diameter", self.diameter, limits.MIN_DIAMETER, limits.MAX_DIAMETER, "mm"
-        )
-        limits.require_within("mass", self.mass, limits.MIN_MASS, limits.MAX_MASS, "g")
         if not 0 <= self.hole <= limits.MAX_DIAMETER:
             self.check_hole()
 

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Annotated
 
 from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.errors import InputError
 from sandbox.model.folders import ASSETS, read_asset
 from sandbox.model.phrase import Phrase
+from sandbox.model.schema import OneOf
 
+CURRENCIES = ("yen", "euro", "usd", "gbp")
+CurrencyCode = Annotated[str, OneOf(lambda: CURRENCIES)]
 _SUBUNITS = 100
 # The sign of the main unit and of its hundredth. Yen have no hundredths, so they need no sign.
 _SIGNS = {"euro": ("€", "c"), "usd": ("$", "¢"), "gbp": ("£", "p")}
@@ -70,9 +74,6 @@ class Currency:
         raise InputError(
             Phrase("table_error.no_value", currency=self.code, value=value, known=known)
         )
-
-
-CURRENCIES = ("yen", "euro", "usd", "gbp")
 
 
 @cache

@@ -53,7 +53,7 @@ class WorkerError(CoinClustersError):
     """The lab's workers could not play the games. No finished game is lost."""
 
 
-class MisfitError(_PhrasedError):
+class MisfitError(_PhrasedError, ValueError):
     """A value is not what its place needs. Whoever knows the place makes it an InputError."""
 
 

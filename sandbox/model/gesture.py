@@ -1,26 +1,17 @@
 """What a player can do. Points are in mm, speeds in mm/s, angles in radians."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from sandbox.model import limits
-from sandbox.model.coin import Coin, Point
-from sandbox.model.errors import InputError
-from sandbox.model.phrase import Phrase
-from sandbox.model.schema import Checked
+from sandbox.model.coin import Coin
+from sandbox.model.schema import Checked, Length, Limits, Speed
 
-
-def _check_path(path: tuple[Point, ...], speed: float) -> None:
-    limits.require_within("speed", speed, limits.MIN_FINGER_SPEED, limits.MAX_SPEED, "mm/s")
-    if not 1 <= len(path) <= limits.MAX_PATH_POINTS:
-        raise InputError(
-            Phrase("record_error.path_length", limit=limits.MAX_PATH_POINTS, count=len(path))
-        )
-    far = limits.MAX_TABLE_SIDE
-    for number, point in enumerate(path, 1):
-        for coordinate in point:
-            limits.require_within(
-                Phrase("error_place.point", number=number), coordinate, -far, far, "mm"
-            )
+Coordinate = Annotated[Length, Limits(-limits.MAX_REACH, limits.MAX_REACH)]
+"""Of a recorded cursor or coin, which may be far off the table."""
+_OnPath = Annotated[Length, Limits(-limits.MAX_TABLE_SIDE, limits.MAX_TABLE_SIDE)]
+_Path = Annotated[tuple[tuple[_OnPath, _OnPath], ...], Limits(1, limits.MAX_PATH_POINTS)]
+_FingerSpeed = Annotated[Speed, Limits(limits.MIN_FINGER_SPEED, limits.MAX_SPEED)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,24 +19,18 @@ class Drag(Checked):
     """A fingertip on the coin's centre goes through `path`, waits for the coin and lets go."""
 
     coin: str
-    path: tuple[Point, ...]
-    speed: float = 150.0
+    path: _Path
+    speed: _FingerSpeed = 150.0
     careful: bool = True
-
-    def _check(self) -> None:
-        _check_path(self.path, self.speed)
 
 
 @dataclass(frozen=True, slots=True)
 class Push(Checked):
     """A fingertip on the table goes along `path`. The first coin that it meets is the mover."""
 
-    path: tuple[Point, ...]
-    speed: float = 100.0
+    path: _Path
+    speed: _FingerSpeed = 100.0
     careful: bool = True
-
-    def _check(self) -> None:
-        _check_path(self.path, self.speed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +38,9 @@ class Flick(Checked):
     """The coin leaves at `speed`. An `offset` from -1 to 1 strikes off centre and gives spin."""
 
     coin: str
-    speed: float
+    speed: Annotated[Speed, Limits(0, limits.MAX_SPEED)]
     angle: float
-    offset: float = 0.0
-
-    def _check(self) -> None:
-        limits.require_within("speed", self.speed, 0, limits.MAX_SPEED, "mm/s")
-        limits.require_within("offset", self.offset, -1, 1)
+    offset: Annotated[float, Limits(-1, 1)] = 0.0
 
     def spin_of(self, coin: Coin) -> float:
         """The spin that it gives the coin, in rad/s anticlockwise."""
@@ -77,11 +58,11 @@ class Stroke:
     """
 
     coin: str | None
-    samples: tuple[tuple[int, float, float], ...]
+    samples: Annotated[tuple[tuple[int, Coordinate, Coordinate], ...], Limits(least=1)]
     lift: int
     careful: bool = True
     throw: bool = False
-    shove_scale: float = 1.0
+    shove_scale: Annotated[float, Limits(0, limits.MAX_REACH)] = 1.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,16 +57,17 @@ MAX_PHOTO_BYTES = 300_000_000
 def require_within(name: Message, number: float, least: float, most: float, unit: str = "") -> None:
     """Raise InputError unless `number` is finite and from `least` to `most`."""
     if not least <= number <= most or abs(number) == math.inf:
-        if isinstance(number, float) and not math.isfinite(number):
-            raise InputError(Phrase("value_error.not_finite", name=name, number=str(number)))
-        unit = unit and f" {unit}"
         raise InputError(
-            Phrase(
-                "value_error.out_of_range",
-                name=name,
-                least=least,
-                most=most,
-                unit=unit,
-                number=str(number),
-            )
+            Phrase("error.misfit", place=name, fault=outside(number, least, most, unit))
         )
+
+
+def outside(number: float, least: float, most: float, unit: str = "") -> Phrase:
+    """Why the number is refused, in words that follow the name of its place."""
+    value = str(number)
+    if isinstance(number, float) and not math.isfinite(number):
+        return Phrase("value_error.infinite", value=value)
+    if most == math.inf:
+        return Phrase("value_error.too_small", least=least, value=value)
+    unit = unit and f" {unit}"
+    return Phrase("value_error.out_of_range", least=least, most=most, unit=unit, value=value)

@@ -8,13 +8,9 @@ from sandbox.model.errors import InputError
 from sandbox.model.hooks import require_rule_hooks
 from sandbox.model.move import Move
 from sandbox.model.phrase import Phrase, joined
-from sandbox.model.schema import Checked, Word
+from sandbox.model.schema import Checked, Length, Limit, Limits, Unit, Word, fields_of
 
-ALLOWANCES = ("reach", "nudge", "roll_gap")
-"""The fields of a `Referee` that are lengths."""
-UNLIMITED = "unlimited"
-Limit = Annotated[int | None, {UNLIMITED: None}]
-"""A count, or None for no limit, which people write as "unlimited"."""
+Allowance = Annotated[Length, Limits(0, limits.MAX_ALLOWANCE)]
 FOUL_LIMIT = 3
 """Where a foul passes the turn, so many in a row by one player put that player out."""
 
@@ -56,7 +52,7 @@ class FlipRule(Checked):
     """
 
     style: FlipStyle = FlipStyle.NEVER
-    tokens: Limit = 1
+    tokens: Annotated[Limit, Limits(1, limits.MAX_TOKENS)] = 1
     stuck_only: bool = False
     toss: bool = False
 
@@ -65,9 +61,7 @@ class FlipRule(Checked):
         return {style: cls(style) for style in FlipStyle}
 
     def _check(self) -> None:
-        if self.tokens is not None:
-            limits.require_within("tokens", self.tokens, 1, limits.MAX_TOKENS)
-        elif self.style in (FlipStyle.FREE, FlipStyle.CLUSTER):
+        if self.tokens is None and self.style in (FlipStyle.FREE, FlipStyle.CLUSTER):
             raise InputError(Phrase("scene_error.endless_flips"))
 
 
@@ -80,19 +74,17 @@ class Referee(Checked):
     """
 
     name: str
-    reach: float
-    nudge: float
-    roll_gap: float
+    reach: Allowance
+    nudge: Allowance
+    roll_gap: Allowance
 
     @staticmethod
     def named() -> dict[str, "Referee"]:
         return REFEREES
 
-    def _check(self) -> None:
-        for name in ALLOWANCES:
-            limits.require_within(name, getattr(self, name), 0, limits.MAX_ALLOWANCE, "mm")
 
-
+ALLOWANCES = tuple(name for name, each in fields_of(Referee).items() if each.unit)
+"""The fields of a `Referee` that are lengths."""
 REFEREES = {
     referee.name: referee
     for referee in (
@@ -132,22 +124,19 @@ class Rules(Checked):
     """Under `leave = "cluster"`, the `touched` reading applies after `idle_limit` moves with no
     new touch, until the next new touch. `house` holds `HouseRule` objects, asked in that order."""
 
-    players: int = 2
+    players: Annotated[int, Limits(limits.MIN_PLAYERS, limits.MAX_PLAYERS)] = 2
     referee: Referee = REFEREES["cafe"]
     on_foul: OnFoul = OnFoul.RETRY
     leave: Leave = Leave.TOUCHED
     flip: FlipRule = field(default_factory=FlipRule)
     win: Win = Win.LAST
-    idle_limit: Limit = 10
-    house: tuple[NamedRule, ...] = field(default=(), hash=False)  # a user's may have no hash
+    idle_limit: Annotated[Limit, Limits(1, limits.MAX_IDLE_LIMIT)] = 10
+    house: Annotated[tuple[NamedRule, ...], Limits(most=limits.MAX_HOUSE_RULES)] = field(
+        default=(),
+        hash=False,  # a user's may have no hash
+    )
 
     def _check(self) -> None:
-        limits.require_within("players", self.players, limits.MIN_PLAYERS, limits.MAX_PLAYERS)
-        if self.idle_limit is not None:
-            limits.require_within("idle_limit", self.idle_limit, 1, limits.MAX_IDLE_LIMIT)
-        limits.require_within(
-            Phrase("error_place.house_count"), len(self.house), 0, limits.MAX_HOUSE_RULES
-        )
         for number, rule in enumerate(self.house):
             require_plugin_name(rule)
             if not isinstance(rule, AbsentRule):
@@ -189,9 +178,5 @@ class Conditions(Checked):
     real_hand: bool = False
     hints: bool = True
     undo: bool = True
-    clock: int = 0
-    increment: int = 0
-
-    def _check(self) -> None:
-        limits.require_within("clock", self.clock, 0, limits.MAX_CLOCK, "s")
-        limits.require_within("increment", self.increment, 0, limits.MAX_INCREMENT, "s")
+    clock: Annotated[int, Unit("s"), Limits(0, limits.MAX_CLOCK)] = 0
+    increment: Annotated[int, Unit("s"), Limits(0, limits.MAX_INCREMENT)] = 0

@@ -1,16 +1,17 @@
 """A game as it was played. It holds positions, so it reads the same under any physics."""
 
 from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.gesture import Gesture, HandBack
+from sandbox.model.gesture import Coordinate, Gesture, HandBack
 from sandbox.model.move import Verdict
 from sandbox.model.options import Conditions, OnFoul, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
-from sandbox.model.schema import Checked
+from sandbox.model.schema import Checked, Limits
 from sandbox.model.state import Reason, Standing
 from sandbox.model.table import Surface
 
@@ -18,6 +19,7 @@ HUMAN = "human"
 MASTER = "master"
 LEVELS = ("random", "easy", "medium", "strong", MASTER)
 
+_Seconds = Annotated[float, Limits(0, 7 * 24 * 3600)]  # a finger may hold a coin for long
 _JOINERS = "\u200c\u200d"  # invisible, but Persian names and emoji are spelt with them
 
 
@@ -44,8 +46,8 @@ class Turn(Checked):
     gestures: tuple[Gesture, ...]
     verdict: Verdict
     settled: Position
-    seconds: float = 0.0
-    trail: tuple[tuple[float, float, float], ...] = ()
+    seconds: _Seconds = 0.0
+    trail: tuple[tuple[_Seconds, Coordinate, Coordinate], ...] = ()
     standing: Standing | None = None
     tossed: bool = field(default=False, compare=False)  # it follows from the rest and the rules
     penalty: OnFoul | None = field(default=None, compare=False)
@@ -97,7 +99,7 @@ class Record(Checked):
     players: tuple[str, ...]
     seed: int = 0
     first: int = 0
-    opening_seconds: float = 0.0
+    opening_seconds: _Seconds = 0.0
     turns: tuple[Turn, ...] = ()
     to_move: int = 0
     over: bool = False
@@ -107,8 +109,8 @@ class Record(Checked):
     conditions: Conditions = field(default_factory=Conditions)
     people: tuple[int, ...] = ()
     forfeits: tuple[Forfeit, ...] = ()
-    turn_times: tuple[float, ...] = ()
-    score: tuple[int, ...] = ()
+    turn_times: tuple[Annotated[float, Limits(least=0)], ...] = ()
+    score: tuple[Annotated[int, Limits(0, limits.MAX_GAMES)], ...] = ()
     variation: bool = False
 
     def _check(self) -> None:

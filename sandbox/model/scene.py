@@ -4,16 +4,17 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Annotated, Literal
 
 from sandbox.model import limits
 from sandbox.model.challenge import Challenge
 from sandbox.model.coin import Coin, Face
+from sandbox.model.currency import CurrencyCode
 from sandbox.model.errors import InputError
 from sandbox.model.options import NamedRule, Rules, Win
 from sandbox.model.phrase import Phrase, placed
 from sandbox.model.position import CoinGrid, Position
-from sandbox.model.schema import Checked, checked
+from sandbox.model.schema import Checked, Limits, checked
 from sandbox.model.table import Table
 
 _COVER = 0.2  # the share of the patch that the coins cover, where the table has the room
@@ -92,8 +93,8 @@ class Goal(Checked):
 
     kind: Literal["join", "roll", "leave", "flick", "win"]
     coin: str | None = None
-    moves: int = 1
-    grade: int = 1
+    moves: Annotated[int, Limits(least=1)] = 1
+    grade: Annotated[int, Limits(1, 5)] = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +108,7 @@ class Scene(Checked):
     table: Table = field(default_factory=Table)
     rules: Rules = field(default_factory=Rules)
     name: str = ""
-    currency: str = "yen"
+    currency: CurrencyCode = "yen"
     scattered: bool = False
     scatter_seed: int | None = None
     goal: Goal | None = None

@@ -1,37 +1,89 @@
-"""What a program hands over is converted to the type that is annotated, or refused at once.
+"""The one schema: a key is declared once, as a field of a model.
 
-A word passes for its enum or its preset, a list or an array for a tuple, and numpy's numbers for
-Python's. Text is never a number here, as it may be in a file, and a bool or a nan never is.
+    diameter: Annotated[Length, Limits(5, 200)] = 20.0
+
+`fields_of` reads such declarations, for forms and writers. A `Dialect` turns them into validators
+of pydantic-core. The dialect here is for a program's arguments: a word passes for its enum or its
+preset, a list or an array for a tuple, and numpy's numbers for Python's. Text is never a number,
+and nor is a bool or a nan. The dialect of files, in `files/keys.py`, forgives more.
 """
 
 import inspect
+import math
 import operator
 import os
 import reprlib
 import sys
-from collections.abc import Callable, Iterable, Mapping, Set
-from contextlib import suppress
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from dataclasses import MISSING, dataclass, fields, replace
 from enum import StrEnum
-from functools import cache, partial, wraps
+from functools import cache, partial, reduce, wraps
+from itertools import pairwise
 from numbers import Real
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, ParamSpec, TypeVar, Union, cast, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    ParamSpec,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
 from sandbox.model.errors import InputError, MisfitError
+from sandbox.model.limits import outside
+from sandbox.model.phrase import Message, Phrase, placed
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
-_Converter = Callable[[Any], Any]
-# What a message calls a class whose own name would not help.
-_NAMES = {
-    "str": "text",
-    "Mapping": "a dict",
-    "Path": "a path",
-    "PathLike": "a path",
-    "Callable": "a function",
-    "NamedRule": "a HouseRule object",
-}
+
+
+# Declaring a field
+
+
+class Limits(NamedTuple):
+    """The range of a number, or of the length of a text or a list."""
+
+    least: float = -math.inf
+    most: float = math.inf
+
+
+class Unit(NamedTuple):
+    """A file may give the number as text in any unit of this kind, such as "60 cm"."""
+
+    unit: str
+
+
+class OneOf(NamedTuple):
+    """The words that a file or a form may give for a text, asked for when they are needed."""
+
+    words: Callable[[], Collection[str]]
+
+
+class Unlimited(NamedTuple):
+    """None means no limit, which people write as "unlimited"."""
+
+    unlimited: bool = True
+
+
+UNLIMITED = "unlimited"
+Limit = Annotated[int | None, Unlimited()]
+Length = Annotated[float, Unit("mm")]
+Speed = Annotated[float, Unit("mm/s")]
+Spin = Annotated[float, Unit("rad/s")]
+Mass = Annotated[float, Unit("g")]
+Degrees = Annotated[float, Unit("deg")]
+Factor = Annotated[float, Unit("x")]
+Rate = Annotated[float, Unit("fps")]
+Share = Annotated[float, Limits(0, 1)]
 
 
 class Word(StrEnum):
@@ -42,18 +94,226 @@ class Word(StrEnum):
         raise InputError(f"{cls.__name__} {_misfit(_listed(cls), value)}")
 
 
+# Reading a declaration
+
+
+@dataclass(frozen=True)
+class Field:
+    """All that is declared of a key. A field that holds a list has the `type` of its `entry`."""
+
+    name: str
+    type: Any
+    default: Any = MISSING
+    least: float = -math.inf
+    most: float = math.inf
+    unit: str = ""
+    optional: bool = False
+    unlimited: bool = False
+    words: Callable[[], Collection[str]] | None = None
+    entry: "Field | None" = None
+    container: Any = tuple
+
+    @property
+    def many(self) -> bool:
+        return self.entry is not None
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """Empty unless the field takes only certain words."""
+        if self.entry:
+            return self.entry.choices
+        if self.words:
+            return tuple(self.words())
+        if get_origin(self.type) is Literal:
+            return get_args(self.type)
+        return tuple(self.type) if inspect.isclass(self.type) and Word in self.type.__mro__ else ()
+
+
+@cache
+def fields_of(model: Any) -> dict[str, Field]:
+    """The fields of a dataclass, by name and in their order."""
+    hints = get_type_hints(model, include_extras=True)
+    return {
+        each.name: field_of(
+            hints[each.name],
+            each.name,
+            each.default if each.default_factory is MISSING else each.default_factory(),
+        )
+        for each in fields(model)
+    }
+
+
+def field_of(hint: Any, name: str = "", default: Any = MISSING) -> Field:
+    """What one annotation declares."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        marks = {key: each for mark in parts[1:] for key, each in mark._asdict().items()}
+        return replace(field_of(parts[0], name, default), **marks)
+    if origin in (Union, UnionType) and NoneType in parts:
+        others = reduce(operator.or_, (each for each in parts if each is not NoneType))
+        return replace(field_of(others, name, default), optional=True)
+    iterable = inspect.isclass(origin) and issubclass(origin, Iterable)
+    if iterable and not issubclass(origin, Mapping) and (origin is not tuple or ... in parts):
+        entry = field_of(parts[0])
+        container = frozenset if origin is frozenset else tuple
+        return Field(name, entry.type, default, entry=entry, container=container)
+    return Field(name, hint, default)
+
+
+# Validating
+
+
+class Dialect(ABC):
+    """The forms in which values may come. The shapes and limits are the same in every dialect.
+
+    Each method returns the value in its exact form, or raises MisfitError. A number or a bool
+    that is exact already is passed by pydantic-core alone.
+    """
+
+    @abstractmethod
+    def number(self, field: Field, value: Any) -> float:
+        """An int or a float, as the field has it."""
+
+    @abstractmethod
+    def flag(self, value: Any) -> bool: ...
+
+    @abstractmethod
+    def entries(self, field: Field, value: Any) -> Collection[Any]: ...
+
+    @abstractmethod
+    def parts(self, count: int, value: Any) -> Collection[Any]:
+        """Those of a tuple of fixed length, such as a point."""
+
+    @abstractmethod
+    def is_unlimited(self, value: Any) -> bool: ...
+
+    @abstractmethod
+    def other(self, field: Field) -> CoreSchema:
+        """The schema of a text, a word, a model or a union."""
+
+    def schema(self, field: Field) -> CoreSchema:
+        schema = self._unless_none(field)
+        if field.optional:
+            schema = core_schema.nullable_schema(schema)
+        if field.unlimited:
+            schema = before(lambda value: None if self.is_unlimited(value) else value, schema)
+        return schema
+
+    def _unless_none(self, field: Field) -> CoreSchema:
+        if field.entry:
+            entry = self.schema(field.entry)
+            return before(
+                lambda value: sized(field, self.entries(field, value)),
+                core_schema.frozenset_schema(entry, fail_fast=True)
+                if field.container is frozenset
+                else core_schema.tuple_schema([entry], variadic_item_index=0, fail_fast=True),
+            )
+        if get_origin(field.type) is tuple:
+            parts = [self.schema(field_of(each)) for each in get_args(field.type)]
+            return before(partial(self.parts, len(parts)), core_schema.tuple_schema(parts))
+        if field.type is bool:
+            return exact_or(core_schema.bool_schema(strict=True), self.flag)
+        if field.type in (int, float):
+            return exact_or(_exact_number(field), partial(self._number_within, field))
+        return core_schema.any_schema() if field.type is Any else self.other(field)
+
+    def _number_within(self, field: Field, value: Any) -> float:
+        number = self.number(field, value)
+        if not field.least <= number <= field.most:
+            shown = value if type(value) is int else number
+            raise MisfitError(outside(shown, field.least, field.most, field.unit))
+        return number
+
+
+BRANCH = "\0branch "
+"""Starts the label of a union's branch, which pydantic-core lists among the places of an error."""
+_EXACT = f"{BRANCH}exact"
+before = core_schema.no_info_before_validator_function
+converted = core_schema.no_info_plain_validator_function
+
+
+def exact_or(exact: CoreSchema, convert: Callable[[Any], Any]) -> CoreSchema:
+    """Take a value that fits `exact` as it is, and hand any other to `convert`."""
+    branches = [(exact, _EXACT), (converted(convert), BRANCH)]
+    return core_schema.union_schema([*branches], mode="left_to_right")
+
+
+def _exact_number(field: Field) -> CoreSchema:
+    if field.type is int:
+        least, most = int(max(field.least, -sys.maxsize)), int(min(field.most, sys.maxsize))
+        return core_schema.int_schema(ge=least, le=most, strict=True)
+    within = core_schema.float_schema(
+        ge=field.least, le=field.most, allow_inf_nan=False, strict=True
+    )
+    # Alone, even a strict float takes whatever has __float__, as numpy's bool does.
+    return core_schema.chain_schema([core_schema.is_instance_schema((float, int)), within])
+
+
+def sized(field: Field, value: Any) -> Any:
+    """The text or list, if its length is within the field's limits."""
+    if field.least <= len(value) <= field.most:
+        return value
+    things = Phrase("value_error.entries" if field.entry else "value_error.characters")
+    if len(value) > field.most:
+        raise MisfitError(
+            Phrase("value_error.too_many", count=len(value), things=things, most=field.most)
+        )
+    raise MisfitError(
+        Phrase("value_error.too_few", least=field.least, things=things)
+        if field.least > 1
+        else Phrase("value_error.empty")
+    )
+
+
+def first_fault(error: ValidationError) -> tuple[list[str | int], InputError | MisfitError]:
+    """The keys and indexes that lead to the first fault, and the fault."""
+    found = next(each for each in error.errors(include_url=False) if _EXACT not in each["loc"])
+    path = [step for step in found["loc"] if not str(step).startswith(BRANCH)]
+    if found["type"] == "missing":
+        return path[:-1], InputError(Phrase("value_error.missing_key", key=path[-1]))
+    fault = found.get("ctx", {}).get("error")
+    if not isinstance(fault, InputError | MisfitError):
+        raise error
+    return path, fault
+
+
+def refusal(places: Iterable[Message | int], fault: InputError | MisfitError) -> InputError:
+    """The fault after the names of its places, the outermost first. A number is a list's index."""
+    names: list[Message] = []
+    for outer, place in pairwise(["", *places]):
+        if not isinstance(place, int):
+            names.append(place)
+        elif not isinstance(outer, int):  # the parts of a point are not counted
+            names.append(Phrase("error_place.entry", which=place + 1))
+    message = fault.message
+    if names and isinstance(fault, MisfitError):
+        message = Phrase("error.misfit", place=names.pop(), fault=message)
+    for name in reversed(names):
+        message = placed(name, message)
+    return InputError(message)
+
+
+# A program's arguments
+
+
 class Checked:
     """A dataclass whose fields are converted or refused. `_check` may then ask more of them."""
 
     __slots__ = ()
 
     def __post_init__(self) -> None:
-        kind: type = type(self)
-        for name, exact, convert in _fields(kind):
-            value = getattr(self, name)
-            # Coins are made in loops, so the right type costs no call. nan - nan is true.
-            if type(value) is not exact or (exact is float and value - value):
-                object.__setattr__(self, name, _converted(name, value, convert))
+        model: type = type(self)
+        names, values_of, validate = _model_validator(model)
+        given = values_of(self)
+        try:
+            exact = validate(given)
+        except ValidationError as error:
+            (index, *path), fault = first_fault(error)
+            raise refusal([names[int(index)], *path], fault) from None
+        if any(map(operator.is_not, given, exact)):
+            for name, old, new in zip(names, given, exact, strict=True):
+                if old is not new:
+                    object.__setattr__(self, name, new)
         self._check()
 
     def _check(self) -> None:
@@ -63,50 +323,129 @@ class Checked:
 def checked(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """Convert or refuse each annotated argument of the function."""
     parameters = inspect.signature(function).parameters
-    converters = {name: _converter(each.annotation) for name, each in parameters.items()}
     places = [name for name, each in parameters.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
+    validators = {
+        name: SchemaValidator(_ARGUMENTS.schema(field_of(each.annotation))).validate_python
+        for name, each in parameters.items()
+        if each.annotation is not each.empty
+    }
+
+    def exact(name: str, value: Any) -> Any:
+        try:
+            return validators[name](value) if name in validators else value
+        except ValidationError as error:
+            path, fault = first_fault(error)
+            raise refusal([name, *path], fault) from None
 
     @wraps(function)
     def checking(*args: Any, **named: Any) -> _Result:
-        given = [_converted(n, each, converters[n]) for n, each in zip(places, args, strict=False)]
-        for name in named.keys() & converters.keys():
-            named[name] = _converted(name, named[name], converters[name])
-        return function(*given, *args[len(places) :], **named)
+        named = {name: exact(name, each) for name, each in named.items()}
+        return function(*map(exact, places, args), *args[len(places) :], **named)
 
     return checking
 
 
-def _converted(name: str, value: Any, convert: _Converter) -> Any:
-    try:
-        return convert(value)
-    except MisfitError as error:
-        raise InputError(f"{name} {error}") from None
-
-
 @cache
-def _fields(kind: type) -> list[tuple[str, Any, _Converter]]:
-    return [(name, hint, _converter(hint)) for name, hint in kind.__annotations__.items()]
+def _model_validator(model: type) -> tuple[tuple[str, ...], Callable[..., Any], Callable[..., Any]]:
+    """The names of the fields, a function that gets their values, and one that validates those."""
+    declared = fields_of(model)
+    schema = core_schema.tuple_schema([_ARGUMENTS.schema(each) for each in declared.values()])
+    get = operator.attrgetter(*declared)
+    values_of = get if len(declared) > 1 else lambda made: (get(made),)
+    return tuple(declared), values_of, SchemaValidator(schema).validate_python
 
 
-def _converter(hint: Any) -> _Converter:
-    origin, parts = get_origin(hint), get_args(hint)
-    if hint in (Any, inspect.Parameter.empty) or getattr(hint, "_is_protocol", False):
-        return lambda value: value
-    if origin is Annotated:  # with a dict of the words that stand for values
-        convert, words = _converter(parts[0]), parts[1]
-        return lambda value: convert(words.get(value, value) if isinstance(value, str) else value)
-    if origin in (Union, UnionType):
-        members = [each for each in parts if each is not NoneType]
-        return partial(_either, parts, [_converter(each) for each in members])
-    if origin is Literal or (origin is None and issubclass(hint, Word)):
-        return partial(_word, {str(each): each for each in parts or hint})
-    if origin is tuple and parts[-1] is not ...:
-        return partial(_fixed, [_converter(each) for each in parts])
-    if origin is not None and origin is not Mapping and issubclass(origin, Iterable):
-        return partial(
-            _each, origin if origin is frozenset else tuple, parts[0], _converter(parts[0])
-        )
-    return _SCALARS.get(hint) or partial(_instance, origin or hint)
+class _ArgumentDialect(Dialect):
+    def number(self, field: Field, value: Any) -> float:
+        number = _plain(value)
+        if isinstance(number, bool) or not isinstance(number, Real):
+            raise _misfit("a number", value)
+        if field.type is int and isinstance(number, int):
+            return number
+        if not abs(number) <= sys.float_info.max:
+            raise _misfit("a finite number", value)
+        if field.type is int and not float(number).is_integer():
+            raise _misfit("a whole number", value)
+        return int(float(number)) if field.type is int else float(number)
+
+    def flag(self, value: Any) -> bool:
+        if not isinstance(_plain(value), int) or value not in (0, 1):
+            raise _misfit("True or False", value)
+        return bool(value)
+
+    def entries(self, field: Field, value: Any) -> Collection[Any]:
+        if type(value) is field.container:
+            return value  # type: ignore[no-any-return]
+        return _items(value, ordered=field.container is tuple and field.type is not str)
+
+    def parts(self, count: int, value: Any) -> Collection[Any]:
+        items = value if type(value) is tuple else _items(value, ordered=True)
+        if len(items) != count:
+            raise _misfit(_numbers(count), value)
+        return items
+
+    def is_unlimited(self, value: Any) -> bool:
+        return isinstance(value, str) and value == UNLIMITED
+
+    def other(self, field: Field) -> CoreSchema:
+        kind = get_origin(field.type) or field.type
+        if kind in (Union, UnionType):
+            members = get_args(field.type)
+            branches = [(self.schema(field_of(each)), _EXACT) for each in members]
+            either = core_schema.union_schema([*branches], mode="left_to_right")
+            return exact_or(either, partial(_refuse, _or(map(_wanted, members))))
+        if getattr(kind, "_is_protocol", False):
+            return core_schema.any_schema()
+        if kind is Literal:
+            return converted(partial(_word, {each: each for each in field.choices}))
+        if kind is str:
+            return exact_or(core_schema.str_schema(strict=True), partial(_refuse, "text"))
+        return exact_or(core_schema.is_instance_schema(kind), partial(_instance, kind))
+
+
+_ARGUMENTS = _ArgumentDialect()
+# What a message calls a class whose own name would not help.
+_NAMES = {
+    "str": "text",
+    "Mapping": "a dict",
+    "Path": "a path",
+    "Callable": "a function",
+    "NamedRule": "a HouseRule object",
+}
+
+
+def _plain(value: Any) -> Any:
+    """Python's own form of one of numpy's numbers or arrays."""
+    return value.tolist() if hasattr(type(value), "tolist") else value
+
+
+def _items(value: Any, *, ordered: bool) -> tuple[Any, ...]:
+    items = _plain(value)
+    unfit = str | bytes | Mapping | Set if ordered else str | bytes | Mapping
+    if not isinstance(items, Iterable) or isinstance(items, unfit):
+        raise _misfit("a list", value)
+    return tuple(items)
+
+
+def _instance(kind: Any, value: Any) -> Any:
+    """What stands for one: an enum's word, or the name of a preset that `kind.named` gives."""
+    if issubclass(kind, Word):
+        return _word({each.value: each for each in kind}, value)
+    if isinstance(value, str) and hasattr(kind, "named"):
+        return _word(kind.named(), value)
+    if kind is Path and isinstance(value, os.PathLike):
+        return Path(value)
+    raise _misfit(_a(kind), value)
+
+
+def _word(words: dict[str, Any], value: Any) -> Any:
+    if not isinstance(value, str) or value not in words:
+        raise _misfit(_listed(words), value)
+    return words[value]
+
+
+def _refuse(wanted: str, value: Any) -> None:
+    raise _misfit(wanted, value)
 
 
 def _misfit(wanted: str, value: Any) -> MisfitError:
@@ -135,98 +474,3 @@ def _or(choices: Iterable[str]) -> str:
 
 def _listed(words: Iterable[str]) -> str:
     return _or(f'"{word}"' for word in words)
-
-
-def _plain(value: Any) -> Any:
-    """Python's own form of one of numpy's numbers or arrays."""
-    return value.tolist() if hasattr(type(value), "tolist") else value
-
-
-def _float(value: Any) -> float:
-    number = value if type(value) is float else _plain(value)
-    if type(number) not in (float, int):
-        if isinstance(number, bool) or not isinstance(number, Real):
-            raise _misfit("a number", value)
-        number = float(number)
-    if not abs(number) <= sys.float_info.max:
-        raise _misfit("a finite number", value)
-    return cast(float, number)
-
-
-def _int(value: Any) -> int:
-    number = value if type(value) is int else _float(value)
-    if number != int(number):
-        raise _misfit("a whole number", value)
-    return int(number)
-
-
-def _bool(value: Any) -> bool:
-    if not isinstance(_plain(value), int) or value not in (0, 1):
-        raise _misfit("True or False", value)
-    return bool(value)
-
-
-_SCALARS: dict[Any, _Converter] = {
-    float: _float,
-    int: _int,
-    bool: _bool,
-    str: lambda value: str(_instance(str, value)),
-    Path: lambda value: Path(_instance(os.PathLike, value)),
-}
-
-
-def _word(words: dict[str, Any], value: Any) -> Any:
-    if not isinstance(value, str) or value not in words:
-        raise _misfit(_listed(words), value)
-    return words[value]
-
-
-def _instance(kind: Any, value: Any) -> Any:
-    """A class whose method `named` gives its presets may be given by the name of one."""
-    if isinstance(value, kind):
-        return value
-    if isinstance(value, str) and hasattr(kind, "named"):
-        return _word(kind.named(), value)
-    raise _misfit(_a(kind), value)
-
-
-def _either(kinds: tuple[Any, ...], converters: list[_Converter], value: Any) -> Any:
-    if value is None and NoneType in kinds:
-        return None
-    if len(converters) == 1:
-        return converters[0](value)
-    for convert in converters:
-        with suppress(MisfitError):
-            return convert(value)
-    raise _misfit(_or(_wanted(each) for each in kinds if each is not NoneType), value)
-
-
-def _items(value: Any, *, ordered: bool) -> tuple[Any, ...]:
-    if type(value) is tuple:
-        return value
-    items = _plain(value)
-    unfit = str | bytes | Mapping | Set if ordered else str | bytes | Mapping
-    if not isinstance(items, Iterable) or isinstance(items, unfit):
-        raise _misfit("a list", value)
-    return tuple(items)
-
-
-def _fixed(converters: list[_Converter], value: Any) -> tuple[Any, ...]:
-    items = _items(value, ordered=True)
-    if len(items) != len(converters):
-        raise _misfit(_numbers(len(converters)), value)
-    return tuple(map(operator.call, converters, items))
-
-
-def _each(container: type, kind: Any, convert: _Converter, value: Any) -> Any:
-    as_given: bool = type(value) is container
-    if as_given and kind is not float and {kind}.issuperset(map(type, value)):
-        return value
-    items = _items(value, ordered=container is tuple and kind is not str)  # ids may be a set
-    converted = []
-    for number, item in enumerate(items, 1):
-        try:
-            converted.append(convert(item))
-        except MisfitError as error:
-            raise MisfitError(f"entry {number} {error}") from None
-    return container(converted)

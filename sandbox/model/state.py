@@ -1,13 +1,14 @@
 """The state of a game, which is all that decides the legal moves, and how a game ended."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.options import FlipStyle, Leave, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
-from sandbox.model.schema import Checked, Word, checked
+from sandbox.model.schema import Checked, Limits, Word, checked
 
 
 class Reason(Word):
@@ -62,21 +63,20 @@ class GameState(Checked):
     seen: frozenset[int] = frozenset()
     last_movers: tuple[int, ...] = ()
     out_by: Reason = Reason.FOULS
-    idle: int = 0
+    idle: Annotated[int, Limits(0, limits.MAX_COIN_TURNS)] = 0
     fouls: tuple[int, ...] = ()
     fouled_by: int | None = None
 
     def _check(self) -> None:
         players = self.rules.players
-        for name in ("flips", "fouls"):
+        for name, fault in (("flips", "record_error.flips"), ("fouls", "record_error.fouls")):
             if len(counts := getattr(self, name)) != players:
                 if any(counts):
-                    raise InputError(Phrase(f"record_error.{name}", players=players))
+                    raise InputError(Phrase(fault, players=players))
                 object.__setattr__(self, name, (0,) * players)
         limits.require_within("to_move", self.to_move, 0, players - 1)
         for seat in (*self.out, *self.last_movers, self.fouled_by or 0):
             limits.require_within(Phrase("error_place.seat"), seat, 0, players - 1)
-        limits.require_within("idle", self.idle, 0, limits.MAX_COIN_TURNS)
 
     @property
     def idle_left(self) -> int | None:

@@ -3,14 +3,19 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Annotated, Literal
 
 from sandbox.model import limits
 from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.folders import ASSETS, read_asset
 from sandbox.model.phrase import Phrase
-from sandbox.model.schema import Checked, Word
+from sandbox.model.schema import Checked, Length, Limits, OneOf, Share, Word, fields_of
 from sandbox.model.tolerances import GRAVITY
+
+Friction = Annotated[float, Limits(0, limits.MAX_FRICTION)]
+Side = Annotated[Length, Limits(limits.MIN_TABLE_SIDE, limits.MAX_TABLE_SIDE)]
+PresetName = Annotated[str, OneOf(lambda: sorted(preset_surfaces()))]
 
 
 class Contact(Word):
@@ -24,18 +29,18 @@ class Contact(Word):
 class Surface(Checked):
     """How coins slide on a table and meet each other there.
 
-    `look` names the preset whose picture and sound it borrows. `standing` is "source",
-    "estimate" or "measured", and `source` says in words where the figures come from.
+    `look` names the preset whose picture and sound it borrows. `standing` says how far the
+    figures can be trusted, and `source` says in words where they come from.
     """
 
     name: str = "wood"
-    friction: float = 0.25
-    static_friction: float = 0.30
+    friction: Friction = 0.25
+    static_friction: Friction = 0.30
     contact: Contact = Contact.RIM
-    restitution: float = 0.8
-    coin_friction: float = 0.2
-    look: str = "wood"
-    standing: str = "estimate"
+    restitution: Share = 0.8
+    coin_friction: Friction = 0.2
+    look: PresetName = "wood"
+    standing: Literal["source", "estimate", "measured"] = "estimate"
     source: str = ""
 
     @staticmethod
@@ -43,9 +48,6 @@ class Surface(Checked):
         return preset_surfaces()
 
     def _check(self) -> None:
-        for name in ("friction", "static_friction", "coin_friction"):
-            limits.require_within(name, getattr(self, name), 0, limits.MAX_FRICTION)
-        limits.require_within("restitution", self.restitution, 0, 1)
         if self.static_friction < self.friction:
             raise InputError(
                 Phrase(
@@ -70,6 +72,12 @@ class Surface(Checked):
         ratio = self.static_friction / self.friction if self.friction else 1.0
         static = max(friction, min(friction * ratio, limits.MAX_FRICTION))
         return replace(self, friction=friction, static_friction=static)
+
+
+FIGURES = tuple(
+    name for name in fields_of(Surface) if name not in ("name", "look", "standing", "source")
+)
+"""The fields of a `Surface` that the physics reads. The others only describe it."""
 
 
 @cache
@@ -108,21 +116,16 @@ class Obstacle(Checked):
     """A fixed round thing on the table, in mm. `Obstacle.usual` knows each kind's figures."""
 
     kind: ObstacleKind
-    x: float
-    y: float
-    diameter: float
-    restitution: float
+    x: Length
+    y: Length
+    diameter: Annotated[Length, Limits(limits.MIN_OBSTACLE_DIAMETER, limits.MAX_OBSTACLE_DIAMETER)]
+    restitution: Share
 
     @staticmethod
     def usual(kind: ObstacleKind | str, x: float, y: float) -> "Obstacle":
         """A cup, a saucer or a peg of the usual size and bounce."""
         known = ObstacleKind(kind)
         return Obstacle(known, x, y, *_USUAL_OBSTACLES[known])
-
-    def _check(self) -> None:
-        least, most = limits.MIN_OBSTACLE_DIAMETER, limits.MAX_OBSTACLE_DIAMETER
-        limits.require_within("diameter", self.diameter, least, most, "mm")
-        limits.require_within("restitution", self.restitution, 0, 1)
 
     @property
     def centre(self) -> Point:
@@ -151,19 +154,14 @@ class Table(Checked):
     Obstacles may overlap each other, as a cup on its saucer does, and may overhang the edge.
     """
 
-    width: float = 400.0
-    height: float = 300.0
+    width: Side = 400.0
+    height: Side = 300.0
     surface: Surface = field(default_factory=Surface)
     edge: Edge = Edge.OPEN
-    edge_restitution: float = 0.7
+    edge_restitution: Share = 0.7
     obstacles: tuple[Obstacle, ...] = ()
 
     def _check(self) -> None:
-        for name in ("width", "height"):
-            limits.require_within(
-                name, getattr(self, name), limits.MIN_TABLE_SIDE, limits.MAX_TABLE_SIDE, "mm"
-            )
-        limits.require_within("edge_restitution", self.edge_restitution, 0, 1)
         require_obstacle_count(len(self.obstacles))
         for index, obstacle in enumerate(self.obstacles):
             if abs(obstacle.x) > self.width / 2 or abs(obstacle.y) > self.height / 2:

@@ -19,13 +19,14 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from sandbox.files.keys import Factor, from_data
+from sandbox.files.keys import from_data
 from sandbox.files.language import Language
 from sandbox.files.records import record_bytes
 from sandbox.measure.discs import disc_typed
 from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.folders import ASSETS
+from sandbox.model.schema import Factor
 from sandbox.server import media
 from sandbox.server.addresses import ServerAddress
 from sandbox.server.catalogue import catalogue

@@ -1,8 +1,7 @@
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated
 
 import pytest
-from msgspec import Meta
 
 from sandbox.files.documents import read_document, write_document
 from sandbox.files.keys import from_data
@@ -10,16 +9,17 @@ from sandbox.files.words import printable, spreadsheet_text
 from sandbox.model import limits
 from sandbox.model.coin import Face
 from sandbox.model.errors import InputError, StorageError
+from sandbox.model.schema import Limit, Limits
 
 
 @dataclass
 class Sample:
     size: float = 1.0
-    whole_number: Annotated[int, Meta(ge=0, le=10**6)] = 0
+    whole_number: Annotated[int, Limits(0, 10**6)] = 0
     ready: bool = False
     name: str = ""
     face: Face = Face.HEADS
-    tokens: int | Literal["unlimited"] | None = 1
+    tokens: Limit = 1
     path: list[tuple[float, float]] = field(default_factory=list)
 
 
@@ -48,7 +48,7 @@ class Sample:
         ("face", "face", Face.HEADS),
         ("face", "表", Face.HEADS),
         ("tokens", "2", 2),
-        ("tokens", "Unlimited", "unlimited"),
+        ("tokens", "Unlimited", None),
         ("tokens", None, None),
     ],
 )
@@ -72,7 +72,7 @@ def test_keys_as_people_type_them(key):
         ({"size": "Infinity"}, "size must be a finite number"),
         ({"size": 10**400}, "size must be a finite number"),
         ({"whole_number": 2.5}, "must be a whole number, not 2.5"),
-        ({"whole_number": -1}, "must be at least 0"),
+        ({"whole_number": -1}, "must be from 0 to 1,000,000, not -1"),
         ({"ready": "perhaps"}, "ready must be true or false"),
         ({"name": "\ud800"}, "half of a character"),
         ({"face": "haeds"}, 'must be heads or tails, not "haeds". Did you mean "heads"'),
@@ -104,7 +104,9 @@ def test_an_error_names_the_place_and_the_cause(data, message):
         ("a.json", '{"x": [1,]}', "Remove the comma"),
         ("a.json", '{"x": [1', "cut off"),
         ("a.json", '{"x": 1 // one\n}', "no comments"),
-        ("a.json", "[1]", "must hold keys"),
+        ("a.json", '[{"x": 1}]', "must hold keys"),
+        ("a.toml", "```toml\nx = 1\n```\n", "line 1.*Remove the lines of ```"),
+        ("a.toml", "{\\rtf1\\ansi x = 1}", "rich-text"),
         ("a.json", '{"Format": "2", "future": 1}', "format 2, from a newer.*Upgrade"),
         ("a.toml", "format = 0", "no format 0"),
     ],
@@ -122,12 +124,16 @@ def test_the_contents_decide_between_toml_and_json(tmp_path, name, text):
     assert read_document(tmp_path / name) == {"x": 1}
 
 
-@pytest.mark.parametrize(
-    "text", ["x\u3000=\xa01", "```toml\nx = 1\n```\n", '```\n{"x":\xa01}\n```']
-)
-def test_text_pasted_from_a_page(tmp_path, text):
+@pytest.mark.parametrize("text", ['x\u3000=\xa0"a\u3000b"', '\xa0{"x":\xa0"a\u3000b"}'])
+def test_spaces_that_only_look_plain_are_plain_outside_quotes(tmp_path, text):
     (tmp_path / "a.toml").write_text(text, encoding="utf-8")
-    assert read_document(tmp_path / "a.toml") == {"x": 1}
+    assert read_document(tmp_path / "a.toml") == {"x": "a\u3000b"}
+
+
+def test_too_little_japanese_to_tell_its_encoding_by_is_named(tmp_path):
+    (tmp_path / "a.toml").write_bytes('face = "表"\n'.encode("cp932"))
+    with pytest.raises(InputError, match="Save the file as UTF-8"):
+        read_document(tmp_path / "a.toml")
 
 
 def test_the_nesting_limit_is_exact(tmp_path):

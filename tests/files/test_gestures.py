@@ -41,7 +41,7 @@ def test_a_saved_gesture_opens_as_it_was(tmp_path, gesture, name):
         ({"type": "flip", "coins": "a"}, 'Did you mean "coin"'),
         ({"type": "flick", "coin": "a", "speed": 10_001}, "speed must be from 0 to 10,000 mm/s"),
         ({"type": "flick", "coin": "a", "speed": 1, "offset": 2}, "offset must be from -1 to 1"),
-        ({"type": "push", "path": []}, "path needs 1 to 10,000 points"),
+        ({"type": "push", "path": []}, "path cannot be empty"),
         ({"type": "push", "path": [[0, 0]] * 10_001}, "The limit is 10,000"),
         ({"type": "push", "path": [0, 0]}, "path: entry 1 must be a list of 2 values"),
         ({"type": "push", "path": [[0, 0]], "speed": 0}, "speed must be from 1"),

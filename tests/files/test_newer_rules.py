@@ -15,22 +15,22 @@ from support.coins import scattered
 
 
 @pytest.mark.parametrize(
-    ("rules", "scene_format"),
+    "rules",
     [
-        ({}, 1),
-        ({"leave": "cluster"}, 1),
-        ({"leave": "cluster", "idle_limit": None}, 2),
-        ({"leave": "cluster", "idle_limit": 4}, 2),
-        ({"idle_limit": None}, 2),
-        ({"win": "misere"}, 2),
-        ({"flip": FlipRule("free", toss=True)}, 1),
-        ({"flip": FlipRule("mover", toss=True)}, 2),
+        {},
+        {"leave": "cluster"},
+        {"leave": "cluster", "idle_limit": None},
+        {"leave": "cluster", "idle_limit": 4},
+        {"idle_limit": None},
+        {"win": "misere"},
+        {"flip": FlipRule("free", toss=True)},
+        {"flip": FlipRule("mover", toss=True)},
     ],
 )
-def test_the_rules_come_back_from_a_scene_and_from_a_record(rules, scene_format, tmp_path):
+def test_the_rules_come_back_from_a_scene_and_from_a_record(rules, tmp_path):
     scene, path = scattered(4, **rules), tmp_path / "file.json"
     save_scene(scene, path)
-    assert (json.loads(path.read_text())["format"], load_scene(path)) == (scene_format, scene)
+    assert (json.loads(path.read_text())["format"], load_scene(path)) == (2, scene)
     save_record(Game(scene).record(), path)
     data = json.loads(path.read_text())
     assert (data["format"], load_record(path).scene.rules) == (3, scene.rules)

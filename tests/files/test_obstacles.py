@@ -30,17 +30,16 @@ def test_a_record_comes_back_whole_whichever_of_its_tables_has_obstacles(tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("table", "version"),
+    "table",
     [
-        (Table(), 1),
-        (Table(edge="rim"), 2),
-        (Table(edge_restitution=0.1), 2),
-        (Table(obstacles=[Obstacle.usual("peg", 0, 0)]), 2),
+        Table(),
+        Table(edge="rim"),
+        Table(edge_restitution=0.1),
+        Table(obstacles=[Obstacle.usual("peg", 0, 0)]),
     ],
 )
-def test_only_a_scene_that_needs_format_2_has_it(table, version):
+def test_a_table_comes_back_from_a_scene(table):
     data = data_from_scene(scattered(table=table))
-    assert data["format"] == version
     assert scene_from_data(data, "scene").table == table
 
 

@@ -2,37 +2,34 @@
 
 import json
 from contextlib import suppress
-from dataclasses import fields, is_dataclass, replace
-from enum import Enum
+from dataclasses import is_dataclass, replace
 from functools import reduce
 
 import pytest
 
 from sandbox.files.keys import from_data
-from sandbox.files.rules import RulesKeys, data_from_rules, rules_from_keys
+from sandbox.files.rules import RULES, data_from_rules, rules_from
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.lab.folder import open_folder
 from sandbox.lab.reading import load_experiment
 from sandbox.model.errors import InputError
-from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Limit, Referee, Rules
+from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Referee, Rules
+from sandbox.model.schema import fields_of
 
 BASES = [Rules(leave="cluster", flip=FlipRule(style)) for style in FlipStyle]
 
 
 def options(model=Rules, path=()):
-    for each in fields(model):
+    for each in fields_of(model).values():
         if is_dataclass(each.type):
             yield from options(each.type, (*path, each.name))
         elif each.name != "house":  # tests/plugins has that
-            yield pytest.param((*path, each.name), each.type, id=".".join((*path, each.name)))
+            yield pytest.param((*path, each.name), each, id=".".join((*path, each.name)))
 
 
-def values_of(kind):
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return list(kind)
-    if kind == Limit:
-        return [3, None]
-    return {bool: [False, True], int: [3], float: [0.75], str: list(REFEREES)}[kind]
+def values_of(field):
+    usual = {bool: [False, True], int: [3], float: [0.75], str: list(REFEREES)}
+    return [*(field.choices or usual[field.type]), *[None] * field.unlimited]
 
 
 def changed(holder, path, value):
@@ -42,10 +39,10 @@ def changed(holder, path, value):
     return replace(holder, **{name: changed(getattr(holder, name), rest, value) if rest else value})
 
 
-def pairs(path, kind):
+def pairs(path, field):
     """Rules that differ in just this option, for each other value that it can have."""
     found = []
-    for value in values_of(kind):
+    for value in values_of(field):
         for base in BASES:
             with suppress(InputError):
                 if reduce(getattr, path, base) != value:
@@ -55,23 +52,23 @@ def pairs(path, kind):
     return found
 
 
-@pytest.mark.parametrize(("path", "kind"), list(options()))
+@pytest.mark.parametrize(("path", "field"), list(options()))
 @pytest.mark.parametrize("name", ["scene.toml", "scene.json"])
-def test_each_option_survives_a_scene_file(path, kind, name, tmp_path):
-    for _, rules in pairs(path, kind):
+def test_each_option_survives_a_scene_file(path, field, name, tmp_path):
+    for _, rules in pairs(path, field):
         save_scene(replace(load_scene("join"), rules=rules), tmp_path / name)
         assert repr(load_scene(tmp_path / name).rules) == repr(rules)
-        assert rules_from_keys(from_data(data_from_rules(rules), RulesKeys), None) == rules
+        assert rules_from(from_data(data_from_rules(rules), RULES)) == rules
 
 
-@pytest.mark.parametrize(("path", "kind"), list(options()))
-def test_the_lab_sets_each_option_and_never_mixes_its_games(path, kind, tmp_path):
+@pytest.mark.parametrize(("path", "field"), list(options()))
+def test_the_lab_sets_each_option_and_never_mixes_its_games(path, field, tmp_path):
     def experiment(rules):
         file = tmp_path / "experiment.json"
         file.write_text(json.dumps({"rules": data_from_rules(rules)}))
         return load_experiment(file)
 
-    base, rules = pairs(path, kind)[0]
+    base, rules = pairs(path, field)[0]
     assert experiment(rules).variants[0].scene.rules == rules
     with open_folder(tmp_path / "out", experiment(base)) as folder:
         folder.write("games.csv", b"played")

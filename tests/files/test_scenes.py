@@ -61,6 +61,7 @@ def test_each_shipped_scene_opens_and_saves(tmp_path, name):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
 def test_a_scene_as_a_person_saves_it_equals_the_clean_one(tmp_path, encoding):
     text = """Format = "1"
+    # 喫茶店のテーブルで遊ぶコインのゲーム
     currency = " JPY "
     [Table]
     Surface = "Glass "

@@ -160,11 +160,11 @@ def test_a_file_as_people_type_it_reads_like_a_clean_one(tmp_path, encoding):
         ('players = "solver"', '"solver 3200"'),
         ("hand = [{}, {}, {}]", "one for each of 2 seats, not 3"),
         ('players = "random"\nladder = true', "ladder: its top needs a budget"),
-        ("ladder.rungs = 5", "rungs must be at most 4"),
-        ("recheck.divisor = 1", "divisor must be at least 2"),
+        ("ladder.rungs = 5", "rungs must be from 1 to 4"),
+        ("recheck.divisor = 1", "divisor must be from 2 to"),
         ('currency = "yne"', 'no currency "yne"'),
         ('currency = "euro"\nscatter.values = [1, 500]', "no euro coin of value 500"),
-        ("hand.tremor = 2", "tremor must be at most 1"),
+        ("hand.tremor = 2", "tremor must be from 0 to 1"),
     ],
 )
 def test_a_bad_file_is_refused_by_name_place_and_cause(tmp_path, text, words):

@@ -23,7 +23,7 @@ from support.coins import position_of
         (lambda: Surface(friction=math.nan), "friction must be a finite number"),
         (lambda: Surface(friction=0.4), "static_friction .* must be at least"),
         (lambda: Table(height=0), "height must be from 10"),
-        (lambda: Drag("a", ((math.inf, 0),)), "path entry 1 must be a finite"),
+        (lambda: Drag("a", ((math.inf, 0),)), "path: entry 1 must be a finite"),
         (lambda: Push(((0, 0),), speed=10_001), "speed must be"),
         (lambda: Flick("a", 100, math.nan), "angle must be a finite"),
     ],
