@@ -106,6 +106,11 @@ def keys_of(
     return type("Keys", (_Table,), {"fields": fields})
 
 
+def build(model: type[_Kind], keys: Keys, **given: Any) -> _Kind:
+    """The dataclass, from those of the keys that are its fields. What is `given` wins."""
+    return model(**among(keys, _fields(model)) | given)
+
+
 def among(keys: Keys, names: Collection[str]) -> Keys:
     """Those of the keys that have these names."""
     return {name: each for name, each in keys.items() if name in names}

@@ -1,5 +1,6 @@
 """Game records as JSON: the scene, then a line for each turn with what it changed."""
 
+from sandbox.files.keys import build
 import logging
 import sys
 from collections.abc import Sequence
@@ -248,8 +249,8 @@ def record_from_data(data: Keys) -> Record:
         dealt = scene.position(keys.get("seed", 0))
         opening = _changed(dealt, keys.get("opening"))
         _check_play_can_go_on(dealt, opening, scene.rules)
-    made = {"scene": scene, "opening": opening, "turns": _turns(keys, opening, scene.rules)}
-    return Record(**among(keys, fields_of(Record)) | made)
+    turns = _turns(keys, opening, scene.rules)
+    return build(Record, keys, scene=scene, opening=opening, turns=turns)
 
 
 def _scene(record: Keys) -> Scene:
@@ -298,7 +299,7 @@ def _turn(keys: Keys, before: Position, rules: Rules) -> Turn:
     with naming("settled"):
         settled = _changed(after, keys.get("settled"))
         _require_same_coins(after, settled, rules)
-    verdict = Verdict(after, **among(keys, fields_of(Verdict)))
+    verdict = build(Verdict, keys, position=after)
     _check_verdict(verdict, rules)
     if any(later[0] < earlier[0] for earlier, later in pairwise(keys.get("trail", ()))):
         raise InputError(Phrase("record_error.trail_order"))
@@ -313,8 +314,7 @@ def _turn(keys: Keys, before: Position, rules: Rules) -> Turn:
         with naming("standing"):
             if GameState(after, rules).with_standing(standing).to_move in standing.out:
                 raise InputError(Phrase("record_error.mover_out"))
-    made = {"gestures": gestures, "verdict": verdict, "settled": settled, "penalty": penalty}
-    return Turn(**among(keys, fields_of(Turn)) | made)
+    return build(Turn, keys, gestures=gestures, verdict=verdict, settled=settled, penalty=penalty)
 
 
 def _changed(before: Position, change: Keys | None) -> Position:

@@ -4,6 +4,7 @@
 alone. `house` lists the names of plug-ins, and never says where they are.
 """
 
+from sandbox.files.keys import build
 from dataclasses import replace
 from typing import Annotated, Any
 

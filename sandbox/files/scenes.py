@@ -1,5 +1,6 @@
 """Scene files: their keys, and finding, reading and saving them."""
 
+from sandbox.files.keys import build
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -206,7 +207,7 @@ def _scene(keys: Keys, folder: Path | None, players: int | None) -> Scene:
     table = replace(table, obstacles=obstacles_from(keys.get("obstacles", ())))
     with naming("rules"):
         rules = rules_from(keys.get("rules", {}), players)
-    given = among(keys, fields_of(Scene)) | {"table": table, "rules": rules}
+    given: Keys = {"table": table, "rules": rules}
     currency = keys.get("currency", fields_of(Scene)["currency"].default)
     if "scatter" in keys and "coins" in keys:
         raise InputError(Phrase("scene_error.coins_and_scatter"))
@@ -230,7 +231,7 @@ def _scene(keys: Keys, folder: Path | None, players: int | None) -> Scene:
         with naming("challenge"):
             given["challenge"] = _challenge(keys["challenge"])
             given["challenge"].check(Position(table, coins))
-    return Scene(**given | {"coins": coins})
+    return build(Scene, keys, coins=coins, **given)
 
 
 def table_from(keys: Keys, folder: Path | None) -> Table:
@@ -242,7 +243,7 @@ def table_from(keys: Keys, folder: Path | None) -> Table:
         with naming("surface"):
             surface = surface_from(surface, "custom")
     surface = refined(surface, among(keys, FIGURES))
-    return Table(**among(keys, fields_of(Table)) | {"surface": surface})
+    return build(Table, keys, surface=surface)
 
 
 def obstacles_from(entries: Sequence[Keys]) -> tuple[Obstacle, ...]:
@@ -260,7 +261,7 @@ def in_radians(keys: Keys) -> Keys:
 
 def _challenge(keys: Keys) -> Challenge:
     solution = [Flick(keys["coin"], **in_radians(each)) for each in keys.get("solution", ())]
-    return Challenge(**keys | {"solution": solution})
+    return build(Challenge, keys, solution=solution)
 
 
 def _purse(scatter: Keys, currency: str) -> Sequence[Keys]:
@@ -275,7 +276,8 @@ def _purse(scatter: Keys, currency: str) -> Sequence[Keys]:
 def _coins(entries: Sequence[Keys], currency: str) -> tuple[Coin, ...]:
     coins = []
     for number, entry in enumerate(entries, 1):
-        keys = {"id": str(number), "currency": currency, "face": Face.HEADS, "x": 0, "y": 0} | entry
+        keys: Keys = {"id": str(number), "currency": currency, "face": Face.HEADS, "x": 0, "y": 0}
+        keys |= entry
         with naming(Phrase("error_place.coin", which=quoted(keys["id"]))):
             coins.append(_coin(in_radians(keys)))
     return tuple(coins)

@@ -1,5 +1,6 @@
 """What the window remembers between runs."""
 
+from sandbox.files.keys import build
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields, make_dataclass, replace
 from pathlib import Path
@@ -49,7 +50,7 @@ _FLIP = _options(FlipRule, "style", "tokens")
 _CONDITIONS = _options(Conditions)
 _Options: Any = make_dataclass(
     "Options",
-    [(name, *declared) for name, declared in (_RULES | _FLIP | _CONDITIONS).items()],
+    [(name, hint, usual) for name, (hint, usual) in (_RULES | _FLIP | _CONDITIONS).items()],
     frozen=True,
     kw_only=True,
 )
@@ -172,7 +173,7 @@ def load_settings(path: Path) -> Settings:
     try:
         data = read_document(path, FORMAT)
         with naming(path):
-            return Settings(**among(from_data(data, _FILE), fields_of(Settings)))
+            return build(Settings, from_data(data, _FILE))
     except InputError as error:
         raise InputError(Phrase("read_error.settings", cause=error.message)) from None
 

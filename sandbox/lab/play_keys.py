@@ -45,7 +45,7 @@ class _Ladder:
 
 
 @dataclass(frozen=True)
-class _Recheck:
+class _Weakening:
     divisor: Annotated[int, Limits(2, MAX_NODES)] = RUNG_RATIO
 
 
@@ -62,7 +62,7 @@ class PlayKeys:
     proof: Proof | bool = False
     ladder: _Ladder | bool | None = None
     solve: Solving | bool | None = None
-    recheck: _Recheck | bool = True
+    recheck: _Weakening | bool = True
 
     def bots(self) -> tuple[Player, ...]:
         """One bot stands for every seat."""
@@ -142,7 +142,7 @@ class PlayKeys:
         return Solving() if asked is True else asked or None
 
     def _recheck(self, variant: Variant) -> Variant | None:
-        keys = _Recheck() if self.recheck is True else self.recheck
+        keys = _Weakening() if self.recheck is True else self.recheck
         if not keys:
             return None
         players = tuple(weakened(bot, keys.divisor) for bot in variant.players)

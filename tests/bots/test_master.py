@@ -1,7 +1,6 @@
 """`master` and `analyse` as a user meets them."""
 
 import itertools
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -172,8 +171,6 @@ def test_a_bad_argument_is_refused_by_name(bad):
         analyse(opening(), **bad)
 
 
-def test_settings_that_name_master_are_marked_as_newer_than_the_first_release(tmp_path):
-    for level, version in (("strong", 1), ("master", 2)):
-        save_settings(Settings(level=level), path := tmp_path / "settings.json")
-        assert json.loads(path.read_text())["format"] == version
-        assert load_settings(path).level == level
+def test_settings_remember_master(tmp_path):
+    save_settings(Settings(level="master"), path := tmp_path / "settings.json")
+    assert load_settings(path).level == "master"

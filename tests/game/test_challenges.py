@@ -135,7 +135,7 @@ def test_a_saved_challenge_opens_as_it_was(tmp_path, name, suffix):
         ({"par": 0}, "par must be from 1 to 20"),
         ({"surfaces": ["marbel"]}, "marble"),
         ({"zone": {"x": 900, "y": 0, "diameter": 9}}, "off the table"),
-        ({"solution": [{"speed": -1, "angle": 0}]}, "flick 1: speed"),
+        ({"solution": [{"speed": -1, "angle": 0}]}, "solution: entry 1: speed"),
     ],
 )
 def test_a_bad_challenge_is_refused_with_its_cause(change, message):
