@@ -11,12 +11,12 @@ from sandbox.cli.options import FILE, json_option, require_outputs, tell_written
 from sandbox.cli.output import print_json, print_table, say, warn
 from sandbox.files.keeping import picture_format, write_image
 from sandbox.files.keys import from_data
-from sandbox.files.scenes import currency_code, save_scene
+from sandbox.files.scenes import save_scene
 from sandbox.files.words import choose, quoted
 from sandbox.measure.discs import coins_named
 from sandbox.measure.media import is_film, is_photo, require_camera_extra
 from sandbox.model.coin import Face, Point
-from sandbox.model.currency import load_currency, value_label
+from sandbox.model.currency import CurrencyCode, load_currency, value_label
 from sandbox.model.errors import InputError, naming
 from sandbox.model.numbers import plain_signs
 from sandbox.model.phrase import counted
@@ -74,7 +74,7 @@ def command(
     Heads and tails are not read from the photo: they are guesses until you give them.
     """
     with naming("--currency"):
-        code = None if currency is None else currency_code(currency)
+        code = None if currency is None else from_data(currency, CurrencyCode, "currency")
     if picture:
         picture_format(picture)
     require_outputs(out, picture, inputs=(photo,))

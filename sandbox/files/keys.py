@@ -61,7 +61,7 @@ def to_data(
     With `always`, any other key is left out while it has its default.
     """
     data = {}
-    for name, field in fields_of(type(made)).items():
+    for name, field in _fields(type(made)).items():
         value = getattr(made, name)
         if name in without:
             continue
@@ -130,7 +130,7 @@ def plain_keys(data: Mapping[Any, Any], known: Collection[str] = ()) -> Keys:
 def _fields(kind: Any) -> dict[str, Field]:
     """Empty unless it is a dataclass or a `keys_of`."""
     if is_dataclass(kind):
-        return fields_of(kind)
+        return fields_of(cast(Any, kind))
     return kind.fields if isinstance(kind, type) and issubclass(kind, _Table) else {}
 
 

@@ -1,6 +1,5 @@
 """Game records as JSON: the scene, then a line for each turn with what it changed."""
 
-from sandbox.files.keys import build
 import logging
 import sys
 from collections.abc import Sequence
@@ -16,7 +15,7 @@ from sandbox.files.atomic import is_replaced, unwritable
 from sandbox.files.documents import read_document, write_readable
 from sandbox.files.gestures import aimed_at, data_from_gesture, gestures_from_data
 from sandbox.files.keeping import write_work
-from sandbox.files.keys import Keys, among, from_data, keys_of, plain_keys, to_data
+from sandbox.files.keys import Keys, build, from_data, keys_of, plain_keys, to_data
 from sandbox.files.rules import Name
 from sandbox.files.scenes import (
     OBSTACLE,
@@ -312,7 +311,7 @@ def _turn(keys: Keys, before: Position, rules: Rules) -> Turn:
         raise InputError(Phrase("record_error.penalty", penalty=keys["penalty"]))
     if standing := keys.get("standing"):
         with naming("standing"):
-            if GameState(after, rules).with_standing(standing).to_move in standing.out:
+            if GameState(after, rules).with_turn_state(standing).to_move in standing.out:
                 raise InputError(Phrase("record_error.mover_out"))
     return build(Turn, keys, gestures=gestures, verdict=verdict, settled=settled, penalty=penalty)
 

@@ -4,7 +4,6 @@
 alone. `house` lists the names of plug-ins, and never says where they are.
 """
 
-from sandbox.files.keys import build
 from dataclasses import replace
 from typing import Annotated, Any
 

@@ -1,6 +1,5 @@
 """Scene files: their keys, and finding, reading and saving them."""
 
-from sandbox.files.keys import build
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import Annotated, Any, Required
 
 from sandbox.files.documents import SUFFIXES, document_bytes, read_document, require_format
 from sandbox.files.keeping import write_work
-from sandbox.files.keys import Keys, among, from_data, keys_of, plain_keys, to_data
+from sandbox.files.keys import Keys, among, build, from_data, keys_of, plain_keys, to_data
 from sandbox.files.rules import RULES, Name, data_from_rules, require_loaded, rules_from
 from sandbox.files.surfaces import SURFACE, load_surface, refined, surface_from
 from sandbox.files.text import is_file

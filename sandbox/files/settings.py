@@ -1,13 +1,12 @@
 """What the window remembers between runs."""
 
-from sandbox.files.keys import build
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields, make_dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from sandbox.files.documents import read_document, write_document
-from sandbox.files.keys import among, from_data, keys_of
+from sandbox.files.keys import build, from_data, keys_of
 from sandbox.files.language import LANGUAGES
 from sandbox.files.locking import locked
 from sandbox.files.scenes import scene_data, scene_from_data
@@ -27,7 +26,7 @@ from sandbox.model.schema import (
     OneOf,
     fields_of,
 )
-from sandbox.model.table import Edge
+from sandbox.model.table import Edge, Table
 
 FORMAT = 2
 PURSES = range(4, 41)
@@ -48,9 +47,13 @@ def _options(model: Any, *others: str) -> dict[str, Any]:
 _RULES = _options(Rules, "players", "referee", "flip", "house")
 _FLIP = _options(FlipRule, "style", "tokens")
 _CONDITIONS = _options(Conditions)
+_TABLE = _options(Table, "width", "height", "surface", "edge", "edge_restitution", "obstacles")
 _Options: Any = make_dataclass(
     "Options",
-    [(name, hint, usual) for name, (hint, usual) in (_RULES | _FLIP | _CONDITIONS).items()],
+    [
+        (name, hint, usual)
+        for name, (hint, usual) in (_RULES | _FLIP | _CONDITIONS | _TABLE).items()
+    ],
     frozen=True,
     kw_only=True,
 )
@@ -115,7 +118,11 @@ class Setup(_Options, Checked):  # type: ignore[misc]
     def scene(self) -> Scene:
         data = {
             "currency": self.currency,
-            "table": {"surface": self.surface, "edge": Edge.RIM if self.rim else Edge.OPEN},
+            "table": {
+                "surface": self.surface,
+                "edge": Edge.RIM if self.rim else Edge.OPEN,
+                **{name: getattr(self, name) for name in _TABLE},
+            },
             "obstacles": scene_data("cafe-table")["obstacles"] if self.cafe_table else [],
             "scatter": {"count": self.coins, "heads": self.scatter_heads},
         }

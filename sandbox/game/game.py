@@ -256,7 +256,7 @@ class Game:
         if move.at:
             gestures += (Drag(move.coin, (move.at,)),)
         verdict = Verdict(state.position, move.coin, move.kind, move.touches, flip=flip)
-        standing = state.standing if state.rules.house else None
+        standing = state.turn_state if state.rules.house else None
         turn = Turn(self.to_move, gestures, verdict, state.position, standing=standing)
         return self.adopt(turn.under(state.rules), state)
 
@@ -362,7 +362,7 @@ class Game:
             return self.adopt(turn)
         state = after_house_rules(self.state, verdict.position, move)
         verdict = replace(verdict, position=state.position)
-        return self.adopt(replace(turn, verdict=verdict, standing=state.standing), state)
+        return self.adopt(replace(turn, verdict=verdict, standing=state.turn_state), state)
 
     def _toss(self) -> bool:
         """Whether a coin tossed now lands turned. A foul in the slide after it buys no new toss."""
@@ -377,7 +377,7 @@ class Game:
 
     def _push(self, turn: Turn, reached: GameState | None = None) -> None:
         state = reached or _state_after(self._states[-1], turn)
-        self._states.append(state.with_standing(turn.standing) if turn.standing else state)
+        self._states.append(state.with_turn_state(turn.standing) if turn.standing else state)
         self._turns.append(turn)
         self._turned_over = None
         self._clear_caches()

@@ -11,7 +11,7 @@ from sandbox.files.text import is_file
 from sandbox.model import limits
 from sandbox.model.errors import InputError, naming
 from sandbox.model.phrase import Phrase
-from sandbox.model.table import Surface
+from sandbox.model.table import Standing, Surface
 
 MAX_TILT = math.floor(math.degrees(math.atan(limits.MAX_FRICTION)))
 # A surface's `source` has a sentence for each of these figures, which says where it came from.
@@ -133,7 +133,7 @@ def _with_figures(base: Surface, name: str, figures: dict[str, tuple[float, str]
 
 def _with_origins(surface: Surface, origins: dict[str, str], others: str) -> Surface:
     sentences = [f"{_TITLES[figure]}: {origin}." for figure, origin in origins.items()]
-    standing = "measured" if _is_measured(origins["friction"]) else "estimate"
+    standing: Standing = "measured" if _is_measured(origins["friction"]) else "estimate"
     if origins["friction"].startswith(_COPIED):
         standing = surface.standing
     return replace(

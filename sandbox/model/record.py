@@ -12,7 +12,7 @@ from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.schema import Checked, Limits
-from sandbox.model.state import Reason, Standing
+from sandbox.model.state import Reason, TurnState
 from sandbox.model.table import Surface
 
 HUMAN = "human"
@@ -48,7 +48,7 @@ class Turn(Checked):
     settled: Position
     seconds: _Seconds = 0.0
     trail: tuple[tuple[_Seconds, Coordinate, Coordinate], ...] = ()
-    standing: Standing | None = None
+    standing: TurnState | None = None
     tossed: bool = field(default=False, compare=False)  # it follows from the rest and the rules
     penalty: OnFoul | None = field(default=None, compare=False)
 

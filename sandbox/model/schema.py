@@ -126,7 +126,8 @@ class Field:
             return tuple(self.words())
         if get_origin(self.type) is Literal:
             return get_args(self.type)
-        return tuple(self.type) if inspect.isclass(self.type) and Word in self.type.__mro__ else ()
+        is_word = inspect.isclass(self.type) and issubclass(self.type, Word)
+        return tuple(self.type) if is_word else ()
 
 
 @cache
@@ -358,7 +359,7 @@ def _model_validator(model: type) -> tuple[tuple[str, ...], Callable[..., Any], 
 class _ArgumentDialect(Dialect):
     def number(self, field: Field, value: Any) -> float:
         number = _plain(value)
-        if isinstance(number, bool) or not isinstance(number, Real):
+        if isinstance(number, bool) or not issubclass(type(number), Real):
             raise _misfit("a number", value)
         if field.type is int and isinstance(number, int):
             return number

@@ -33,7 +33,7 @@ class Outcome(Checked):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing(Checked):
+class TurnState(Checked):
     """The fields of a `GameState`, apart from its coins, that a house rule may change."""
 
     to_move: int
@@ -103,17 +103,17 @@ class GameState(Checked):
         return len(self.seen) >= limits.MAX_CIRCLING
 
     @property
-    def standing(self) -> Standing:
-        return Standing(self.to_move, self.flips, tuple(sorted(self.out)), self.last_movers)
+    def turn_state(self) -> TurnState:
+        return TurnState(self.to_move, self.flips, tuple(sorted(self.out)), self.last_movers)
 
-    def with_standing(self, standing: Standing) -> "GameState":
-        out = frozenset(standing.out)
+    def with_turn_state(self, turn: TurnState) -> "GameState":
+        out = frozenset(turn.out)
         return replace(
             self,
-            to_move=standing.to_move,
-            flips=standing.flips,
+            to_move=turn.to_move,
+            flips=turn.flips,
             out=out,
-            last_movers=standing.last_movers,
+            last_movers=turn.last_movers,
             out_by=self.out_by if out == self.out else Reason.HOUSE_RULE,
         )
 

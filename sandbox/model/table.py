@@ -15,6 +15,7 @@ from sandbox.model.tolerances import GRAVITY
 
 Friction = Annotated[float, Limits(0, limits.MAX_FRICTION)]
 Side = Annotated[Length, Limits(limits.MIN_TABLE_SIDE, limits.MAX_TABLE_SIDE)]
+Standing = Literal["source", "estimate", "measured"]
 PresetName = Annotated[str, OneOf(lambda: sorted(preset_surfaces()))]
 
 
@@ -40,7 +41,7 @@ class Surface(Checked):
     restitution: Share = 0.8
     coin_friction: Friction = 0.2
     look: PresetName = "wood"
-    standing: Literal["source", "estimate", "measured"] = "estimate"
+    standing: Standing = "estimate"
     source: str = ""
 
     @staticmethod
@@ -185,8 +186,9 @@ class Table(Checked):
         return self.surface
 
     def bare(self) -> "Table":
-        """The same size and surface, with an open edge and nothing on it."""
-        return Table(self.width, self.height, self.surface)
+        """The same table, with an open edge and nothing on it."""
+        usual = fields_of(Table)["edge_restitution"].default
+        return replace(self, edge=Edge.OPEN, edge_restitution=usual, obstacles=())
 
     def obstacle_name(self, index: int) -> Phrase:
         """Such as "obstacle 2 (cup)", counting from 1 as a person does."""

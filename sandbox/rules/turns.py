@@ -69,7 +69,7 @@ def after_house_rules(state: GameState, position: Position, move: Move) -> GameS
     reached = after_move(state, position, flip=move.spends_token)
     if (changed := amended(reached, move)) is reached:
         return reached
-    return after_move(state, changed.position, flip=False).with_standing(changed.standing)
+    return after_move(state, changed.position, flip=False).with_turn_state(changed.turn_state)
 
 
 @checked
