@@ -17,8 +17,7 @@ from sandbox.bots.matches import bot_seat
 from sandbox.bots.search import without_flips
 from sandbox.game.match import Match
 from sandbox.game.seat import Bot, BuiltInBot
-from sandbox.lab.playing.games import opening_seed
-from sandbox.lab.playing.moves import bot_for
+from sandbox.lab.games import bot_for, opening_seed
 from sandbox.lab.reading import load_experiment
 from sandbox.model.move import Move
 from sandbox.model.state import GameState

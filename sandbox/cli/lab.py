@@ -52,8 +52,8 @@ def command(
     """
     import msgspec
 
-    from sandbox.lab.command import default_folder
     from sandbox.lab.run import run_experiment
+    from sandbox.lab.summary import default_folder
 
     out = out or Path(default_folder(experiment))
     try:

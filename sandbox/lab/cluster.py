@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from sandbox.lab.experiment import Experiment, Variant
-from sandbox.lab.playing.games import play_game
+from sandbox.lab.games import play_game
 from sandbox.lab.release import release
 from sandbox.lab.rows import Row, Task
 from sandbox.model.errors import CoinClustersError, InputError, WorkerError

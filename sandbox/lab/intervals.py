@@ -7,13 +7,16 @@ Games are independent and the turns within one are not, so the game is the unit 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import msgspec
 import numpy as np
 
-from sandbox.model.student import RISK, Z_CRITICAL, t_critical, t_tail
 from sandbox.model.trace import Floats
 
+RISK = 0.05
+_QUANTILE = 1 - RISK / 2
+_Z_CRITICAL = NormalDist().inv_cdf(_QUANTILE)
 # Games that all came out alike show no spread, yet the next one might differ. This least sum of
 # squares gives the exact bound for an event that was never seen: 3.7 in however many were tried.
 _LEAST_SQUARES = 3.5
@@ -60,10 +63,10 @@ class Sample:
 def share(sample: Sample) -> Estimate:
     """Wilson's interval. Where a game has many tries, it counts for as many as its spread shows."""
     rate, games = sample.ratio, sample.games
-    tries, critical = float(games), Z_CRITICAL
+    tries, critical = float(games), _Z_CRITICAL
     if sample.total > games > 1 and (variance := _variance(sample.errors(), games)) > 0:
         tries = min(rate * (1 - rate) / variance, sample.total)
-        critical = t_critical(games - 1)
+        critical = _t_critical(games - 1)
     pull = critical**2 / tries
     centre = (rate + pull / 2) / (1 + pull)
     margin = critical * math.sqrt((rate * (1 - rate) + pull / 4) / tries) / (1 + pull)
@@ -77,20 +80,30 @@ def mean(sample: Sample) -> Estimate:
     if games < 2:
         return Estimate(value, None, None, games)
     variance = max(_variance(sample.errors(), games), _LEAST_SQUARES / sample.total**2)
-    margin = t_critical(games - 1) * math.sqrt(variance)
+    margin = _t_critical(games - 1) * math.sqrt(variance)
     return Estimate(value, max(0.0, value - margin), value + margin, games)
 
 
 def difference(sample: Sample, baseline: Sample) -> tuple[Estimate, float]:
     """`sample` less `baseline`, paired game by game, and its two-sided p-value."""
+    from scipy.special import stdtr
+
     value, games = sample.ratio - baseline.ratio, min(sample.games, baseline.games)
     if games < 2:
         return Estimate(value, None, None, games), 1.0
     one_count = 1 / min(sample.total, baseline.total) ** 2
     variance = _variance(sample.errors() - baseline.errors(), games)
     error = math.sqrt(max(variance + _MADE_UP_PAIRS * one_count, _LEAST_SQUARES * one_count))
-    margin = t_critical(games - 1) * error
-    return Estimate(value, value - margin, value + margin, games), t_tail(value / error, games - 1)
+    margin = _t_critical(games - 1) * error
+    p_value = 2 * float(stdtr(games - 1, -abs(value) / error))
+    return Estimate(value, value - margin, value + margin, games), p_value
+
+
+def _t_critical(freedom: int) -> float:
+    """Return how many standard errors an interval reaches to each side."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, _QUANTILE))
 
 
 def _variance(errors: Floats, games: int) -> float:
@@ -99,16 +112,11 @@ def _variance(errors: Floats, games: int) -> float:
 
 def binomial_test(wins: int, games: int, chance: float) -> float:
     """The exact two-sided p-value of `wins`: twice the smaller tail."""
-    if wins < games * chance:
+    from scipy.special import bdtr
+
+    if wins >= games * chance:
         wins, chance = games - wins, 1 - chance
-    log_ways = math.lgamma(games + 1) - math.lgamma(wins + 1) - math.lgamma(games - wins + 1)
-    term = math.exp(log_ways + wins * math.log(chance) + (games - wins) * math.log1p(-chance))
-    tail = 0.0
-    while term > tail * 1e-12:
-        tail += term
-        term *= (games - wins) / (wins + 1) * chance / (1 - chance)
-        wins += 1
-    return min(1.0, 2 * tail)
+    return min(1.0, 2 * float(bdtr(wins, games, chance)))
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:

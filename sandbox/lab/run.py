@@ -12,8 +12,7 @@ import msgspec
 from sandbox.files.inputs import guarding_inputs
 from sandbox.files.words import printable
 from sandbox.lab.experiment import Experiment
-from sandbox.lab.figures import summarise
-from sandbox.lab.findings.topics import with_findings
+from sandbox.lab.findings import with_findings
 from sandbox.lab.folder import (
     GAMES_CSV,
     NEW_FOLDER,
@@ -26,7 +25,7 @@ from sandbox.lab.folder import (
 from sandbox.lab.pool import MAX_WORKERS, available_cores, play_in_pool
 from sandbox.lab.reading import load_experiment
 from sandbox.lab.rows import Results, Row, games_csv
-from sandbox.lab.summary import Summary
+from sandbox.lab.summary import Summary, summarise
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import counted
@@ -156,7 +155,7 @@ def _publish(
     plan: Experiment, results: Results, folder: ResultsFolder, games: list[int] | None = None
 ) -> Summary:
     """The tables have all of `results`, and the figures just those `games`, if any are given."""
-    from sandbox.lab.report.page import report_html  # matplotlib is slow to import
+    from sandbox.lab.report import report_html  # matplotlib is slow to import
 
     reported = results if games is None else results.of_games(games)
     summary = with_findings(plan, summarise(plan, reported.games, reported.rechecks))

@@ -16,7 +16,7 @@ def main() -> None:
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     experiment = _receive(requests)
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-    from sandbox.lab.playing.games import play_task  # slow, so only once the pipe is watched
+    from sandbox.lab.games import play_task  # slow, so only once the pipe is watched
 
     while True:
         answer: object

@@ -24,7 +24,7 @@ from sandbox.files.language import Language
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.lab.experiment import HandSettings, Variant
-from sandbox.lab.playing.games import play_game
+from sandbox.lab.games import play_game
 from sandbox.model.options import Rules, Win
 from sandbox.model.plugins import offering
 from sandbox.model.record import LEVELS

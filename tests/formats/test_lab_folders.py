@@ -25,7 +25,7 @@ def copied(tmp_path):
 
 @pytest.fixture
 def no_report(monkeypatch):
-    monkeypatch.setattr("sandbox.lab.report.page.report_html", lambda *run: "")
+    monkeypatch.setattr("sandbox.lab.report.report_html", lambda *run: "")
 
 
 def contents(folder):

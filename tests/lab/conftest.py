@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox.lab.playing.games import play_task
+from sandbox.lab.games import play_task
 from sandbox.lab.rows import Results, games_csv
 from tests.lab.made_up import loaded
 
@@ -18,4 +18,4 @@ def plain_csv(tmp_path_factory):
 @pytest.fixture
 def no_report(monkeypatch):
     """Drawing takes longer than a few games, and test_report.py looks after it."""
-    monkeypatch.setattr("sandbox.lab.report.page.report_html", lambda *run: "")
+    monkeypatch.setattr("sandbox.lab.report.report_html", lambda *run: "")

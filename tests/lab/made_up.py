@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sandbox.lab.figures import summarise
-from sandbox.lab.findings.topics import with_findings
+from sandbox.lab.findings import with_findings
 from sandbox.lab.reading import load_experiment
 from sandbox.lab.rows import Results
+from sandbox.lab.summary import summarise
 
 SMALL = """
 games = 6

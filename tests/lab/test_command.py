@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from sandbox.lab.command import command_for
+from sandbox.lab.summary import command_for
 from tests.lab.made_up import loaded
 
 

@@ -6,10 +6,9 @@ from msgspec import structs
 from sandbox.bots.matches import play_match
 from sandbox.game.hand import Hand
 from sandbox.lab.experiment import HandSettings, Proof, Skill, Variant
-from sandbox.lab.playing.games import opening_seed, play_game
-from sandbox.lab.playing.moves import play
-from sandbox.lab.playing.proof import LEFT_TO_CHANCE, small_game
+from sandbox.lab.games import opening_seed, play_game, play_through
 from sandbox.lab.reading import load_experiment
+from sandbox.lab.solving import LEFT_TO_CHANCE, small_game
 from sandbox.model.coin import Face
 from sandbox.model.errors import UnsettledError
 from sandbox.model.gesture import Flick
@@ -59,7 +58,7 @@ def test_a_flip_that_is_only_flipped_back_turns_nothing():
 def test_a_rows_seed_gives_its_opening_and_its_counts_are_of_that_game():
     variant = Variant("usual", scattered(8), ("random", 5))
     for row in rows(variant, 3, seed=4):
-        played = play(
+        played = play_through(
             variant, variant.scene.position(row.seed), variant.players, row.first, row.seed
         )
         assert row.choices == sum(len(legal_moves(step.state)) for step in played.steps)
@@ -145,7 +144,7 @@ def test_a_hand_plays_the_chosen_move_and_one_that_improvises_is_counted():
 
 def test_each_seat_has_its_own_hand():
     variant = flicked(HandSettings(), HandSettings(flicks=True))
-    turns = play(variant, variant.scene.position(1), variant.players, 0, 1).turns
+    turns = play_through(variant, variant.scene.position(1), variant.players, 0, 1).turns
     assert {turn.player for turn in turns if isinstance(turn.gestures[-1], Flick)} == {1}
 
 

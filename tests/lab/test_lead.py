@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from sandbox.lab.playing.lead import Lead, follow_lead, leading_chance
+from sandbox.lab.solving import Lead, follow_lead, leading_chance
 
 
 @pytest.mark.parametrize(

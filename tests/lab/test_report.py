@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sandbox.lab.report.endings import typical_game
-from sandbox.lab.report.page import report_html
+from sandbox.lab.report import report_html, typical_game
 from sandbox.lab.rows import games_csv
 from tests.lab.made_up import alike_games, loaded, summary_of
 

@@ -41,7 +41,7 @@ def test_the_command_writes_the_three_files_and_repeats_without_playing(
     assert not workers_of(psutil.Process())
 
     monkeypatch.setattr(pool, "_spawn", None)
-    monkeypatch.setattr("sandbox.lab.report.page.report_html", lambda *run: "")
+    monkeypatch.setattr("sandbox.lab.report.report_html", lambda *run: "")
     fewer = run("lab", experiment, "--out", out, "--games", 2)
     assert fewer.out.startswith("Too few games") and "report.html" in fewer.out
     assert (len((out / "games.csv").read_bytes().splitlines()), len(stored(out))) == (5, 12)
@@ -87,8 +87,8 @@ def test_a_full_disk_loses_nothing_and_an_unguarded_script_goes_on(
 import sys
 sys.path.insert(0, {str(ROOT)!r})
 print("top")
-import sandbox.lab.report.page
-sandbox.lab.report.page.report_html = lambda *run: ""
+import sandbox.lab.report
+sandbox.lab.report.report_html = lambda *run: ""
 from sandbox.lab.run import run_experiment
 print(run_experiment("trial.toml", "out", workers=1).games)
 """

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from benchmarks.lab_tokens import saver_wins
 from sandbox.lab.experiment import Variant
-from sandbox.lab.playing.solving import solve_ending
+from sandbox.lab.solving import solve_ending
 from sandbox.model.options import FlipRule, FlipStyle
 from sandbox.rules.moves import legal_moves
 from support.coins import scattered

@@ -22,8 +22,8 @@ import pytest
 from sandbox.bots import analysis as budgets
 from sandbox.cli import serve
 from sandbox.lab import run as lab
+from sandbox.lab.games import play_task
 from sandbox.lab.players import weakened
-from sandbox.lab.playing.games import play_task
 from sandbox.lab.reading import load_experiment
 from sandbox.server.addresses import LOOPBACK
 from sandbox.server.hosting import GameServer

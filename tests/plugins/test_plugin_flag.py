@@ -21,7 +21,7 @@ SMALL = {"games": 4, "scatter": {"count": 4}, "analysis": 0, "skill": False}
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sandbox.lab.report.page.report_html", lambda *run: "")
+    monkeypatch.setattr("sandbox.lab.report.report_html", lambda *run: "")
 
     def write_file(name, content):
         Path(name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")

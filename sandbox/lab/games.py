@@ -1,29 +1,33 @@
-"""One task of an experiment: play an opening, and count what happened."""
+"""One task of an experiment: play an opening, exactly or by hand, and count what happened."""
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
 from msgspec.structs import replace
 
-from sandbox.bots.analysis import Budget
+from sandbox.bots.analysis import Analysis, Budget
+from sandbox.bots.levels import SearchBot, SolverBot, bot_named, with_hand_backs
+from sandbox.bots.matches import bot_seat
 from sandbox.bots.search import solve, without_flips
 from sandbox.bots.tree_search import tree_search
+from sandbox.game.hand import STEADY, Hand
+from sandbox.game.match import Match
+from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.lab.experiment import Experiment, Skill, Variant
-from sandbox.lab.playing.lead import follow_lead, leading_chance
-from sandbox.lab.playing.moves import Played, Step, play
-from sandbox.lab.playing.proof import best_play_winners
-from sandbox.lab.playing.solving import solve_ending
+from sandbox.lab.players import Player, nodes_of
 from sandbox.lab.rows import PICTURED_GAMES, SAME_PLACE, Counts, Ending, Row, Task
+from sandbox.lab.solving import best_play_winners, follow_lead, leading_chance, solve_ending
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.gesture import Flick
-from sandbox.model.move import Kind
+from sandbox.model.move import Decision, Kind, Move, Verdict
 from sandbox.model.options import Win
 from sandbox.model.plugins import offering
 from sandbox.model.position import Position
-from sandbox.model.record import Turn
+from sandbox.model.record import MASTER, Turn
 from sandbox.model.state import GameState
 from sandbox.physics.perform import settle
 from sandbox.rules.moves import count_moves, has_move
@@ -31,6 +35,87 @@ from sandbox.rules.moves import count_moves, has_move
 _LOST = 0.4  # a player stands to lose with less than this share of an even chance
 _LEAST_PLAYOUTS = 20  # for telling whether a flipper stood to lose
 _FLIP_SHARE = 4  # the solver tells that in every game, so it gets one node in so many
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A legal move from `state`, as it was chosen and as it was made, with the mover's analysis."""
+
+    state: GameState
+    chosen: Move
+    verdict: Verdict
+    analysis: Analysis | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """`turns` holds every try, fouls too, of a game that went through the physics."""
+
+    steps: list[Step]
+    winner: int | None
+    ending: Position
+    turns: tuple[Turn, ...] | None = None
+
+
+@dataclass(frozen=True)
+class _Watched(BuiltInBot):
+    """Notes each choice, and a tree search's analyses, which spares the lab making them again.
+
+    A plug-in's bot has its moves checked by `bot_named`.
+    """
+
+    player: Player
+    moves: list[Decision]
+    analyses: dict[int, Analysis]
+
+    @property
+    def name(self) -> str:
+        return str(self.player)
+
+    def choose(self, state: GameState, seed: int) -> Decision:
+        if isinstance(self.player, int) and state.fouled_by is None:
+            analysis = self.analyses[id(state)] = SearchBot(self.player).analyse(state, seed)
+            assert analysis.move is not None, "a match asks no bot once the game is over"
+            move = analysis.move
+        else:
+            move = with_hand_backs(bot_for(self.player)).choose(state, seed)
+        self.moves.append(move)
+        return move
+
+
+def bot_for(player: Player) -> Bot:
+    if isinstance(player, int):
+        return SearchBot(player)
+    nodes = None if player == MASTER else nodes_of(player)  # its budget follows the coins
+    return SolverBot(nodes) if nodes else bot_named(player)
+
+
+def play_through(
+    variant: Variant, opening: Position, players: Sequence[Player], first: int, seed: int
+) -> Played:
+    exact = not variant.hands
+    chosen: list[Decision] = []
+    analyses: dict[int, Analysis] = {}
+    seats = [
+        bot_seat(_Watched(player, chosen, analyses), _hand(variant, seat))
+        for seat, player in enumerate(players)
+    ]
+    match = Match(variant.scene.showing(opening), seats, seed, first=first, exact=exact)
+    game = match.play_out().game
+    steps = [
+        Step(state, move, turn.verdict, analyses.get(id(state)) if exact else None)
+        for state, move, turn in zip(game.states, chosen, game.turns, strict=False)
+        if turn.verdict.legal and isinstance(move, Move)
+    ]
+    tries = tuple(turn for turn in game.turns if not turn.handed_back)
+    return Played(steps, game.winner, game.position, None if exact else tries)
+
+
+def _hand(variant: Variant, seat: int) -> Hand:
+    if not variant.hands:
+        return STEADY
+    hand = variant.hands[seat]
+    return Hand(hand.tremor, hand.flicks, hand.improvises, rehearses=True)
 
 
 def opening_seed(seed: int, game: int) -> int:
@@ -60,7 +145,7 @@ def _row(variant: Variant, seed: int, task: Task) -> Row:
     def rematch(skill: Skill) -> int | None:
         seat, players = task[1] % variant.seats, [skill.weaker] * variant.seats
         players[seat] = skill.stronger
-        winner = play(variant, opening, players, 0, seed + 1).winner
+        winner = play_through(variant, opening, players, 0, seed + 1).winner
         return None if winner is None else int(winner == seat)
 
     row = _counted(variant, opening, seed, task, rematch)
@@ -78,7 +163,7 @@ def _counted(
     rematch: Callable[[Skill], int | None],
 ) -> Row:
     game, first = task[1], task[1] % variant.seats
-    played = play(variant, opening, variant.players, first, seed)
+    played = play_through(variant, opening, variant.players, first, seed)
     counts: Counts = {}
     if variant.solving and game < variant.solving.games and played.winner is not None:
         states = [step.state for step in played.steps]

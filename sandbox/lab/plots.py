@@ -16,11 +16,12 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from sandbox.lab import measures as m
-from sandbox.lab.findings.phrases import figure, paragraph, with_interval
-from sandbox.lab.findings.study import Study, clear
+from sandbox.lab.findings import Study
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
 from sandbox.lab.players import effort
+from sandbox.lab.summary import is_clear
+from sandbox.lab.wording import figure, paragraph, with_interval
 
 _INK, _GREY, _FAINT, _ACCENT = "#2b211a", "#6f7a74", "#e6dfd0", "#b8500f"
 _SEATS = (
@@ -75,7 +76,7 @@ def measure_plot(study: Study, measure: Measure) -> Plot:
     estimates, weaker = study.estimates(measure), study.estimates(measure, weaker=True)
     # With several axes the comparisons are of groups, so no one dot is the baseline.
     compared = study.comparisons(measure) if len(study.experiment.axes) == 1 else []
-    differs = {each.subject for each in compared if clear(each)}
+    differs = {each.subject for each in compared if is_clear(each)}
     key = ""
     with _styled():
         axes = _rows(list(estimates), _ROW, measure)
@@ -93,7 +94,7 @@ def measure_plot(study: Study, measure: Measure) -> Plot:
         elif measure.win_rate:
             _mark_even_shares(axes, study, list(estimates))
             key = "The upright line is what chance alone would give."
-        key = paragraph(weaker and _HOLLOW, key)
+        key = paragraph(_HOLLOW if weaker else "", key)
         return Plot(measure.title, key, _alt(measure, estimates), _svg(axes))
 
 
@@ -166,7 +167,7 @@ def friction_plot(study: Study, measure: Measure) -> Plot:
         axes.grid(axis="y")
         if measure.share:
             axes.yaxis.set_major_formatter(_percent)
-        key = paragraph(weaker and _HOLLOW, f"From left to right: {', '.join(names)}.")
+        key = paragraph(_HOLLOW if weaker else "", f"From left to right: {', '.join(names)}.")
         return Plot(f"{measure.title}, against friction", key, _alt(measure, estimates), _svg(axes))
 
 

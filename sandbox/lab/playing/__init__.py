@@ -1,1 +1,0 @@
-"""Playing one game of an experiment, and counting what happened in it."""
