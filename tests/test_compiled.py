@@ -127,7 +127,7 @@ def test_the_stamp_covers_every_file_that_a_kernel_imports():
 
     graph = grimp.build_graph("sandbox", cache_dir=None)
     modules = {kernel.rpartition(".")[0] for kernel in KERNELS}
-    assert {"sandbox.bots.alphabeta", "sandbox.physics.engine"} <= modules
+    assert {"sandbox.bots.alphabeta", "sandbox.physics.step"} <= modules
     for module in modules:
         stamped = sources_of(Path(sys.modules[module].__file__))
         imported = graph.find_upstream_modules(module)
