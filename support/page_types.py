@@ -10,7 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from sandbox.model.folders import ASSETS
-from sandbox.presenters import marks
+from sandbox.presenters import film, forms, marks, photo
 from sandbox.server import messages
 
 PATH = ASSETS / "web" / "protocol.js"
@@ -58,7 +58,7 @@ def _typedef(struct: type[msgspec.Struct]) -> str:
 
 
 def source() -> str:
-    modules = marks, messages
+    modules = forms, photo, film, marks, messages
     structs = [
         each
         for module in modules
@@ -66,7 +66,7 @@ def source() -> str:
         if isinstance(each, type)
         and each.__module__ == module.__name__
         and issubclass(each, msgspec.Struct)
-        and each not in (marks.Label, messages.Request, messages.Act)
+        and each not in (film.FilmStatus, marks.Label, messages.Request, messages.Act)
     ]
     unions = {name: _spelled(inspect.type_info(getattr(messages, name))) for name in _UNIONS}
     acts = [each.__struct_config__.tag for each in structs if issubclass(each, messages.Act)]

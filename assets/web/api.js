@@ -16,16 +16,16 @@ export async function fetchCatalogue(language) {
 /**
  * Unlike fetch, XMLHttpRequest tells how much of a long film has gone.
  * @param {string} route
- * @param {Blob | object} body
+ * @param {Blob | object} [body] to post; with none, the route is only read
  * @param {Upload & {query?: Record<string, string>}} options
  * @returns {Promise<any>}
  */
-function post(route, body, { query, signal, onProgress } = {}) {
+function ask(route, body, { query, signal, onProgress } = {}) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     const file = body instanceof Blob;
     request.open(
-      "POST",
+      body ? "POST" : "GET",
       `${route}?${new URLSearchParams({ language: catalogue.language, ...query })}`,
     );
     request.responseType = "json";
@@ -47,7 +47,7 @@ function post(route, body, { query, signal, onProgress } = {}) {
  */
 export async function createTable(choices) {
   /** @type {TableCreated} */
-  const { table, token } = await post("api/tables", choices);
+  const { table, token } = await ask("api/tables", choices);
   rememberTable(table, { token });
   return table;
 }
@@ -60,11 +60,14 @@ function requireWithin(file, most) {
 /** @param {File} file @param {Upload} upload @returns {Promise<PhotoView>} */
 export async function sendPhoto(file, upload) {
   requireWithin(file, catalogue.limits.photo_bytes);
-  return post("api/photos", file, upload);
+  return ask("api/photos", file, upload);
 }
 
+/** @param {string} photo @returns {Promise<PhotoView>} */
+export const fetchPhoto = (photo) => ask(`api/photos/${encodeURIComponent(photo)}`);
+
 /** @param {string} photo @param {Correction} correction @returns {Promise<PhotoView>} */
-export const correctPhoto = (photo, correction) => post(`api/photos/${photo}`, correction);
+export const correctPhoto = (photo, correction) => ask(`api/photos/${photo}`, correction);
 
 /**
  * @param {File} file
@@ -74,5 +77,5 @@ export const correctPhoto = (photo, correction) => post(`api/photos/${photo}`, c
  */
 export async function sendFilm(file, query, upload) {
   requireWithin(file, catalogue.limits.film_bytes);
-  return post("api/films", file, { ...upload, query });
+  return ask("api/films", file, { ...upload, query });
 }

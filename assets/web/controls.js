@@ -1,14 +1,16 @@
 // The controls that the screens share. Each is a native one, so keys and screen readers work.
 
-import { catalogue, css, say } from "./catalogue.js";
+import { catalogue, css, figure, say } from "./catalogue.js";
 import { el } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @import { Attributes, Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
+/** @import { FormField, FormSlider } from "./protocol.js" */
 /** @template T @typedef {{value: T, label: string, picture?: string}} Option */
 
 const MOST_SEGMENTS = 4;
+const MOST_TYPED = 40;
 let groups = 0;
 
 /**
@@ -156,6 +158,60 @@ export function nameField(name, onChange, label = say("new.name")) {
 
 /** @param {string} text */
 export const note = (text) => text && el("p", { class: "note" }, text);
+
+/**
+ * @param {string} label
+ * @param {FormSlider} range
+ * @param {number} value
+ * @param {(value: number) => unknown} onChange
+ */
+function slider(label, { least, most, step, decimals, unit }, value, onChange) {
+  const worded = (/** @type {number} */ number) => `${figure(number, decimals)} ${unit}`.trim();
+  const shown = el("output", { "aria-hidden": "true" }, worded(value));
+  /** @type {HTMLInputElement} */
+  const input = el("input", {
+    type: "range",
+    min: least,
+    max: most,
+    step,
+    value,
+    "aria-label": label,
+    "data-key": label,
+    oninput: () => (shown.value = worded(input.valueAsNumber)),
+    onchange: () => onChange(input.valueAsNumber),
+  });
+  return el("div", { class: "slider" }, el("span", { "aria-hidden": "true" }, label), input, shown);
+}
+
+/** @param {string} label @param {string} value @param {(text: string) => unknown} onChange */
+function textField(label, value, onChange) {
+  /** @type {HTMLInputElement} */
+  const input = el("input", {
+    type: "text",
+    value,
+    maxlength: MOST_TYPED,
+    autocomplete: "off",
+    oninput: () => onChange(input.value),
+  });
+  return el("label", { class: "field" }, el("span", {}, label), input);
+}
+
+/**
+ * One field of a server's form, with its note.
+ * @param {FormField} field
+ * @param {unknown} value
+ * @param {(value: any) => unknown} onChange
+ */
+export function formControl({ label, options, slider: range, note: text }, value, onChange) {
+  function control() {
+    if (options.length) return choice(label, options, value, onChange);
+    if (range) return slider(label, range, Number(value), onChange);
+    if (typeof value === "string") return textField(label, value, onChange);
+    return toggle(label, value === true, onChange);
+  }
+  const chosen = options.find((option) => option.value === value);
+  return el("div", {}, control(), note(chosen?.note || text));
+}
 
 /**
  * A seat's number on its colour.

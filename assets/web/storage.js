@@ -46,7 +46,7 @@ export function rememberTable(id, changes) {
   remember("tables", [table, ...others].slice(0, MOST_TABLES));
 }
 
-/** @typedef {{friction: number, restitution: number | null}} MeasuredSurface */
+/** @typedef {{friction: number | null, restitution: number | null}} MeasuredSurface */
 
 /** What the last film that was accepted gave. */
 export const measuredSurface = () =>

@@ -30,9 +30,6 @@ from sandbox.model.table import Edge, Table
 
 FORMAT = 2
 PURSES = range(4, 41)
-CLOCKS = (0, 30, 60, 120, 180, 300, 600, 900, 1800)  # s
-INCREMENTS = (0, 1, 2, 3, 5, 10, 15, 30)  # s
-IDLE_LIMITS = (2, 4, 6, 10, 20, 50)  # moves
 GAME_REFEREES = tuple(name for name, referee in REFEREES.items() if Rules(referee=referee).refereed)
 
 

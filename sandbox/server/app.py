@@ -134,6 +134,7 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
         WebSocketRoute("/api/tables/{id}/socket", api.game_socket),
         WebSocketRoute("/api/free/socket", api.free_socket),
         Route("/api/photos", api.add_photo, methods=["POST"]),
+        Route("/api/photos/{id}", api.photo),
         Route("/api/photos/{id}", api.correct_photo, methods=["POST"]),
         Route("/api/photos/{id}/picture.jpg", api.photo_picture),
         Route("/api/films", api.measure_film, methods=["POST"]),
@@ -164,7 +165,8 @@ class _Api:
 
     async def create_table(self, request: Request) -> Response:
         wanted, client = await self._body(request, _new_table), request.client
-        return json_response(await self._lobby.create(wanted, client.host if client else ""), 201)
+        made = await self._lobby.create(language_of(request), wanted, client.host if client else "")
+        return json_response(made, 201)
 
     async def record(self, request: Request) -> Response:
         table, name = await self._lobby.stored(request.path_params["id"]), "coin-clusters-game.json"
@@ -194,20 +196,29 @@ class _Api:
         await serve_socket(socket, self._lobby, self._lobby.enter_free, partial(Welcome, PROTOCOL))
 
     async def add_photo(self, request: Request) -> Response:
-        return json_response(await self._uploads.add_photo(request.stream(), _size(request)), 201)
+        found = await self._uploads.add_photo(
+            language_of(request), request.stream(), _size(request)
+        )
+        return json_response(found, 201)
+
+    async def photo(self, request: Request) -> Response:
+        return json_response(self._uploads.view(language_of(request), request.path_params["id"]))
 
     async def correct_photo(self, request: Request) -> Response:
-        correction = await self._body(request, _correction)
-        return json_response(await self._uploads.correct(request.path_params["id"], correction))
+        say, correction = language_of(request), await self._body(request, _correction)
+        return json_response(
+            await self._uploads.correct(say, request.path_params["id"], correction)
+        )
 
     async def photo_picture(self, request: Request) -> Response:
         return Response(self._uploads.picture(request.path_params["id"]), media_type="image/jpeg")
 
     async def measure_film(self, request: Request) -> Response:
         query, say = request.query_params, language_of(request)
-        disc = disc_typed(query.get("coin", "")[: limits.MAX_ID_LENGTH])
-        slowed = from_data(query.get("slowed") or 0, Factor, "slowed") or None
-        found = await self._uploads.measure(say, request.stream(), _size(request), disc, slowed)
+        coin = query.get("coin", "")[: limits.MAX_ID_LENGTH]
+        disc_typed(coin)  # so that an unknown coin is refused before the film is sent
+        slowed = from_data(query.get("slowed") or 0, Factor, "slowed")
+        found = await self._uploads.measure(say, request.stream(), _size(request), coin, slowed)
         return json_response(found)
 
     async def _body(self, request: Request, decoder: "msgspec.json.Decoder[_Body]") -> _Body:

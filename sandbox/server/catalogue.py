@@ -1,8 +1,6 @@
 """What a page needs before it has a table: phrases, colours, art and the new-game form."""
 
-from collections.abc import Iterable
-from functools import cache, partial
-from typing import Any, Literal
+from functools import cache
 
 from PIL import Image
 
@@ -15,23 +13,21 @@ from sandbox.art.picture import picture
 from sandbox.art.tables import swatch
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
-from sandbox.files.settings import CLOCKS, GAME_REFEREES, IDLE_LIMITS, INCREMENTS, PURSES, Setup
+from sandbox.files.settings import Setup
 from sandbox.measure.media import has_camera_extra
 from sandbox.model import limits
-from sandbox.model.currency import CURRENCIES
-from sandbox.model.options import FlipStyle, Leave, OnFoul, Rules, Win
+from sandbox.model.options import Rules
 from sandbox.model.phrase import phrases
-from sandbox.model.record import LEVELS
 from sandbox.model.table import preset_surfaces
-from sandbox.presenters.remarks import clock_name
+from sandbox.presenters.film import film_fields
+from sandbox.presenters.forms import FormOption
+from sandbox.presenters.new_game import level_options, setup_fields
 from sandbox.server.limits import ServerLimits
 from sandbox.server.media import picture_url
 from sandbox.server.messages import (
     PROTOCOL,
     Catalogue,
     FingerArt,
-    FormField,
-    FormOption,
     RulePicture,
     SurfaceView,
 )
@@ -48,7 +44,6 @@ def catalogue(say: Language, most: ServerLimits) -> Catalogue:
         if name.isupper() and isinstance(colour, tuple) and isinstance(colour[0], int)
     }
     players = [FormOption(each, say(f"server.{each}")) for each in (HERE, INVITED)]
-    players += [FormOption(n, say("new.computer", level=say(f"level.{n}"))) for n in LEVELS]
     surfaces = [
         SurfaceView(
             name, say(f"surface.{name}"), each.friction, picture_url(swatch, each.look, _SWATCH)
@@ -66,8 +61,9 @@ def catalogue(say: Language, most: ServerLimits) -> Catalogue:
         phrases=phrases(say.code),
         colours=colours,
         seat_colours=palette.PLAYERS,
-        players=players,
-        form=form_fields(say),
+        players=players + level_options(say),
+        form=setup_fields(say, Setup()),
+        film_form=film_fields(say),
         surfaces=surfaces,
         rules=rules,
         cover=picture_url(_cover),
@@ -84,56 +80,6 @@ def catalogue(say: Language, most: ServerLimits) -> Catalogue:
             "messages_a_second": most.messages_a_second,
         },
     )
-
-
-def form_fields(say: Language) -> list[FormField]:
-    """The new-game sheet's choices, but for the seats. A page may set these and no others."""
-    game, table, rules = (partial(_field, say, page) for page in ("game", "table", "rules"))
-    unlimited, flipping = say("new.unlimited"), {"flip": list(FlipStyle)[1:]}
-
-    def counts(numbers: Iterable[int]) -> list[FormOption]:
-        return [FormOption(number, str(number)) for number in numbers]
-
-    def named(values: Iterable[str], stem: str) -> list[FormOption]:
-        return [FormOption(each, say(f"{stem}{each}"), _note(say, stem + each)) for each in values]
-
-    seconds = [FormOption(each, say("unit.time", n=each)) for each in INCREMENTS]
-    no_idle_limit = FormOption(None, unlimited, say("new.endless_note"))
-    no_last_token = FormOption(0, unlimited, say("server.unlimited_note"))
-    return [
-        game("clock", [FormOption(each, clock_name(say, each)) for each in CLOCKS]),
-        game("increment", seconds, {"clock": list(CLOCKS[1:])}),
-        *map(game, ("hints", "undo", "real_hand")),
-        table("coins", counts(PURSES)),
-        table("currency", named(CURRENCIES, "currency.")),
-        table("heads", [FormOption(None, say("new.half")), *counts(range(PURSES[-1] + 1))]),
-        table("surface", named(preset_surfaces(), "surface.")),
-        *map(table, ("cafe_table", "rim")),
-        rules("referee", named(GAME_REFEREES, "referee.")),
-        rules("on_foul", named(OnFoul, "on_foul.")),
-        rules("leave", named(Leave, "leave.")),
-        rules("idle_limit", [*counts(IDLE_LIMITS), no_idle_limit], {"leave": [Leave.CLUSTER]}),
-        rules("win", named(Win, "new.win_")),
-        rules("flip", named(FlipStyle, "flip.")),
-        rules("tokens", [*counts(range(1, limits.MAX_TOKENS + 1)), no_last_token], flipping),
-        rules("stuck_only", when=flipping),
-        rules("toss", when=flipping),
-    ]
-
-
-def _field(
-    say: Language,
-    page: Literal["game", "table", "rules"],
-    key: str,
-    options: list[FormOption] | None = None,
-    when: dict[str, list[Any]] | None = None,
-) -> FormField:
-    label, default, note = say(f"new.{key}"), getattr(Setup(), key), _note(say, f"new.{key}")
-    return FormField(key, page, label, default, options or [], note, when or {})
-
-
-def _note(say: Language, key: str) -> str:
-    return phrases(say.code).get(f"{key}_note", "")
 
 
 def _cover() -> Image.Image:

@@ -7,18 +7,18 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.bots.matches import match_of
-from sandbox.files.keys import from_data
 from sandbox.files.language import Language
-from sandbox.files.settings import Setup
 from sandbox.files.words import choose
 from sandbox.game.match import Match
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
+from sandbox.presenters.new_game import checked_setup
+from sandbox.presenters.surfaces import tuned
 from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
-from sandbox.server.catalogue import HERE, INVITED, form_fields
+from sandbox.server.catalogue import HERE, INVITED
 from sandbox.server.connection import Connection
-from sandbox.server.free_room import FreeRoom, tuned
+from sandbox.server.free_room import FreeRoom
 from sandbox.server.game_room import GameRoom
 from sandbox.server.limits import ServerLimits, ThreadPools, TokenBucket
 from sandbox.server.messages import NewTable, TableCreated
@@ -63,14 +63,14 @@ class Lobby:
         await asyncio.gather(*self._running.values())
         await asyncio.to_thread(self.pools.close)
 
-    async def create(self, wanted: NewTable, address: str) -> TableCreated:
+    async def create(self, say: Language, wanted: NewTable, address: str) -> TableCreated:
         self._limit_rate(address)
         kinds = [choose(seat.player, (HERE, INVITED, *LEVELS)) for seat in wanted.seats]
         if not {HERE, INVITED} & set(kinds):
             raise RefusedError("no_person")
         if self.pools.thinking_is_full and set(kinds) & set(LEVELS):
             raise RefusedError("busy")
-        table = self.uploads.scene(wanted.photo) if wanted.photo else None
+        table = self.uploads.scene(say, wanted.photo) if wanted.photo else None
         await self.ready()
         match = await self.pools.hands.run(partial(_match_for, wanted, kinds, table))
         token = new_token()
@@ -172,15 +172,10 @@ class Lobby:
 
 
 def _match_for(wanted: NewTable, kinds: list[str], table: Scene | None) -> Match:
-    """Only the form's keys are taken, and a surface only as a preset: no file can be named."""
-    offered = [field.key for field in form_fields(Language("en"))]
-    choices = {choose(key, offered): value for key, value in wanted.setup.items()}
-    surface = choose(str(choices.pop("surface", Setup().surface)), preset_surfaces())
-    choices |= {"surface": surface}
     players = [kind if kind in LEVELS else HUMAN for kind in kinds]
-    names = [seat.name for seat in wanted.seats]
-    setup = from_data({**choices, "players": players, "names": names}, Setup)
-    ground = tuned(preset_surfaces()[surface], wanted.friction, wanted.restitution)
+    setup = checked_setup(wanted.setup, players, [seat.name for seat in wanted.seats])
+    preset = preset_surfaces()[setup.surface]
+    ground = tuned(preset, friction=wanted.friction, restitution=wanted.restitution)
     scene = table or setup.scene()
     scene = replace(scene, table=replace(scene.table, surface=ground))
     return match_of(setup, new_seed(), table=scene, first=wanted.first)

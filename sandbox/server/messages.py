@@ -3,7 +3,7 @@
 Places are in table mm, x right and y up. Every URL is relative to the page.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -11,6 +11,7 @@ from sandbox.art.palette import Colour
 from sandbox.model import limits
 from sandbox.model.coin import Face, Point
 from sandbox.model.move import Kind
+from sandbox.presenters.forms import FormField, FormOption
 from sandbox.presenters.marks import Mark
 from sandbox.presenters.views import Tagged
 
@@ -372,24 +373,6 @@ class TableCreated(Struct, frozen=True):
     token: str
 
 
-class FormOption(Struct, frozen=True):
-    value: Any
-    label: str
-    note: str = ""
-
-
-class FormField(Struct, frozen=True):
-    """With no `options` it is a switch. It shows while each key of `when` has a listed value."""
-
-    key: str
-    page: Literal["game", "table", "rules"]
-    label: str
-    default: Any
-    options: list[FormOption] = []
-    note: str = ""
-    when: dict[str, list[Any]] = {}
-
-
 class SurfaceView(Struct, frozen=True):
     name: str
     label: str
@@ -421,6 +404,7 @@ class Catalogue(Struct, frozen=True):
     seat_colours: tuple[Colour, ...]
     players: list[FormOption]
     form: list[FormField]
+    film_form: list[FormField]
     surfaces: list[SurfaceView]
     rules: list[RulePicture]
     cover: str
@@ -458,53 +442,21 @@ class RemoveCoin(Tagged, frozen=True):
     coin: _Word
 
 
+class AcceptGuesses(Tagged, frozen=True):
+    accepted: bool
+
+
 class UndoCorrection(Tagged, frozen=True):
     pass
 
 
-Correction = SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | UndoCorrection
-
-
-class PhotoCoin(Struct, frozen=True):
-    """`face` is None while it is only a guess."""
-
-    id: str
-    value: int
-    label: str
-    face: Face | None
-    doubtful: bool
-    pixel: Point
-    radius: float
-    outline: tuple[Point, ...]
-
-
-class PhotoPair(Struct, frozen=True):
-    coins: tuple[str, str]
-    pixel: Point
-    touching: bool
-
-
-class PhotoView(Struct, frozen=True):
-    """Pixels run right and down in a photo of `size`. `picture` may be a smaller copy."""
-
-    photo: str
-    picture: str
-    size: tuple[int, int]
-    currency: str
-    values: list[FormOption]
-    coins: list[PhotoCoin]
-    pairs: list[PhotoPair]
-    heaped: bool
-    can_undo: bool
-
-
-class FilmView(Struct, frozen=True):
-    """`picture` is a data: URL of a frame with the coin's path."""
-
-    friction: float | None
-    interval: tuple[float, float] | None
-    restitution: float | None
-    warnings: list[str]
-    suspect: bool
-    picture: str
-    restitution_interval: tuple[float, float] | None = None
+Correction = (
+    SetValue
+    | SetFace
+    | SetTouch
+    | SetCurrency
+    | AddCoin
+    | RemoveCoin
+    | AcceptGuesses
+    | UndoCorrection
+)

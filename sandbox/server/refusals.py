@@ -12,7 +12,10 @@ from sandbox.model.errors import CoinClustersError
 from sandbox.model.phrase import Phrase
 from sandbox.server.messages import Refused
 
-_ON_EVERY_DEVICE = {"hand.none_moves": "server.none_moves"}  # nothing hovers after a game's end
+_ON_EVERY_DEVICE = {
+    "hand.none_moves": "server.none_moves",  # nothing hovers after a game's end
+    "photo.faces_unknown": "server.faces_unknown",  # the page's photo has no H and T to click
+}
 _ON_A_TOUCH_SCREEN = {
     "hand.selected": "page_touch.selected",
     "play.flip_tip": "page_touch.flip_tip",

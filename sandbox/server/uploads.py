@@ -10,26 +10,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from sandbox.files.language import Language
-from sandbox.files.words import choose
-from sandbox.measure.discs import FilmedDisc
-from sandbox.measure.film.measuring import FilmCancelledError, measure_film
-from sandbox.measure.media import for_a_form, has_camera_extra, is_film
-from sandbox.model.currency import CURRENCIES, load_currency, value_label
+from sandbox.measure.media import has_camera_extra
 from sandbox.model.scene import Scene
+from sandbox.presenters.film import FilmPresenter, FilmView
+from sandbox.presenters.jobs import ImmediateQueue
+from sandbox.presenters.photo import PhotoPresenter, PhotoView
 from sandbox.server import messages
 from sandbox.server.limits import MB, ServerLimits, ThreadPools
 from sandbox.server.media import encoded
-from sandbox.server.messages import Correction, FilmView, FormOption, PhotoView
+from sandbox.server.messages import Correction
 from sandbox.server.refusals import RefusedError
 from sandbox.server.store import new_id
 
-if TYPE_CHECKING:
-    from sandbox.measure.photo.scan import Scan
-
-_UNDO_DEPTH = 100
 _MOST_FILM_PICTURE = 1_280  # pixels
 
 
@@ -53,10 +49,10 @@ def _on_disk() -> Iterator[None]:
         raise RefusedError("full") from None
 
 
-@dataclass
-class _Corrected:
-    scans: list["Scan"]  # the newest last
-    picture: bytes
+@dataclass(frozen=True)
+class _KeptPhoto:
+    presenter: PhotoPresenter
+    jpeg: bytes
 
 
 class Uploads:
@@ -64,44 +60,43 @@ class Uploads:
 
     def __init__(self, limits: ServerLimits, pools: ThreadPools) -> None:
         self._limits, self._pools = limits, pools
-        self._photos: OrderedDict[str, _Corrected] = OrderedDict()
+        self._photos: OrderedDict[str, _KeptPhoto] = OrderedDict()
         self._under_way = 0
         self.closing = False
 
-    async def add_photo(self, body: AsyncIterator[bytes], size: int) -> PhotoView:
+    async def add_photo(self, say: Language, body: AsyncIterator[bytes], size: int) -> PhotoView:
         with self._slot() as path:
             await self._receive(body, size, self._limits.photo_bytes, path)
             photo = await self._pools.photos.run(partial(_scanned, path))
         self._photos[photo_id := new_id()] = photo
         if len(self._photos) > self._limits.photos:
             self._photos.popitem(last=False)
-        return _photo_view(photo_id, photo.scans)
+        return _photo_view(say, photo_id, photo.presenter)
 
-    async def correct(self, photo_id: str, correction: Correction) -> PhotoView:
-        photo = self._photo(photo_id)
+    async def correct(self, say: Language, photo_id: str, correction: Correction) -> PhotoView:
+        photo = self._photo(photo_id).presenter
         if self._pools.photos.pending > self._limits.photos:
             raise RefusedError("busy")
-        return await self._pools.photos.run(partial(_correct, photo_id, photo, correction))
+        await self._pools.photos.run(partial(_correct, photo, correction))
+        return _photo_view(say, photo_id, photo)
+
+    def view(self, say: Language, photo_id: str) -> PhotoView:
+        return _photo_view(say, photo_id, self._photo(photo_id).presenter)
 
     def picture(self, photo_id: str) -> bytes:
-        return self._photo(photo_id).picture
+        return self._photo(photo_id).jpeg
 
-    def scene(self, photo_id: str) -> Scene:
-        return self._photo(photo_id).scans[-1].scene()
+    def scene(self, say: Language, photo_id: str) -> Scene:
+        return self._photo(photo_id).presenter.scene(say)
 
     async def measure(
-        self,
-        say: Language,
-        body: AsyncIterator[bytes],
-        size: int,
-        disc: FilmedDisc,
-        slowed: float | None,
+        self, say: Language, body: AsyncIterator[bytes], size: int, coin: str, slowed: float
     ) -> FilmView:
         with self._slot() as path:
             await self._receive(body, size, self._limits.film_bytes, path)
-            return await self._pools.films.run(partial(self._measured, say, path, disc, slowed))
+            return await self._pools.films.run(partial(self._measured, say, path, coin, slowed))
 
-    def _photo(self, photo_id: str) -> _Corrected:
+    def _photo(self, photo_id: str) -> _KeptPhoto:
         if photo_id not in self._photos:
             raise RefusedError("no_photo")
         self._photos.move_to_end(photo_id)
@@ -139,103 +134,49 @@ class Uploads:
             except TimeoutError:
                 raise RefusedError("too_slow") from None
 
-    def _measured(
-        self, say: Language, path: Path, disc: FilmedDisc, slowed: float | None
-    ) -> FilmView:
-        if not is_film(path):  # the decoder would follow a playlist to the files that it names
-            raise RefusedError("not_a_film")
+    def _measured(self, say: Language, path: Path, coin: str, slowed: float) -> FilmView:
         deadline = time.monotonic() + self._limits.upload_seconds
-        try:
-            found = measure_film(
-                path,
-                disc,
-                slowed=slowed,
-                cancelled=lambda: self.closing or time.monotonic() > deadline,
-            )
-        except FilmCancelledError:
-            raise RefusedError("film_too_long") from None
-        frame = found.picture.convert("RGB")
+
+        def must_stop() -> bool:
+            return self.closing or time.monotonic() > deadline
+
+        film = FilmPresenter(ImmediateQueue(), path, must_stop, coin=coin, slowed=slowed)
+        film.measure()
+        if (result := film.result(say)) is None:
+            raise RefusedError("film_too_long")
+        frame = film.picture().convert("RGB")
         frame.thumbnail((_MOST_FILM_PICTURE, _MOST_FILM_PICTURE))
-        hit = found.restitution
-        return FilmView(
-            _rounded(found.friction),
-            _rounded_ends(found.interval),
-            _rounded(hit.value if hit else None),
-            [say.message(for_a_form(each)) for each in found.warnings],
-            bool(found.suspect),
-            "data:image/jpeg;base64," + base64.b64encode(encoded(frame, "JPEG")).decode(),
-            _rounded_ends(hit.interval if hit else None),
-        )
+        jpeg = base64.b64encode(encoded(frame, "JPEG")).decode()
+        return replace(result, picture=f"data:image/jpeg;base64,{jpeg}")
 
 
-def _rounded(figure: float | None) -> float | None:
-    return None if figure is None else round(float(figure), 3)
+def _scanned(path: Path) -> _KeptPhoto:
+    photo = PhotoPresenter(ImmediateQueue(), ImmediateQueue())
+    photo.read(path.read_bytes())
+    return _KeptPhoto(photo, encoded(photo.picture().image(), "JPEG"))
 
 
-def _rounded_ends(interval: tuple[float, float] | None) -> tuple[float, float] | None:
-    return interval and (round(float(interval[0]), 3), round(float(interval[1]), 3))
-
-
-def _scanned(path: Path) -> _Corrected:
-    from sandbox.measure.photo.scan import scan_photo
-
-    scan = scan_photo(path.read_bytes())
-    scan.scene()  # the fit is lazy, and belongs in this thread
-    return _Corrected([scan], encoded(scan.photo.image(), "JPEG"))
-
-
-def _correct(photo_id: str, photo: _Corrected, correction: Correction) -> PhotoView:
-    scans = photo.scans
-    if isinstance(correction, messages.UndoCorrection):
-        scans = scans[:-1] or scans
-    else:
-        scans = [*scans[-_UNDO_DEPTH:], _corrected(scans[-1], correction)]
-    view = _photo_view(photo_id, scans)
-    photo.scans = scans
-    return view
-
-
-def _corrected(scan: "Scan", correction: Correction) -> "Scan":
+def _correct(photo: PhotoPresenter, correction: Correction) -> None:
     match correction:
         case messages.SetValue(coin, value):
-            return scan.with_value(coin, value)
+            photo.set_coin_value(coin, value)
         case messages.SetFace(coin, face):
-            return scan.with_face(coin, face)
+            photo.set_face(coin, face)
         case messages.SetTouch(coins, touching):
-            return scan.with_touch(*coins, touching=touching)
+            photo.set_touch(coins, touching=touching)
         case messages.SetCurrency(currency):
-            return scan.with_currency(choose(currency, CURRENCIES))
+            photo.set_currency(currency)
         case messages.AddCoin(pixel):
-            return scan.with_coin_at(pixel)
+            photo.add_coin(pixel)
         case messages.RemoveCoin(coin):
-            return scan.without(coin)
-    return scan
+            photo.remove_coin(coin)
+        case messages.AcceptGuesses(accepted):
+            photo.accept_guesses(accepted)
+        case messages.UndoCorrection():
+            photo.undo()
 
 
-def _photo_view(photo_id: str, scans: list["Scan"]) -> PhotoView:
-    scan = scans[-1]
-    guessed, label = scan.guessed_faces, partial(value_label, scan.currency)
-    coins = [
-        messages.PhotoCoin(
-            each.id,
-            each.coin.value,
-            label(each.coin.value),
-            None if each.id in guessed else each.coin.face,
-            each.doubtful,
-            each.pixel,
-            each.pixel_radius,
-            tuple((round(x, 1), round(y, 1)) for x, y in each.outline),
-        )
-        for each in scan.coins
-    ]
-    return PhotoView(
-        photo_id,
-        f"api/photos/{photo_id}/picture.jpg",
-        scan.photo.size,
-        scan.currency,
-        [FormOption(value, label(value)) for value in load_currency(scan.currency).values],
-        coins,
-        [messages.PhotoPair(each.ids, each.pixel, each.touching) for each in scan.near_pairs],
-        bool(scan.heaped),
-        len(scans) > 1,
-    )
+def _photo_view(say: Language, photo_id: str, photo: PhotoPresenter) -> PhotoView:
+    view = photo.view(say)
+    assert view is not None  # only a photo that was read is kept
+    return replace(view, photo=photo_id, picture=f"api/photos/{photo_id}/picture.jpg")

@@ -187,7 +187,9 @@ def test_a_photo_is_corrected_and_gives_a_hint(device, url, tmp_path):
     phone.page.touchscreen.tap(pixel["x"], pixel["y"])
     phone.sees("photo.count", n=6)
     phone.page.reload()
-    phone.choose("photo.hint")
+    phone.sees("photo.count", n=6)
+    assert phone.control("photo.hint").is_disabled()  # no face is known
+    phone.choose("photo.guess", "photo.hint")
     phone.until(lambda: phone.table("table.frame.over.some(mark => mark.style === 'arrow')"))
     found = phone.game.position.coins
     assert sorted(coin.value for coin in found) == sorted(coin.value for coin in coins)

@@ -46,12 +46,12 @@ def test_the_form_has_every_choice_of_the_new_game_sheet(server, language):
         "house",
     }
     for field in listed.form:
-        assert field.default in ([option.value for option in field.options] or [True, False])
+        assert field.value in ([option.value for option in field.options] or [True, False])
 
 
 def test_the_last_option_of_every_field_makes_a_table(server, guest):
     setup = {
-        f.key: f.options[-1].value if f.options else not f.default for f in catalogue(server).form
+        f.key: f.options[-1].value if f.options else not f.value for f in catalogue(server).form
     }
     setup |= {"coins": 9, "heads": 4}
     record = guest(server.url, new_table(server.url, "here", "invited", **setup).table).game()

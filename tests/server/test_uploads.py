@@ -7,7 +7,8 @@ import msgspec
 import pytest
 
 from sandbox.files.language import Language
-from sandbox.measure.discs import FilmedDisc
+from sandbox.presenters.film import FilmView
+from sandbox.presenters.photo import PhotoView
 from sandbox.server import messages as m
 from sandbox.server.limits import ServerLimits, ThreadPools
 from sandbox.server.refusals import RefusedError
@@ -20,7 +21,7 @@ from support.shoots import COINS, Shoot
 
 def photo_view(answer):
     assert answer.is_success, answer.text
-    return msgspec.json.decode(answer.content, type=m.PhotoView)
+    return msgspec.json.decode(answer.content, type=PhotoView)
 
 
 def test_a_photo_is_corrected_and_played_on(server, guest):
@@ -40,6 +41,7 @@ def test_a_photo_is_corrected_and_played_on(server, guest):
     assert len(photo_view(correct(m.RemoveCoin(alone.id))).coins) == 4
     assert len(photo_view(correct(m.AddCoin(alone.pixel))).coins) == 5
     assert len(photo_view(correct(m.UndoCorrection())).coins) == 4
+    assert len(photo_view(http.get(f"{server.url}api/photos/{sent.photo}")).coins) == 4
     for wrong in (
         m.SetValue("1", 7),
         m.RemoveCoin("x"),
@@ -65,10 +67,13 @@ def test_a_film_gives_its_friction_and_restitution(server, tmp_path):
     films.render(shoot, path := tmp_path / "slide.mp4")
     query = {"coin": f"{COINS[shoot.coin][0]} mm"}
     answer = http.post(f"{server.url}api/films", params=query, content=path.read_bytes())
-    found = msgspec.json.decode(answer.content, type=m.FilmView)
+    found = msgspec.json.decode(answer.content, type=FilmView)
     assert found.friction == pytest.approx(0.3, rel=0.05)
     assert found.restitution_interval[0] < 0.7 < found.restitution_interval[1]
     assert found.picture.startswith("data:image/jpeg;base64,")
+    playlist = f"ffconcat version 1.0\noption safe 0\nfile '{path}'\n"
+    refusal = http.post(f"{server.url}api/films", params=query, content=playlist).json()
+    assert Language("en")("film.damaged").rstrip(".") in refusal["text"]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +82,7 @@ def test_a_film_gives_its_friction_and_restitution(server, tmp_path):
         ("photos", b"", "bad_photo"),
         ("photos", b"GIF89a not really", "bad_photo"),
         ("photos/unknown", b'{"type":"undo_correction"}', "no_photo"),
-        ("films?coin=1+euro", b"ffconcat version 1.0\nfile slide.mp4\n", "not_a_film"),
+        ("films?coin=1+euro", b"ffconcat version 1.0\nfile slide.mp4\n", "bad_film"),
         ("films?coin=1+euro", b"\0\0\0\x18ftypisom" + bytes(500), "bad_film"),
         ("films?coin=a+button", b"", "bad_film"),
         ("films?coin=1+euro&slowed=nan", b"", "impossible"),
@@ -99,7 +104,8 @@ def test_uploads_are_limited_in_size_even_with_none_declared_and_in_number(tmp_p
 
 
 @pytest.mark.parametrize(
-    ("failing", "full"), [("tempfile.TemporaryDirectory", True), ("measure_film", False)]
+    ("failing", "full"),
+    [("tempfile.TemporaryDirectory", True), ("sandbox.presenters.film.measure_film", False)],
 )
 def test_only_a_failure_to_store_an_upload_means_full(monkeypatch, failing, full):
     def fail(*_, **__):
@@ -108,7 +114,7 @@ def test_only_a_failure_to_store_an_upload_means_full(monkeypatch, failing, full
     async def body():
         yield b"\0\0\0\x10ftypisom\0\0\0\0"
 
-    monkeypatch.setattr(f"sandbox.server.uploads.{failing}", fail)
+    monkeypatch.setattr(failing, fail)
     uploads = Uploads(ServerLimits(), ThreadPools(ServerLimits(), lambda: None))
     with pytest.raises(RefusedError if full else OSError):
-        asyncio.run(uploads.measure(Language("en"), body(), 16, FilmedDisc(20), None))
+        asyncio.run(uploads.measure(Language("en"), body(), 16, "20 mm", 0))

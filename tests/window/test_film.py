@@ -4,7 +4,6 @@ import pytest
 
 from sandbox.files.language import Language
 from sandbox.files.scenes import load_scene
-from sandbox.window.sheets import film as film_sheet
 from support.films import render
 from support.shoots import Shoot
 
@@ -61,7 +60,7 @@ def test_closing_the_sheet_stops_the_reading(window, slowed_film, monkeypatch):
         closed.wait()
         stopped.append(cancelled())
 
-    monkeypatch.setattr(film_sheet, "measure_film", read)
+    monkeypatch.setattr("sandbox.presenters.film.measure_film", read)
     window.app.go.open_file(slowed_film)
     window.settle()
     window.type("dime")

@@ -2,7 +2,7 @@ import pytest
 
 from sandbox.measure import media
 from sandbox.window.screens.game import GameScreen
-from sandbox.window.table.photo_marks import on_table
+from sandbox.window.screens.photo import on_table
 from support.driver import Driver
 from support.photos import row_of_three
 
@@ -18,16 +18,24 @@ def photo(tmp_path):
 def drop(window, path):
     window.app.act(lambda: window.app.go.open_file(path))
     window.settle()
-    return window.screen.edits
+    return window.screen.shown
+
+
+def coins(window):
+    return {coin.id: coin for coin in window.screen.shown.coins}
+
+
+def place_of(window, coin_id):
+    return window.on_table(on_table(window.screen.shown.size, coins(window)[coin_id].pixel))
 
 
 def test_a_dropped_photo_is_corrected_and_played_on(window, photo):
-    edits = drop(window, photo)
+    drop(window, photo)
     assert not {"play", "hint"} & window.app.form.controls.keys()  # no face is known yet
     window.click("heads.3", "tails.1", "heads.5")
-    assert edits.scan.guessed_faces == ()
+    assert all(coin.face for coin in coins(window).values())
     window.click("value.5")
-    assert edits.scan.coin("5").coin.value != 2
+    assert coins(window)["5"].value != 2
     window.click("set.2", "first.1", "hint")
     assert isinstance(window.screen, GameScreen)
     game = window.screen.play.game
@@ -41,31 +49,29 @@ def test_a_dropped_photo_is_corrected_and_played_on(window, photo):
     assert game.state.to_move == 1
     assert window.screen.play.hints.shown is not None
     window.click("home", "photo")
-    assert window.screen.edits.scan.guessed_faces == ()
+    assert all(coin.face for coin in coins(window).values())
 
 
 def test_clicks_remove_add_part_and_undo(window, photo):
-    edits = drop(window, photo)
-    first = edits.scan
-    place = window.on_table(on_table(first.photo, first.coin("5").pixel))
+    first, place = drop(window, photo), place_of(window, "5")
     window.tap(place)
     window.click("remove.5")
-    assert len(edits.scan.coins) == 4
+    assert len(coins(window)) == 4
     window.tap(place)
     window.tap(place)
     window.settle()
-    assert (edits.chosen, len(edits.scan.coins), edits.scan.coin("6").coin.value) == ("6", 5, 2)
+    assert (window.screen.shown.chosen, len(coins(window)), coins(window)["6"].value) == ("6", 5, 2)
     window.click("touch.2.3")
-    assert [pair.touching for pair in edits.scan.near_pairs] == [False, True]
+    assert [pair.touching for pair in window.screen.shown.pairs] == [False, True]
     window.click("undo", "undo", "undo")
-    assert edits.scan is first
+    assert (window.screen.shown.coins, window.screen.shown.pairs) == (first.coins, first.pairs)
 
 
 def test_the_delete_key_removes_the_chosen_coin(window, photo):
-    edits = drop(window, photo)
-    window.tap(window.on_table(on_table(edits.scan.photo, edits.scan.coin("5").pixel)))
+    drop(window, photo)
+    window.tap(place_of(window, "5"))
     window.key("delete")
-    assert [each.id for each in edits.scan.coins] == ["1", "2", "3", "4"]
+    assert list(coins(window)) == ["1", "2", "3", "4"]
 
 
 def test_guessed_faces_need_consent_and_are_named_as_guesses(window, photo):
@@ -78,10 +84,10 @@ def test_a_refused_photo_is_explained_in_the_players_language(display, photo, mo
     cut = photo.with_name("cut.jpg")
     cut.write_bytes(photo.read_bytes()[:5000])
     with Driver(language="fr") as window:
-        scan = drop(window, photo).scan
+        before = drop(window, photo)
         window.click("choose", "sheet.file.cut.jpg")
         assert "l’image est abîmée" in window.app.services.notice.text
-        assert window.screen.edits.scan is scan
+        assert window.screen.shown == before
         monkeypatch.setattr(media, "has_camera_extra", lambda: False)
         monkeypatch.delenv("COIN_CLUSTERS_LAUNCHER", raising=False)
         drop(window, photo)

@@ -13,7 +13,7 @@ SAMPLE = Path(__file__).parents[1] / "formats" / "settings-1.json"
 
 
 def test_settings_are_remembered(window):
-    window.click("settings", "sheet.language.fr", "sheet.sound", "sheet.landings")
+    window.click("settings", "sheet.language.fr", "sheet.sound", "sheet.show_landings")
     with Driver(language=None) as later:
         assert "Apprendre" in later.app.form.written
         assert later.app.services.settings == Settings(

@@ -6,25 +6,36 @@ import {
   button,
   choice,
   dropDown,
+  formControl,
   header,
   iconButton,
   nameField,
-  note,
   seatBadge,
   segments,
-  surfaceOptions,
   toggle,
 } from "../controls.js";
 import { el, fill } from "../dom.js";
 import { messageOf, toast } from "../notices.js";
 import { measuredSurface, recall, remember } from "../storage.js";
 
-/** @import { FormField, NewTable } from "../protocol.js" */
+/** @import { FormField, FormOption, NewTable } from "../protocol.js" */
 /** @typedef {{player: string, name: string}} Seat */
 /** @typedef {NonNullable<NewTable["setup"]>} Setup */
 
-const PAGES = /** @type {const} */ (["game", "table", "rules"]);
 const DEFAULT_LEVEL = "easy";
+
+/** @param {FormField} field @param {unknown} value */
+function accepts({ options, slider, default: usual }, value) {
+  if (options.length) return options.some((option) => option.value === value);
+  if (typeof value !== typeof usual) return false;
+  return !slider || (slider.least <= Number(value) && Number(value) <= slider.most);
+}
+
+/** @param {FormOption} option */
+const withSwatch = (option) => ({
+  ...option,
+  picture: catalogue.surfaces.find(({ name }) => name === option.value)?.swatch,
+});
 
 /**
  * The last choices, as far as this server still offers them.
@@ -32,10 +43,10 @@ const DEFAULT_LEVEL = "easy";
  */
 function lastSetup() {
   const last = recall("setup", /** @type {Setup} */ ({}));
-  const values = catalogue.form.map(({ key, options, default: usual }) => {
-    const offered = options.length ? options.map(({ value }) => value) : [true, false];
-    return [key, offered.includes(last[key]) ? last[key] : usual];
-  });
+  const values = catalogue.form.map((field) => [
+    field.key,
+    accepts(field, last[field.key]) ? last[field.key] : field.default,
+  ]);
   return Object.fromEntries(values);
 }
 
@@ -68,7 +79,6 @@ export function newTableScreen(address, signal) {
   const measured = measuredSurface();
   const seats = firstSeats(address.get("new") ?? "");
   const setup = lastSetup();
-  /** @type {FormField["page"]} */
   let page = "game";
   /** @type {number | null} */
   let first = photo ? 0 : null;
@@ -81,7 +91,7 @@ export function newTableScreen(address, signal) {
     show();
   };
 
-  /** @param {FormField} field */
+  /** @param {FormField | FormOption} item */
   const applies = ({ when }) =>
     Object.entries(when).every(([key, values]) => values.includes(setup[key]));
 
@@ -133,18 +143,18 @@ export function newTableScreen(address, signal) {
   }
 
   /** @param {FormField} field */
-  function control({ key, label, options, note: text }) {
-    const set = andShow(
-      (/** @type {unknown} */ value) => (setup[key] = /** @type {Setup[string]} */ (value)),
-    );
-    const chosen = options.find(({ value }) => value === setup[key]);
-    return el(
-      "div",
-      {},
-      options.length
-        ? choice(label, key === "surface" ? surfaceOptions() : options, setup[key], set)
-        : toggle(label, setup[key] === true, set),
-      note(chosen?.note || text),
+  function control(field) {
+    const options = field.options.filter(applies);
+    let value = setup[field.key];
+    if (options.length && !options.some((option) => option.value === value)) {
+      const numbers = options.map((option) => option.value).filter((it) => typeof it === "number");
+      const distance = (/** @type {number} */ number) => Math.abs(number - Number(value));
+      value = numbers.sort((a, b) => distance(a) - distance(b))[0];
+    }
+    return formControl(
+      { ...field, options: field.key === "surface" ? options.map(withSwatch) : options },
+      value,
+      andShow((/** @type {Setup[string]} */ chosen) => (setup[field.key] = chosen)),
     );
   }
 
@@ -156,7 +166,9 @@ export function newTableScreen(address, signal) {
       measured &&
         (page === "table" || (page === "game" && address.has("measured"))) &&
         toggle(
-          say("page.use_measured", { friction: figure(measured.friction, 2) }),
+          measured.friction === null
+            ? say("page.use_restitution", { restitution: figure(Number(measured.restitution), 2) })
+            : say("page.use_measured", { friction: figure(measured.friction, 2) }),
           onMeasured,
           (on) => (onMeasured = on),
         ),
@@ -190,10 +202,13 @@ export function newTableScreen(address, signal) {
   }
 
   const start = el("button", { class: "primary" }, say("new.start"));
-  const pages = PAGES.filter((name) => !(photo && name === "table")).map((value) => ({
-    value,
-    label: say(`new.page_${value}`),
-  }));
+  const names = [...new Set(catalogue.form.map((field) => field.page))];
+  const pages = names
+    .filter((name) => !(photo && name === "table"))
+    .map((value) => ({
+      value,
+      label: say(`new.page_${value}`),
+    }));
   show();
   return el(
     "form",
@@ -206,7 +221,7 @@ export function newTableScreen(address, signal) {
         say("play.new"),
         pages,
         page,
-        andShow((/** @type {FormField["page"]} */ name) => (page = name)),
+        andShow((/** @type {string} */ name) => (page = name)),
       ),
     ),
     body,

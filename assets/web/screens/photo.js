@@ -1,12 +1,20 @@
 // A real game from a photo: send it, correct the coins, then get a hint or play on.
 
-import { correctPhoto, createTable, sendPhoto } from "../api.js";
+import { correctPhoto, createTable, fetchPhoto, sendPhoto } from "../api.js";
 import { optionsOf, say } from "../catalogue.js";
-import { button, choice, header, iconButton, note, segments, toggle } from "../controls.js";
+import {
+  button,
+  choice,
+  formControl,
+  header,
+  iconButton,
+  note,
+  segments,
+  toggle,
+} from "../controls.js";
 import { el, fill } from "../dom.js";
 import { messageOf, toast } from "../notices.js";
 import { coinChooser, coinName, placeChooser } from "../photo/overlay.js";
-import { recall, remember } from "../storage.js";
 import { uploadControl } from "../upload.js";
 
 /** @import { Correction, PhotoCoin, PhotoView } from "../protocol.js" */
@@ -23,12 +31,26 @@ function arrowTo(from, to) {
 
 /** @type {import("../main.js").Screen} */
 export function photoScreen(address, signal) {
-  const photo = recall("photo", /** @type {PhotoView | null} */ (null));
-  if (photo && photo.photo === address.get("photo")) return correctingScreen(photo);
+  const id = address.get("photo");
+  if (!id) return choosingScreen(signal);
+  const waiting = el("div", { class: "scrolling stack" }, header(say("photo.title")));
+  fetchPhoto(id)
+    .then(correctingScreen, (error) => choosingScreen(signal, messageOf(error)))
+    .then((screen) => {
+      if (signal.aborted) return;
+      waiting.replaceWith(screen);
+      screen.querySelector("h1")?.focus();
+    });
+  return waiting;
+}
+
+/** @param {AbortSignal} signal @param {string} trouble why the last photo cannot be shown */
+function choosingScreen(signal, trouble = "") {
   return el(
     "div",
     { class: "scrolling stack" },
     header(say("photo.title")),
+    trouble && el("p", { class: "warning", role: "alert" }, trouble),
     el("p", {}, say("page.photo_advice")),
     uploadControl(
       {
@@ -38,7 +60,6 @@ export function photoScreen(address, signal) {
         reading: say("photo.reading"),
         async send(file, upload) {
           const found = await sendPhoto(file, upload);
-          remember("photo", found);
           location.hash = `photo=${found.photo}`;
         },
       },
@@ -63,7 +84,7 @@ function correctingScreen(photo) {
   function correct(correction) {
     queue = queue.then(async () => {
       try {
-        remember("photo", (photo = await correctPhoto(photo.photo, correction)));
+        photo = await correctPhoto(photo.photo, correction);
       } catch (error) {
         toast(messageOf(error));
       }
@@ -138,24 +159,14 @@ function correctingScreen(photo) {
   }
 
   function overview() {
-    const doubtful = photo.coins.filter((coin) => coin.doubtful).length;
-    const unknown = photo.coins.filter((coin) => !coin.face).length;
+    const disabled = !photo.can_play;
     return [
       el(
         "div",
         { class: "card", role: "status" },
-        el(
-          "h2",
-          {},
-          [
-            say("photo.count", { n: photo.coins.length }),
-            doubtful && say("photo.doubtful", { n: doubtful }),
-          ]
-            .filter(Boolean)
-            .join(" · "),
-        ),
-        el("p", {}, unknown ? say("page.faces_unknown", { n: unknown }) : say("photo.faces_known")),
-        photo.heaped && el("p", {}, say("photo.heaped")),
+        el("h2", {}, photo.count),
+        photo.values_doubtful && el("p", {}, photo.values_note),
+        el("p", {}, photo.faces_note),
       ),
       note(say("page.photo_how")),
       choice(say("new.currency"), optionsOf("currency"), photo.currency, (code) =>
@@ -170,15 +181,18 @@ function correctingScreen(photo) {
           disabled: !photo.can_undo,
         }),
       ),
+      photo.guess &&
+        formControl(photo.guess, photo.guess.default, (accepted) =>
+          correct({ type: "accept_guesses", accepted }),
+        ),
       el(
         "div",
         { class: "row" },
-        button(say("photo.hint"), askHint, { class: "primary" }),
-        el(
-          "a",
-          { class: "button primary", href: `#new=computer&photo=${photo.photo}` },
-          say("photo.play"),
-        ),
+        button(say("photo.hint"), askHint, { class: "primary", disabled }),
+        button(say("photo.play"), () => (location.hash = `new=computer&photo=${photo.photo}`), {
+          class: "primary",
+          disabled,
+        }),
       ),
     ];
   }

@@ -1,50 +1,26 @@
 """The panel that tunes the table's surface, in a game or in free play."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain, count
 from pathlib import Path
 
 from sandbox.art.palette import AMBER, CREAM, MUTED
 from sandbox.art.tables import swatch
-from sandbox.files.language import Language
 from sandbox.files.surfaces import save_surface, user_surfaces
 from sandbox.measure.media import is_film
-from sandbox.measure.surfaces import set_by_hand, with_earlier_measurements
-from sandbox.model.table import Contact, Surface, preset_surfaces
+from sandbox.model.table import Surface, preset_surfaces
+from sandbox.presenters.surfaces import TuningForm
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.files import FileSheet
-from sandbox.window.sheets.film import FilmSheet
+from sandbox.window.sheets.forms import FieldDrawer
 from sandbox.window.sheets.lists import ListSheet, NameSheet
-from sandbox.window.sheets.measure import MeasureSheet
+from sandbox.window.sheets.measuring import FilmSheet, MeasureSheet
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.table.view import TableView
-from sandbox.window.widgets import Action, Control, Form, Span, Tone, button, choice, slider
-
-_SPANS = {
-    "friction": Span(0.01, 1.0, 0.01),
-    "static_friction": Span(0.01, 1.2, 0.01),
-    "restitution": Span(0.0, 1.0, 0.01),
-    "coin_friction": Span(0.0, 1.0, 0.01),
-}
-
-
-def surface_name(say: Language, name: str) -> str:
-    return say(f"surface.{name}") if name in preset_surfaces() else name
-
-
-def _tuned(surface: Surface, figure: str, value: float) -> Surface:
-    """Static friction follows sliding friction, and can never be the smaller."""
-    if figure == "friction":
-        return surface.with_friction(value)
-    if figure == "static_friction":
-        return replace(surface, static_friction=value, friction=min(value, surface.friction))
-    if figure == "restitution":
-        return replace(surface, restitution=value)
-    return replace(surface, coin_friction=value)
+from sandbox.window.widgets import Action, Control, Form, Tone, button
 
 
 @dataclass
@@ -58,26 +34,22 @@ class TuningPanel:
     def _surface(self) -> Surface:
         return self.view.position.table.surface
 
-    def _change(self, surface: Surface) -> None:
-        if surface != self._surface:
-            self.resurface(set_by_hand(self._surface, surface))
+    @property
+    def _tuning(self) -> TuningForm:
+        return TuningForm(lambda: self._surface, self.resurface)
 
     def draw(self, form: Form, rows: Stack, again: Action | None) -> None:
         """`again` repeats the last shot, if that can be done now."""
-        say, surface = form.say, self._surface
+        say, draw = form.say, FieldDrawer(form, self._tuning.set_value, prefix="")
         self._draw_swatches(form, rows.top(124, 4))
-        preset = preset_surfaces().get(surface.name)
-        standing = "tuned" if preset not in (None, surface) else surface.standing
-        named = say(f"standing.{standing}", name=surface_name(say, surface.name))
-        form.text(rows.top(20, 8), named, 12, MUTED)
-        for figure, span in _SPANS.items():
-            value = getattr(surface, figure)
-            caption = say(f"tuning.{figure}"), say.number(value, 2)
-            slider(form, figure, rows.top(42, 4), caption, value, span, partial(self._set, figure))
-        label, options = rows.top(32, 12).split(-140)
-        form.text(label, say("tuning.contact"), 13)
-        contacts = {contact: say(f"tuning.{contact}") for contact in Contact}
-        choice(form, "contact", options, contacts, surface.contact, self._set_contact)
+        form.text(rows.top(20, 8), self._tuning.standing(say), 12, MUTED)
+        for field in self._tuning.fields(say).values():
+            if field.options:
+                label, options = rows.top(32, 12).split(-140)
+                form.text(label, field.label, 13)
+                draw.control(options, field)
+            else:
+                draw.control(rows.top(42, 4), field)
         button(form, "again", rows.top(38), say("tuning.again"), again, icon="sandbox", tone="main")
         measure, save = rows.top(38).columns(2)
         button(form, "measure", measure, say("tuning.measure"), self._measure)
@@ -108,12 +80,6 @@ class TuningPanel:
         label = parts.bottom(18, 0)
         return parts.rest.inset(3), label
 
-    def _set(self, figure: str, value: float) -> None:
-        self._change(_tuned(self._surface, figure, value))
-
-    def _set_contact(self, contact: Contact) -> None:
-        self._change(replace(self._surface, contact=contact))
-
     def _measure(self) -> None:
         self.open(MeasureSheet(self._surface, self.resurface, self._choose_film))
 
@@ -134,16 +100,7 @@ class TuningPanel:
         self.open(NameSheet("tuning.name", self._save))
 
     def _save(self, name: str) -> None:
-        if name.casefold() in preset_surfaces():
-            name = self.services.say("tuning.my", name=name)
-        taken = user_surfaces()
-        if name != self._surface.name:  # saving a surface again under its own name updates it
-            wanted = name
-            spares = (f"{wanted} {number}" for number in count(2))
-            name = next(each for each in chain([wanted], spares) if each not in taken)
-        surface = replace(self._surface, name=name)
-        if name in taken:
-            surface = with_earlier_measurements(surface, taken[name], newer=True)
+        surface = self._tuning.renamed(self.services.say, name, user_surfaces())
         kept: list[Path] = []
         path = save_surface(surface, on_kept=kept.append)
         self.resurface(surface)

@@ -10,9 +10,9 @@ from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
+from sandbox.window.sheets.forms import SettingsSheet
 from sandbox.window.sheets.games import GamesSheet
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.sheets.settings import SettingsSheet
 from sandbox.window.table.marks import Marker
 from sandbox.window.table.view import TableView
 from sandbox.window.widgets import DISABLED, Action, Form, button, plate

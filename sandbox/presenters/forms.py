@@ -1,0 +1,145 @@
+"""Forms: lists of fields that the window and the page each draw with their own controls."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sandbox.files.language import LANGUAGES, Language
+from sandbox.files.settings import Settings
+from sandbox.model.errors import InputError
+from sandbox.model.phrase import Phrase, phrases
+from sandbox.model.schema import Field
+
+When = dict[str, list[Any]]
+"""It holds while each of these fields has one of the listed values."""
+
+_SLIDER_STEPS = 100  # at least, unless its numbers are whole
+
+
+class FormOption(Struct, frozen=True):
+    """While `when` does not hold it is not offered, and the nearest number stands in for it."""
+
+    value: Any
+    label: str
+    note: str = ""
+    when: When = {}
+
+
+class FormSlider(Struct, frozen=True):
+    least: float
+    most: float
+    step: float
+    decimals: int
+    unit: str = ""
+
+
+class FormField(Struct, frozen=True):
+    """A choice if it has `options`, or a `slider`, or else text or a switch as `value` is.
+
+    It shows while `when` holds. A page is sent the value that it starts with, as "default".
+    """
+
+    key: str
+    label: str
+    value: Any = msgspec.field(name="default")
+    options: list[FormOption] = []
+    slider: FormSlider | None = None
+    note: str = ""
+    when: When = {}
+    page: str = ""
+    column: int = 0
+
+    def accepts(self, value: Any) -> bool:
+        if self.options:
+            return any(value == option.value for option in self.options)
+        if self.slider:
+            return bool(self.slider.least <= value <= self.slider.most)
+        return type(value) is type(self.value)
+
+
+class FormPresenter(ABC):
+    """A subclass lists its fields with their present values, and acts on a change."""
+
+    def fields(self, say: Language) -> dict[str, FormField]:
+        """Return the fields that show now, each with the options and the note that apply."""
+        listed = list(self._fields(say))
+        values = {field.key: field.value for field in listed}
+        return {each.key: _as_shown(each, values) for each in listed if _holds(each.when, values)}
+
+    def set_value(self, key: str, value: Any) -> None:
+        """Change a field. Raise InputError if the form does not offer that value now."""
+        field = self.fields(Language("en")).get(key)
+        if field is None or not field.accepts(value):
+            raise InputError(Phrase("server_refusal.not_allowed"))
+        self._set(key, value)
+
+    @abstractmethod
+    def _fields(self, say: Language) -> Iterable[FormField]: ...
+
+    @abstractmethod
+    def _set(self, key: str, value: Any) -> None: ...
+
+
+def _holds(when: When, values: Mapping[str, Any]) -> bool:
+    return all(values[key] in allowed for key, allowed in when.items())
+
+
+def _as_shown(field: FormField, values: Mapping[str, Any]) -> FormField:
+    offered = [option for option in field.options if _holds(option.when, values)]
+    chosen = next((option for option in offered if option.value == field.value), None)
+    if chosen is None and len(offered) < len(field.options):
+        numbers = (option for option in offered if option.value is not None)
+        chosen = min(numbers, key=lambda option: abs(option.value - field.value))
+    if chosen is None:
+        return field
+    return replace(field, value=chosen.value, options=offered, note=chosen.note or field.note)
+
+
+def note_on(say: Language, key: str) -> str:
+    """Return the phrase "KEY_note", or nothing if the language files have none."""
+    return phrases(say.code).get(f"{key}_note", "")
+
+
+def worded_options(say: Language, section: str, values: Iterable[str]) -> list[FormOption]:
+    """Return an option for each value, with the phrases "SECTION.VALUE" and its note."""
+    return [
+        FormOption(each, say(f"{section}.{each}"), note_on(say, f"{section}.{each}"))
+        for each in values
+    ]
+
+
+def slider_for(declared: Field) -> FormSlider:
+    """Return a slider between the limits of a model's number, in steps of a power of ten."""
+    exponent = math.floor(math.log10((declared.most - declared.least) / _SLIDER_STEPS))
+    if declared.type is int:
+        exponent = max(exponent, 0)
+    return FormSlider(declared.least, declared.most, 10**exponent, max(0, -exponent), declared.unit)
+
+
+class SettingsForm(FormPresenter):
+    """`remember` takes the changed settings by name."""
+
+    def __init__(self, settings: Callable[[], Settings], remember: Callable[..., object]) -> None:
+        self._settings, self._remember = settings, remember
+
+    def _fields(self, say: Language) -> Iterable[FormField]:
+        settings = self._settings()
+        languages = [FormOption("system", say("settings.system"))]
+        languages += [FormOption(code, Language(code)("language.name")) for code in LANGUAGES]
+        credit = say("language.credit")
+        return [
+            FormField(
+                "language", say("settings.language"), settings.language, languages, note=credit
+            ),
+            FormField("sound", say("settings.sound"), not settings.muted),
+            FormField("show_landings", say("play.landings"), settings.show_landings),
+            FormField("full_screen", say("settings.full_screen"), settings.full_screen),
+        ]
+
+    def _set(self, key: str, value: Any) -> None:
+        self._remember(**({"muted": not value} if key == "sound" else {key: value}))
