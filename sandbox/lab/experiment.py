@@ -1,15 +1,27 @@
 """An experiment: the variants of the game to compare, and who plays them."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
-from sandbox.lab.players import MAX_NODES, MAX_PLAYOUTS, Player
+from sandbox.bots.analysis import MASTER_NODES, PLAYOUTS
+from sandbox.files.keys import to_int
+from sandbox.files.words import choose, match
 from sandbox.model import limits
-from sandbox.model.errors import InputError
+from sandbox.model.errors import InputError, MisfitError
 from sandbox.model.options import FlipStyle
+from sandbox.model.plugins import bot_names, offered_bots
+from sandbox.model.record import MASTER
 from sandbox.model.scene import Scene
 from sandbox.model.schema import Limits, Share
 
+Player = str | int
+"""A level, a plug-in's bot, "solver N" with N nodes a move, or a tree search's playouts a move."""
+
+RANDOM = "random"
+DEFAULT_PLAYOUTS = 100
+MAX_PLAYOUTS = 1_000_000
+MAX_NODES = 10_000_000
 MAX_VARIANTS = 100
 MAX_RUNGS = 4
 RUNG_RATIO = 4  # each bot of a ladder has so many times the budget of the one below
@@ -17,6 +29,56 @@ MAX_SEED = 2**63 - 1
 _Games = Annotated[int, Limits(1, limits.MAX_GAMES)]
 _Nodes = Annotated[int, Limits(1, MAX_NODES)]
 _Title = Annotated[str, Limits(most=80)]
+_SOLVER = "solver "
+
+
+def player_named(word: str) -> Player:
+    solver = re.fullmatch(r"\s*solver[\s:_]*(.*\d.*)", word, re.IGNORECASE)
+    if solver and not match(word, offered_bots()):
+        return f"{_SOLVER}{_budget(solver[1], 'nodes', MAX_NODES)}"
+    # A plug-in's name starts with a letter, and may hold digits.
+    if word.strip()[:1].isalpha() or not any(character.isdigit() for character in word):
+        try:
+            return choose(word, bot_names())
+        except InputError as error:
+            raise InputError(
+                f'{error} A number of playouts will do too, or "solver 3200"'
+            ) from None
+    return _budget(word, "playouts", MAX_PLAYOUTS)
+
+
+def _budget(word: str, unit: str, most: int) -> int:
+    try:
+        count = to_int(word)
+    except MisfitError as error:
+        raise InputError(f"a number of {unit} {error}") from None
+    limits.require_within(f"a bot's {unit}", count, 1, most)
+    return count
+
+
+def nodes_of(player: Player) -> int | None:
+    """None unless it is a solver."""
+    if isinstance(player, str) and player.startswith(_SOLVER):
+        return int(player.removeprefix(_SOLVER))
+    return MASTER_NODES if player == MASTER else None
+
+
+def playouts_of(player: Player) -> int | None:
+    """None unless it is a tree search."""
+    return player if isinstance(player, int) else PLAYOUTS.get(player)
+
+
+def effort(player: Player) -> int:
+    """Its nodes or its playouts, or 0 if it has neither."""
+    return nodes_of(player) or playouts_of(player) or 0
+
+
+def weakened(player: Player, divisor: int) -> Player:
+    """With its budget divided. A bot that has no budget stays as it is."""
+    if nodes := nodes_of(player):
+        return f"{_SOLVER}{max(1, nodes // divisor)}"
+    playouts = playouts_of(player)
+    return max(1, playouts // divisor) if playouts else player
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +119,7 @@ class Solving:
 
 @dataclass(frozen=True, slots=True)
 class Variant:
-    """`analysis` is the playouts spent on judging who leads at each turn; 0 leaves that out.
+    """`analysis` is the playouts spent on judging who leads at each turn, if that is asked for.
 
     `hands` has one for each seat. With none, moves are made exactly, with no physics. Each bot of
     the `ladder` plays the one before it. `recheck` is the same variant with weaker bots.
@@ -67,7 +129,7 @@ class Variant:
     name: _Title
     scene: Scene
     players: tuple[Player, ...]
-    analysis: int = 0
+    analysis: int | None = None
     skill: Skill | None = None
     hands: tuple[HandSettings, ...] = ()
     proof: Proof | None = None
@@ -88,6 +150,13 @@ class Variant:
     @property
     def flips(self) -> bool:
         return self.scene.rules.flip.style is not FlipStyle.NEVER
+
+    @property
+    def judging_playouts(self) -> int:
+        """The playouts for judging a position: the `analysis`, or else a player's own."""
+        if self.analysis is not None:
+            return self.analysis
+        return next((bot for bot in self.players if isinstance(bot, int)), DEFAULT_PLAYOUTS)
 
     def weaker(self, players: tuple[Player, ...], skill: Skill | None) -> "Variant":
         """This variant as other bots play it for a `recheck`, without its costly measures."""

@@ -11,10 +11,9 @@ import msgspec
 
 from sandbox.bots.tree_search import MOST_SLOW_PLAYOUTS
 from sandbox.lab import measures as m
-from sandbox.lab.experiment import Experiment, Group, Variant
+from sandbox.lab.experiment import RANDOM, Experiment, Group, Variant, effort, nodes_of, playouts_of
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
-from sandbox.lab.players import RANDOM, effort, nodes_of, playouts_of
 from sandbox.lab.summary import (
     ANSWER,
     Advantage,

@@ -16,8 +16,7 @@ from sandbox.files.locking import claim_folder
 from sandbox.files.words import quoted
 from sandbox.lab.experiment import Experiment
 from sandbox.lab.journal import Journal, read_journal
-from sandbox.lab.manifest import FORMAT, Manifest, difference, manifest_of
-from sandbox.lab.older_folders import as_stored
+from sandbox.lab.manifest import FORMAT, Manifest, as_stored, difference, manifest_of
 from sandbox.lab.rows import Row
 from sandbox.model.errors import InputError
 

@@ -17,8 +17,7 @@ from sandbox.bots.tree_search import tree_search
 from sandbox.game.hand import STEADY, Hand
 from sandbox.game.match import Match
 from sandbox.game.seat import Bot, BuiltInBot
-from sandbox.lab.experiment import Experiment, Skill, Variant
-from sandbox.lab.players import Player, nodes_of
+from sandbox.lab.experiment import Experiment, Player, Skill, Variant, nodes_of
 from sandbox.lab.rows import PICTURED_GAMES, SAME_PLACE, Counts, Ending, Row, Task
 from sandbox.lab.solving import best_play_winners, follow_lead, leading_chance, solve_ending
 from sandbox.model.errors import CoinClustersError
@@ -169,7 +168,7 @@ def _counted(
         states = [step.state for step in played.steps]
         counts |= solve_ending(states, played.winner, variant.solving.nodes, seed)
     if variant.analysis and played.winner is not None:
-        counts |= _lead(variant, played, played.winner, seed)
+        counts |= _lead(variant, played, played.winner, variant.analysis, seed)
     if variant.flips:
         counts |= _flips(variant, played, seed)
     if played.turns is not None:
@@ -195,14 +194,15 @@ def _counted(
     )
 
 
-def _lead(variant: Variant, played: Played, winner: int, seed: int) -> Counts:
+def _lead(variant: Variant, played: Played, winner: int, playouts: int, seed: int) -> Counts:
+    """Ask a tree search, the analyst, who leads before each move."""
     chances = []
     for number, step in enumerate(played.steps):
         analysis = step.analysis
-        if analysis is None or variant.players[step.state.to_move] != variant.analysis:
-            analysis = tree_search(step.state, variant.analysis, seed + number)
+        if analysis is None or variant.players[step.state.to_move] != playouts:
+            analysis = tree_search(step.state, playouts, seed + number)
         chances.append(analysis.chances)
-    lead = follow_lead(chances, winner, leading_chance(variant.seats, variant.analysis))
+    lead = follow_lead(chances, winner, leading_chance(variant.seats, playouts))
     return {"decided": lead.decided, "lead_changes": lead.changes}
 
 
@@ -226,7 +226,7 @@ def _stood_to_lose(variant: Variant, state: GameState, seed: int) -> bool:
     if not has_move(plain):
         return state.rules.win is Win.LAST
     nodes = 1 + variant.solving.nodes // _FLIP_SHARE if variant.solving else None
-    found = solve(plain, Budget(nodes, max(variant.analysis, _LEAST_PLAYOUTS)), seed)
+    found = solve(plain, Budget(nodes, max(variant.judging_playouts, _LEAST_PLAYOUTS)), seed)
     return found.chances[state.to_move] < _LOST / state.rules.players
 
 

@@ -16,10 +16,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from sandbox.lab import measures as m
+from sandbox.lab.experiment import effort
 from sandbox.lab.findings import Study
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
-from sandbox.lab.players import effort
 from sandbox.lab.summary import is_clear
 from sandbox.lab.wording import figure, paragraph, with_interval
 

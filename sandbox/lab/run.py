@@ -74,6 +74,7 @@ def run_experiment(
         with open_folder(path, plan) as folder:
             if folder.experiment.played_by is not None:
                 return _report_stored(path, folder, plan.games, asked=long or games is not None)
+            plan = folder.experiment
             return _publish(plan, _play(plan, folder, workers, scheduler, on_progress), folder)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from sandbox.lab import measures as m
+from sandbox.lab.experiment import RANDOM, Player, nodes_of
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
-from sandbox.lab.players import RANDOM, Player, nodes_of
 from sandbox.lab.summary import Advantage, Comparison, Significance, is_clear
 from sandbox.model.record import MASTER
 

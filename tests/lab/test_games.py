@@ -174,3 +174,15 @@ def test_a_game_that_never_settles_is_named():
     scene = Scene(spinning, Table(surface=Surface(friction=0, static_friction=0)))
     with pytest.raises(UnsettledError, match='variant "no friction", game 0'):
         rows(Variant("no friction", scene, (5, 5)), 1)
+
+
+def test_the_analyst_runs_only_when_it_is_asked_for():
+    keys = {"scatter": {"count": 6}, "players": 8, "skill": False, "recheck": False}
+
+    def leads(**more):
+        (variant,) = load_experiment(keys | more).variants
+        return [(row.decided, row.lead_changes) for row in rows(variant, 4)]
+
+    assert leads(solve=False) == [(None, None)] * 4
+    assert None not in sum(leads(solve=False, analysis=8), ())
+    assert leads() == leads(solve=True, analysis=0) != leads(analysis=8)

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sandbox.lab.experiment import HandSettings, Skill
-from sandbox.lab.players import nodes_of
+from sandbox.lab.experiment import HandSettings, Skill, nodes_of
 from sandbox.lab.reading import bundled_experiments, load_experiment
 from sandbox.model.errors import InputError
 from sandbox.model.options import FlipRule, FlipStyle, Leave
@@ -58,7 +57,7 @@ def test_a_sweep_reaches_lists_tables_and_the_players(tmp_path):
     *_, last = loaded(tmp_path, text).variants
     assert [coin.value for coin in last.scene.coins] == [10, 50, 100]
     assert (last.hand, last.players, last.seats) == (HandSettings(0.1), ("easy", 7, "random"), 3)
-    assert (last.analysis, last.skill) == (7, Skill("easy", "random"))
+    assert (last.analysis, last.skill) == (None, Skill("easy", "random"))
 
 
 def test_each_currency_gets_its_own_purse(tmp_path):

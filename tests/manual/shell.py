@@ -22,8 +22,8 @@ import pytest
 from sandbox.bots import analysis as budgets
 from sandbox.cli import serve
 from sandbox.lab import run as lab
+from sandbox.lab.experiment import weakened
 from sandbox.lab.games import play_task
-from sandbox.lab.players import weakened
 from sandbox.lab.reading import load_experiment
 from sandbox.server.addresses import LOOPBACK
 from sandbox.server.hosting import GameServer
@@ -127,7 +127,7 @@ def _cheap(variant):
         variant,
         players=tuple(map(weak, variant.players)),
         skill=skill and replace(skill, stronger=weak(skill.stronger), weaker=weak(skill.weaker)),
-        analysis=min(variant.analysis, 4),
+        analysis=variant.analysis and min(variant.analysis, 4),
         solving=variant.solving and replace(variant.solving, nodes=50),
         recheck=variant.recheck and _cheap(variant.recheck),
         ladder=(),
