@@ -24,7 +24,7 @@ def main() -> None:
         with Driver((1280, 800)) as driver:
             driver.app.go.play(load_scene(), ("human", "medium"), _SEED)
             driver.settle()
-            game = driver.screen.play.game
+            game = driver.screen.source.game
             for _ in range(_OWN_MOVES):
                 driver.play(bot_named("random").choose(game.state, _SEED))
             driver.type("0")

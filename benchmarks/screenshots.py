@@ -68,7 +68,7 @@ def _game(driver: Driver) -> Iterator[str]:
     driver.frames(80)
     yield "toss"
     driver.settle()
-    game = driver.screen.play.game
+    game = driver.screen.source.game
     for _ in range(6):
         driver.play(game.moves[len(game.moves) // 2])
     move = game.moves[0]
@@ -114,7 +114,7 @@ def _game(driver: Driver) -> Iterator[str]:
     yield "help-in-a-game"
     driver.click("sheet.in_force")
     yield "rules-in-force"
-    driver.app.go.replay(driver.screen.play.match.record())
+    driver.app.go.replay(driver.screen.source.match.record())
     driver.settle()
     yield "six-players-replay"
 
@@ -167,7 +167,7 @@ def _house_rules(driver: Driver) -> Iterator[str]:
         driver.click("sheet.page.house", "sheet.house.flip-landing")
         yield "new-game-house"
         driver.click("sheet.start")
-        play = driver.screen.play
+        play = driver.screen.source
         play.flip(play.game.position.coin(next(m.coin for m in play.game.moves if m.flip)))
         driver.frames(30)
         yield "tossed-flip"
@@ -177,7 +177,7 @@ def _house_rules(driver: Driver) -> Iterator[str]:
         yield "house-rules-in-force"
     go.play(replace(load_scene("join"), rules=Rules(win="misere")))
     driver.settle()
-    while not driver.screen.play.ended:
+    while not driver.screen.source.ended:
         driver.key("enter", "enter", "enter")
     yield "misere-over"
     driver.app.services.remember(setup=Setup())
@@ -258,7 +258,7 @@ def _courses(driver: Driver) -> Iterator[str]:
         driver.settle()
         yield name.replace("s/", "-")
     driver.app.go.lesson_or_puzzle("lessons/join")
-    driver.play(driver.screen.play.game.moves[0])
+    driver.play(driver.screen.source.game.moves[0])
     yield "lesson-done"
     driver.click("list")
     yield "lessons"
@@ -267,8 +267,8 @@ def _courses(driver: Driver) -> Iterator[str]:
     yield "puzzle"
     driver.app.go.lesson_or_puzzle("puzzles/08")
     driver.settle()
-    while not driver.screen.play.ended:
-        driver.play(driver.screen.play.game.moves[-1])
+    while not driver.screen.source.ended:
+        driver.play(driver.screen.source.game.moves[-1])
     yield "puzzle-failed"
 
 
@@ -293,7 +293,7 @@ def _invitation(driver: Driver) -> Iterator[str]:
     driver.click("invite")
     yield "invite"
     driver.click("sheet.confirm", "sheet.start")
-    table = driver.screen.table
+    table = driver.screen.game
     driver.until(lambda: driver.app.go.sheet)
     yield "invite-link"
     with Guest(table.invitation.server.url, table.invitation.table_id) as guest:
@@ -302,7 +302,7 @@ def _invitation(driver: Driver) -> Iterator[str]:
         yield "shared-game"
         guest.ask(messages.Resign, seat=1)
         guest.ask(messages.Propose, question="rematch")
-        driver.until(lambda: table.state.offer)
+        driver.until(lambda: driver.seen.offer)
         yield "shared-offer"
     driver.app.go.home()
 

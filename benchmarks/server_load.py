@@ -106,7 +106,7 @@ async def _drag_on(player, other, game, figures):
             await asyncio.sleep(start + frame * mouse.FRAME - time.monotonic())
             other.sent.append(now := time.monotonic())
             await player.send(messages.PointerMove, x=x, y=y, time=now)
-        shown = player.latest[messages.TableFrame]
+        shown = player.latest[messages.FrameMessage]
         await player.send(messages.PointerUp)
         await player.until(lambda shown=shown: player.turns > turns or _came_to_rest(player, shown))
         if player.turns > turns:
@@ -115,7 +115,7 @@ async def _drag_on(player, other, game, figures):
 
 
 def _came_to_rest(player, earlier):
-    frame = player.latest[messages.TableFrame]
+    frame = player.latest[messages.FrameMessage]
     return frame is not earlier and not frame.moving and "move" in player.view.can
 
 
@@ -181,7 +181,7 @@ async def _measure(process, url, token, games, dragging, thinking, seconds):
             await socket.send(msgspec.json.encode(messages.Hello(messages.PROTOCOL, token=token)))
             device = _Device(socket, figures.delays)
             tasks.append(asyncio.create_task(device.listen()))
-            await device.until(lambda: messages.TableFrame in device.latest)
+            await device.until(lambda: messages.FrameMessage in device.latest)
             return device
 
         await join(None, None)  # it is answered once the compiled code is loaded

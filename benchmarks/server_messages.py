@@ -22,6 +22,7 @@ from unittest.mock import patch
 
 import msgspec
 
+from sandbox.presenters.seating import Question
 from sandbox.server import messages
 from support.serving import Guest, new_table, running_server
 
@@ -60,7 +61,7 @@ def _well_formed(rng, guest):
         "key": rng.choice(get_args(messages.Key)),
         "coin": pose.coin if pose else "1",
         **{name: rng.choice((0, 1, 2, 999)) for name in ("index", "seat", "turn", "protocol")},
-        "question": rng.choice(get_args(messages.Question)),
+        "question": rng.choice(get_args(Question)),
         "name": rng.choice(("ice", "wood", "Eve", "easy")),
         "language": rng.choice(("en", "fr", "ja", "xx")),
         "friction": rng.choice((None, 0.05, 5)),

@@ -117,11 +117,11 @@ class Monkey:
         screen = self.driver.screen
         if (
             isinstance(screen, GameScreen)
-            and screen.play.may_touch
+            and screen.source.may_touch
             and not self.driver.app.go.sheet
         ):
-            slides = [move for move in screen.play.game.moves if move.at and not move.flip]
-            if slides and not screen.play.game.turned_over:
+            slides = [move for move in screen.source.game.moves if move.at and not move.flip]
+            if slides and not screen.source.game.turned_over:
                 path = find_path(screen.view.position, self.rng.choice(slides))
                 way = [*path[: -1 : 1 + len(path) // 8], path[-1]]
                 yield from self.drag([self.driver.on_table(place) for place in way], LEFT)
@@ -154,7 +154,7 @@ def _like_faces_touching(position: Position) -> set[tuple[str, str]]:
 
 def check_table(screen: Screen) -> None:
     if isinstance(screen, GameScreen):
-        states = screen.play.game.states
+        states = screen.source.game.states
         states[-1].position.check(refereed=True)
         assert not states[-1].position.moving
         assert _like_faces_touching(states[-1].position) <= _like_faces_touching(states[0].position)

@@ -101,10 +101,10 @@ def stall_and_idle(turns: int, idle_seconds: float) -> tuple[float, float]:
         app, window = driver.app, driver.game_window
         app.go.play(load_scene(), ("strong", "strong"), seed=3)
         driver.screenshot()
-        game, times, tick = driver.screen.play.game, [], window.tick
+        game, times, tick = driver.screen.source.game, [], window.tick
 
         def timed_tick(seconds: float) -> None:
-            start, thinking = time.perf_counter(), driver.screen.play.phase is TablePhase.PLANNING
+            start, thinking = time.perf_counter(), driver.screen.source.phase is TablePhase.PLANNING
             app.invalidate()  # as if the pointer kept moving: every tick draws
             tick(seconds)
             if thinking:

@@ -45,6 +45,11 @@ class Driver:
     def screen(self) -> Any:
         return self.app.go.screen
 
+    @property
+    def seen(self) -> Any:
+        """The view of the game on the screen."""
+        return self.screen.game.view(self.app.services.say)
+
     def wait_for_jobs(self) -> None:
         for worker in self.app.services.workers:
             worker.wait()

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from sandbox.model.folders import ASSETS
-from sandbox.presenters import film, forms, marks, photo
+from sandbox.presenters import film, forms, game_views, marks, photo
 from sandbox.server import messages
 
 PATH = ASSETS / "web" / "protocol.js"
@@ -58,7 +58,7 @@ def _typedef(struct: type[msgspec.Struct]) -> str:
 
 
 def source() -> str:
-    modules = forms, photo, film, marks, messages
+    modules = forms, photo, film, marks, game_views, messages
     structs = [
         each
         for module in modules

@@ -129,7 +129,7 @@ class Guest:
         ).__enter__()
         self.latest: dict[type, Any] = {}
         self.refusals: list[messages.Refused] = []
-        self.frames: list[messages.TableFrame] = []
+        self.frames: list[messages.FrameMessage] = []
         self.next_seq = itertools.count(1).__next__
         self.send_raw(messages.Hello(messages.PROTOCOL, language, token, touch))
         self.until(lambda: self.frames or self.refusals)
@@ -147,7 +147,7 @@ class Guest:
     token = property(lambda self: self.latest[messages.Welcome].token)
     view = property(lambda self: self.latest[messages.GameView])
     stage = property(lambda self: self.latest[messages.Stage])
-    frame = property(lambda self: self.latest[messages.TableFrame])
+    frame = property(lambda self: self.latest[messages.FrameMessage])
     turns = property(lambda self: self.latest[messages.GameHistory].turns)
 
     def game(self) -> Game:
@@ -166,8 +166,8 @@ class Guest:
     def read(self, timeout: float = PATIENCE) -> Any:
         message = decode(self.socket.recv(timeout))
         self.latest[type(message)] = message
-        if isinstance(message, messages.Refused | messages.TableFrame):
-            (self.frames if isinstance(message, messages.TableFrame) else self.refusals).append(
+        if isinstance(message, messages.Refused | messages.FrameMessage):
+            (self.frames if isinstance(message, messages.FrameMessage) else self.refusals).append(
                 message
             )
         return message

@@ -1,13 +1,5 @@
 // Written from sandbox/server/messages.py by `python -m support.page_types`.
 
-/** @typedef {{value: unknown, label: string, note: string, when: Record<string, Array<unknown>>}} FormOption */
-/** @typedef {{least: number, most: number, step: number, decimals: number, unit: string}} FormSlider */
-/** @typedef {{key: string, label: string, default: unknown, options: Array<FormOption>, slider: FormSlider | null, note: string, when: Record<string, Array<unknown>>, page: string, column: number}} FormField */
-/** @typedef {{id: string, value: number, label: string, face: "heads" | "tails" | null, doubtful: boolean, pixel: [number, number], radius: number, outline: Array<[number, number]>, value_given: boolean, face_given: boolean}} PhotoCoin */
-/** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */
-/** @typedef {{size: [number, number], currency: string, values: Array<FormOption>, coins: Array<PhotoCoin>, pairs: Array<PhotoPair>, chosen: string | null, heaped: boolean, count: string, values_note: string, values_doubtful: boolean, faces_note: string, guess: FormField | null, can_undo: boolean, can_play: boolean, photo: string, picture: string}} PhotoView */
-/** @typedef {{label: string, value: string, interval: string}} FilmFigure */
-/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, restitution_interval: [number, number] | null, figures: Array<FilmFigure>, warnings: Array<string>, suspect: boolean, urgent: boolean, picture: string}} FilmView */
 /** @typedef {{type: "ring_mark", style: "blame" | "halo" | "movable" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
 /** @typedef {{type: "landing_mark", at: [number, number], radius: number, start: number, length: number}} LandingMark */
 /** @typedef {{type: "spin_mark", at: [number, number], radius: number, start: number, length: number}} SpinMark */
@@ -17,6 +9,18 @@
 /** @typedef {{type: "obstacle_mark", kind: "cup" | "saucer" | "peg", at: [number, number], diameter: number}} ObstacleMark */
 /** @typedef {{type: "zone_mark", at: [number, number], radius: number, colour: [number, number, number], alpha: number, bullseye: boolean}} ZoneMark */
 /** @typedef {{type: "band_mark", at: [number, number], size: [number, number], depth: number, colour: [number, number, number], alpha: number}} BandMark */
+/** @typedef {{headline: string, text: string, coin: string | null, picture: string | null, foul: boolean, look: {currency: string, value: number, face: "heads" | "tails", hole: number} | null}} Card */
+/** @typedef {{name: string, note: string, kind: "bot" | "open" | "person", mine: boolean, online: boolean, active: boolean, out: boolean, wins: number, flips: number | null, fouls: number, clock: number | null, ticking: boolean}} SeatView */
+/** @typedef {{question: "rematch" | "take_back", text: string, agreed: boolean}} OfferView */
+/** @typedef {{title: string, text: string, house: boolean}} RuleView */
+/** @typedef {{look: {currency: string, value: number, face: "heads" | "tails", hole: number}, first: number, age: number, in_the_air: string, landed: string}} TossView */
+/** @typedef {{title: string, choices: Array<string>}} EndingView */
+/** @typedef {{lesson: boolean, title: string, place: string, text: string, task: string}} CourseView */
+/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"decline" | "flip" | "hand_back" | "hint" | "move" | "redo" | "rehearse" | "rematch" | "sit" | "take_back" | "undo">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>, turns: number, hints: boolean, resign_question: string, warning: string, toss: TossView | null, ending: EndingView | null, course: CourseView | null}} GameView */
+/** @typedef {{number: number | null, seat: number, card: Card, spoken: string, target: {currency: string, value: number, face: "heads" | "tails", hole: number} | null, flip: boolean}} TurnView */
+/** @typedef {{type: "history", turns: Array<TurnView>}} GameHistory */
+/** @typedef {{label: string, coin: string, kind: "join" | "roll" | "leave" | "flip", touches: Array<string>, at: [number, number] | null, flip: boolean}} MoveView */
+/** @typedef {{type: "legal_moves", revision: number, moves: Array<MoveView>}} LegalMoves */
 /** @typedef {{type: "hello", protocol: number, language?: string, token?: string | null, touch?: boolean}} Hello */
 /** @typedef {{type: "pointer_down", seq: number, revision: number, x: number, y: number, time: number, scale: number, flick?: boolean, room?: number}} PointerDown */
 /** @typedef {{type: "pointer_move", seq: number, x: number, y: number, time: number}} PointerMove */
@@ -41,38 +45,34 @@
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
-/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number}} TableFrame */
-/** @typedef {{headline: string, text: string, coin: string | null, picture: string | null, foul: boolean}} Card */
-/** @typedef {{name: string, note: string, kind: "bot" | "open" | "person", mine: boolean, online: boolean, active: boolean, out: boolean, wins: number, flips: number | null, fouls: number, clock: number | null, ticking: boolean}} SeatView */
-/** @typedef {{question: "rematch" | "take_back", text: string, agreed: boolean}} OfferView */
-/** @typedef {{title: string, text: string}} RuleView */
-/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"flip" | "hand_back" | "hint" | "move" | "rematch" | "sit" | "take_back">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>}} GameView */
-/** @typedef {{number: number | null, seat: number, card: Card, spoken: string}} TurnView */
-/** @typedef {{type: "history", turns: Array<TurnView>}} GameHistory */
+/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number}} FrameMessage */
 /** @typedef {{type: "free_view", text: string}} FreeView */
-/** @typedef {{label: string, coin: string, kind: "join" | "roll" | "leave" | "flip", touches: Array<string>, at: [number, number] | null, flip: boolean}} MoveView */
-/** @typedef {{type: "legal_moves", revision: number, moves: Array<MoveView>}} LegalMoves */
-/** @typedef {{type: "past", turn: number, frame: TableFrame}} Past */
+/** @typedef {{type: "past", turn: number, frame: FrameMessage}} Past */
 /** @typedef {{type: "pong", seq: number}} Pong */
 /** @typedef {{type: "refused", reason: string, text: string, final: boolean}} Refused */
 /** @typedef {{player: string, name?: string}} SeatChoice */
 /** @typedef {{seats: Array<SeatChoice>, setup?: Record<string, string | boolean | number | null>, first?: number | null, photo?: string | null, friction?: number | null, restitution?: number | null}} NewTable */
 /** @typedef {{table: string, token: string}} TableCreated */
+/** @typedef {{value: unknown, label: string, note: string}} FormOption */
+/** @typedef {{key: string, page: "game" | "rules" | "table", label: string, default: unknown, options: Array<FormOption>, note: string, when: Record<string, Array<unknown>>}} FormField */
 /** @typedef {{name: string, label: string, friction: number, swatch: string}} SurfaceView */
 /** @typedef {{title: string, text: string, picture: string}} RulePicture */
 /** @typedef {{pressed: string, raised: string, size: [number, number], hotspot: [number, number]}} FingerArt */
-/** @typedef {{protocol: number, language: string, languages: Record<string, string>, phrases: Record<string, string>, colours: Record<string, [number, number, number]>, seat_colours: Array<[number, number, number]>, players: Array<FormOption>, form: Array<FormField>, film_form: Array<FormField>, surfaces: Array<SurfaceView>, rules: Array<RulePicture>, cover: string, finger: FingerArt, pin: string, shadow_spread: number, camera: boolean, limits: Record<string, number>}} Catalogue */
+/** @typedef {{protocol: number, language: string, languages: Record<string, string>, phrases: Record<string, string>, colours: Record<string, [number, number, number]>, seat_colours: Array<[number, number, number]>, players: Array<FormOption>, form: Array<FormField>, surfaces: Array<SurfaceView>, rules: Array<RulePicture>, cover: string, finger: FingerArt, pin: string, shadow_spread: number, camera: boolean, limits: Record<string, number>}} Catalogue */
 /** @typedef {{type: "set_value", coin: string, value: number}} SetValue */
 /** @typedef {{type: "set_face", coin: string, face: "heads" | "tails" | null}} SetFace */
 /** @typedef {{type: "set_touch", coins: [string, string], touching: boolean}} SetTouch */
 /** @typedef {{type: "set_currency", currency: string}} SetCurrency */
 /** @typedef {{type: "add_coin", pixel: [number, number]}} AddCoin */
 /** @typedef {{type: "remove_coin", coin: string}} RemoveCoin */
-/** @typedef {{type: "accept_guesses", accepted: boolean}} AcceptGuesses */
 /** @typedef {{type: "undo_correction"}} UndoCorrection */
+/** @typedef {{id: string, value: number, label: string, face: "heads" | "tails" | null, doubtful: boolean, pixel: [number, number], radius: number, outline: Array<[number, number]>}} PhotoCoin */
+/** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */
+/** @typedef {{photo: string, picture: string, size: [number, number], currency: string, values: Array<FormOption>, coins: Array<PhotoCoin>, pairs: Array<PhotoPair>, heaped: boolean, can_undo: boolean}} PhotoView */
+/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, warnings: Array<string>, suspect: boolean, picture: string, restitution_interval: [number, number] | null}} FilmView */
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable} PageMessage */
-/** @typedef {Welcome | Stage | TableFrame | GameView | GameHistory | FreeView | LegalMoves | Past | Pong | Refused} ServerMessage */
-/** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
+/** @typedef {Welcome | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Pong | Refused} ServerMessage */
+/** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 
 export const PROTOCOL = 1;

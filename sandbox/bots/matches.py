@@ -122,7 +122,7 @@ class _Defender:
         return best_defence(state, self.moves_left())
 
 
-def course_match(scene: Scene, autosave: Autosave) -> Match:
+def course_match(scene: Scene, autosave: Autosave | None = None) -> Match:
     """The learner starts, and every other seat holds out as long as it can."""
     goal = scene.goal
     assert goal is not None

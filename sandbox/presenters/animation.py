@@ -120,9 +120,6 @@ class Tabletop:
         """The place on the table under the pointer."""
         return self.cursor
 
-    def came_to_rest(self, *, game_over: bool) -> None:
-        """A turn has been shown."""
-
     def poses(self) -> list[Pose]:
         return self.animation.poses if self.animation else still_poses(self.position)
 

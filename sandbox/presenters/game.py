@@ -1,284 +1,509 @@
-"""Showing a match on the table: it passes the finger's slides to the match, and plays its turns."""
+"""A game for its readers: what each device sees, and what it may do.
 
-from collections.abc import Callable
-from enum import Enum, auto
+In a game that is not shared, the one device `LOCAL` holds every person's seat.
+"""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import Protocol
 
-from sandbox.art import sound
-from sandbox.game.goals import Progress, progress
-from sandbox.game.match import Match, Phase
-from sandbox.model.coin import Coin
-from sandbox.model.gesture import Flip, HandBack
-from sandbox.model.move import Kind, Move
-from sandbox.model.position import Position
-from sandbox.model.record import Turn
+from msgspec.structs import replace
+
+from sandbox.art.coins import look_of
+from sandbox.bots.matches import resume_match
+from sandbox.files.language import Language
+from sandbox.files.saves import Autosave
+from sandbox.game.match import Match
+from sandbox.game.seat import Seat
+from sandbox.model.coin import Face
+from sandbox.model.options import Rules
+from sandbox.model.record import Record
 from sandbox.model.scene import Goal
-from sandbox.model.state import GameState
 from sandbox.model.table import Surface
-from sandbox.presenters.animation import Animation, Tabletop, easing, playback, tossing
-from sandbox.presenters.finger import LiveFinger
-from sandbox.presenters.hints import Hints
-from sandbox.presenters.jobs import JobQueue, Latest
-from sandbox.presenters.live_hand import HandResult, LiveHand
-from sandbox.presenters.picker import Picker
-from sandbox.presenters.pointer import Pointer
+from sandbox.presenters.finger import ShotView
+from sandbox.presenters.game_table import GameTable, TablePhase
+from sandbox.presenters.game_views import (
+    Card,
+    Command,
+    EndingView,
+    GameHistory,
+    GameView,
+    LegalMoves,
+    OfferView,
+    PictureOf,
+    SeatView,
+    TossView,
+    card_of,
+    current_remark,
+    doing,
+    move_views,
+    no_picture,
+    rule_views,
+    seat_views,
+    turn_views,
+    with_pick,
+)
+from sandbox.presenters.jobs import GameQueues
+from sandbox.presenters.look_back import LookBack
+from sandbox.presenters.marks import ContactMarks
+from sandbox.presenters.remarks import (
+    Remark,
+    about_seat,
+    as_seen_from,
+    opening_remark,
+    result,
+    seat_name,
+    turn_remark,
+)
+from sandbox.presenters.rules_in_force import rules_summary
+from sandbox.presenters.seating import LOCAL, Offer, Question, RefusedError, Seating
+from sandbox.presenters.table import TableFrame, TableSource, still_frame
 
-TOSS_SECONDS = 2.0
-_BOT_PAUSE = 0.35  # s before a bot's finger comes down, so that the last move can be seen
-_REHEARSAL_PAUSE = 1.6  # s to compare a repeated shot with its ghost
+_PERSONS_PHASES = (TablePhase.AT_REST, TablePhase.SLIDING, TablePhase.REHEARSING)
 
 
-class TablePhase(Enum):
-    """What the table is doing. The match's own `Phase` says whose turn it is."""
-
-    TOSS = auto()
-    AT_REST = auto()
-    SLIDING = auto()  # a person's finger or flick, in the live physics
-    PLANNING = auto()  # a thread works out a bot's turn, or the hand's way for a person
-    SHOWING = auto()  # that turn plays, and the match has yet to take it on
-    TOSSING = auto()  # a person's flip is in the air
-    SETTLING = auto()  # the coins go to where the match has them
-    REHEARSING = auto()  # the last shot again, which does not count
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
 
 
-class GamePlay:
-    """With a `goal`, play ends as soon as that is met or missed.
+class GameSource(Protocol):
+    """A game as one device has it, whether it runs in that device's thread or in a server's."""
 
-    `planner` works out turns, and `need_bots` is called before it is given a bot's.
+    look_back: LookBack
+
+    @property
+    def table(self) -> TableSource: ...
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def commands(self) -> Mapping[Command, Callable[[], object]]:
+        """What the names in a view's `can` do, where they need no argument."""
+
+    @property
+    def time_left(self) -> float | None:
+        """The seconds on the clock that is running, if one is."""
+
+    def tick(self, *, paused: bool = False) -> bool:
+        """Catch up with the time, and return whether that has changed anything."""
+
+    def view(self, say: Language) -> GameView | None: ...
+    def frame(self, *, landings: bool = True) -> TableFrame: ...
+    def press_key(self, key: str) -> bool: ...
+    def resign(self, seat: int) -> None: ...
+    def close(self) -> None: ...
+
+
+class GamePresenter:
+    """A command that is not allowed raises `RefusedError`. `revision` rises as the game changes.
+
+    `holders` names the device of each seat of a shared game, and has None for a bot or a free seat.
+    Call `begin` first, and `tick` after every command and whenever `time_left` has passed.
     """
 
     def __init__(
         self,
         match: Match,
-        view: Tabletop,
-        hints: Hints,
-        planner: JobQueue,
-        need_bots: Callable[[], object],
+        queues: GameQueues,
+        holders: tuple[str | None, ...] | None = None,
+        *,
         goal: Goal | None = None,
+        revision: int = 0,
+        most_turns: int | None = None,
+        picture_of: PictureOf = no_picture,
     ) -> None:
-        self.match, self.game, self.goal = match, match.game, goal
-        self.view, self.hints, self._need_bots = view, hints, need_bots
-        self.hand = LiveHand(match, self._take_result, ready=self._awaits_hand)
-        self.hand.on_touch = partial(setattr, self, "picker", None)
-        self.finger = self._finger_for(self.hand.pointer)
-        self.picker: Picker | None = None
-        self.on_turn: Callable[[], object] = lambda: None
-        self._planning = Latest(planner)
-        self._phase = TablePhase.AT_REST
-        self._before_flip = self.game.state
+        self._queues, self._goal, self.revision = queues, goal, revision
+        self._most_turns, self._picture_of = most_turns, picture_of
+        self._load(Seating.local(match) if holders is None else Seating(match, holders))
+        self.look_back = LookBack(lambda: self.table.game, lambda: self.table.hints.clear())
 
-    def _finger_for(self, pointer: Pointer) -> LiveFinger:
-        return LiveFinger(self.view, pointer)
+    def _load(self, seating: Seating) -> None:
+        self._seating, self._match = seating, seating.match
+        self.table = GameTable(seating.match, self._queues, self._goal)
+        self._counted = self._progress()
+        self._histories: dict[tuple[str, str], GameHistory] = {}
 
-    @property
-    def phase(self) -> TablePhase:
-        if self._phase is TablePhase.PLANNING and not self._planning.running:
-            self._phase = TablePhase.AT_REST  # the work failed, and a notice says why
-        sliding = self._phase is TablePhase.AT_REST and self.finger.run
-        return TablePhase.SLIDING if sliding else self._phase
+    def begin(self, *, toss: bool = False) -> None:
+        """Play does not begin while a seat is free."""
+        self._match.clock.pause()
+        if not self._seating.open_seats:
+            (self.table.toss if toss else self.table.carry_on)()
 
-    @property
-    def shown_state(self) -> GameState:
-        """The state to tell the players of. A tossed coin has spent nothing until it lands."""
-        return self._before_flip if self._phase is TablePhase.TOSSING else self.game.state
-
-    @property
-    def progress(self) -> Progress:
-        return progress(self.goal, self.game) if self.goal else Progress.OPEN
-
-    @property
-    def ended(self) -> bool:
-        stopped = self.match.phase in (Phase.OVER, Phase.ABANDONED)
-        return stopped or self.progress is not Progress.OPEN
-
-    @property
-    def person_to_move(self) -> bool:
-        return self.match.phase is Phase.PERSON and self.progress is Progress.OPEN
-
-    @property
-    def may_touch(self) -> bool:
-        return self.phase is TablePhase.AT_REST and self.person_to_move
-
-    @property
-    def takes_a_press(self) -> bool:
-        """Whether a person may begin a move, if need be by cutting an animation short."""
-        return self._awaits_hand() or bool(self.view.animation and self.view.animation.skippable)
-
-    def _awaits_hand(self) -> bool:
-        return self.phase in (TablePhase.AT_REST, TablePhase.SLIDING) and self.person_to_move
-
-    @property
-    def must_flip(self) -> bool:
-        flips = (move.flip or move.kind is Kind.FLIP for move in self.game.moves)
-        return self.may_touch and not self.game.turned_over and all(flips)
-
-    @property
-    def in_hand(self) -> Coin | None:
-        """The coin being moved, aimed or chosen, where it lay before."""
-        return self.game.position.coin(self.picker.coin) if self.picker else self.hand.in_hand
-
-    def slides_of(self, coin_id: str) -> list[Move]:
-        return self.hand.slides_of(coin_id)
-
-    def toss(self) -> None:
-        if not self.game.position.coins:  # there is none to toss
-            self.carry_on()
-            return
-        toss = Animation.pause(self.game.position, TOSS_SECONDS, self.carry_on)
-        self._animate(TablePhase.TOSS, toss, skippable=True)
-        self.view.speaker.play(sound.toss)
-
-    def carry_on(self) -> None:
-        """The table is at rest: wait for a person, or set a bot thinking."""
-        self._phase, self.finger.ghost = TablePhase.AT_REST, None
-        self.view.came_to_rest(game_over=self.game.over)
-        if not self.ended and not self.person_to_move:
-            self._need_bots()
-            self.play_by_hand()
-
-    def play_by_hand(self, move: Move | None = None) -> None:
-        """Show the hand playing a person's `move`, or else the turn of the bot to move."""
-
-        def show(turn: Turn) -> None:
-            # A coin that the player has already turned over must not be seen to turn again.
-            seen = turn.gestures[1:] if self.game.turned_over else turn.gestures
-            shown = playback(self.game.position, turn, seen, partial(commit, turn))
-            begin = partial(self._animate, TablePhase.SHOWING, shown)
-            pause = Animation.pause(self.game.position, 0.0 if move else _BOT_PAUSE, begin)
-            self._animate(TablePhase.SHOWING, pause)
-
-        def commit(turn: Turn) -> None:
-            self._announce(self.match.commit(turn))
-            self.carry_on()
-
-        self._planning.start(self.match.plan(move), show)
-        self._phase, self.picker = TablePhase.PLANNING, None
-
-    def _take_result(self, result: HandResult) -> None:
-        shown, action = result.shown, result.action
-        moved = shown.coins != self.game.position.coins
-        if result.turn:
-            self._announce(result.turn)
-        if result.rehearsed:
-            back = partial(self._ease_from, shown)
-            self.view.animation = Animation.pause(shown, _REHEARSAL_PAUSE, back)
-        elif isinstance(action, Flip):
-            self.flip(self.game.position.coin(action.coin))
-        elif action and moved:
-            back_first = easing(shown, self.game.position, partial(self.play_by_hand, action))
-            self._animate(TablePhase.SHOWING, back_first)
-        elif action:
-            self.play_by_hand(action)
-        elif result.turn or moved or self.phase is TablePhase.REHEARSING:
-            self._ease_from(shown)
-
-    def flip(self, coin: Coin) -> None:
-        shown, self._before_flip = self.game.position, self.game.state
-        turn = self.match.play(Flip(coin.id))
-        awaits_slide = turn is None and self.game.turned_over is not None
-        if (turn and turn.tossed) or (awaits_slide and self.game.state.rules.flip.toss):
-            self._show_toss(shown, coin, turn)
-            return
-        if turn:
-            self._announce(turn)
-        elif shown != self.game.position:
-            self.view.speaker.play(sound.flip)
-        if turn and turn.verdict.legal:
-            self._animate(TablePhase.SETTLING, playback(shown, turn, turn.gestures, self.carry_on))
-        else:
-            self._ease_from(shown)
-
-    def _show_toss(self, shown: Position, coin: Coin, turn: Turn | None) -> None:
-        """How it fell is announced only once it has."""
-
-        def landed() -> None:
-            if turn:
-                self._announce(turn)
-            self._ease_from(fallen)
-
-        fallen = turn.settled if turn else self.game.position
-        self.view.speaker.play(sound.toss)
-        self._animate(TablePhase.TOSSING, tossing(shown, fallen, coin.id, landed))
-
-    @property
-    def may_hand_back(self) -> bool:
-        """Whether the person to move may do so now, if need be by cutting an animation short."""
-        return self.match.may_hand_back and self.takes_a_press
-
-    def hand_back(self) -> None:
-        if self.may_hand_back:
-            self.rearrange(partial(self.match.play, HandBack()))
-            self._announce(self.game.turns[-1])
-
-    def resurface(self, surface: Surface) -> None:
-        self.finger.resurface(surface)
-        self.match.resurface(surface)
-
-    def rehearse(self) -> None:
-        self._phase, self.picker = TablePhase.REHEARSING, None
-        self.finger.shoot_again()
-
-    def ask_hint(self) -> None:
-        if self.may_touch:
-            self.hand.clear()
-            self.hints.ask(self.game)
-
-    @property
-    def can_undo(self) -> bool:
-        return self.match.can_undo or self.phase in (TablePhase.SLIDING, TablePhase.REHEARSING)
-
-    def undo(self) -> None:
-        """Take back a person's move that is under way or, with none, their last turn."""
-        moving = self.phase in (TablePhase.SLIDING, TablePhase.PLANNING, TablePhase.SHOWING)
-        under_way = self.phase is TablePhase.REHEARSING or (moving and self.person_to_move)
-        if self.can_undo:
-            shown = self._interrupt()
-            if self.game.turned_over or not under_way:
-                self.match.undo()
-            self._ease_from(shown)
-
-    def redo(self) -> None:
-        if self.match.can_redo:
-            self.rearrange(self.match.redo)
-
-    def rearrange(self, change: Callable[[], object]) -> None:
-        """Drop what is under way, let `change` alter the match, and show the coins following."""
-        shown = self._interrupt()
-        change()
-        self._ease_from(shown)
-
-    def forfeit(self, give_up: Callable[[], object]) -> None:
-        """Let `give_up` put a player out of the match."""
-        self.rearrange(give_up)
-        self.view.speaker.play(sound.chime, "foul")
+    def _change_match(self, match: Match, holders: tuple[str | None, ...]) -> None:
+        self.table.close()
+        self._load(Seating(match, holders, self._seating.present, self._seating.shared))
+        self.revision += 1
+        self.begin(toss=not (match.game.turns or self._seating.ended))
 
     def close(self) -> None:
-        self._interrupt()
-        self.match.close()
+        self.table.close()
 
-    def _announce(self, turn: Turn) -> None:
-        self.picker = None
-        self.hints.clear()
-        missed = turn.verdict.foul or (
-            self.goal and self.ended and self.progress is not Progress.MET
+    # What a front end keeps, and its time.
+
+    def record(self) -> Record:
+        return self._match.record()
+
+    def next_match(self, seed: int, autosave: Autosave | None = None) -> Match:
+        """The rematch of this game."""
+        return self._match.rematch(seed, autosave)
+
+    @property
+    def holders(self) -> tuple[str | None, ...]:
+        return self._seating.holders
+
+    @property
+    def rules(self) -> Rules:
+        return self._match.game.state.rules
+
+    @property
+    def time_left(self) -> float | None:
+        clock = self._match.clock
+        return None if clock.running is None else clock.left(clock.running)
+
+    def set_present(self, devices: frozenset[str]) -> None:
+        self._seating.present = devices
+
+    def tick(self, *, paused: bool = False) -> bool:
+        """A person's time runs only while the table is theirs to use, and is not `paused`."""
+        table, clock = self.table, self._match.clock
+        theirs = table.phase in _PERSONS_PHASES and not (paused or self._seating.open_seats)
+        (clock.start if theirs else clock.pause)()
+        if clock.to_move is not None and clock.left(clock.to_move) == 0:
+            table.forfeit(self._match.check_clock)
+        if (progress := self._progress()) == self._counted:
+            return False
+        self._counted, self._seating.offer = progress, None
+        self.revision += 1
+        self._histories.clear()
+        table.hover(None)
+        if table.pressed:  # it must not go on to move for the next player
+            table.cancel()
+        return True
+
+    def _progress(self) -> object:
+        """All that a revision stands for."""
+        game = self._match.game
+        return game.turns, game.forfeits, game.turned_over
+
+    # Commands.
+
+    @property
+    def commands(self) -> Mapping[Command, Callable[[], object]]:
+        return {
+            "hint": self.hint,
+            "hand_back": self.hand_back,
+            "undo": self.undo,
+            "redo": self.redo,
+            "rehearse": self.rehearse,
+        }
+
+    def has_turn(self, device: str) -> bool:
+        """Only the device that has the turn may hover over the table."""
+        return self._seating.is_to_move(device)
+
+    def require_turn(self, device: str) -> None:
+        """Call it before passing a device's press on to `table`."""
+        if not self.has_turn(device):
+            raise RefusedError("not_your_turn")
+        if self._most_turns is not None and len(self._match.game.turns) >= self._most_turns:
+            raise RefusedError("too_long", limit=self._most_turns)
+
+    def _require_idle_hand(self, device: str) -> None:
+        self.require_turn(device)
+        self.table.tabletop.skip()
+        if not self.table.may_touch or self.table.pressed:
+            raise RefusedError("still_moving")
+
+    def _require(self, command: Command, device: str) -> None:
+        if command not in self._allowed(device):
+            raise RefusedError("not_allowed")
+        self.look_back.close()
+
+    def press_key(self, key: str, device: str = LOCAL) -> bool:
+        """An arrow, "enter", "space", "f" or "escape". Return whether it meant something."""
+        if self._seating.shared:
+            self.require_turn(device)
+        return self.table.press_key(key)
+
+    def flip(self, coin_id: str, device: str = LOCAL) -> None:
+        self._require_idle_hand(device)
+        self._require("flip", device)
+        self.table.hand.flip(self.table.position.coin(coin_id))
+
+    def play_move(self, index: int, device: str = LOCAL) -> None:
+        """Have the hand play that one of `legal_moves`."""
+        self._require_idle_hand(device)
+        if index >= len(moves := self._match.game.moves):
+            raise RefusedError("not_allowed")
+        self.table.play_listed(moves[index])
+
+    def hand_back(self, device: str = LOCAL) -> None:
+        self.require_turn(device)
+        self._require("hand_back", device)
+        self.table.hand_back()
+
+    def hint(self, device: str = LOCAL) -> None:
+        self._require_idle_hand(device)
+        if not self._match.may_hint:
+            raise RefusedError("not_allowed")
+        self.look_back.close()
+        if self.table.hints.shown is None:
+            self.table.ask_hint()
+
+    def undo(self) -> None:
+        self._require("undo", LOCAL)
+        self.table.undo()
+
+    def redo(self) -> None:
+        self._require("redo", LOCAL)
+        self.table.redo()
+
+    def rehearse(self) -> None:
+        """Repeat the last shot beside its ghost. It does not count."""
+        self._require("rehearse", LOCAL)
+        self.table.rehearse()
+
+    @property
+    def may_resurface(self) -> bool:
+        """A shared game, a lesson and a puzzle keep their surface."""
+        return not (self._seating.shared or self._goal)
+
+    def resurface(self, surface: Surface) -> None:
+        if not self.may_resurface:
+            raise RefusedError("not_allowed")
+        self.table.resurface(surface)
+
+    def resign(self, seat: int, device: str = LOCAL) -> None:
+        own = seat in self._seating.seats_of(device) and not self._seating.open_seats
+        if not (own and self._match.may_resign(seat)):
+            raise RefusedError("not_allowed")
+        self.table.forfeit(partial(self._match.resign, seat))
+
+    def sit(self, seat: int, name: str, device: str) -> None:
+        if seat not in self._seating.open_seats:
+            if seat in self._seating.seats_of(device):
+                return  # it was sent twice
+            raise RefusedError("seat_taken")
+        seats, holders = list(self._match.seats), list(self.holders)
+        seats[seat], holders[seat] = Seat.person(name) if name.strip() else seats[seat], device
+        self._change_match(resume_match(self.record(), seats=seats), tuple(holders))
+
+    def propose(self, question: Question, device: str = LOCAL) -> None:
+        """Ask, or agree if another has asked. It happens once every voter has agreed."""
+        seating = self._seating
+        if not (seating.offer and seating.offer.question == question and device in seating.voters):
+            if not seating.may_propose(device, question):
+                raise RefusedError("not_allowed")
+            seating.offer = Offer(question, device)
+        seating.offer.agreed.add(device)
+        if seating.offer.agreed < seating.voters:
+            return
+        if question == "rematch":
+            self._change_match(self.next_match(new_seed()), self.holders)
+        else:
+            kept = seating.turns_kept(seating.offer.proposer)
+            self.table.rearrange(partial(self._take_back, kept))
+
+    def _take_back(self, kept: int | None) -> None:
+        match = self._match
+        while kept is not None and len(match.game.turns) > kept and match.can_undo:
+            match.undo()
+
+    def decline(self, device: str = LOCAL) -> set[str]:
+        """Refuse or withdraw the offer. Return the other devices that had agreed to it."""
+        offer = self._seating.offer
+        if offer is None or device not in self._seating.voters:
+            return set()
+        self._seating.offer = None
+        return offer.agreed - {device}
+
+    # Views.
+
+    def frame(self, *, landings: bool = True) -> TableFrame:
+        """`landings` marks the coins that can move, and where the one in hand may land."""
+        self.table.shows_landings = landings and not self._seating.open_seats
+        return self.look_back.frame() or self.table.frame()
+
+    def rehearsal(self, say: Language) -> ShotView | None:
+        """The figures of a shot that is being repeated, beside those of its ghost."""
+        return self.table.finger.shot_view(say) if self.table.finger.ghost else None
+
+    def past(self, index: int) -> TableFrame:
+        """The table after that turn of the `history`."""
+        if index >= self._turns_shown:
+            raise RefusedError("not_allowed")
+        return still_frame(self._match.game, index + 1, ContactMarks())
+
+    def history(self, say: Language, device: str = LOCAL) -> GameHistory:
+        """It takes long to word, so it is kept until the game changes."""
+        history, count = self._histories.get((say.code, device)), self._turns_shown
+        if history is None or len(history.turns) != count:
+            players = self._players(say, device)
+            turns = turn_views(say, self._match.game, 0, count, players, self._picture_of)
+            history = self._histories[say.code, device] = GameHistory(turns)
+        return history
+
+    def legal_moves(self, say: Language) -> LegalMoves:
+        return LegalMoves(self.revision, move_views(say, self._match.game))
+
+    def view(self, say: Language, device: str = LOCAL) -> GameView:
+        table, seating, rules = self.table, self._seating, self.rules
+        players, ended = self._players(say, device), seating.ended and not self._in_the_air
+        said = self._remark(say, device, players)
+        resign = None if self._undecided else seating.resigner(device)
+        shoves = table.hand.about_to_shove and self.has_turn(device)
+        at_an_end = table.ended and not (seating.shared or table.tabletop.animation)
+        return GameView(
+            revision=self.revision,
+            phase="waiting" if seating.open_seats else "over" if ended else "playing",
+            seats=self._seats(say, device),
+            watchers=len(seating.present - set(seating.holders)) if seating.shared else 0,
+            status=self._status(say, players),
+            card=card_of(said, self._picture_of) if said else Card("", ""),
+            can=list(self._allowed(device)),
+            resign=resign,
+            offer=self._offer(say, device, players),
+            rematch=self._match.is_rematch,
+            flips=rules.allows_flips,
+            summary=rules_summary(say, rules, table.shown_state),
+            rules=rule_views(say, rules),
+            turns=self._turns_shown,
+            hints=self._match.conditions.hints,
+            resign_question=(
+                "" if resign is None else about_seat(say, "play.resign_ask", players, resign)
+            ),
+            warning=say("hand.shove") if shoves else "",
+            toss=self._toss(say, players),
+            ending=self._ending(say) if at_an_end else None,
         )
-        self.view.speaker.play(sound.chime, "foul" if missed else "win" if self.ended else "legal")
-        self.on_turn()
 
-    def _animate(self, phase: TablePhase, animation: Animation, *, skippable: bool = False) -> None:
-        animation.skippable = skippable and self.person_to_move
-        self._phase, self.view.animation = phase, animation
+    @property
+    def _in_the_air(self) -> bool:
+        """How a tossed coin falls is told only once it has."""
+        return self.table.phase is TablePhase.TOSSING
 
-    def _ease_from(self, shown: Position) -> None:
-        phase = self._phase if self._phase is TablePhase.REHEARSING else TablePhase.SETTLING
-        self._animate(phase, easing(shown, self.game.position, self.carry_on), skippable=True)
+    @property
+    def _shows_toss(self) -> bool:
+        return self.table.phase is TablePhase.TOSS and not self._seating.shared
 
-    def _interrupt(self) -> Position:
-        """Stop all that is under way, and give the table as it was seen."""
-        shown = self.finger.position
-        self.finger.drop()
-        self.hints.clear()
-        self._planning.cancel()
-        self.hand.clear()
-        self.picker = self.hand.pointer.aim = self.view.animation = None
-        return shown
+    @property
+    def _undecided(self) -> bool:
+        """Whether the players are still to learn who moves next."""
+        return bool(self._seating.open_seats) or self._in_the_air or self._shows_toss
+
+    @property
+    def _turns_shown(self) -> int:
+        game = self._match.game
+        return max(0, len(game.turns) - (self._in_the_air and not game.turned_over))
+
+    def _players(self, say: Language, device: str) -> Sequence[str]:
+        """A device with several seats calls each by its name."""
+        players, own = self._match.game.players, self._seating.seats_of(device)
+        if not self._seating.shared:
+            return players
+        return as_seen_from(say, players, own[0] if len(own) == 1 else None)
+
+    def _allowed(self, device: str) -> Iterator[Command]:
+        table, seating = self.table, self._seating
+        if self.has_turn(device) and table.takes_a_press and not table.ended:
+            yield "move"
+            if self.rules.allows_flips:
+                yield "flip"
+            if table.may_hand_back:
+                yield "hand_back"
+            busy = table.pressed or table.finger.run or table.hints.search.running
+            if self._match.may_hint and not (busy or self._shows_toss):
+                yield "hint"
+        if not seating.shared:
+            if table.can_undo:
+                yield "undo"
+            if self._match.can_redo:
+                yield "redo"
+            if table.finger.shot and table.may_touch and self.may_resurface:
+                yield "rehearse"
+        elif seating.open_seats:
+            yield "sit"
+        elif not self._in_the_air:
+            if seating.may_propose(device, "take_back"):
+                yield "take_back"
+            if seating.may_propose(device, "rematch"):
+                yield "rematch"
+        if seating.offer and device in seating.voters:
+            yield "decline"
+
+    def _seats(self, say: Language, device: str) -> list[SeatView]:
+        table, seating, game = self.table, self._seating, self._match.game
+        active = None if self._undecided else game.winner if seating.ended else game.to_move
+        note = say("seat.winner") if seating.ended else doing(say, table)
+        players = as_seen_from(say, game.players, None) if seating.shared else game.players
+        seats = seat_views(say, players, table.shown_state, active, note)
+        return [self._as_held(say, device, number, seat) for number, seat in enumerate(seats)]
+
+    def _as_held(self, say: Language, device: str, number: int, seat: SeatView) -> SeatView:
+        """The seat with its clock and its score, and with who holds it."""
+        seating, match, note = self._seating, self._match, seat.note
+        holder, is_bot = seating.holders[number], match.seats[number].is_bot
+        is_open, online = number in seating.open_seats, is_bot or holder in seating.present
+        if is_open:
+            note = say("server.open")
+        elif not (online or seat.out):
+            note = say("server.away")
+        elif not note and seating.shared and seating.seats_of(device) == [number]:
+            note = say("seat.you")
+        left = match.clock.left(number)
+        return replace(
+            seat,
+            note=note,
+            kind="bot" if is_bot else "open" if is_open else "person",
+            mine=holder == device,
+            online=online,
+            wins=match.score[number],
+            clock=None if left is None else round(left, 2),
+            ticking=match.clock.running == number,
+        )
+
+    def _status(self, say: Language, players: Sequence[str]) -> str:
+        if self._seating.open_seats:
+            return say("server.waiting", n=len(self._seating.open_seats))
+        if self._in_the_air:
+            return say("in_force.tossing_title")
+        if self._seating.ended:
+            return result(say, self.record(), players)
+        key = "seat.starts" if self.table.phase is TablePhase.TOSS else "server.to_move"
+        return about_seat(say, key, players, self._match.to_move)
+
+    def _remark(self, say: Language, device: str, players: Sequence[str]) -> Remark | None:
+        """Advice on a coin in hand is for its mover alone."""
+        table, game, picker = self.table, self._match.game, self.table.picker
+        choosing = table.person_to_move and (table.in_hand or table.hand.refusal or picker)
+        if choosing and not self.has_turn(device):
+            said = turn_remark(say, game) if game.turns else None
+        elif (said := current_remark(say, table, players)) and picker and self._seating.shared:
+            said = with_pick(say, said, game, picker)
+        return said or opening_remark(say, self.rules)
+
+    def _offer(self, say: Language, device: str, players: Sequence[str]) -> OfferView | None:
+        offer = self._seating.offer
+        if offer is None or device not in self._seating.voters:
+            return None
+        agreed = device in offer.agreed
+        name = seat_name(say, players, self._seating.seats_of(offer.proposer)[0])
+        key = f"server.{offer.question}_{'asked' if agreed else 'offer'}"
+        return OfferView(offer.question, say(key, name=name), agreed)
+
+    def _toss(self, say: Language, players: Sequence[str]) -> TossView | None:
+        """With two players, heads is for the first seat."""
+        animation, first = self.table.tabletop.animation, self._match.to_move
+        if not (self._shows_toss and animation):
+            return None
+        heads, tails = (seat_name(say, players, seat) for seat in (0, 1))
+        sides = say(
+            "play.toss_sides" if len(players) == 2 else "play.toss", heads=heads, tails=tails
+        )
+        coin = max(self.table.position.coins, key=lambda coin: coin.value)
+        coin = coin if coin.face is (Face.TAILS if first % 2 else Face.HEADS) else coin.flipped()
+        return TossView(look_of(coin), first, animation.age, sides, self._status(say, players))
+
+    def _ending(self, say: Language) -> EndingView:
+        return EndingView(result(say, self.record()), ("again", "review"))

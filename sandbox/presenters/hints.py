@@ -1,7 +1,7 @@
 """Finding a hint or the reply that beats a try, putting it into words, and keeping it on show."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
@@ -223,11 +223,9 @@ def refutation_remark(say: Language, refutation: Refutation) -> Remark:
 class Hints:
     """With a `goal`, a hint serves that. `given` says whether any has been shown."""
 
-    def __init__(
-        self, thinker: JobQueue, need_bots: Callable[[], object], goal: Goal | None
-    ) -> None:
-        self._need_bots, self._goal = need_bots, goal
-        self.search = Latest(thinker)
+    def __init__(self, solver: JobQueue, goal: Goal | None) -> None:
+        self._goal = goal
+        self.search = Latest(solver)
         self.shown: Hint | None = None
         self.given = False
 
@@ -238,7 +236,6 @@ class Hints:
 
     def ask(self, game: Game) -> None:
         if not self.search.running:
-            self._need_bots()
             self.search.start_stoppable(partial(find_hint, game.fork(), self._goal), self._show)
 
     def _show(self, hint: Hint) -> None:

@@ -4,7 +4,7 @@ import queue
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 Result = TypeVar("Result")
 
@@ -125,3 +125,11 @@ class Latest:
         self._stop.set()
         if self._job:
             self._job.cancel()
+
+
+class GameQueues(NamedTuple):
+    """Where a game's slow work goes: the way of a person's move, a tree search, and the solver."""
+
+    hands: JobQueue
+    bots: JobQueue
+    solver: JobQueue

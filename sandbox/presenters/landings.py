@@ -3,6 +3,8 @@
 An arc is drawn along the rim of the coin to touch, so it lies well short of the places that it
 stands for. A notch is a ring round its place. The distances below were chosen against a simulated
 mouse (`benchmarks/mouse_docking.py` and `drops.py`), and were not measured on people.
+
+`Picker` chooses a coin and a landing place with the arrow keys instead.
 """
 
 import cmath
@@ -14,7 +16,7 @@ from itertools import pairwise
 from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc, Kind, Move
 from sandbox.model.position import Position
-from sandbox.model.tolerances import FINGER_RADIUS
+from sandbox.model.tolerances import FINGER_RADIUS, TOUCH
 from sandbox.presenters.marks import LandingMark, landing
 from sandbox.rules.geometry import within
 
@@ -362,3 +364,54 @@ def _unit(vector: complex) -> complex:
 
 def _point(place: complex) -> Point:
     return place.real, place.imag
+
+
+_STRIDE = math.radians(15)
+_END_SHARE = 0.04  # of an arc: the very ends are a hair from a foul
+
+
+class Picker:
+    """First the arrows go through the coins. Once one is `lifted`, they go through its places."""
+
+    def __init__(self, position: Position, moves: Sequence[Move], first: str | None) -> None:
+        movable = {move.coin for move in moves}
+        ordered = sorted(position.coins, key=lambda coin: coin.centre)
+        self._coins = [coin.id for coin in ordered if coin.id in movable]
+        self.coin = first if first in self._coins else self._coins[0]
+        self._places: list[tuple[Move, Arc]] = []
+        self._place = 0
+        self._share = 0.5
+
+    @property
+    def lifted(self) -> bool:
+        return bool(self._places)
+
+    @property
+    def move(self) -> Move:
+        move, arc = self._places[self._place]
+        return replace(move, at=arc.point(self._share))
+
+    def lift(self, slides: Sequence[Move], hinted: Move | None) -> None:
+        """Start at the hinted place, if that is one of this coin's."""
+        places = [(move, arc) for move in slides for arc in move.arcs]
+        self._places = sorted(places, key=lambda place: place[1].centre)
+        self._place, self._share = 0, 0.5
+        for number, (move, arc) in enumerate(self._places):
+            if hinted and hinted.at and (move.coin, move.touches) == (hinted.coin, hinted.touches):
+                share = arc.nearest_share(hinted.at)
+                if math.dist(arc.point(share), hinted.at) < TOUCH:
+                    self._place, self._share = number, share
+
+    def put_down(self) -> None:
+        self._places = []
+
+    def arrow(self, key: str) -> None:
+        step = 1 if key in ("right", "down") else -1
+        if not self.lifted:
+            self.coin = self._coins[(self._coins.index(self.coin) + step) % len(self._coins)]
+        elif key in ("left", "right"):
+            self._place, self._share = (self._place + step) % len(self._places), 0.5
+        elif length := self._places[self._place][1].length:
+            share = self._share - step * _STRIDE / length
+            whole = math.isclose(length, math.tau)
+            self._share = share % 1 if whole else min(1 - _END_SHARE, max(_END_SHARE, share))

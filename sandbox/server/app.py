@@ -27,12 +27,13 @@ from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.folders import ASSETS
 from sandbox.model.schema import Factor
+from sandbox.presenters.seating import RefusedError
 from sandbox.server import media
 from sandbox.server.addresses import ServerAddress
 from sandbox.server.catalogue import catalogue
 from sandbox.server.lobby import Lobby
 from sandbox.server.messages import PROTOCOL, Correction, NewTable, Welcome
-from sandbox.server.refusals import RefusedError, decoded, language_of, refused, status_of
+from sandbox.server.refusals import decoded, language_of, refused, status_of
 from sandbox.server.sockets import serve_socket
 from sandbox.server.uploads import within
 

@@ -1,20 +1,16 @@
 """One device at a table, and the messages that wait for it."""
 
 import asyncio
-from collections.abc import Hashable
 from itertools import count
 
-from sandbox.server.messages import (
-    FreeView,
-    GameHistory,
-    GameView,
-    ServerMessage,
-    Stage,
-    TableFrame,
-)
+from sandbox.presenters.game_views import GameHistory, GameView
+from sandbox.server.frames import LiveFrame
+from sandbox.server.messages import FreeView, ServerMessage, Stage
 from sandbox.server.refusals import DeviceLanguage
 
-_REPLACED = (Stage, GameHistory, GameView, FreeView, TableFrame)
+Outgoing = ServerMessage | LiveFrame
+
+_REPLACED = (Stage, GameHistory, GameView, FreeView, LiveFrame)
 _MOST_WAITING = 1_000  # above any burst that the rate limit lets in
 
 
@@ -28,15 +24,15 @@ class Connection:
         self.holder, self.say = holder, say
         self.seq = 0
         self.closed = False
-        self._waiting: dict[Hashable, ServerMessage] = {}
+        self._waiting: dict[type | int, Outgoing] = {}
         self._numbers = count()
         self._ready = asyncio.Event()
 
-    def send(self, message: ServerMessage) -> None:
+    def send(self, message: Outgoing) -> None:
         if self.closed:
             return
         if isinstance(message, Stage):
-            self._waiting.pop(TableFrame, None)  # the next one must follow the stage that it needs
+            self._waiting.pop(LiveFrame, None)  # the next one must follow the stage that it needs
         key = type(message) if isinstance(message, _REPLACED) else next(self._numbers)
         self._waiting[key] = message
         self.closed = len(self._waiting) > _MOST_WAITING
@@ -47,7 +43,7 @@ class Connection:
         self.closed = True
         self._ready.set()
 
-    async def next_message(self) -> ServerMessage | None:
+    async def next_message(self) -> Outgoing | None:
         """None once it is closed and empty."""
         while not (self._waiting or self.closed):
             self._ready.clear()

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -28,10 +29,10 @@ def rounded(point: Sequence[float]) -> Point:
 
 def frame_message(
     frame: TableFrame, sounds: Sounds = _SILENCE, time: float = 0.0
-) -> messages.TableFrame:
+) -> messages.FrameMessage:
     """Coins go by their ids and sounds by their URLs, and figures are rounded."""
     gain, pitch = sound.slide_gain(sounds.speed), sound.slide_pitch(sounds.speed)
-    return messages.TableFrame(
+    return messages.FrameMessage(
         [*map(_coin_pose, frame.poses)],
         [*map(_rounded_mark, frame.under)],
         [*map(_rounded_mark, frame.over)],
@@ -45,6 +46,22 @@ def frame_message(
         speed=round(sounds.speed, 1),
         time=time,
     )
+
+
+@dataclass(frozen=True)
+class LiveFrame:
+    """A frame with its sounds. `time` is that of the last pointer message that it shows.
+
+    The window takes it as it is, and all the pages at a table share one `message`.
+    """
+
+    frame: TableFrame
+    sounds: Sounds
+    time: float
+
+    @cached_property
+    def message(self) -> messages.FrameMessage:
+        return frame_message(self.frame, self.sounds, self.time)
 
 
 def _rounded_mark(mark: Mark) -> Mark:

@@ -19,10 +19,10 @@ from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import HUMAN, Record
 from sandbox.server.addresses import EVERYWHERE, USUAL_PORT, PortError
-from sandbox.server.connection import Connection
+from sandbox.server.connection import Connection, Outgoing
 from sandbox.server.game_room import GameRoom
 from sandbox.server.hosting import GameServer
-from sandbox.server.messages import Request, ServerMessage
+from sandbox.server.messages import Request
 from sandbox.server.refusals import DeviceLanguage, refused
 from sandbox.server.store import StoredTable, read_table
 
@@ -79,7 +79,7 @@ class Invitation:
 
     def __init__(self, say: Language, table: StoredTable, table_id: str | None = None) -> None:
         self._say, self._numbers = DeviceLanguage(say.code), count(1)
-        self._received: queue.SimpleQueue[tuple[ServerMessage, Record]] = queue.SimpleQueue()
+        self._received: queue.SimpleQueue[tuple[Outgoing, Record]] = queue.SimpleQueue()
         self._seat: tuple[GameRoom, Connection] | None = None
         self._files: dict[int, GameFile] = {}
         self.server = server = start_server()
@@ -96,7 +96,7 @@ class Invitation:
         if not self._listening.done():
             self.server.call(partial(self._forward, kind(seq=next(self._numbers), **fields)))
 
-    def received(self) -> list[tuple[ServerMessage, Record]]:
+    def received(self) -> list[tuple[Outgoing, Record]]:
         """Each new message, with the game as it was then on disk."""
         return [self._received.get() for _ in range(self._received.qsize())]
 

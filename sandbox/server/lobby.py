@@ -13,7 +13,9 @@ from sandbox.game.match import Match
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
+from sandbox.presenters.game import new_seed
 from sandbox.presenters.new_game import checked_setup
+from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.surfaces import tuned
 from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
 from sandbox.server.catalogue import HERE, INVITED
@@ -22,9 +24,9 @@ from sandbox.server.free_room import FreeRoom
 from sandbox.server.game_room import GameRoom
 from sandbox.server.limits import ServerLimits, ThreadPools, TokenBucket
 from sandbox.server.messages import NewTable, TableCreated
-from sandbox.server.refusals import RefusedError, refused
+from sandbox.server.refusals import refused
 from sandbox.server.room import Room, run_room
-from sandbox.server.store import StoredTable, TableStore, holder_of, new_id, new_seed, new_token
+from sandbox.server.store import StoredTable, TableStore, holder_of, new_id, new_token
 from sandbox.server.uploads import Uploads
 
 _MOST_ADDRESSES = 10_000
@@ -98,7 +100,7 @@ class Lobby:
                 await asyncio.shield(unloading)  # its last save comes first
             stored = await self.stored(table_id)
             room = self.games.get(table_id)
-            self._admit(connection, room.seating.holders if room else stored.holders, room)
+            self._admit(connection, room.game.holders if room else stored.holders, room)
             if room is None:
                 save = partial(self._save, table_id)
                 room = self.games[table_id] = GameRoom(stored, save, self.limits, self.pools)

@@ -10,9 +10,10 @@ from msgspec import Meta, Struct
 from sandbox.art.palette import Colour
 from sandbox.model import limits
 from sandbox.model.coin import Face, Point
-from sandbox.model.move import Kind
 from sandbox.presenters.forms import FormField, FormOption
+from sandbox.presenters.game_views import GameHistory, GameView, LegalMoves
 from sandbox.presenters.marks import Mark
+from sandbox.presenters.seating import Question
 from sandbox.presenters.views import Tagged
 
 PROTOCOL = 1
@@ -26,7 +27,6 @@ _Friction = Annotated[float, Meta(ge=0.01, le=limits.MAX_FRICTION)]
 _Share = Annotated[float, Meta(ge=0, le=1)]
 
 Key = Literal["left", "right", "up", "down", "enter", "escape", "f"]
-Question = Literal["take_back", "rematch"]
 
 
 # From the page, on a WebSocket.
@@ -219,7 +219,7 @@ class CoinPose(Struct, frozen=True):
     shadow: tuple[float, float, float]  # x, y, opacity
 
 
-class TableFrame(Tagged, frozen=True, tag="frame"):
+class FrameMessage(Tagged, frozen=True, tag="frame"):
     """The whole table at one instant. `time` is that of the last pointer message that it shows."""
 
     poses: list[CoinPose]
@@ -234,90 +234,13 @@ class TableFrame(Tagged, frozen=True, tag="frame"):
     time: float = 0.0
 
 
-class Card(Struct, frozen=True):
-    """The referee's card. `picture` is the coin that it is about."""
-
-    headline: str
-    text: str
-    coin: str | None = None
-    picture: str | None = None
-    foul: bool = False
-
-
-class SeatView(Struct, frozen=True):
-    name: str
-    note: str
-    kind: Literal["person", "open", "bot"]
-    mine: bool
-    online: bool
-    active: bool
-    out: bool
-    wins: int
-    flips: int | None  # tokens left; None is unlimited
-    fouls: int  # in a row, where a foul passes the turn
-    clock: float | None
-    ticking: bool
-
-
-class OfferView(Struct, frozen=True):
-    question: Question
-    text: str
-    agreed: bool
-
-
-class RuleView(Struct, frozen=True):
-    title: str
-    text: str
-
-
-class GameView(Tagged, frozen=True):
-    revision: int
-    phase: Literal["waiting", "playing", "over"]
-    seats: list[SeatView]
-    watchers: int
-    status: str
-    card: Card
-    can: list[Literal["move", "flip", "hand_back", "hint", "sit", "take_back", "rematch"]]
-    resign: int | None
-    offer: OfferView | None
-    rematch: bool
-    flips: bool
-    summary: str
-    rules: list[RuleView]
-
-
-class TurnView(Struct, frozen=True):
-    number: int | None
-    seat: int
-    card: Card
-    spoken: str
-
-
-class GameHistory(Tagged, frozen=True, tag="history"):
-    turns: list[TurnView]
-
-
 class FreeView(Tagged, frozen=True):
     text: str
 
 
-class MoveView(Struct, frozen=True):
-    label: str
-    coin: str
-    kind: Kind
-    touches: tuple[str, ...]
-    at: Point | None
-    flip: bool
-
-
-class LegalMoves(Tagged, frozen=True):
-    revision: int
-    moves: list[MoveView]
-
-
 class Past(Tagged, frozen=True):
     turn: int
-    frame: TableFrame
+    frame: FrameMessage
 
 
 class Pong(Tagged, frozen=True):
@@ -335,7 +258,7 @@ class Refused(Tagged, frozen=True):
 ServerMessage = (
     Welcome
     | Stage
-    | TableFrame
+    | FrameMessage
     | GameView
     | GameHistory
     | FreeView

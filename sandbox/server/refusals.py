@@ -9,7 +9,7 @@ from starlette.requests import HTTPConnection
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.measure.media import FilmError, PhotoError
 from sandbox.model.errors import CoinClustersError
-from sandbox.model.phrase import Phrase
+from sandbox.presenters.seating import RefusedError
 from sandbox.server.messages import Refused
 
 _ON_EVERY_DEVICE = {
@@ -56,14 +56,6 @@ _STATUSES = {
     HTTPStatus.TOO_MANY_REQUESTS: ("too_fast", "too_many_new"),
     HTTPStatus.SERVICE_UNAVAILABLE: ("full", "busy", "not_saved", "no_camera", "damaged"),
 }
-
-
-class RefusedError(CoinClustersError):
-    """`reason` names a phrase of [server_refusal], and `values` fill its places."""
-
-    def __init__(self, reason: str, **values: object) -> None:
-        super().__init__(Phrase(f"server_refusal.{reason}", **values))
-        self.reason = reason
 
 
 def refused(say: Language, error: CoinClustersError, *, final: bool = False) -> Refused:

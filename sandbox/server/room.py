@@ -2,28 +2,28 @@
 
 import asyncio
 import logging
+import math
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from sandbox.art.poses import Pose
 from sandbox.model.errors import CoinClustersError
-from sandbox.presenters import table
-from sandbox.presenters.animation import Tabletop
-from sandbox.presenters.finger import LiveFinger
-from sandbox.presenters.marks import Mark, aim_marks
-from sandbox.presenters.sounds import SoundCues
+from sandbox.model.position import Position
+from sandbox.presenters.game_views import GameView, without_running_clock
+from sandbox.presenters.seating import RefusedError
+from sandbox.presenters.table import TableFrame, TablePresenter
 from sandbox.server import messages
 from sandbox.server.connection import Connection
-from sandbox.server.frames import frame_message, stage_of
+from sandbox.server.frames import LiveFrame, stage_of
 from sandbox.server.limits import ServerLimits
-from sandbox.server.messages import Request, ServerMessage, TableFrame
-from sandbox.server.refusals import DeviceLanguage, RefusedError, refused
+from sandbox.server.messages import Request, ServerMessage
+from sandbox.server.refusals import DeviceLanguage, refused
 
 FRAME_SECONDS = 1 / 40
+_VIEW_SECONDS = 0.1  # between comparisons of the views, while only the finger or the coins move
 _LONGEST_FRAME = 0.1  # s: a server that falls behind slows the coins, and does not fall further
 _TAP_GAP = 10.0  # s put between presses that must not make a double tap
 
@@ -40,19 +40,20 @@ class _Press:
 class Room(ABC):
     """One task handles all that happens at a table, in order, and sleeps when nothing does.
 
-    After each batch of events it awaits `_store`, and only then tells anyone anything.
+    After each batch of events it awaits `_store`, and only then tells anyone anything. Each
+    connection is sent those of its `_views` that differ from the last that it had.
     """
 
-    view: Tabletop
-    finger: LiveFinger
-
     def __init__(self, limits: ServerLimits) -> None:
-        self.limits, self.sounds = limits, SoundCues()
+        self.limits = limits
         self.connections: list[Connection] = []
         self._events: deque[tuple[Callable[[], object], Connection | None]] = deque()
         self._wake = asyncio.Event()
         self._replies: list[tuple[Connection, ServerMessage]] = []
-        self._sent_keys: dict[Connection, dict[str, Hashable]] = {}
+        self._sent: dict[Connection, dict[type, ServerMessage]] = {}
+        self._compare_at = math.inf  # when the views are next due to be compared
+        self._stages: dict[str, messages.Stage] = {}  # by language
+        self._staged: Position | None = None
         self._last_press: _Press | None = None
         self._tap_clock = self._pointer_time = self._last_frame = 0.0
         self._last_step: float | None = None  # while anything moves
@@ -64,11 +65,11 @@ class Room(ABC):
 
     def join(self, connection: Connection) -> None:
         self.connections.append(connection)
-        self._sent_keys[connection] = {}
+        self._sent[connection] = {}
         self.post(self._request_frame)
 
     def leave(self, connection: Connection) -> None:
-        if self._sent_keys.pop(connection, None) is not None:
+        if self._sent.pop(connection, None) is not None:
             self.connections.remove(connection)
             self.post(partial(self._let_go, connection))
 
@@ -77,7 +78,7 @@ class Room(ABC):
             connection.seq = request.seq
             self._events.append((partial(self._answer, connection, request), connection))
             # While coins move, the next frame wakes the room, and a move can do nothing before it.
-            if not (isinstance(request, messages.PointerMove) and self._moving):
+            if not (isinstance(request, messages.PointerMove) and self.table.moving):
                 self._wake.set()
 
     def reply(self, connection: Connection, message: ServerMessage) -> None:
@@ -96,7 +97,10 @@ class Room(ABC):
             if timer:
                 timer.cancel()
             while self._events:
-                self._attempt(*self._events.popleft())
+                event, sender = self._events.popleft()
+                self._attempt(event, sender)
+                if sender is None:
+                    self._compare_views()
             due = time.monotonic() - self._last_frame >= FRAME_SECONDS * 0.95
             self._attempt(partial(self._pass_time, due), None)
             await self._store()
@@ -110,85 +114,86 @@ class Room(ABC):
                 self.reply(connection, refused(connection.say, error))
         self._after_event()
 
-    @property
-    def _moving(self) -> bool:
-        return bool(self.view.animation or self.finger.run)
-
     def _request_frame(self) -> None:
         self._frame_wanted = True
 
+    def _compare_views(self, within: float = 0.0) -> None:
+        self._compare_at = min(self._compare_at, time.monotonic() + within)
+
+    def _send_all_again(self) -> None:
+        for sent in self._sent.values():
+            sent.clear()
+        self._compare_views()
+
     def _seconds_to_sleep(self) -> float | None:
-        if self._moving or self._frame_wanted or self._events:
-            return max(0.0, self._last_frame + FRAME_SECONDS - time.monotonic())
-        return None
+        busy = self.table.moving or self._frame_wanted or self._events
+        wake_at = self._last_frame + FRAME_SECONDS if busy else self._compare_at
+        return None if wake_at == math.inf else max(0.0, wake_at - time.monotonic())
 
     def _pass_time(self, due: bool) -> None:
-        now, press = time.monotonic(), self._last_press
-        if press and self.finger.pointer.down and now - press.since > self.limits.hold_seconds:
+        now, press, table = time.monotonic(), self._last_press, self.table
+        if press and table.pressed and now - press.since > self.limits.hold_seconds:
             self._let_go(press.connection)
             self.reply(press.connection, refused(press.connection.say, RefusedError("held")))
-        if not self._moving:
+        if not table.moving:
             self._last_step = None
         elif due or self._last_step is None:
             seconds = min(_LONGEST_FRAME, now - (self._last_step or now))
             self._last_step = now
             self._request_frame()
-            self.view.update(seconds)
-            self.finger.update(seconds)
+            table.update(seconds)
+            self._compare_views(_VIEW_SECONDS if table.moving else 0.0)
         if due and self._frame_wanted:
             self._last_frame = now
 
     def _publish(self, due: bool) -> None:
         """A frame waits until it is `due`, unless it goes with other news."""
-        if not (due or self._replies or self._has_changes()):
-            return
-        changed = [self._send_changes(connection) for connection in self.connections]
-        if any(changed) or self._frame_wanted:
-            self._frame_wanted, frame = False, self._frame()
+        changed = []
+        if self._replies or self._compare_at <= time.monotonic():
+            self._compare_at = math.inf
+            changed = [self._send_changes(connection) for connection in self.connections]
+        if any(changed) or (self._frame_wanted and (due or self._replies)):
+            frame = LiveFrame(self._frame(), self.table.take_sounds(), self._pointer_time)
+            self._frame_wanted = False
             for connection in self.connections:
                 connection.send(frame)
         replies, self._replies = self._replies, []
         for connection, message in replies:
             connection.send(message)
 
-    def _has_changes(self) -> bool:
-        topics = self._topics()
-        return any(sent != topics for sent in self._sent_keys.values())
-
     def _send_changes(self, connection: Connection) -> bool:
         """Send whatever has changed since the last time, and say whether anything had."""
-        topics, sent = self._topics(), self._sent_keys[connection]
-        changed = [name for name, key in topics.items() if name not in sent or sent[name] != key]
-        for topic in changed:
-            if topic == "stage":
-                connection.send(stage_of(connection.say, self.view.position))
-            else:
-                connection.send(self._message_on(topic, connection))
-        self._sent_keys[connection] = topics
-        return bool(changed)
+        sent, changed = self._sent[connection], False
+        for view in (self._stage(connection), *self._views(connection)):
+            steady = without_running_clock(view) if isinstance(view, GameView) else view
+            if sent.get(type(view)) != steady:
+                sent[type(view)], changed = steady, True
+                connection.send(view)
+        return changed
 
-    def _frame(self) -> TableFrame:
-        poses = self.finger.poses()
-        under, over = self._marks(poses)
-        if aim := self.finger.aim:
-            over += aim_marks(aim)
-        tip = self.finger.tip
-        place = tip or (self.view.cursor if aim or self.finger.pointer.owner.may_touch else None)
-        frame = table.TableFrame(poses, under, over, place, bool(tip or aim), self._moving)
-        return frame_message(frame, self.sounds.take(), self._pointer_time)
+    def _stage(self, connection: Connection) -> messages.Stage:
+        """Naming its pictures takes a while, so it is kept while the coins lie as they do."""
+        position, say = self.table.position, connection.say
+        if position != self._staged:
+            self._staged, self._stages = position, {}
+        if say.code not in self._stages:
+            self._stages[say.code] = stage_of(say, position)
+        return self._stages[say.code]
 
     def _answer(self, connection: Connection, request: Request) -> None:
-        pointer = self.finger.pointer
+        table = self.table
+        self._compare_views(_VIEW_SECONDS if isinstance(request, messages.PointerMove) else 0.0)
         match request:
             case messages.PointerMove(x=x, y=y, time=moment):
-                if self._is_pressing(connection) if pointer.down else self._may_hover(connection):
-                    self.view.cursor, self._pointer_time = (x, y), moment
-                    pointer.move((x, y))
+                if self._is_pressing(connection) if table.pressed else self._may_hover(connection):
+                    self._pointer_time = moment
+                    table.hover((x, y))
+                    table.move((x, y))
                     self._request_frame()
             case messages.PointerUp():
                 if self._is_pressing(connection):
-                    self.view.cursor = None
-                    self.finger.lift()
+                    table.hover(None)
+                    table.release()
                     self._request_frame()
             case messages.PointerCancel():
                 self._let_go(connection)
@@ -196,45 +201,48 @@ class Room(ABC):
                 self.reply(connection, messages.Pong(seq))
             case messages.SetLanguage(language=language):
                 connection.say = DeviceLanguage(language, touch=connection.say.touch)
-                self._sent_keys.get(connection, {}).clear()
+                self._sent.get(connection, {}).clear()
             case _:
                 self._handle(connection, request)
                 self._request_frame()
 
     def _press(self, connection: Connection, press: messages.PointerDown) -> None:
         """Each device has a clock of its own, and a double tap is made on one of them."""
-        last = self._last_press
+        last, place = self._last_press, (press.x, press.y)
         same = last is not None and last.connection is connection and press.time >= last.time
         self._tap_clock += min(_TAP_GAP, press.time - last.time) if last and same else _TAP_GAP
         self._last_press = _Press(connection, press.time, time.monotonic())
-        self.view.cursor, self._pointer_time = (press.x, press.y), press.time
-        self.view.skip()
-        self.finger.pointer.press(
-            (press.x, press.y),
-            scale=press.scale,
-            time=self._tap_clock,
-            flick=press.flick,
-            room=press.room,
+        self._pointer_time = press.time
+        self.table.hover(place)
+        self.table.press(
+            place, scale=press.scale, time=self._tap_clock, flick=press.flick, room=press.room
         )
 
     def _let_go(self, connection: Connection) -> None:
         """A slide that is cut off does not count. One that was let go runs on."""
         if self._is_pressing(connection):
-            self.finger.let_go()
-        elif self.finger.pointer.down or not self._may_hover(connection):
+            self.table.cancel()
+        elif self.table.pressed or not self._may_hover(connection):
             return
-        self.view.cursor = None
+        self.table.hover(None)
         self._request_frame()
 
     def _is_pressing(self, connection: Connection) -> bool:
         last = self._last_press
-        return bool(self.finger.pointer.down and last and last.connection is connection)
+        return bool(self.table.pressed and last and last.connection is connection)
+
+    def _frame(self) -> TableFrame:
+        return self.table.frame()
 
     def _after_event(self) -> None:  # noqa: B027 (only a game keeps count)
         """Called after every event, whether or not it was refused."""
 
     async def _store(self) -> None:  # noqa: B027 (a free table is not kept)
         """Put on disk whatever must not be announced before it is there."""
+
+    @property
+    @abstractmethod
+    def table(self) -> TablePresenter: ...
 
     @abstractmethod
     def _may_hover(self, connection: Connection) -> bool: ...
@@ -243,14 +251,8 @@ class Room(ABC):
     def _handle(self, connection: Connection, request: Request) -> None: ...
 
     @abstractmethod
-    def _topics(self) -> dict[str, Hashable]:
-        """For "stage" and each other topic, a key that changes when its message does."""
-
-    @abstractmethod
-    def _message_on(self, topic: str, connection: Connection) -> ServerMessage: ...
-
-    @abstractmethod
-    def _marks(self, poses: list[Pose]) -> tuple[list[Mark], list[Mark]]: ...
+    def _views(self, connection: Connection) -> list[ServerMessage]:
+        """All that the connection is to see now, besides the stage and the frame."""
 
 
 async def run_room(room: Room) -> None:

@@ -8,12 +8,14 @@ import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from sandbox.model.errors import CoinClustersError
+from sandbox.presenters.seating import RefusedError
 from sandbox.server import messages
 from sandbox.server.connection import Connection
+from sandbox.server.frames import LiveFrame
 from sandbox.server.limits import TokenBucket
 from sandbox.server.lobby import Lobby
 from sandbox.server.messages import PROTOCOL, Hello, PageMessage, Welcome
-from sandbox.server.refusals import DeviceLanguage, RefusedError, decoded, language_of, refused
+from sandbox.server.refusals import DeviceLanguage, decoded, language_of, refused
 from sandbox.server.room import Room
 from sandbox.server.store import holder_of, new_token
 
@@ -101,7 +103,8 @@ async def _read(socket: WebSocket, connection: Connection, room: Room, lobby: Lo
 async def _write(socket: WebSocket, connection: Connection, timeout: float) -> None:
     with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):  # it has gone, or does not read
         while message := await connection.next_message():
+            sent = message.message if isinstance(message, LiveFrame) else message
             async with asyncio.timeout(timeout):
-                await socket.send_text(_encode(message).decode())
+                await socket.send_text(_encode(sent).decode())
         async with asyncio.timeout(timeout):
             await socket.close()

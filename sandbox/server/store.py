@@ -21,8 +21,8 @@ from sandbox.files.records import record_bytes, record_from_data
 from sandbox.model.errors import InputError, StorageError, naming
 from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record
+from sandbox.presenters.seating import RefusedError
 from sandbox.server.limits import ServerLimits
-from sandbox.server.refusals import RefusedError
 
 FORMAT = 1
 _ID = re.compile(r"[0-9a-f]{32}")  # lower case only: some disks do not tell the cases apart
@@ -31,10 +31,6 @@ _HEAD_BYTES = 40
 
 def new_id() -> str:
     return secrets.token_hex(16)
-
-
-def new_seed() -> int:
-    return secrets.randbelow(1_000_000)
 
 
 def new_token() -> str:

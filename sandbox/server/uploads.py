@@ -19,11 +19,11 @@ from sandbox.model.scene import Scene
 from sandbox.presenters.film import FilmPresenter, FilmView
 from sandbox.presenters.jobs import ImmediateQueue
 from sandbox.presenters.photo import PhotoPresenter, PhotoView
+from sandbox.presenters.seating import RefusedError
 from sandbox.server import messages
 from sandbox.server.limits import MB, ServerLimits, ThreadPools
 from sandbox.server.media import encoded
 from sandbox.server.messages import Correction
-from sandbox.server.refusals import RefusedError
 from sandbox.server.store import new_id
 
 _MOST_FILM_PICTURE = 1_280  # pixels

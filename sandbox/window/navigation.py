@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from sandbox.bots.matches import course_match, match_of, resume_match, scene_of, seat_named
+from sandbox.bots.matches import match_of, resume_match, scene_of, seat_named
 from sandbox.files.courses import course_name
 from sandbox.files.records import is_record, load_record
 from sandbox.files.saves import (
@@ -30,9 +30,8 @@ from sandbox.model.plugins import rules_left_off
 from sandbox.model.record import HUMAN, Record
 from sandbox.model.scene import Scene
 from sandbox.model.table import Surface
-from sandbox.window.game.controller import GameController
-from sandbox.window.game.course import CoursePanel
-from sandbox.window.game.panel import MatchPanel
+from sandbox.presenters.course import CoursePresenter
+from sandbox.presenters.game import GamePresenter
 from sandbox.window.layout import Layout
 from sandbox.window.screens.flicking import FlickingScreen
 from sandbox.window.screens.free_play import FreePlayScreen
@@ -49,6 +48,7 @@ from sandbox.window.sheets.forms import NewGameSheet
 from sandbox.window.sheets.invitation import InviteSheet
 from sandbox.window.sheets.measuring import FilmSheet
 from sandbox.window.sheets.sheet import Sheet
+from sandbox.window.widgets import Action
 
 
 def _new_seed() -> int:
@@ -118,7 +118,7 @@ class Navigator:
         # The server takes a while to import, and most runs never need it.
         from sandbox.server.invitation import hosted_table, last_hosted, require_guest
         from sandbox.server.store import StoredTable
-        from sandbox.window.screens.shared import SharedScreen
+        from sandbox.window.screens.hosted import HostScreen
 
         def start(setup: Setup, _table: Scene | None, first: int | None) -> None:
             scene, seed = setup.scene(), _new_seed()
@@ -126,12 +126,12 @@ class Navigator:
 
             def make() -> Screen:
                 table = hosted_table(match_of(setup, seed, first=first))
-                return SharedScreen(self._services, self, table)
+                return HostScreen(self._services, self, table)
 
             self._show_when_ready(scene, seed, make)
 
         def go_on(table_id: str, table: StoredTable) -> None:
-            make = partial(SharedScreen, self._services, self, table, table_id)
+            make = partial(HostScreen, self._services, self, table, table_id)
             self._show_when_ready(table.record.scene, 0, make)
 
         choose = partial(self.open, NewGameSheet(self._services, start, (HUMAN, HUMAN), None))
@@ -191,16 +191,13 @@ class Navigator:
         def make() -> Screen:
             autosave, now = self._autosave(), self._services.now
             match = match_of(setup, seed, table=table, first=first, autosave=autosave, now=now)
-            screen = self._game(match, toss=first is None)
-            if hint:
-                screen.play.ask_hint()
-            return screen
+            return self._game(match, toss=first is None, hint=hint)
 
         scene.position(seed).check(refereed=True)
         self._show_when_ready(scene, seed, make)
 
-    def rematch(self, match: Match) -> None:
-        self.show(self._game(match.rematch(_new_seed(), self._autosave())))
+    def _rematch(self, game: GamePresenter) -> None:
+        self.show(self._game(game.next_match(_new_seed(), self._autosave())))
 
     def resume(self, path: Path) -> None:
         """Go on with a saved game, in its own file."""
@@ -243,11 +240,17 @@ class Navigator:
             self._services.tell(key, path=detour.path, lasting=True)
             logging.getLogger("sandbox").warning("%s", self._services.say(key, path=detour.path))
 
-    def _game(self, match: Match, *, toss: bool = False) -> GameScreen:
-        services, play = self._services, GameController(self._services, self.layout, match)
-        match.on_over = self._count_result
-        (play.toss if toss else play.carry_on)()
-        return GameScreen(services, self, play, MatchPanel(services, self, play))
+    def _game(self, match: Match, *, toss: bool = False, hint: bool = False) -> GameScreen:
+        game, match.on_over = GamePresenter(match, self._services.game_queues), self._count_result
+        game.begin(toss=toss)
+        if hint and "hint" in game.view(self._services.say).can:
+            game.hint()
+        exits: dict[str, Action] = {
+            "new": self.offer_game,
+            "again": partial(self._rematch, game),
+            "review": lambda: self.replay(game.record()),
+        }
+        return GameScreen(self._services, self, game, exits)
 
     def _count_result(self, match: Match) -> None:
         if against := match.result_against_level:
@@ -265,12 +268,29 @@ class Navigator:
         """
         services, start = self._services, scene or load_scene(name)
 
+        def keep_mark(mark: str, with_hint: bool) -> None:
+            services.remember(**{"hinted" if with_hint else "solved": (mark,)})
+
         def make() -> Screen:
-            match = course_match(start, self._autosave(listed=False))  # not one to "continue"
-            play = GameController(services, self.layout, match, start.goal)
-            play.hints.given = hinted
-            play.carry_on()
-            return GameScreen(services, self, play, CoursePanel(services, self, play, start, name))
+            autosave = self._autosave(listed=False)  # not one to "continue"
+            course = CoursePresenter(
+                start, name, services.game_queues, autosave, hinted=hinted, on_solved=keep_mark
+            )
+            course.begin()
+
+            def retry() -> None:
+                self.lesson_or_puzzle(name, start, hinted=course.hint_carries_over)
+
+            exits: dict[str, Action] = {
+                "new": retry,
+                "retry": retry,
+                "list": partial(self.list_course, course.course),
+                "game": self.face_the_computer,
+            }
+            if following := course.following:
+                exits["next"] = partial(self.lesson_or_puzzle, following)
+            title = "start.learn" if course.course == "lessons" else "start.puzzles"
+            return GameScreen(services, self, course, exits, title)
 
         self._show_when_ready(start, 0, make)
 
@@ -346,7 +366,7 @@ class Navigator:
     def measure_film(self, path: Path) -> None:
         """The surface that it gives goes under the coins that are in play, or in the sandbox."""
         if isinstance(self.screen, GameScreen) and self.screen.tunable:
-            position, use = self.screen.view.position, self.screen.play.resurface
+            position, use = self.screen.view.position, self.screen.tunable.resurface
         else:
             if not isinstance(self.screen, FreePlayScreen):
                 self.free_play()

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Protocol
 
 from sandbox.files.settings import Setup
-from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.model.record import Record
 from sandbox.model.scene import Scene
@@ -30,7 +29,6 @@ class Routes(Protocol):
         *,
         hint: bool = False,
     ) -> None: ...
-    def rematch(self, match: Match) -> None: ...
     def play_on(
         self, record: Record, turns: int | None = None, *, seats: Sequence[Seat] | None = None
     ) -> None: ...

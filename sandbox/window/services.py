@@ -18,7 +18,7 @@ from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings, load_settings, settings_path, update_settings
 from sandbox.jit.precompile import Part
 from sandbox.model.errors import CoinClustersError
-from sandbox.presenters.jobs import Latest, Worker
+from sandbox.presenters.jobs import GameQueues, Job, Latest, Worker
 from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
 from sandbox.window.speaker import Speaker, find_audio
 
@@ -57,6 +57,18 @@ class Notice:
     until: float
 
 
+@dataclass(frozen=True)
+class _PreparedQueue:
+    """A `JobQueue` that first asks for the compiled code that its jobs need."""
+
+    worker: Worker
+    prepare: Callable[[], object]
+
+    def submit(self, work: Callable[[], Any], done: Callable[[Any], object]) -> Job:
+        self.prepare()
+        return self.worker.submit(work, done)
+
+
 class Services:
     """`thinker` runs bots and physics, `painter` makes pictures, and `writer` saves games and
     settings. `exporter` has the slow work that none of those should wait behind."""
@@ -64,6 +76,11 @@ class Services:
     def __init__(self, language: str | None) -> None:
         self.workers = Worker(), Worker(), Worker(), Worker()
         self.thinker, self.painter, self.writer, self.exporter = self.workers
+        self.game_queues = GameQueues(
+            self.thinker,
+            _PreparedQueue(self.thinker, self.need_bots),
+            _PreparedQueue(self.thinker, self.need_solver),
+        )
         self.notice: Notice | None = None
         self.now: Callable[[], float] = time.monotonic  # the time source of games' clocks
         self.export_share, self._export = 0.0, Latest(self.exporter)

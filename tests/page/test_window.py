@@ -14,12 +14,12 @@ def test_a_phone_plays_a_whole_game_against_the_window(display, device, monkeypa
     with Driver() as window:
         window.app.services.remember(setup=Setup(coins=4))
         window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.start")
-        table = window.screen.table
+        table = window.screen.game
         window.until(lambda: window.app.go.sheet)
         phone.sit(table.invitation.link, "Bo")
         while not (game := phone.game).over:
             if game.to_move == 0:
-                window.until(lambda: table.can("move") and not window.app.go.sheet)
+                window.until(lambda: "move" in window.seen.can and not window.app.go.sheet)
                 window.settle()
                 meant = easiest_move(game)
                 window.drag_on_table(find_path(game.position, meant), speed=600)
@@ -29,7 +29,7 @@ def test_a_phone_plays_a_whole_game_against_the_window(display, device, monkeypa
             made = table.game.turns[-1].verdict
             assert (made.legal, made.coin, made.touches) == (True, meant.coin, meant.touches)
         assert len(game.turns) >= 2
-        window.until(lambda: table.state.phase == "over")
+        window.until(lambda: window.seen.phase == "over")
         phone.sees("ending.again")
-        assert table.state.status == ("You win", "Bo wins")[game.winner]
+        assert window.seen.status == ("You win", "Bo wins")[game.winner]
     assert load_record(saved_games()[0]).players[1] == "Bo"

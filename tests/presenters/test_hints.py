@@ -8,6 +8,7 @@ from sandbox.bots.analysis import Analysis
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
+from sandbox.presenters.game_views import card_of
 from sandbox.presenters.hints import (
     Hint,
     Outlook,
@@ -19,7 +20,7 @@ from sandbox.presenters.hints import (
 from sandbox.rules.turns import apply_move
 from sandbox.window.layer import Layer
 from sandbox.window.layout import Rect
-from sandbox.window.panels.commentary import REMARK_HEIGHT, draw_remark
+from sandbox.window.panels.game import CARD_HEIGHT, draw_card
 from sandbox.window.widgets import Form
 from support.exhaustive import loses_within, wins_within
 from support.mistakes import thrown_away
@@ -49,9 +50,8 @@ def test_every_hint_fits_the_referees_card(code):
     game, form = Game(load_scene("puzzles/07")), Form(Layer(600 / 720), Language(code), None, None)
     for outlook in Outlook:
         hint = Hint(replace(game.moves[0], coin="6", flip=True), (), 0.75, outlook)
-        draw_remark(
-            form, Rect(0, 0, 260, REMARK_HEIGHT), hint_remark(form.say, game.position, hint)
-        )
+        card = card_of(hint_remark(form.say, game.position, hint))
+        draw_card(form, Rect(0, 0, 260, CARD_HEIGHT), card)
     assert (len(form.written), form.clipped) == (2 * len(Outlook), [])
 
 

@@ -16,8 +16,8 @@ def no_exceptions(caplog):
 
 @pytest.fixture(autouse=True)
 def seeded(monkeypatch):
-    for module in ("lobby", "game_room", "free_room"):
-        monkeypatch.setattr(f"sandbox.server.{module}.new_seed", lambda: 7)
+    for module in ("server.lobby", "presenters.game", "server.free_room"):
+        monkeypatch.setattr(f"sandbox.{module}.new_seed", lambda: 7)
 
 
 @pytest.fixture(scope="module")

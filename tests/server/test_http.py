@@ -201,7 +201,8 @@ def test_the_manual_names_every_message():
 
 
 def test_every_refusal_that_the_code_names_has_its_phrase():
-    source = "".join(path.read_text("utf-8") for path in ROOT.glob("sandbox/server/*.py"))
+    paths = *ROOT.glob("sandbox/server/*.py"), *ROOT.glob("sandbox/presenters/*.py")
+    source = "".join(path.read_text("utf-8") for path in paths)
     named = set(re.findall(r'RefusedError\(\s*"(\w+)"', source))
     assert len(named) > 25 and {f"server_refusal.{each}" for each in named} <= phrases("en").keys()
 

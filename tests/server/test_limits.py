@@ -110,9 +110,9 @@ def test_only_the_newest_frame_waits_for_a_slow_reader_and_it_follows_its_stage(
     async def delivered():
         connection = Connection("", DeviceLanguage("en"))
         for number in range(5_000):
-            connection.send(m.TableFrame([], [], [], time=number))
+            connection.send(m.FrameMessage([], [], [], time=number))
         connection.send(stage := m.Stage(1, 1, "", (0, 0, 1, 1), [], "", "", 1, 1))
-        connection.send(last := m.TableFrame([], [], [], time=-1))
+        connection.send(last := m.FrameMessage([], [], [], time=-1))
         connection.close()
         assert [await connection.next_message() for _ in range(3)] == [stage, last, None]
 

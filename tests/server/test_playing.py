@@ -7,6 +7,7 @@ import pytest
 from sandbox.files.language import Language
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.state import Reason
+from sandbox.presenters.game_views import OfferView
 from sandbox.presenters.marks import LandingMark
 from sandbox.server import messages as m
 from support.serving import new_table, short_move
@@ -194,9 +195,7 @@ def test_a_take_back_needs_consent(server, pair, guest):
     ann.ask(m.Propose, question="take_back")
     ann.ask(m.Propose, question="take_back")  # asking twice is not agreeing
     bob.sync()
-    assert bob.view.offer == m.OfferView(
-        "take_back", "Ann asks to take back their last move.", False
-    )
+    assert bob.view.offer == OfferView("take_back", "Ann asks to take back their last move.", False)
     bob.ask(m.Decline)
     ann.sync()
     assert (ann.refusals[-1].reason, len(ann.game().turns)) == ("declined", 2)

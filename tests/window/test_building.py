@@ -232,4 +232,4 @@ def test_a_challenge_outlives_the_loss_of_its_coins_and_never_enters_a_game(wind
     window.key("u")
     assert editor.draft.challenge.target == "b"
     window.click("start", "sheet.start")
-    assert window.screen.play.match.record().scene.challenge is None
+    assert window.screen.source.match.record().scene.challenge is None

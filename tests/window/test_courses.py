@@ -9,9 +9,9 @@ from support.driver import RIGHT
 
 
 def follow_the_hints(window):
-    while not window.screen.play.ended:
+    while not window.screen.source.ended:
         window.click("hint")
-        window.drag_on_table(window.screen.play.hints.shown.path)
+        window.drag_on_table(window.screen.source.hints.shown.path)
 
 
 def test_a_newcomer_goes_through_every_lesson_to_a_first_game(window):
@@ -20,7 +20,7 @@ def test_a_newcomer_goes_through_every_lesson_to_a_first_game(window):
         follow_the_hints(window)
         window.click("ending.next")
     window.flick("a", 51, let_go=False)
-    assert 370 < window.screen.finger.aim.flick.speed < 390  # as the lesson advises
+    assert 370 < window.screen.source.finger.aim.flick.speed < 390  # as the lesson advises
     window.release(window.app.pointer, RIGHT)
     window.settle()
     for _ in ("count", "close", "guard"):
@@ -28,16 +28,16 @@ def test_a_newcomer_goes_through_every_lesson_to_a_first_game(window):
         follow_the_hints(window)
     assert list(window.app.services.settings.solved) == course("lessons")
     window.click("ending.game", "sheet.start")
-    assert window.screen.play.game.players == ("human", "easy")
+    assert window.screen.source.game.players == ("human", "easy")
 
 
 def test_a_legal_move_that_is_not_the_task_misses_it(window):
     window.app.go.lesson_or_puzzle("lessons/flick")
-    window.play(window.screen.play.game.moves[0])
+    window.play(window.screen.source.game.moves[0])
     assert "Not this time" in window.app.form.written
     assert window.app.services.settings.solved == ()
     window.click("ending.retry")
-    assert window.screen.play.game.turns == ()
+    assert window.screen.source.game.turns == ()
 
 
 def test_the_flick_lesson_opens_by_name_and_can_be_done_by_keyboard(window):
@@ -50,7 +50,7 @@ def test_a_puzzle_is_won_against_the_computers_defence(window):
     name = next(name for name in course("puzzles") if load_scene(name).goal.moves == 2)
     window.click("puzzles", f"sheet.{name}")
     follow_the_hints(window)
-    assert [turn.player for turn in window.screen.play.game.turns] == [0, 1, 0]
+    assert [turn.player for turn in window.screen.source.game.turns] == [0, 1, 0]
     settings = window.app.services.settings
     assert (settings.solved, settings.hinted) == ((), (name,))
     assert "Solved with hints" in window.app.form.written
@@ -62,7 +62,7 @@ def test_a_hint_counts_in_the_next_try_too_until_the_puzzle_is_solved(window):
     window.app.go.lesson_or_puzzle("puzzles/01")
     window.settle()
     window.click("hint")
-    path = window.screen.play.hints.shown.path
+    path = window.screen.source.hints.shown.path
     window.click("retry")
     window.drag_on_table(path)
     assert window.app.services.settings.solved == ()
@@ -76,7 +76,7 @@ def test_a_hint_counts_in_the_next_try_too_until_the_puzzle_is_solved(window):
 def test_a_failed_try_shows_the_reply_until_it_is_undone(window):
     window.app.go.lesson_or_puzzle("puzzles/01")
     window.settle()
-    game = window.screen.play.game
+    game = window.screen.source.game
     window.play(next(move for move in game.moves if has_move(apply_move(game.state, move))))
     assert "The reply that beats it" in window.app.form.written
     window.click("undo")

@@ -132,8 +132,8 @@ def test_a_dropped_scene_opens_and_a_broken_one_is_explained(window, table, tmp_
 def test_a_game_starts_from_what_is_on_the_table(window, table):
     window.flick("a", 80)
     window.click("start", "sheet.start")
-    assert window.screen.play.game.position == table.view.position
-    assert len(window.screen.play.game.moves) == 2
+    assert window.screen.source.game.position == table.view.position
+    assert len(window.screen.source.game.moves) == 2
 
 
 def test_a_coin_that_overhangs_must_be_moved_in_before_a_game(window, table):

@@ -17,7 +17,7 @@ ROW = (heads("a", 1, -20, 0), tails("b", 1, 0, 0), heads("c", 1, 20, 0), tails("
 def begin(window, coins=ROW, **conditions):
     window.app.go.play(Scene(coins), None, 1, conditions=Conditions(**conditions))
     window.settle()
-    return window.screen.play
+    return window.screen.source
 
 
 def click(window, place):
@@ -29,7 +29,7 @@ def test_the_first_lesson_is_solved_by_dragging_one_coin_onto_the_other(window):
     window.app.go.lesson_or_puzzle("lessons/join")
     window.settle()
     window.drag_on_table(
-        [coin.centre for coin in window.screen.play.game.position.coins], speed=900
+        [coin.centre for coin in window.screen.source.game.position.coins], speed=900
     )
     assert window.app.services.settings.solved == ("lessons/join",)
 
@@ -37,7 +37,7 @@ def test_the_first_lesson_is_solved_by_dragging_one_coin_onto_the_other(window):
 def test_the_roll_lesson_is_solved_by_a_drop_on_the_ring(window):
     window.app.go.lesson_or_puzzle("lessons/roll")
     window.settle()
-    game = window.screen.play.game
+    game = window.screen.source.game
     move = next(move for move in game.moves if move.coin == "a")
     x, y = game.position.coin("a").centre
     window.drag_on_table([(x, y), (x - 15, y + 30), move.at], speed=600)
@@ -49,7 +49,7 @@ def test_clicks_select_explain_and_play(window):
     click(window, (0, 90))
     assert say("hand.selected") in window.app.form.written
     window.key("escape")
-    assert (window.screen.play, play.in_hand) == (play, None)
+    assert (window.screen.source, play.in_hand) == (play, None)
     click(window, (0, 90))
     click(window, (0, 0))
     assert say("refusal.same_face_title") in window.app.form.written
@@ -95,7 +95,7 @@ def test_every_reason_fits_the_card(window, monkeypatch, code):
     window.settle()
     for reason in RefusalReason:
         refusal = Refusal(reason, ROW[0], None, tails("b", 500, 0, 0))
-        monkeypatch.setattr(type(window.screen.play.hand), "refusal", refusal)
+        monkeypatch.setattr(type(window.screen.source.hand), "refusal", refusal)
         window.app.frame()
         assert refusal.words(window.app.services.say)[1] in window.app.form.written
         assert window.app.form.clipped == []

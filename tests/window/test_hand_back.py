@@ -7,9 +7,10 @@ import pytest
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Setup
 from sandbox.model.gesture import HandBack
+from sandbox.presenters.game_views import SeatView
 from sandbox.window.layer import Layer
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.panels.seats import SeatLine, draw_seat_lines
+from sandbox.window.panels.game import draw_seats
 from sandbox.window.widgets import Form
 from tests.window.test_invitation import join
 from tests.window.test_play import COINS, DOCK, begin
@@ -52,7 +53,7 @@ def test_the_hint_and_the_review_show_a_hand_back(window):
     game = begin(window, coins=COINS[:2], real_hand=True, on_foul="pass", win="misere")
     window.drag_on_table(STRAY)
     window.key("h")
-    assert window.screen.play.hints.shown.move == HandBack()
+    assert window.screen.source.hints.shown.move == HandBack()
     window.drag_on_table(DOCK)
     window.click("ending.review")
     window.key("n")
@@ -67,8 +68,8 @@ def test_the_choice_and_the_counts_fit_beside_the_players(code):
     form = Form(Layer(600 / 720), say, None, None)
     for count, flips, left in product((2, 3, 6), (False, True), (None, 300.0)):
         name, note = say("seat.player", n=count), say("seat.may_hand_back")
-        line = SeatLine(name, note, True, False, left, True, flips, 1, 2)
-        draw_seat_lines(form, Stack(Rect(0, 0, 260, 300)), [line] * count)
+        seat = SeatView(name, note, "person", True, True, True, False, 0, 1, 2, left, True)
+        draw_seats(form, Stack(Rect(0, 0, 260, 300)), [seat] * count, flips=flips)
     assert set(form.clipped) == set()
 
 
@@ -77,12 +78,12 @@ def test_the_host_of_a_shared_table_hands_back_a_guests_foul(window, monkeypatch
     window.app.services.remember(setup=Setup(on_foul="pass", real_hand=True))
     window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.first.next", "sheet.start")
     window.until(lambda: window.app.go.sheet)
-    table = window.screen.table
+    table = window.screen.game
     with join(table) as guest:
         guest.await_turn()
         coin = max(table.game.position.coins, key=lambda each: each.y)
         guest.drag([coin.centre, (coin.x, coin.y + 25)])
-        window.until(lambda: table.can("hand_back") and not window.app.go.sheet)
+        window.until(lambda: "hand_back" in window.seen.can and not window.app.go.sheet)
         window.settle()
         window.click("hand_back")
         guest.until(lambda: len(guest.turns) == 2)

@@ -11,7 +11,6 @@ from sandbox.files.saves import saved_games
 from sandbox.files.settings import load_settings, settings_path
 from sandbox.model.options import Conditions, FlipRule, Rules
 from sandbox.model.plugins import offering
-from sandbox.presenters.card import remark
 from sandbox.presenters.game import TablePhase
 from support.coins import heads, scattered
 
@@ -24,7 +23,7 @@ def test_the_sheet_sets_up_a_game_with_plugins_and_the_next_run_does_without_the
         window.click("sheet.cafe_table", "sheet.rim", *["sheet.heads.next"] * 4, "sheet.page.rules")
         window.click("sheet.win.misere", "sheet.leave.cluster", "sheet.idle_limit.next")
         window.click("sheet.page.house", "sheet.house.flip-landing", "sheet.start")
-        game = window.screen.play.game
+        game = window.screen.source.game
         rules, table = game.state.rules, game.position.table
         assert (rules.win, rules.idle_limit, rules.house[0].name) == ("misere", 20, "flip-landing")
         assert ([each.kind for each in table.obstacles], table.edge) == (["cup", "saucer"], "rim")
@@ -42,11 +41,11 @@ def test_a_tossed_coin_spins_in_the_air_however_it_falls(window, style):
     for seed in range(4):
         window.app.go.play(scene, seed=seed)
         window.settle()
-        play, faces = window.screen.play, ["heads"]
+        play, faces = window.screen.source, ["heads"]
         play.flip(coins[0])
         while play.phase is TablePhase.TOSSING:
             assert play.shown_state.flips == (0, 0)
-            faces.append(play.view.animation.poses[-1].face)
+            faces.append(play.frame().poses[-1].face)
             window.frames()
         assert sum(a != b for a, b in zip(faces, faces[1:], strict=False)) >= 6  # noqa: RUF007
         assert faces[-1] == play.game.position.coin("a").face
@@ -67,7 +66,7 @@ def test_a_house_rules_ending_is_told_and_its_record_replays_without_it(window, 
     window.app.go.play(replace(scene, scatter_seed=1))
     window.settle()
     window.key("enter", "enter", "enter")
-    assert "house rule has ended" in remark(window.app.services.say, window.screen.play).text
+    assert "house rule has ended" in window.seen.card.text
     save_record(play_match(scene, ["random"] * 2), tmp_path / "game.json")
     window.app.go.replay(load_record(tmp_path / "game.json"))
     window.settle()

@@ -19,7 +19,7 @@ def table(window, monkeypatch):
     monkeypatch.setattr("sandbox.window.navigation._new_seed", lambda: 7)
     window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.start")
     window.until(lambda: window.app.go.sheet)
-    return window.screen.table
+    return window.screen.game
 
 
 def join(table, token=None):
@@ -43,7 +43,7 @@ def test_the_code_on_the_screen_reads_as_the_link(window, table):
 
 def test_host_and_guest_see_each_others_fingers_and_play(window, table):
     with join(table) as guest:
-        window.until(lambda: table.can("move") and not window.app.go.sheet)
+        window.until(lambda: "move" in window.seen.can and not window.app.go.sheet)
         window.settle()
         move, path = short_move(table.game)
         window.drag_on_table(path, speed=600, let_go=False)
@@ -55,13 +55,15 @@ def test_host_and_guest_see_each_others_fingers_and_play(window, table):
         guest.await_turn()
         _, path = short_move(table.game)
         guest.drag(path, let_go=False)
-        window.until(lambda: table.frame.pressed and math.dist(table.frame.finger, path[-1]) < 3)
-        assert not table.can("move")
+        window.until(
+            lambda: table.frame().pressed and math.dist(table.frame().finger, path[-1]) < 3
+        )
+        assert "move" not in window.seen.can
         guest.send(m.PointerUp)
         window.until(lambda: len(table.game.turns) == 2)
 
         guest.ask(m.Propose, question="take_back")
-        window.until(lambda: table.state.offer)
+        window.until(lambda: window.seen.offer)
         window.click("banner.agree")
         guest.until(lambda: len(guest.turns) == 1)
         window.click("resign", "sheet.confirm")
@@ -71,14 +73,14 @@ def test_host_and_guest_see_each_others_fingers_and_play(window, table):
 
 def test_leaving_stops_the_server_and_the_game_can_be_resumed(window, table):
     with join(table) as guest:
-        window.until(lambda: table.can("move") and not window.app.go.sheet)
+        window.until(lambda: "move" in window.seen.can and not window.app.go.sheet)
         window.key("enter", "enter", "enter")
         window.until(lambda: table.game.turns)
     window.click("home")
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", table.invitation.server.address.port))
     window.click("invite", "sheet.go_on")
-    resumed = window.screen.table
+    resumed = window.screen.game
     assert resumed.invitation.table_id == table.invitation.table_id
     with join(resumed, guest.token) as back:
         assert len(back.turns) == 1 and back.await_turn()

@@ -14,11 +14,13 @@ from sandbox.model.options import FlipRule, FlipStyle, Leave, OnFoul, Rules
 from sandbox.model.phrase import phrases
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
+from sandbox.presenters.game_views import card_of, rule_views
 from sandbox.presenters.remarks import advice, remark_on, verdict_remark
+from sandbox.presenters.rules_in_force import rules_summary
 from sandbox.window import lettering as text
 from sandbox.window.layer import Layer
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.panels import commentary
+from sandbox.window.panels.game import CARD_HEIGHT, draw_card, draw_rules
 from sandbox.window.services import system_language
 from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.widgets import Form
@@ -96,7 +98,7 @@ def test_every_verdict_and_piece_of_advice_fits_the_referees_card(code):
         ]
     form = Form(Layer(600 / 720), say, None, None)
     for remark in set(remarks):
-        commentary.draw_remark(form, Rect(0, 0, 260, commentary.REMARK_HEIGHT - 16), remark)
+        draw_card(form, Rect(0, 0, 260, CARD_HEIGHT - 16), card_of(remark))
     assert len(form.written) == 2 * len(set(remarks)) > 60
     assert form.clipped == []
 
@@ -108,9 +110,8 @@ def test_the_rules_in_force_fit_the_panel_and_the_help(code):
     for leave, style, on_foul, idle in product(Leave, FlipStyle, OnFoul, (0, 1, 10)):
         flip = FlipRule(style, 2, stuck_only=idle > 0, toss=idle > 0)
         rules = Rules(leave=leave, flip=flip, on_foul=on_foul, win="misere" if idle else "last")
-        commentary.draw_rules(
-            form, Stack(Rect(0, 0, 260, 99)), replace(state, rules=rules, idle=idle), print
-        )
+        summary = rules_summary(form.say, rules, replace(state, rules=rules, idle=idle))
+        draw_rules(form, Stack(Rect(0, 0, 260, 99)), summary, rule_views(form.say, rules), print)
         for page in ("rules", "in_force"):
             (sheet := HelpSheet(rules, page)).close = print
             sheet.draw(form, Rect(0, 0, 1080, 720))

@@ -12,7 +12,7 @@ def game(window):
     """A running game that is longer than the list."""
     window.app.go.play(load_scene(), seed=3)
     window.settle()
-    play = window.screen.play
+    play = window.screen.source
     for _ in range(9):
         play.game.play_exactly(play.game.moves[0])
     window.app.invalidate()
@@ -64,21 +64,21 @@ def test_a_click_shows_the_table_as_it_was_and_leaves_the_game_alone(window, gam
 def test_a_drag_on_an_earlier_position_only_returns_to_the_game(window, game):
     window.click("turn.7")
     window.play(game.moves[0])
-    assert (len(game.turns), window.screen.look_back.shown) == (9, None)
+    assert (len(game.turns), window.screen.game.look_back.shown) == (9, None)
 
 
 def test_the_keys_step_through_the_game_and_back_to_it(window, game):
     screen = window.screen
     window.key("beginning_of_line", "right", "right", "left")
-    assert screen.look_back.shown == rows(window)[0] == 1
+    assert screen.game.look_back.shown == rows(window)[0] == 1
     window.key("escape")
-    assert (window.screen, screen.look_back.shown, rows(window)[-1]) == (screen, None, 9)
+    assert (window.screen, screen.game.look_back.shown, rows(window)[-1]) == (screen, None, 9)
 
 
 @pytest.mark.parametrize("control", ["undo", "hint"])
 def test_playing_on_from_the_panel_returns_to_the_game(window, game, control):
     window.click("turn.7", control)
-    assert window.screen.look_back.shown is None
+    assert window.screen.game.look_back.shown is None
 
 
 def test_a_click_in_the_reviews_list_goes_to_that_turn(window, game):
@@ -102,9 +102,9 @@ def test_the_panel_and_f1_give_the_rules_of_this_game(window):
 def test_the_computer_plays_on_while_an_earlier_position_shows(window):
     window.app.go.play(load_scene(), ("human", "random"), seed=3)
     window.settle()
-    play = window.screen.play
+    play = window.screen.source
     played = len(play.game.turns)
     play.match.play(play.game.moves[0])
     play.carry_on()
     window.key("beginning_of_line")
-    assert (len(play.game.turns), window.screen.look_back.shown) == (played + 2, 0)
+    assert (len(play.game.turns), window.screen.game.look_back.shown) == (played + 2, 0)

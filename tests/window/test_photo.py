@@ -38,7 +38,7 @@ def test_a_dropped_photo_is_corrected_and_played_on(window, photo):
     assert coins(window)["5"].value != 2
     window.click("set.2", "first.1", "hint")
     assert isinstance(window.screen, GameScreen)
-    game = window.screen.play.game
+    game = window.screen.source.game
     assert [(coin.value, coin.face) for coin in game.position.coins] == [
         (200, "tails"),
         (100, "tails"),
@@ -47,7 +47,7 @@ def test_a_dropped_photo_is_corrected_and_played_on(window, photo):
         (2, "heads"),
     ]
     assert game.state.to_move == 1
-    assert window.screen.play.hints.shown is not None
+    assert window.screen.source.hints.shown is not None
     window.click("home", "photo")
     assert all(coin.face for coin in coins(window).values())
 
@@ -77,7 +77,7 @@ def test_the_delete_key_removes_the_chosen_coin(window, photo):
 def test_guessed_faces_need_consent_and_are_named_as_guesses(window, photo):
     drop(window, photo)
     window.click("guess", "play")
-    assert window.screen.play.match.record().scene.name == "From a photo (faces guessed)"
+    assert window.screen.source.match.record().scene.name == "From a photo (faces guessed)"
 
 
 def test_a_refused_photo_is_explained_in_the_players_language(display, photo, monkeypatch):

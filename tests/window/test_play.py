@@ -32,7 +32,7 @@ def begin(window, players=None, coins=COINS, real_hand=False, **rules):
     conditions = Conditions(real_hand=real_hand)
     window.app.go.play(Scene(coins, rules=Rules(**rules)), players, 1, conditions=conditions)
     window.settle()
-    return window.screen.play.game
+    return window.screen.source.game
 
 
 def test_a_drag_that_overshoots_docks_and_passes_the_turn(window):
@@ -107,7 +107,7 @@ def test_a_stray_click_of_another_button_does_not_end_a_drag(window):
     window.press(window.app.pointer, RIGHT)
     window.release(window.app.pointer, RIGHT)
     window.frames(30)
-    assert window.screen.finger.holding
+    assert window.screen.source.finger.holding
     assert game.turns == ()
 
 
@@ -127,7 +127,9 @@ def test_undo_while_the_computer_moves_takes_back_only_ones_own_move(window):
     game = begin(window, ("human", "easy"))
     window.drag_on_table(DOCK, let_go=False)
     window.release(window.app.pointer)
-    while not (window.screen.view.animation and window.screen.view.animation.finger):
+    while not (
+        window.screen.source.phase is TablePhase.SHOWING and window.screen.game.frame().pressed
+    ):
         window.wait_for_jobs()
         window.frames()
     window.key("u")
@@ -136,28 +138,28 @@ def test_undo_while_the_computer_moves_takes_back_only_ones_own_move(window):
 
 def test_the_whole_game_by_keyboard_from_the_start_screen(window):
     window.key("down", "down", "enter", "enter")
-    game = window.screen.play.game
+    game = window.screen.source.game
     assert game.players == ("human", "easy")
     while not game.over:
         window.key("right", "right", "enter", "right", "up", "enter")
     assert all(turn.verdict.legal for turn in game.turns)
     assert ("You win" if game.winner == 0 else "Computer wins") in window.app.form.written
     window.key("enter")
-    assert window.screen.play.game is not game
+    assert window.screen.source.game is not game
 
 
 def test_continue_finds_the_game_where_it_was_left(window):
     game = begin(window)
     window.drag_on_table(DOCK)
     window.click("tab.table", "surface.ice", "home", "continue")
-    assert window.screen.play.game is not game
-    assert window.screen.play.game.state == game.state
+    assert window.screen.source.game is not game
+    assert window.screen.source.game.state == game.state
 
 
 def test_a_hint_is_a_legal_move_with_its_path_and_outlook(window):
     game = begin(window)
     window.click("hint")
-    hint = window.screen.play.hints.shown
+    hint = window.screen.source.hints.shown
     outlook = outlook_words(window.app.services.say, hint)
     assert any(outlook in text for text in window.app.form.written)
     window.drag_on_table(hint.path)
@@ -194,7 +196,7 @@ def test_a_hint_to_flip_rings_each_coin_that_would_turn(window, monkeypatch, sty
     coins = (heads("a", 500, -60, 0), tails("b", 1, 0, 0), heads("c", 1, 20, 0))
     game, rings = begin(window, coins=coins, flip=FlipRule(style)), []
     monkeypatch.setattr(Marker, "halo", lambda _, centre, *__: rings.append(centre))
-    window.screen.play.hints.shown = Hint(Move("b", Kind.FLIP), ())
+    window.screen.source.hints.shown = Hint(Move("b", Kind.FLIP), ())
     window.app.frame()
     assert rings == [game.position.coin(coin).centre for coin in ringed]
 
@@ -239,16 +241,16 @@ def test_undoing_a_finished_game_keeps_its_record(window):
 def test_the_computers_level_outlasts_a_game_with_a_friend(window):
     window.click("computer", "sheet.seat.1.next", "sheet.start", "home", settle=False)
     window.click("friend", "sheet.start", "home", "computer", "sheet.start", settle=False)
-    assert window.screen.play.game.players == ("human", "medium")
+    assert window.screen.source.game.players == ("human", "medium")
 
 
 def test_tuning_changes_a_game_and_the_same_shot_again_does_not(window):
     game = begin(window, coins=(COINS[0], tails("b", 1, 0, 80)))
     window.flick("a", 60)
-    first = window.screen.finger.shot
+    first = window.screen.source.finger.shot
     window.click("tab.table", "surface.cloth", "again")
     cloth, wood = game.position.table.surface, first.before.table.surface
-    assert window.screen.finger.shot.distance / first.distance == pytest.approx(
+    assert window.screen.source.finger.shot.distance / first.distance == pytest.approx(
         wood.friction / cloth.friction, rel=0.01
     )
     assert len(game.turns) == 1
@@ -262,7 +264,7 @@ def test_the_new_game_sheet_sets_every_rule_and_is_remembered(window):
     window.click("sheet.on_foul.pass", "sheet.leave.cluster", "sheet.flip.mover")
     window.click("sheet.tokens.previous", "sheet.stuck_only")
     window.click("sheet.start", settle=False)
-    game = window.screen.play.game
+    game = window.screen.source.game
     flip = FlipRule(FlipStyle.MOVER, None, stuck_only=True)
     assert game.scene.rules == Rules(3, REFEREES["strict"], "pass", "cluster", flip)
     assert game.players == ("human", "human", "master")
@@ -297,7 +299,7 @@ def test_a_level_stands_in_for_a_recorded_bot_that_is_not_at_hand(window, code):
     window.app.go.play_on(Match(Scene(COINS), [bot_seat(own), Seat.person()]).record())
     assert "Greedy" in window.app.services.notice.text
     window.settle()
-    assert [turn.player for turn in window.screen.play.game.turns] == [0]
+    assert [turn.player for turn in window.screen.source.game.turns] == [0]
     assert window.app.form.clipped == []
 
 
@@ -308,7 +310,7 @@ def test_a_game_that_the_bots_give_up_says_so(window, monkeypatch, code):
     monkeypatch.setattr(Hand, "gestures", lambda *_: (shove,))
     window.app.services.remember(language=code)
     begin(window, ("random", "random"))
-    assert window.screen.play.match.phase is Phase.ABANDONED
+    assert window.screen.source.match.phase is Phase.ABANDONED
     said = {window.app.services.say(key) for key in ("play.abandoned", "seat.no_winner")}
     assert said <= set(window.app.form.written)
     assert window.app.form.clipped == []
@@ -320,12 +322,12 @@ def test_a_turn_and_its_reply_pass_through_the_phases_in_order(window):
     window.release(window.app.pointer)
     phases = []
     while window.app.working:
-        phases.append(window.screen.play.phase)
+        phases.append(window.screen.source.phase)
         window.wait_for_jobs()
         window.frames()
     order = [TablePhase.SLIDING, TablePhase.SETTLING, TablePhase.PLANNING, TablePhase.SHOWING]
     assert [phase for phase, _ in groupby(phases)][:4] == order
-    assert window.screen.play.phase is TablePhase.AT_REST
+    assert window.screen.source.phase is TablePhase.AT_REST
 
 
 def test_an_empty_purse_is_not_tossed(window, home):

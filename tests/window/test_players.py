@@ -37,11 +37,11 @@ def test_names_resignation_and_a_rematch(window):
     window.click("computer", "sheet.name.0")
     window.type("Ann Lee")
     window.click("sheet.first.next", "sheet.start", "resign", "sheet.cancel")
-    assert not window.screen.play.ended
+    assert not window.screen.source.ended
     window.click("resign", "sheet.confirm")
     assert {"Computer wins by resignation", "Ann Lee resigned."} <= set(written(window))
     window.click("ending.again")
-    assert window.screen.play.game.turns[0].player == 1
+    assert window.screen.source.game.turns[0].player == 1
     assert "0 – 1" in written(window)
     window.click("home", "continue")
     assert {"Ann Lee", "0 – 1"} <= set(written(window))
@@ -60,7 +60,7 @@ def test_the_clock_stops_under_a_sheet_and_falls_in_the_middle_of_a_drag(window)
     window.key("escape")
     assert {"0:26", "0:30"} <= set(written(window))
     assert window.screen.wakes_in == pytest.approx(0.75)
-    play = window.screen.play
+    play = window.screen.source
     before = play.game.position
     x, y = before.coin(play.game.moves[0].coin).centre
     window.drag_on_table([(x, y), (x + 2, y)], let_go=False)
@@ -76,14 +76,14 @@ def test_neither_keys_nor_buttons_give_a_hint_or_undo_that_is_off(window):
     window.click("friend", "sheet.hints", "sheet.undo", "sheet.start")
     move(window)
     window.key("h", "u")
-    assert (window.screen.play.hints.shown, len(window.screen.play.game.turns)) == (None, 1)
+    assert (window.screen.source.hints.shown, len(window.screen.source.game.turns)) == (None, 1)
     assert not {"hint", "undo"} & window.app.form.controls.keys()
 
 
 def test_who_starts_from_a_built_position(window):
     window.app.go.offer_game(("human", "human"), load_scene("join"))
     window.click("sheet.first.next", "sheet.start")
-    assert window.screen.play.game.to_move == 1
+    assert window.screen.source.game.to_move == 1
 
 
 def test_the_list_of_saved_games(window):

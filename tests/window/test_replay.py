@@ -63,7 +63,7 @@ def test_a_mistake_leads_to_the_better_line_and_back(window, thrown):
 def test_a_retry_is_against_master_and_counts_for_nothing(window, thrown):
     window.key("n")
     window.click("review.retry")
-    play = window.screen.play
+    play = window.screen.source
     assert (play.game.players, play.game.position) == (("human", "master"), thrown.record.opening)
     while not play.ended:
         window.click("hint")
@@ -95,7 +95,7 @@ def test_a_game_without_hints_gets_none_from_the_review_until_it_is_over(window)
 def test_playing_on_starts_from_the_turn_shown(window, record):
     window.key("right", "right")
     window.click("play_on", settle=False)
-    assert window.screen.play.game.position == record.positions[2]
+    assert window.screen.source.game.position == record.positions[2]
 
 
 def test_a_picture_and_an_animation_are_exported(window, record, home):

@@ -61,7 +61,7 @@ def test_a_game_goes_on_when_it_cannot_be_saved(window, home):
     shutil.copy(SAMPLE, home / "games")  # a file where the folder should be
     window.click("friend", "sheet.start")
     window.key("enter", "enter", "enter")
-    assert window.screen.play.game.turns[0].verdict.legal
+    assert window.screen.source.game.turns[0].verdict.legal
     assert window.app.services.notice.trouble
     assert "games" in window.app.services.notice.text
 
@@ -97,5 +97,5 @@ def test_the_real_hand_reaches_the_game_and_is_kept_when_it_is_resumed(window):
     window.click("friend", "sheet.real_hand", "sheet.start")
     window.key("enter", "enter", "enter")
     window.click("home", "continue")
-    assert window.screen.play.match.conditions.real_hand
+    assert window.screen.source.match.conditions.real_hand
     assert load_settings(settings_path()).setup.real_hand

@@ -3,7 +3,7 @@
 import { catalogue, css } from "../catalogue.js";
 
 /** @import { Camera, Point } from "./camera.js" */
-/** @import { CoinArt, CoinPose, TableFrame, Mark, PathMark, RingMark, Stage } from "../protocol.js" */
+/** @import { CoinArt, CoinPose, FrameMessage, Mark, PathMark, RingMark, Stage } from "../protocol.js" */
 
 const TAU = 2 * Math.PI;
 const DOT_SPACING = 15; // pixels
@@ -67,7 +67,7 @@ export class Painter {
   /**
    * Everything but the finger.
    * @param {Stage} stage
-   * @param {TableFrame} frame
+   * @param {FrameMessage} frame
    */
   table(stage, frame) {
     const context = this.#context;

@@ -2,7 +2,7 @@
 
 import { recall, remember } from "../storage.js";
 
-/** @import { TableFrame } from "../protocol.js" */
+/** @import { FrameMessage } from "../protocol.js" */
 
 const TOO_LATE_MS = 300; // a clink that took longer to arrive would belong to nothing
 const GLIDE = 0.03; // s over which the hiss follows the speed
@@ -73,7 +73,7 @@ export function stopHiss() {
   hiss = null;
 }
 
-/** @param {TableFrame} frame @param {string} hissUrl */
+/** @param {FrameMessage} frame @param {string} hissUrl */
 export function playSounds(frame, hissUrl) {
   if (!audio || !sounding || document.hidden) return stopHiss();
   for (const [url, gain] of frame.sounds) playOnce(audio, url, gain);

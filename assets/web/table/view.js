@@ -11,7 +11,7 @@ import { stopHiss, playSounds, setSound, soundIsOn } from "./speaker.js";
 
 /** @import { Box, Point } from "./camera.js" */
 /** @import { Outgoing } from "../connection.js" */
-/** @import { TableFrame, Stage } from "../protocol.js" */
+/** @import { FrameMessage, Stage } from "../protocol.js" */
 /** @typedef {"slide" | "flick" | "flip"} Tool */
 
 const ZOOM_STEP = 1.4;
@@ -31,9 +31,9 @@ export class TableView extends HTMLElement {
   camera = new Camera();
   /** @type {Stage | null} */
   stage = null;
-  /** @type {TableFrame | null} */
+  /** @type {FrameMessage | null} */
   frame = null;
-  /** @type {TableFrame | null} An earlier position, shown in place of the present one. */
+  /** @type {FrameMessage | null} An earlier position, shown in place of the present one. */
   past = null;
   /** @type {Tool} */
   tool = "slide";
@@ -101,7 +101,7 @@ export class TableView extends HTMLElement {
     this.redraw();
   }
 
-  /** @param {TableFrame} frame */
+  /** @param {FrameMessage} frame */
   setFrame(frame) {
     const first = !this.frame;
     this.frame = frame;
@@ -110,7 +110,7 @@ export class TableView extends HTMLElement {
     this.redraw();
   }
 
-  /** @param {TableFrame | null} past */
+  /** @param {FrameMessage | null} past */
   setPast(past) {
     this.past = past;
     this.#frameCoins(false);

@@ -14,10 +14,12 @@ from sandbox.bots.matches import retry_of
 from sandbox.bots.review import Mistake
 from sandbox.bots.search import analyse
 from sandbox.files.atomic import write_bytes
+from sandbox.files.language import Language
 from sandbox.files.saves import new_export_path
 from sandbox.game.game import Game
 from sandbox.model.record import Record
 from sandbox.presenters.animation import easing
+from sandbox.presenters.game_views import TurnView, card_of, seat_views, turn_views
 from sandbox.presenters.hints import (
     Hint,
     hint_from,
@@ -31,8 +33,7 @@ from sandbox.presenters.marks import ContactMarks
 from sandbox.presenters.remarks import Remark, about_seat, moves_played, result, turn_remark
 from sandbox.rules.geometry import pinned
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.panels import commentary, seats
-from sandbox.window.panels.move_list import MoveList
+from sandbox.window.panels.game import CARD_HEIGHT, MoveList, draw_card, draw_seats
 from sandbox.window.panels.review import Reviewer
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
@@ -84,7 +85,7 @@ class ReplayScreen(Screen):
         )
         super().__init__(services, go, view)
         self.played = self._showing = Playback(view, Game.from_record(record))
-        self._moves = MoveList(self.played.game, self.played.go_to)
+        self._moves = _move_list(self.played)
         rules = record.scene.rules
         self.rules = rules if rules.refereed else None
         # No bot can judge a game without its house rules.
@@ -121,7 +122,7 @@ class ReplayScreen(Screen):
         assert self.reviewer is not None
         playback = Playback(self.view, variation(self.record, number, analysis.line), number)
         hint = hint_from(playback.game.states[number], analysis)
-        moves = MoveList(playback.game, playback.go_to, number)
+        moves = _move_list(playback)
         self._switch_to(BestLine(playback, moves, hint, self.reviewer.mistakes.get(number)))
 
     def _show_better(self, mistake: Mistake) -> None:
@@ -275,19 +276,20 @@ class ReplayScreen(Screen):
             active = game.winner, say("seat.winner")
         else:
             active = game.states[self.shown].to_move, say("seat.to_move")
-        seats.draw_seats(form, rows, record.players, game.states[self.shown], active)
-        commentary.draw_remark(form, rows.top(commentary.REMARK_HEIGHT - 16), self._remark())
+        seats = seat_views(say, record.players, game.states[self.shown], *active)
+        draw_seats(form, rows, seats, flips=game.state.rules.allows_flips)
+        draw_card(form, rows.top(CARD_HEIGHT - 16), card_of(self._remark()))
         for suffix, cell in zip(("png", "gif"), rows.bottom(32, 6).columns(2), strict=True):
             export = None if self.services.exporting else partial(self._export, f".{suffix}")
             button(form, suffix, cell, say(f"replay.{suffix}"), export)
         self._draw_hint_and_play_on(form, rows.bottom(36, 8))
         self._draw_transport(form, rows)
         if self.line:
-            self.line.moves.draw(form, rows.rest, self.shown)
+            self.line.moves.draw(form, rows.rest, self.playback.last, self.shown)
         elif self.reviewer:
             self._draw_history(form, rows, self.reviewer)
         elif self.rules:
-            self._moves.draw(form, rows.rest, self.shown)
+            self._moves.draw(form, rows.rest, self.playback.last, self.shown)
 
     def _draw_hint_and_play_on(self, form: Form, rect: Rect) -> None:
         say, record = form.say, self.record
@@ -312,7 +314,7 @@ class ReplayScreen(Screen):
         if self._tab == "graph":
             reviewer.graph.draw(form, rows.rest, self.shown, self.played.go_to)
         else:
-            self._moves.draw(form, rows.rest, self.shown, reviewer.mistakes)
+            self._moves.draw(form, rows.rest, self.playback.last, self.shown, reviewer.mistakes)
 
     def _draw_transport(self, form: Form, rows: Stack) -> None:
         playback = self.playback
@@ -340,3 +342,10 @@ def _draw_banner(
     form.text(lines.top(24, 0) if remark.text else words, remark.headline, 17, colour, style="bold")
     form.text(lines.rest, remark.text, 13, CREAM, wrap=True, middle=True)
     button_row(form, buttons.inset(0, 12), actions, "review.")
+
+
+def _move_list(playback: Playback) -> MoveList:
+    def turns(say: Language, start: int, stop: int) -> list[TurnView]:
+        return turn_views(say, playback.game, start, stop)
+
+    return MoveList(turns, playback.go_to, playback.first)

@@ -72,11 +72,6 @@ class TableView(Tabletop):
             self.camera.update(seconds)
         super().update(seconds)
 
-    def came_to_rest(self, *, game_over: bool) -> None:
-        self.camera.keep_in_sight(self.position)
-        if game_over and self.camera.automatic:
-            self.frame()
-
     def frame(self) -> None:
         self._framing(self.camera)
 

@@ -1,9 +1,24 @@
-"""Which device holds which seat, and what those devices have agreed to."""
+"""Which device holds which seat, what those devices have agreed to, and how one is refused."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from sandbox.game.match import Match, Phase
-from sandbox.server.messages import Question
+from sandbox.model.errors import CoinClustersError
+from sandbox.model.phrase import Phrase
+
+LOCAL = "local"
+"""The device that holds every person's seat in a game that is not shared."""
+
+Question = Literal["take_back", "rematch"]
+
+
+class RefusedError(CoinClustersError):
+    """`reason` names a phrase of [server_refusal], and `values` fill its places."""
+
+    def __init__(self, reason: str, **values: object) -> None:
+        super().__init__(Phrase(f"server_refusal.{reason}", **values))
+        self.reason = reason
 
 
 @dataclass
@@ -15,11 +30,21 @@ class Offer:
 
 @dataclass
 class Seating:
-    """A holder is a device, and may have several seats. An `offer` lapses with any turn."""
+    """A holder is a device, and may have several seats. An `offer` lapses with any turn.
+
+    `present` holds the devices that are connected, watchers among them.
+    """
 
     match: Match
     holders: tuple[str | None, ...]
+    present: frozenset[str] = frozenset()
+    shared: bool = True
     offer: Offer | None = None
+
+    @classmethod
+    def local(cls, match: Match) -> "Seating":
+        holders = tuple(None if seat.is_bot else LOCAL for seat in match.seats)
+        return cls(match, holders, frozenset({LOCAL}), shared=False)
 
     def seats_of(self, holder: str) -> list[int]:
         return [seat for seat, each in enumerate(self.holders) if each == holder]
