@@ -1,5 +1,13 @@
 // Written from sandbox/server/messages.py by `python -m support.page_types`.
 
+/** @typedef {{value: unknown, label: string, note: string, when: Record<string, Array<unknown>>}} FormOption */
+/** @typedef {{least: number, most: number, step: number, decimals: number, unit: string}} FormSlider */
+/** @typedef {{key: string, label: string, default: unknown, options: Array<FormOption>, slider: FormSlider | null, note: string, when: Record<string, Array<unknown>>, page: string, column: number}} FormField */
+/** @typedef {{id: string, value: number, label: string, face: "heads" | "tails" | null, doubtful: boolean, pixel: [number, number], radius: number, outline: Array<[number, number]>, value_given: boolean, face_given: boolean}} PhotoCoin */
+/** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */
+/** @typedef {{size: [number, number], currency: string, values: Array<FormOption>, coins: Array<PhotoCoin>, pairs: Array<PhotoPair>, chosen: string | null, heaped: boolean, count: string, values_note: string, values_doubtful: boolean, faces_note: string, guess: FormField | null, can_undo: boolean, can_play: boolean, photo: string, picture: string}} PhotoView */
+/** @typedef {{label: string, value: string, interval: string}} FilmFigure */
+/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, restitution_interval: [number, number] | null, figures: Array<FilmFigure>, warnings: Array<string>, suspect: boolean, urgent: boolean, picture: string}} FilmView */
 /** @typedef {{type: "ring_mark", style: "blame" | "halo" | "movable" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
 /** @typedef {{type: "landing_mark", at: [number, number], radius: number, start: number, length: number}} LandingMark */
 /** @typedef {{type: "spin_mark", at: [number, number], radius: number, start: number, length: number}} SpinMark */
@@ -53,26 +61,21 @@
 /** @typedef {{player: string, name?: string}} SeatChoice */
 /** @typedef {{seats: Array<SeatChoice>, setup?: Record<string, string | boolean | number | null>, first?: number | null, photo?: string | null, friction?: number | null, restitution?: number | null}} NewTable */
 /** @typedef {{table: string, token: string}} TableCreated */
-/** @typedef {{value: unknown, label: string, note: string}} FormOption */
-/** @typedef {{key: string, page: "game" | "rules" | "table", label: string, default: unknown, options: Array<FormOption>, note: string, when: Record<string, Array<unknown>>}} FormField */
 /** @typedef {{name: string, label: string, friction: number, swatch: string}} SurfaceView */
 /** @typedef {{title: string, text: string, picture: string}} RulePicture */
 /** @typedef {{pressed: string, raised: string, size: [number, number], hotspot: [number, number]}} FingerArt */
-/** @typedef {{protocol: number, language: string, languages: Record<string, string>, phrases: Record<string, string>, colours: Record<string, [number, number, number]>, seat_colours: Array<[number, number, number]>, players: Array<FormOption>, form: Array<FormField>, surfaces: Array<SurfaceView>, rules: Array<RulePicture>, cover: string, finger: FingerArt, pin: string, shadow_spread: number, camera: boolean, limits: Record<string, number>}} Catalogue */
+/** @typedef {{protocol: number, language: string, languages: Record<string, string>, phrases: Record<string, string>, colours: Record<string, [number, number, number]>, seat_colours: Array<[number, number, number]>, players: Array<FormOption>, form: Array<FormField>, film_form: Array<FormField>, surfaces: Array<SurfaceView>, rules: Array<RulePicture>, cover: string, finger: FingerArt, pin: string, shadow_spread: number, camera: boolean, limits: Record<string, number>}} Catalogue */
 /** @typedef {{type: "set_value", coin: string, value: number}} SetValue */
 /** @typedef {{type: "set_face", coin: string, face: "heads" | "tails" | null}} SetFace */
 /** @typedef {{type: "set_touch", coins: [string, string], touching: boolean}} SetTouch */
 /** @typedef {{type: "set_currency", currency: string}} SetCurrency */
 /** @typedef {{type: "add_coin", pixel: [number, number]}} AddCoin */
 /** @typedef {{type: "remove_coin", coin: string}} RemoveCoin */
+/** @typedef {{type: "accept_guesses", accepted: boolean}} AcceptGuesses */
 /** @typedef {{type: "undo_correction"}} UndoCorrection */
-/** @typedef {{id: string, value: number, label: string, face: "heads" | "tails" | null, doubtful: boolean, pixel: [number, number], radius: number, outline: Array<[number, number]>}} PhotoCoin */
-/** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */
-/** @typedef {{photo: string, picture: string, size: [number, number], currency: string, values: Array<FormOption>, coins: Array<PhotoCoin>, pairs: Array<PhotoPair>, heaped: boolean, can_undo: boolean}} PhotoView */
-/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, warnings: Array<string>, suspect: boolean, picture: string, restitution_interval: [number, number] | null}} FilmView */
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable} PageMessage */
 /** @typedef {Welcome | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Pong | Refused} ServerMessage */
-/** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | UndoCorrection} Correction */
+/** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 
 export const PROTOCOL = 1;

@@ -36,7 +36,7 @@ def test_a_turn_is_announced_only_once_it_is_saved_and_other_tables_do_not_wait(
     assert saving.wait(120)
     other.play()
     with pytest.raises(TimeoutError):
-        while True:
+        for _ in range(2_000):  # the frames of the move, and then silence
             bob.read(0.2)
     assert not bob.turns and not bob.game().turns
     may_finish.set()
@@ -86,7 +86,9 @@ def test_an_idle_table_does_nothing_and_an_empty_one_leaves_memory(tmp_path, mon
             monkeypatch.setattr(room, "_pass_time", woken.append)
             time.sleep(0.3)
             assert len(woken) <= 1  # a last frame may have been due
+        deadline = time.monotonic() + 20
         while server.lobby.games:
+            assert time.monotonic() < deadline, "the empty table stayed in memory"
             time.sleep(0.01)
         with Guest(server.url, made.table, made.token) as again:
             assert len(again.turns) == 1

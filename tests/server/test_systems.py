@@ -4,7 +4,6 @@ import asyncio
 import errno
 import socket
 import sys
-from unittest.mock import Mock
 
 import ifaddr
 import pytest
@@ -60,11 +59,14 @@ def test_a_link_names_the_real_network_and_not_a_virtual_machines(monkeypatch, v
     assert local_address() == "10.0.0.7"
 
 
-def test_listening_on_every_ipv6_address_takes_ipv4_too(monkeypatch):
-    monkeypatch.setattr(socket, "has_dualstack_ipv6", lambda: True)
-    monkeypatch.setattr(socket, "create_server", create := Mock())
-    listen("::", 0)
-    assert create.call_args.kwargs["dualstack_ipv6"]
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6 beside IPv4")
+def test_listening_on_every_ipv6_address_takes_ipv4_too():
+    with listen("::", 0) as listener:
+        listener.settimeout(5)
+        with socket.create_connection(("127.0.0.1", listener.getsockname()[1]), timeout=5):
+            accepted, (peer, *_) = listener.accept()
+            accepted.close()
+    assert peer == "::ffff:127.0.0.1"
 
 
 def test_the_window_passes_over_ports_that_windows_reserves(monkeypatch):
