@@ -20,7 +20,7 @@ from sandbox.model.phrase import Message, Phrase
 SUFFIXES = (".toml", ".json")
 _CONTAINERS = (dict, list)
 _TOO_DEEP = Phrase("syntax_error.too_deep", limit=limits.MAX_NESTING)
-_JSON_START = re.compile(r"\s*(\[\s*)?\{")  # no TOML starts so
+_JSON_START = re.compile(r"\s*(/|\{|\[\s*\{)")  # no TOML starts so
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200b\u202f\u3000\ufeff]")
 _QUOTED_OR_ODD_SPACE = re.compile(rf"""("(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?)|{_ODD_SPACE.pattern}""")
 # Each pattern is tried on the line at which the parser stopped.

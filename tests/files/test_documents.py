@@ -104,6 +104,7 @@ def test_an_error_names_the_place_and_the_cause(data, message):
         ("a.json", '{"x": [1,]}', "Remove the comma"),
         ("a.json", '{"x": [1', "cut off"),
         ("a.json", '{"x": 1 // one\n}', "no comments"),
+        ("a.json", '// one\n{"x": 1}', "not valid JSON.*no comments"),
         ("a.json", '[{"x": 1}]', "must hold keys"),
         ("a.toml", "```toml\nx = 1\n```\n", "line 1.*Remove the lines of ```"),
         ("a.toml", "{\\rtf1\\ansi x = 1}", "rich-text"),

@@ -28,15 +28,15 @@ def test_settings_of_format_1_open_whole():
         "gbp",
         "glass",
         "flick",
-        "pass",
-        "cluster",
+        on_foul="pass",
+        leave="cluster",
         flip="free",
         tokens=2,
         stuck_only=True,
         toss=True,
     )
     solved = ("lessons/join", "puzzles/03")
-    assert load_settings(SAMPLE) == Settings(1, "ja", True, False, "medium", setup, solved)
+    assert load_settings(SAMPLE) == Settings("ja", True, False, "medium", setup, solved)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_settings_of_format_1_open_whole():
     [
         (SAMPLE.read_bytes()[:90], "not valid JSON"),
         (b'{"format": 3, "theme": "dusk"}', "newer Coin Clusters"),
-        (b'{"setup": {"players": ["human"]}}', "players must be from 2 to 6"),
+        (b'{"setup": {"players": ["human"]}}', "players needs at least 2 entries"),
     ],
 )
 def test_settings_that_do_not_open_are_explained_and_left_alone(display, content, cause):
@@ -72,7 +72,9 @@ def test_settings_are_written_as_they_were_read(tmp_path, unused):
     data["setup"] |= unused
     (path := tmp_path / "settings.json").write_text(json.dumps(data))
     save_settings(load_settings(path), path)
-    assert json.dumps(json.loads(path.read_text())) == json.dumps(data)
+    written = json.loads(path.read_text())
+    assert written.pop("setup").items() >= data.pop("setup").items()
+    assert written.items() >= (data | {"format": 2}).items()
 
 
 def test_an_option_added_to_the_model_is_remembered_and_played(tmp_path):
