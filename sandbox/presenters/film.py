@@ -13,11 +13,11 @@ from sandbox.measure.discs import FilmedDisc, disc_typed
 from sandbox.measure.film.measuring import FilmCancelledError, measure_film
 from sandbox.measure.media import for_a_form, has_camera_extra
 from sandbox.measure.surfaces import measured_surface
-from sandbox.model.errors import CoinClustersError, InputError
-from sandbox.model.phrase import Phrase
+from sandbox.model.errors import CoinClustersError
 from sandbox.model.table import Surface
 from sandbox.presenters.forms import FormField, FormOption, FormPresenter
 from sandbox.presenters.jobs import JobQueue, Latest
+from sandbox.presenters.seating import RefusedError
 
 if TYPE_CHECKING:
     from sandbox.measure.film.findings import FilmMeasurement
@@ -138,7 +138,7 @@ class FilmPresenter(FormPresenter):
 
     def _measurement(self) -> "FilmMeasurement":
         if self._outcome is None or isinstance(self._outcome, CoinClustersError):
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         return self._outcome
 
     def _fields(self, say: Language) -> list[FormField]:

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings
-from sandbox.model.errors import InputError
-from sandbox.model.phrase import Phrase, phrases
+from sandbox.model.phrase import phrases
 from sandbox.model.schema import Field
+from sandbox.presenters.seating import RefusedError
 
 When = dict[str, list[Any]]
 """It holds while each of these fields has one of the listed values."""
@@ -72,10 +72,10 @@ class FormPresenter(ABC):
         return {each.key: _as_shown(each, values) for each in listed if _holds(each.when, values)}
 
     def set_value(self, key: str, value: Any) -> None:
-        """Change a field. Raise InputError if the form does not offer that value now."""
+        """Change a field. A value that the form does not offer now is refused."""
         field = self.fields(Language("en")).get(key)
         if field is None or not field.accepts(value):
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         self._set(key, value)
 
     @abstractmethod

@@ -191,8 +191,20 @@ class NewGameForm(FormPresenter):
         self.first = 0 if has_table else None
         # As typed: `Setup` trims a name, which would swallow the space before its next word.
         self._names = [*self.setup.names, *[""] * limits.MAX_PLAYERS][: limits.MAX_PLAYERS]
+        self._views: dict[Language, NewGameView] = {}  # kept until a change, to spare each frame
 
     def view(self, say: Language) -> NewGameView:
+        if say not in self._views:
+            self._views[say] = self._view(say)
+        return self._views[say]
+
+    def to_remember(self) -> dict[str, Any]:
+        """Return the settings that make these choices the next form's first ones."""
+        levels = (player for player in self.setup.players if player in LEVELS)
+        level = next(levels, self._settings.level)
+        return {"setup": self.setup.without_plugin_bots(level), "level": level}
+
+    def _view(self, say: Language) -> NewGameView:
         fields = self.fields(say)
         placed = [field for field in fields.values() if field.page]
         seats = [
@@ -208,12 +220,6 @@ class NewGameForm(FormPresenter):
         return NewGameView(
             pages, fields["players"], seats, fields["first"], placed, "  ·  ".join(results)
         )
-
-    def to_remember(self) -> dict[str, Any]:
-        """Return the settings that make these choices the next form's first ones."""
-        levels = (player for player in self.setup.players if player in LEVELS)
-        level = next(levels, self._settings.level)
-        return {"setup": self.setup.without_plugin_bots(level), "level": level}
 
     def _fields(self, say: Language) -> Iterator[FormField]:
         yield from self._seat_fields(say)
@@ -260,7 +266,7 @@ class NewGameForm(FormPresenter):
                 changes["house"] = tuple(sorted(others | {name} if value else others))
             case _:
                 changes[key] = value
-        self.setup = replace(self.setup, **changes)
+        self.setup, self._views = replace(self.setup, **changes), {}
 
 
 def level_options(say: Language) -> list[FormOption]:

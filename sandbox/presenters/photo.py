@@ -15,12 +15,12 @@ from sandbox.files.words import choose
 from sandbox.measure.media import PhotoError, has_camera_extra, require_camera_extra
 from sandbox.model.coin import Face, Point
 from sandbox.model.currency import CURRENCIES, load_currency, value_label
-from sandbox.model.errors import InputError, naming
-from sandbox.model.phrase import Phrase
+from sandbox.model.errors import naming
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.scene import Scene
 from sandbox.presenters.forms import FormField, FormOption, FormPresenter, worded_options
 from sandbox.presenters.jobs import JobQueue, Latest
+from sandbox.presenters.seating import RefusedError
 
 if TYPE_CHECKING:
     from sandbox.measure.photo.reading import Photo
@@ -92,6 +92,7 @@ class PhotoPresenter(FormPresenter):
         self._history: deque[Scan] = deque()
         self._value_orders: dict[str, list[int]] = {}
         self._scan: Scan | None = None
+        self._coins: list[PhotoCoin] = []
         self._chosen: str | None = None
         self._can_undo = self._guessing = False
         self._first, self._opponent = 0, HUMAN
@@ -198,7 +199,7 @@ class PhotoPresenter(FormPresenter):
             size=scan.photo.size,
             currency=scan.currency,
             values=[FormOption(each, value_label(scan.currency, each)) for each in values],
-            coins=[_coin_view(each, scan.currency) for each in scan.coins],
+            coins=self._coins,
             pairs=[PhotoPair(each.ids, each.pixel, each.touching) for each in scan.near_pairs],
             chosen=self._chosen,
             heaped=bool(scan.heaped),
@@ -227,7 +228,7 @@ class PhotoPresenter(FormPresenter):
         The rules and the surface are those of the `last` game. A hint needs a person in each seat.
         """
         if self._require_scan().guessed_faces and not self._guessing:
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         scene, surface = self.scene(say), last.scene().table.surface
         players = (HUMAN, HUMAN if hint else self._opponent)
         changes: dict[str, Any] = {"players": players, "clock": 0, "hints": True}
@@ -258,14 +259,18 @@ class PhotoPresenter(FormPresenter):
 
     def _require_scan(self) -> "Scan":
         if self._scan is None:
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         return self._scan
 
     def _begin(self, scan: "Scan") -> None:
         self._history, self._value_orders = deque([scan], _UNDO_DEPTH + 1), {}
-        self._scan, self._chosen = scan, _most_doubtful(scan)
         self._can_undo = self._guessing = False
+        self._show(scan, _most_doubtful(scan))
         self._on_read()
+
+    def _show(self, scan: "Scan", chosen: str | None) -> None:
+        self._scan, self._coins = scan, [_coin_view(each, scan.currency) for each in scan.coins]
+        self._chosen = chosen if any(coin.id == chosen for coin in self._coins) else None
 
     def _correct(
         self,
@@ -291,13 +296,12 @@ class PhotoPresenter(FormPresenter):
             edit_history()
             return history[-1], len(history) > 1
 
-        def show(result: tuple["Scan", bool]) -> None:
+        def done(result: tuple["Scan", bool]) -> None:
             if history is self._history:  # or else another photo has been read meanwhile
-                self._scan, self._can_undo = result
-                chosen = then_choose(self._scan) or self._chosen
-                self._chosen = chosen if any(c.id == chosen for c in self._scan.coins) else None
+                scan, self._can_undo = result
+                self._show(scan, then_choose(scan) or self._chosen)
 
-        self._fitter.submit(work, show)
+        self._fitter.submit(work, done)
 
 
 def _scan_of(photo: Path | bytes) -> "Scan":

@@ -28,6 +28,7 @@ from sandbox.presenters.forms import (
     slider_for,
     worded_options,
 )
+from sandbox.presenters.seating import RefusedError
 
 _NOT_TUNED = ("name", "look", "standing", "source")
 # The model allows frictions far past any table's, which would crowd the useful ones together.
@@ -161,7 +162,7 @@ class MeasuringForm(FormPresenter):
     def surface(self, say: Language, base: Surface) -> Surface:
         """Return `base` with what was measured."""
         if not self.view(say).can_use:
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         tilt, ruler = self._result("tilt"), self._result("ruler")
         return measured_surface(base, say("measure.name"), static_friction=tilt, restitution=ruler)
 

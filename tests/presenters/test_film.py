@@ -5,6 +5,7 @@ from sandbox.model.errors import InputError
 from sandbox.model.table import Surface
 from sandbox.presenters.film import FilmPresenter
 from sandbox.presenters.jobs import ImmediateQueue
+from sandbox.presenters.seating import RefusedError
 from support.films import render
 from support.shoots import Shoot
 
@@ -34,7 +35,7 @@ def test_a_figure_follows_the_slowing_and_goes_with_the_coin(slowed_film):
 
     film.set_value("coin", "2 euro")
     assert film.view(EN).result is None
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         film.surface(EN, Surface())
 
 

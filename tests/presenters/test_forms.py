@@ -7,11 +7,11 @@ import pytest
 
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings, Setup
-from sandbox.model.errors import InputError
 from sandbox.model.folders import ASSETS
 from sandbox.model.table import Surface, preset_surfaces
 from sandbox.presenters.forms import SettingsForm
 from sandbox.presenters.new_game import NewGameForm, checked_setup, setup_fields
+from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.surfaces import MeasuringForm, TuningForm
 
 EN = Language("en")
@@ -38,7 +38,7 @@ def test_a_field_shows_only_while_it_matters():
     ("key", "value"), [("toss", True), ("heads", 13), ("hints", 1), ("first", 2), ("size", 3)]
 )
 def test_what_is_not_offered_is_refused(key, value):
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         NewGameForm(Settings()).set_value(key, value)
 
 
@@ -63,6 +63,7 @@ def test_a_stored_choice_is_offered_unless_its_surface_is_gone():
 
 def test_seats_and_names():
     form = filled(NewGameForm(Settings()), **{"seat.1": "medium", "name.0": "Ann "}, players=4)
+    assert len(form.view(EN).seats) == 4
     view = filled(form, first=3, players=3).view(EN)
     assert [seat.player.value for seat in view.seats] == ["human", "medium", "medium"]
     assert [seat.name and seat.name.value for seat in view.seats] == ["Ann ", None, None]
@@ -154,7 +155,7 @@ def test_the_hand_tests_give_figures_only_when_every_field_can_be_read():
     form = filled(MeasuringForm(), degrees="45°", striker="4 rods", target="36 cm")
     tilt, ruler = form.view(EN).tests
     assert (tilt.result, ruler.result) == ("1.00", "") and "flicked coin" in ruler.fault
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         form.surface(EN, Surface())
     surface = filled(form, striker="40").surface(EN, Surface())
     assert (surface.static_friction, surface.restitution) == pytest.approx((1, 0.5))

@@ -6,6 +6,7 @@ from sandbox.model.coin import Face
 from sandbox.model.errors import InputError
 from sandbox.presenters.jobs import ImmediateQueue
 from sandbox.presenters.photo import PhotoPresenter
+from sandbox.presenters.seating import RefusedError
 from support.photos import row_of_three
 
 # The scan numbers the €2 as 1, the touching €1, 20c and 5c as 2, 3 and 4, and the 2c as 5.
@@ -31,7 +32,7 @@ def coins(photo):
 def test_a_game_needs_known_faces_or_consent_to_guess_them(photo):
     last = Setup(surface="ice", clock=60, win="misere")
     assert not photo.view(EN).can_play
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         photo.game(EN, last)
     for key, value in (("guess", True), ("opponent", "easy"), ("first", 1)):
         photo.set_value(key, value)
