@@ -30,8 +30,8 @@ from sandbox.model.schema import Factor
 from sandbox.presenters.seating import RefusedError
 from sandbox.server import media
 from sandbox.server.addresses import ServerAddress
-from sandbox.server.catalogue import catalogue
 from sandbox.server.lobby import Lobby
+from sandbox.server.media import catalogue
 from sandbox.server.messages import PROTOCOL, Correction, NewTable, Welcome
 from sandbox.server.refusals import decoded, language_of, refused, status_of
 from sandbox.server.sockets import serve_socket

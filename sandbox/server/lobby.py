@@ -18,11 +18,11 @@ from sandbox.presenters.new_game import checked_setup
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.surfaces import tuned
 from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
-from sandbox.server.catalogue import HERE, INVITED
 from sandbox.server.connection import Connection
 from sandbox.server.free_room import FreeRoom
 from sandbox.server.game_room import GameRoom
 from sandbox.server.limits import ServerLimits, ThreadPools, TokenBucket
+from sandbox.server.media import HERE, INVITED
 from sandbox.server.messages import NewTable, TableCreated
 from sandbox.server.refusals import refused
 from sandbox.server.room import Room, run_room
