@@ -233,8 +233,9 @@ def _building(driver: Driver) -> Iterator[str]:
     for goal in ("edge", "gate", "knock-out"):
         driver.click("objective", "pick.coin")
         yield f"goal-{goal}"
+    coin = driver.screen.source.scene().challenge.coin
     driver.click("banks", "spin", "clean", "surfaces", "try")
-    driver.flick(driver.screen.table.attempt.challenge.coin, 60)
+    driver.flick(coin, 60)
     yield "trial"
 
 

@@ -158,7 +158,7 @@ def check_table(screen: Screen) -> None:
         states[-1].position.check(refereed=True)
         assert not states[-1].position.moving
         assert _like_faces_touching(states[-1].position) <= _like_faces_touching(states[0].position)
-    elif isinstance(screen, FreePlayScreen) and not screen.finger.run:
+    elif isinstance(screen, FreePlayScreen) and not screen.source.finger.run:
         screen.view.position.check(refereed=False)
 
 

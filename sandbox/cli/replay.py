@@ -155,8 +155,8 @@ def _line_data(line: Sequence[Decision]) -> list[dict[str, Any]]:
 
 
 def tell_review(review: "Review") -> None:
-    from sandbox.presenters.hints import review_summary
     from sandbox.presenters.remarks import move_numbers
+    from sandbox.presenters.review import review_summary
 
     record, mistakes = review.record, review.mistakes
     numbers = ["start", *move_numbers(record.scene.rules, record.turns)]
@@ -184,8 +184,9 @@ def tell_review(review: "Review") -> None:
 
 
 def _tell_mistake(review: "Review", mistake: "Mistake") -> None:
-    from sandbox.presenters.hints import mistake_remark, variation
+    from sandbox.presenters.hints import variation
     from sandbox.presenters.remarks import move_list
+    from sandbox.presenters.review import mistake_remark
 
     english, record = Language("en"), review.record
     remark = mistake_remark(english, review, mistake)

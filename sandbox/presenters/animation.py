@@ -24,7 +24,7 @@ from sandbox.model.gesture import Flip, Gesture
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.trace import Impact
-from sandbox.presenters.sounds import SoundOutput
+from sandbox.presenters.sounds import SoundCues
 
 _DOCKING_SPEED = 120.0  # mm/s: how hard a coin that is slid into place sounds
 
@@ -82,7 +82,7 @@ def playback(
     return Animation(turn_duration(shown), poses_at, then, shown, trace.impacts if trace else ())
 
 
-def advance(animation: Animation, seconds: float, speaker: SoundOutput) -> None:
+def advance(animation: Animation, seconds: float, sounds: SoundCues) -> None:
     """Let time pass, with the sounds of a turn that is being shown."""
     earlier, was = animation.age, animation.finger
     animation.age += seconds
@@ -91,22 +91,22 @@ def advance(animation: Animation, seconds: float, speaker: SoundOutput) -> None:
         return
     position = turn.verdict.position
     if not earlier and isinstance(turn.gestures[0], Flip):
-        speaker.play(sound.toss if turn.tossed else sound.flip)
+        sounds.play(sound.toss if turn.tossed else sound.flip)
     moved = abs(complex(*now) - complex(*was)) if was and now else 0.0
-    speaker.slide(position.table.surface.look, moved / seconds)
+    sounds.slide(position.table.surface.look, moved / seconds)
     since, until = slide_clock(turn, earlier), slide_clock(turn, animation.age)
-    speaker.hits((each for each in animation.impacts if since <= each.time < until), position)
+    sounds.hits((each for each in animation.impacts if since <= each.time < until), position)
     docks = was and not now and not any(each.other for each in animation.impacts)
     if docks and turn.verdict.coin and turn.verdict.touches:
         mover, other = position.coin(turn.verdict.coin), position.coin(turn.verdict.touches[0])
-        speaker.clink(mover, other, _DOCKING_SPEED)
+        sounds.clink(mover, other, _DOCKING_SPEED)
 
 
 class Tabletop:
     """It knows no rules. `cursor` is the place under a front end's pointer."""
 
-    def __init__(self, speaker: SoundOutput, position: Callable[[], Position]) -> None:
-        self.speaker, self._position = speaker, position
+    def __init__(self, sounds: SoundCues, position: Callable[[], Position]) -> None:
+        self.sounds, self._position = sounds, position
         self.animation: Animation | None = None
         self.cursor: Point | None = None
 
@@ -125,7 +125,7 @@ class Tabletop:
 
     def update(self, seconds: float) -> None:
         if self.animation:
-            advance(self.animation, seconds, self.speaker)
+            advance(self.animation, seconds, self.sounds)
             if self.animation.age >= self.animation.duration:
                 self._finish(self.animation)
 
@@ -135,5 +135,5 @@ class Tabletop:
 
     def _finish(self, animation: Animation) -> None:
         self.animation = None
-        self.speaker.slide("", 0)
+        self.sounds.slide("", 0)
         animation.then()

@@ -197,7 +197,7 @@ class LiveFinger:
 
     def _end_slide_sound(self) -> None:
         if self.run is None:
-            self._view.speaker.slide("", 0)
+            self._view.sounds.slide("", 0)
 
     def resurface(self, surface: Surface) -> None:
         if self.run:
@@ -236,11 +236,11 @@ class LiveFinger:
         self.ended_in_shot, self._thrown_from = run.flick is not None, None
 
     def _sound(self, run: Run, *, fell: bool) -> None:
-        speaker = self._view.speaker
+        sounds = self._view.sounds
         if fell:
-            speaker.play(sound.fall)
-        speaker.hits(run.slide.take_impacts(), run.before)
-        speaker.slide(run.before.table.surface.look, float(run.speeds().max(initial=0)))
+            sounds.play(sound.fall)
+        sounds.hits(run.slide.take_impacts(), run.before)
+        sounds.slide(run.before.table.surface.look, float(run.speeds().max(initial=0)))
 
     def poses(self) -> list[Pose]:
         return self.run.poses() if self.run else self._view.poses()

@@ -15,7 +15,6 @@ from sandbox.bots.advice import (
     with_centred_move,
 )
 from sandbox.bots.analysis import SETTLED, Analysis, Cancel
-from sandbox.bots.review import Mistake, Review
 from sandbox.bots.search import analyse
 from sandbox.files.language import Language
 from sandbox.game.game import Game
@@ -23,14 +22,14 @@ from sandbox.game.goals import LEARNER, moves_left, serves
 from sandbox.model.coin import Point
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
 from sandbox.model.gesture import HandBack
-from sandbox.model.move import Decision, Kind, Move, Verdict, played_move, same_class
+from sandbox.model.move import Decision, Kind, Move, played_move
 from sandbox.model.position import Position
 from sandbox.model.record import Record
 from sandbox.model.scene import Goal
 from sandbox.model.schema import Word
 from sandbox.model.state import GameState
 from sandbox.presenters.jobs import JobQueue, Latest
-from sandbox.presenters.remarks import Remark, move_numbers, turn_remark, verdict_remark
+from sandbox.presenters.remarks import Remark, turn_remark
 from sandbox.rules.outcome import outcome
 from sandbox.rules.paths import find_path
 from sandbox.rules.turns import after_legal_move
@@ -156,36 +155,6 @@ def _outlook(state: GameState, analysis: Analysis) -> Outlook:
     ):
         return Outlook.LAST_MOVE
     return Outlook.PROVEN_WIN if analysis.proven else Outlook.WIN
-
-
-def review_summary(say: Language, review: Review) -> str:
-    """How far the analysis is, or else what it found."""
-    total, mistakes = len(review.states), len(review.mistakes)
-    if review.left:
-        return say("review.working", n=total - review.left, total=total)
-    if mistakes:
-        return say("review.one" if mistakes == 1 else "review.several", n=mistakes)
-    solved = any(each and each.solved and each.move for each in review.analyses)
-    return say("review.none" if solved else "review.unsolved")
-
-
-def mistake_remark(say: Language, review: Review, mistake: Mistake) -> Remark:
-    """Which move it was, and what would have kept the win."""
-    record, better = review.record, mistake.line[0]
-    number = move_numbers(record.scene.rules, record.turns)[mistake.index]
-    headline = say("review.mistake", n=number)
-    if isinstance(better, HandBack):
-        return Remark(headline, say("review.better_hand_back"))
-    played = played_move(record.turns[mistake.index].verdict)
-    before = review.states[mistake.index]
-    position = after_legal_move(before, better).position
-    verdict = Verdict(position, better.coin, better.kind, better.touches, flip=better.spends_token)
-    remark = verdict_remark(say, before, verdict)
-    if played and same_class(played, better):
-        text = say("review.wrong_place")
-    else:
-        text = say("review.better", move=remark.text)
-    return replace(remark, headline=headline, text=text)
 
 
 @dataclass(frozen=True)

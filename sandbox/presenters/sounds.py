@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
-from typing import Protocol
 
 from msgspec import Struct
 
@@ -14,29 +13,6 @@ from sandbox.model.trace import Impact
 
 _LOUDEST_IMPACTS = 2
 _QUIETEST = 0.01
-
-
-class SoundOutput(Protocol):
-    def play(
-        self, make: Callable[..., Samples], *arguments: Hashable, gain: float = 1.0
-    ) -> None: ...
-    def slide(self, look: str, speed: float) -> None: ...
-
-    def clink(self, first: Coin, second: Coin, speed: float) -> None:
-        self.play(sound.clink, _as_minted(first), _as_minted(second), gain=sound.clink_gain(speed))
-
-    def hits(self, impacts: Iterable[Impact], position: Position) -> None:
-        """Sound the loudest of one frame's impacts among the coins of `position`."""
-        for impact in sorted(impacts, key=lambda each: -each.speed)[:_LOUDEST_IMPACTS]:
-            if impact.other:
-                self.clink(position.coin(impact.coin), position.coin(impact.other), impact.speed)
-            else:
-                self.play(sound.strike, impact.hit, gain=sound.clink_gain(impact.speed))
-
-
-def _as_minted(coin: Coin) -> Coin:
-    """Only what a coin is decides its ring, so that like coins share one sound."""
-    return replace(coin, id="", x=0, y=0, angle=0, vx=0, vy=0, spin=0)
 
 
 class SoundCue(Struct, frozen=True):
@@ -55,7 +31,7 @@ class Sounds(Struct, frozen=True):
     speed: float = 0.0
 
 
-class SoundCues(SoundOutput):
+class SoundCues:
     """It keeps a table's sounds until a front end takes them."""
 
     def __init__(self) -> None:
@@ -69,6 +45,22 @@ class SoundCues(SoundOutput):
     def slide(self, look: str, speed: float) -> None:
         self._look, self._speed = look, speed
 
+    def clink(self, first: Coin, second: Coin, speed: float) -> None:
+        self.play(sound.clink, _as_minted(first), _as_minted(second), gain=sound.clink_gain(speed))
+
+    def hits(self, impacts: Iterable[Impact], position: Position) -> None:
+        """Sound the loudest of one frame's impacts among the coins of `position`."""
+        for impact in sorted(impacts, key=lambda each: -each.speed)[:_LOUDEST_IMPACTS]:
+            if impact.other:
+                self.clink(position.coin(impact.coin), position.coin(impact.other), impact.speed)
+            else:
+                self.play(sound.strike, impact.hit, gain=sound.clink_gain(impact.speed))
+
     def take(self) -> Sounds:
         cues, self._cues = self._cues, []
         return Sounds(tuple(cues), self._look, self._speed)
+
+
+def _as_minted(coin: Coin) -> Coin:
+    """Only what a coin is decides its ring, so that like coins share one sound."""
+    return replace(coin, id="", x=0, y=0, angle=0, vx=0, vy=0, spin=0)

@@ -31,6 +31,7 @@ from sandbox.model.record import HUMAN, Record
 from sandbox.model.scene import Scene
 from sandbox.model.table import Surface
 from sandbox.presenters.course import CoursePresenter
+from sandbox.presenters.free_table import FreeTable, Tab
 from sandbox.presenters.game import GamePresenter
 from sandbox.window.layout import Layout
 from sandbox.window.screens.flicking import FlickingScreen
@@ -313,7 +314,7 @@ class Navigator:
     def _open_table(self, scene: Scene, seed: int, file: LeftTable | ChangedScene) -> None:
         def make() -> Screen:
             self._editor = FreePlayScreen(self._services, self, scene, seed, file)
-            self._sandbox = self._editor if self._editor.is_sandbox else self._sandbox
+            self._sandbox = self._editor if self._editor.source.is_sandbox else self._sandbox
             return self._editor
 
         self._show_when_ready(scene, seed, make)
@@ -330,19 +331,19 @@ class Navigator:
     def adopt_as_sandbox(self) -> None:
         if self._editor:
             self._sandbox = self._editor
-            self._editor.become_sandbox()
+            self._editor.source.become_sandbox()
 
     def list_challenges(self) -> None:
         self.open(ChallengesSheet(self._services, self.flicking, self._make_challenge))
 
     def _make_challenge(self) -> None:
         self.free_play()
-        self._in_sandbox(FreePlayScreen.edit_challenge)
+        self._in_sandbox(lambda sandbox: sandbox.show(Tab.GOAL))
 
-    def _in_sandbox(self, action: Callable[[FreePlayScreen], object]) -> None:
+    def _in_sandbox(self, action: Callable[[FreeTable], object]) -> None:
         """Do it now or, if the sandbox waits for its compiled code, as soon as it shows."""
         if isinstance(self.screen, FreePlayScreen):
-            action(self.screen)
+            action(self.screen.source)
         elif self._awaited:  # the thinker takes its jobs in order, and that code is one
             self._services.thinker.submit(lambda: action, self._in_sandbox)
 
@@ -374,7 +375,7 @@ class Navigator:
         self.open(FilmSheet(self._services, path, position.table.surface, use))
 
     def _resurface_sandbox(self, surface: Surface) -> None:
-        self._in_sandbox(lambda sandbox: sandbox.table.resurface(surface))
+        self._in_sandbox(lambda sandbox: sandbox.resurface(surface))
 
     def open_file(self, path: Path) -> None:
         """A photo, a film, a game record or a scene. In free play, a scene opens in free play."""

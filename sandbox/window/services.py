@@ -78,8 +78,8 @@ class Services:
         self.thinker, self.painter, self.writer, self.exporter = self.workers
         self.game_queues = GameQueues(
             self.thinker,
-            _PreparedQueue(self.thinker, self.need_bots),
-            _PreparedQueue(self.thinker, self.need_solver),
+            _PreparedQueue(self.thinker, self._need_bots),
+            _PreparedQueue(self.thinker, self._need_solver),
         )
         self.notice: Notice | None = None
         self.now: Callable[[], float] = time.monotonic  # the time source of games' clocks
@@ -105,11 +105,11 @@ class Services:
         """Get what a person's move needs. The bots' code follows in the background."""
         self.thinker.submit(partial(self.warmup.load, PLAY, then=(SEARCH, SOLVER)), ready)
 
-    def need_bots(self) -> None:
+    def _need_bots(self) -> None:
         """Call before giving the thinker a tree search: its code is made ready first."""
         self._need(SEARCH)
 
-    def need_solver(self) -> None:
+    def _need_solver(self) -> None:
         """The same for `master`, a hint or a review."""
         self._need(SEARCH)
         self._need(SOLVER)

@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.art import sound
-from sandbox.presenters.sounds import SoundOutput, Sounds
+from sandbox.presenters.sounds import Sounds
 from sandbox.window.pyglet_workarounds import audio, silence
 
 _MOST_VOICES = 8
-_QUIETEST = 0.01
 
 
 def _silence_driver_logs() -> None:
@@ -35,7 +34,7 @@ def find_audio() -> Any:
     return audio()
 
 
-class Speaker(SoundOutput):
+class Speaker:
     def __init__(self, muted: bool) -> None:
         self._muted = muted
         self._media: Any = None
@@ -53,14 +52,14 @@ class Speaker(SoundOutput):
 
     def sound(self, sounds: Sounds) -> None:
         for cue in sounds.cues:
-            self.play(cue.make, *cue.arguments, gain=cue.gain)
+            self._play(cue.make, *cue.arguments, gain=cue.gain)
         self.slide(sounds.look, sounds.speed)
 
-    def play(
+    def _play(
         self, make: Callable[..., NDArray[np.int16]], *arguments: Hashable, gain: float = 1.0
     ) -> None:
         """Play `make(*arguments)`, which is synthesized only the first time."""
-        if self._muted or not self._media or gain < _QUIETEST:
+        if self._muted or not self._media:
             return
         while self._voices and (len(self._voices) >= _MOST_VOICES or not self._voices[0].source):
             silence(self._voices.pop(0))

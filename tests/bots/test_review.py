@@ -13,7 +13,8 @@ from sandbox.game.game import Game
 from sandbox.model.gesture import Flick
 from sandbox.model.move import played_move
 from sandbox.model.options import FlipRule, FlipStyle, OnFoul
-from sandbox.presenters.hints import mistake_remark, review_summary, variation
+from sandbox.presenters.hints import variation
+from sandbox.presenters.review import mistake_remark, review_summary
 from sandbox.rules.turns import apply_move
 from support.coins import scattered
 from support.exhaustive import Exhaustive, TooLargeError, successors

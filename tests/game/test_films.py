@@ -12,7 +12,7 @@ from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table
 from sandbox.presenters.animation import advance, playback
-from sandbox.presenters.sounds import SoundOutput
+from sandbox.presenters.sounds import SoundCues
 from support.coins import heads, tails
 
 
@@ -42,24 +42,15 @@ def test_a_record_that_this_physics_does_not_repeat_has_no_film(carom):
     assert film_of(before, replace(turn, gestures=(Flick("gone", 900, 0),))) is None
 
 
-class Listener(SoundOutput):
-    def __init__(self):
-        self.heard = []
-
-    def play(self, make, *arguments, gain=1.0):
-        self.heard.append((make, *arguments))
-
-    def slide(self, look, speed):
-        pass
-
-
 def test_a_replayed_turn_sounds_the_cup_and_then_the_rim_as_it_meets_them():
     table = Table(240, 200, edge="rim", obstacles=(Obstacle.usual("cup", 0, 0),))
     game = Game(Scene((heads("a", 10, -80, 0),), table, Rules(referee=REFEREES["off"])))
     before, turn = game.position, game.play(Flick("a", 1200, 0))
-    shown, listener, places = playback(before, turn, turn.gestures, lambda: None), Listener(), {}
+    shown, sounds = playback(before, turn, turn.gestures, lambda: None), SoundCues()
+    heard, places = [], {}
     while shown.age < shown.duration:
-        advance(shown, 1 / 480, listener)
-        places.setdefault(len(listener.heard), shown.poses[0].x)
-    assert listener.heard[:2] == [(sound.strike, "cup"), (sound.strike, "rim")]
+        advance(shown, 1 / 480, sounds)
+        heard += [(cue.make, *cue.arguments) for cue in sounds.take().cues]
+        places.setdefault(len(heard), shown.poses[0].x)
+    assert heard[:2] == [(sound.strike, "cup"), (sound.strike, "rim")]
     assert [places[1], places[2]] == pytest.approx([-35 - 11.75, -120 + 11.75], abs=2.5)

@@ -2,8 +2,6 @@ import math
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.optimize import brentq
 
 from sandbox.files.saves import load_left_table, saved_challenges, saved_scenes
@@ -12,11 +10,11 @@ from sandbox.files.scores import load_scores, shipped_challenges
 from sandbox.game.goals import Attempt
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
-from sandbox.model.table import Edge, Obstacle, Table
-from sandbox.presenters.placing import kept_on, refitted
+from sandbox.model.table import Edge
 from sandbox.presenters.pointer import Aim
 from support.coins import heads, tails
 from support.driver import LEFT, RIGHT, Driver
+from support.presenting import SAY
 
 
 @pytest.fixture
@@ -101,22 +99,6 @@ def test_the_tables_size_and_edge_are_saved_and_a_rim_keeps_the_coins_in(window,
     assert saved.table.edge_restitution == pytest.approx(0.5, abs=0.011)
 
 
-@given(
-    width=st.floats(100, 500),
-    edge=st.sampled_from(Edge),
-    x=st.floats(-200, 200),
-    diameter=st.floats(3, 260),
-)
-def test_coins_always_find_a_lawful_place_on_a_changed_table(width, edge, x, diameter):
-    position, table = load_scene().position(1), Table(width, 400, edge=edge)
-    table = replace(table, obstacles=(kept_on(table, Obstacle("saucer", x, 0, diameter, 1)),))
-    refitted(position, table).check(refereed=True)
-
-
-def test_a_table_with_no_room_for_its_coins_is_refused():
-    assert refitted(load_scene().position(1), Table(50, 50)) is None
-
-
 def test_fallen_coins_are_counted_and_put_back_where_they_lay(window, editor):
     window.flick("a", 400)
     assert "Fallen coins: 1" in window.app.form.written
@@ -131,14 +113,14 @@ def test_fallen_coins_are_counted_and_put_back_where_they_lay(window, editor):
 
 def test_the_panel_gives_the_spin_and_what_a_hit_kept(window, editor):
     window.flick("a", 180)
-    coin, hit = editor.view.position.coin("a"), editor.finger.shot.trace.hardest_impact()
+    coin, hit = editor.view.position.coin("a"), editor.source.finger.shot.trace.hardest_impact()
     written, speed = window.app.form.written, hit.speed / 1000
     energy = coin.mass * speed**2 / 2
     assert written.count(f"{coin.mass * speed:.2f}") == 2
     assert {f"{energy:.2f}", f"{energy * (1 + 0.8**2) / 2:.2f}", "0 rad/s"} <= set(written)
     window.key("u")
     window.flick("a", 60, aside=10)
-    flick = editor.finger.shot.flick
+    flick = editor.source.finger.shot.flick
     spin = flick.speed * -flick.offset * coin.radius * coin.mass / coin.moment
     assert f"−{spin:.0f} rad/s" in window.app.form.written
 
@@ -146,9 +128,9 @@ def test_the_panel_gives_the_spin_and_what_a_hit_kept(window, editor):
 @pytest.mark.parametrize(("speed", "thrown"), [(300, False), (600, True)])
 def test_the_panel_gives_what_the_hit_of_a_push_kept(window, editor, speed, thrown):
     window.drag_on_table([(-125, 0), (20, 0)], speed=speed)
-    assert editor.finger.ended_in_shot is thrown
+    assert editor.source.finger.ended_in_shot is thrown
     window.settle()
-    hit, written = editor.finger.pushed_hit, window.app.form.written
+    hit, written = editor.source.finger.pushed_hit, window.app.form.written
     assert {hit.coin, hit.other} == {"a", "b"}
     assert written.count(f"{hit.momentum_before / 1000:.2f}") == 2
     assert {f"{hit.energy_before / 1e6:.2f}", f"{hit.energy_after / 1e6:.2f}"} <= set(written)
@@ -156,7 +138,7 @@ def test_the_panel_gives_what_the_hit_of_a_push_kept(window, editor, speed, thro
     window.click("sheet.page.keys")
     window.key("escape")
     window.flick("a", 60)
-    assert editor.finger.pushed_hit is None
+    assert editor.source.finger.pushed_hit is None
 
 
 def test_every_challenge_is_done_with_a_mouse_in_the_smallest_window(display):
@@ -175,22 +157,24 @@ def test_a_fault_is_explained_and_counts_and_watching_the_solution_scores_nothin
     window.app.go.play(scene := load_scene("challenges/01-circle"))
     window.settle()
     window.drag_on_table([(0, 100), (-70, 0), (70, 0)], speed=2000)
-    assert (window.screen.view.position, window.screen.table.attempt.flicks) == (
+    assert (window.screen.view.position, window.screen.source.view(SAY).flicks) == (
         scene.position(),
         0,
     )
     window.flick("a", 280)
     assert any(text.startswith("Over the edge") for text in window.app.form.written)
-    assert (window.screen.view.position, window.screen.table.attempt.flicks) == (
+    assert (window.screen.view.position, window.screen.source.view(SAY).flicks) == (
         scene.position(),
         1,
     )
     window.click("solution")
-    assert window.screen.table.attempt.score.flicks == 1
+    assert window.screen.source.view(SAY).ending.score.startswith("1 flick ·")
     assert load_scores() == {}
     window.click("flicking.your_turn")
     flick_by_mouse(window, scene.challenge.solution[0])
-    assert load_scores() == {"challenges/01-circle": window.screen.best}
+    ((key, best),) = load_scores().items()
+    assert key == "challenges/01-circle"
+    assert f"1 flick · {best.distance:.1f} mm" in window.app.form.written
 
 
 def test_a_player_makes_tries_saves_and_plays_a_challenge(window, editor):
@@ -217,7 +201,7 @@ def test_the_table_is_kept_though_the_challenges_coin_is_falling(window, editor)
     window.click("adopt", "tab.build", "challenge", "tab.play")
     window.drag_on_table([(-100, 0), (50, 0)], RIGHT, let_go=False, speed=2000)
     window.release(window.app.pointer, RIGHT)
-    while editor.finger.position.coin("a").on_table:
+    while editor.source.finger.position.coin("a").on_table:
         window.frames()
     window.click("home")
     assert load_left_table().challenge.coin == "b"
@@ -228,8 +212,8 @@ def test_a_challenge_outlives_the_loss_of_its_coins_and_never_enters_a_game(wind
     assert "try" not in window.app.form.controls  # a gate needs three coins
     window.click("objective", "tab.play", "tool.remove")
     window.drag_on_table([(0, 0)])
-    assert editor.draft.challenge is None
+    assert editor.source.scene().challenge is None
     window.key("u")
-    assert editor.draft.challenge.target == "b"
+    assert editor.source.scene().challenge.target == "b"
     window.click("start", "sheet.start")
     assert window.screen.source.match.record().scene.challenge is None

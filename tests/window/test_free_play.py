@@ -8,6 +8,7 @@ from sandbox.files.surfaces import user_surfaces
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import GRAVITY
+from sandbox.presenters.marks import GhostMark
 from support.coins import heads, tails
 from support.driver import RIGHT, Driver
 
@@ -23,17 +24,17 @@ def table(window):
 def test_a_shots_figures_follow_the_closed_form_and_its_preview(window, table):
     window.flick("a", 150, let_go=False)
     window.settle()
-    foreseen = table.table.preview.settled
+    (foreseen,) = (mark for mark in table.source.frame().under if isinstance(mark, GhostMark))
     window.release(window.app.pointer, RIGHT)
     window.settle()
-    speed, slowing = table.finger.shot.flick.speed, 0.25 * GRAVITY
-    assert table.view.position == foreseen
-    assert table.finger.shot.distance == pytest.approx(speed**2 / (2 * slowing), rel=0.005)
-    assert table.finger.shot.seconds == pytest.approx(speed / slowing, abs=0.005)
-    assert [v for _, v in table.finger.shot.speeds] == pytest.approx(
-        [max(0, speed - slowing * t) for t, _ in table.finger.shot.speeds], abs=6
+    speed, slowing = table.source.finger.shot.flick.speed, 0.25 * GRAVITY
+    assert table.view.position.coin("a").centre == foreseen.at
+    assert table.source.finger.shot.distance == pytest.approx(speed**2 / (2 * slowing), rel=0.005)
+    assert table.source.finger.shot.seconds == pytest.approx(speed / slowing, abs=0.005)
+    assert [v for _, v in table.source.finger.shot.speeds] == pytest.approx(
+        [max(0, speed - slowing * t) for t, _ in table.source.finger.shot.speeds], abs=6
     )
-    assert f"{table.finger.shot.distance:.1f} mm" in window.app.form.written
+    assert f"{table.source.finger.shot.distance:.1f} mm" in window.app.form.written
 
 
 def test_a_flick_to_the_right_that_is_struck_above_centre_spins_clockwise(window, table):
@@ -48,7 +49,7 @@ def test_letting_go_while_moving_throws(window, table):
         window.frames()
     window.release(window.app.pointer)
     window.settle()
-    assert table.finger.shot.flick.speed == pytest.approx(600, rel=0.2)
+    assert table.source.finger.shot.flick.speed == pytest.approx(600, rel=0.2)
     assert table.view.position.coin("a").x > 20
 
 
@@ -57,12 +58,12 @@ def test_pause_step_and_slow_motion_change_the_pace_but_not_the_result(window, t
     usual = table.view.position
     window.key("r", "space", settle=False)
     window.frames(30)
-    assert table.finger.run.slide.steps == 0
+    assert table.source.finger.run.slide.steps == 0
     window.type("..")
-    assert table.finger.run.slide.steps == 16
+    assert table.source.finger.run.slide.steps == 16
     window.key("s", "space", settle=False)
     window.frames(10)
-    assert table.finger.run.slide.steps == pytest.approx(32, abs=1)
+    assert table.source.finger.run.slide.steps == pytest.approx(32, abs=1)
     window.settle()
     assert table.view.position == usual
 
@@ -72,7 +73,9 @@ def test_the_same_shot_on_another_surface_keeps_the_old_one_as_a_ghost(window, t
     window.click("tab.table", "friction", "again")
     assert table.view.position.table.surface.friction == pytest.approx(0.5, abs=0.011)
     assert table.view.position.table.surface.static_friction == pytest.approx(0.6, abs=0.02)
-    assert table.finger.ghost.distance / table.finger.shot.distance == pytest.approx(2, rel=0.03)
+    assert table.source.finger.ghost.distance / table.source.finger.shot.distance == pytest.approx(
+        2, rel=0.03
+    )
 
 
 def test_a_coin_that_leaves_the_table_falls_and_undo_brings_it_back(window, table):
@@ -96,7 +99,7 @@ def test_the_tools_add_flip_place_remove_and_measure(window, table):
     assert table.view.position.coin("b").centre == (0, 90)
     window.click("tool.ruler")
     window.drag_on_table([(3, 93), (117, 88)])
-    assert math.dist(*table.tools.ruler) == pytest.approx(120, abs=1)
+    assert math.dist(*table.source.frame().over[0].path) == pytest.approx(120, abs=1)
     window.click("tool.remove")
     window.drag_on_table([(0, 90)])
     assert [coin.id for coin in table.view.position.coins] == ["a", added.id]
@@ -150,7 +153,7 @@ def test_escape_cancels_an_aim_and_the_sandbox_waits_as_it_was_left(window, tabl
     left = table.view.position
     window.flick("a", 80, let_go=False)
     window.key("escape")
-    assert (window.screen, table.finger.aim) == (table, None)
+    assert (window.screen, table.source.finger.aim) == (table, None)
     window.release(window.app.pointer, RIGHT)
     window.key("escape")
     window.click("sandbox")

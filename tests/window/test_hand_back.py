@@ -59,7 +59,9 @@ def test_the_hint_and_the_review_show_a_hand_back(window):
     window.key("n")
     assert Language("en")("review.better_hand_back") in window.app.form.written
     window.key("enter", "right", "right")
-    assert (game.winner, window.screen.line.playback.game.winner) == (0, 1)
+    window.key("end")
+    winners = [seat.active for seat in window.screen.source.view(window.app.services.say).seats]
+    assert (game.winner, winners) == (0, [False, True])
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

@@ -71,7 +71,7 @@ def test_a_house_rules_ending_is_told_and_its_record_replays_without_it(window, 
     window.app.go.replay(load_record(tmp_path / "game.json"))
     window.settle()
     window.click("last")
-    assert window.screen.shown == 1
+    assert window.screen.source.view(window.app.services.say).shown == 1
     window.click("first", "play_on")
     assert '"one move"' in window.app.services.notice.text
 

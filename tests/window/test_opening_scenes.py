@@ -22,7 +22,7 @@ def test_a_moving_scene_waits_plays_again_and_leaves_the_sandbox_alone(saved, wi
     window.click(*first)
     window.app.go.open_file(find_scene("impact"))
     window.settle()
-    table, opening = window.screen.table, load_scene("impact").position()
+    table, opening = window.screen.source, load_scene("impact").position()
     window.frames(10)
     assert places(table.finger.position) == places(opening)
     window.click("set_off")
@@ -33,7 +33,7 @@ def test_a_moving_scene_waits_plays_again_and_leaves_the_sandbox_alone(saved, wi
     window.key("space")
     assert table.position == ended
     window.click("home", "sandbox")
-    assert window.screen.table.position == load_left_table().position()
+    assert window.screen.source.position == load_left_table().position()
     assert (left_table_path().read_bytes(), saved_scenes()) == (saved, [])
 
 
@@ -41,10 +41,10 @@ def test_it_plays_again_on_the_surface_that_is_chosen(window):
     window.app.go.play(load_scene("impact"))
     window.settle()
     window.click("set_off")
-    on_its_own = window.screen.table.position
+    on_its_own = window.screen.source.position
     window.click("tab.table", "surface.cloth")
     window.key("r")
-    on_cloth = window.screen.table.position
+    on_cloth = window.screen.source.position
     assert on_cloth.table.surface.name == "cloth"
     assert max(c.x for c in on_cloth.coins) < max(c.x for c in on_its_own.coins)
 

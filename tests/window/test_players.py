@@ -99,7 +99,7 @@ def test_the_list_of_saved_games(window):
         *("Player 1 vs Player 2", "Unfinished"),
     } <= set(written(window))
     window.click("sheet.entry.2")
-    assert window.screen.record == ended.record()
+    assert window.screen.source.record == ended.record()
     window.click("home", "games", "sheet.continue.0")
     move(window)
     assert len(load_record(games_folder() / "c.json").turns) == 1
@@ -133,12 +133,12 @@ def test_the_sandbox_is_as_it_was_left(display, clicks):
         window.click("sandbox")
         window.flick("a", 90)
         window.click(*clicks)
-        left = window.screen.table.as_scene()
+        left = window.screen.source.scene()
     with Driver() as later:
         later.app.go.free_play(load_scene("row"))  # only looked at
     with Driver() as later:
         later.click("sandbox")
-        position = later.screen.table.position
+        position = later.screen.source.position
     assert position.table == left.table
     for coin, was in zip(position.coins, left.coins, strict=True):
         assert (*coin.centre, coin.angle) == pytest.approx((*was.centre, was.angle))
@@ -147,7 +147,7 @@ def test_the_sandbox_is_as_it_was_left(display, clicks):
 def test_a_damaged_sandbox_is_kept_and_explained(window, home):
     left_table_path().write_text("coins = [")
     window.click("sandbox")
-    assert window.screen.table.position == load_scene("sandbox").position()
+    assert window.screen.source.position == load_scene("sandbox").position()
     assert "sandbox-2.toml" in window.app.services.notice.text
     assert (home / "sandbox-2.toml").read_text() == "coins = ["
 

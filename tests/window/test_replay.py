@@ -1,14 +1,11 @@
-from dataclasses import replace
-
 import pytest
 from PIL import Image
 
 from sandbox.bots.matches import play_match
 from sandbox.files.records import save_record
-from sandbox.game.game import Game
-from sandbox.model.options import Conditions
 from support.coins import scattered
 from support.mistakes import thrown_away
+from support.presenting import SAY
 
 
 @pytest.fixture
@@ -30,11 +27,11 @@ def test_stepping_scrubbing_and_playing_show_the_records_positions(window, recor
     window.release((rail.right + 500, 0))
     assert replay.view.position == record.positions[-1]
     window.click("first", "play")
-    assert replay.shown == len(record.turns)
+    assert replay.source.view(SAY).shown == len(record.turns)
 
 
 def test_the_graph_ends_with_the_winner_certain(window, record):
-    chances = window.screen.reviewer.graph.chances
+    chances = [point.chances for point in window.screen.source.view(SAY).analysis.graph]
     assert len(chances) == len(record.turns) + 1
     assert [sum(each) for each in chances] == pytest.approx([1] * len(chances))
     assert chances[-1][record.winner] == 1
@@ -51,20 +48,24 @@ def test_a_mistake_leads_to_the_better_line_and_back(window, thrown):
     window.click("mistake")
     assert "Move 1 gave the win away" in window.app.form.written
     window.click("review.show")
-    assert thrown.view.position == thrown.record.opening
+    assert thrown.view.position == thrown.source.record.opening
     assert "The better move" in window.app.form.written
     window.key("space")
-    assert (thrown.playback.game.winner, thrown.shown) == (0, 3)
+    view = thrown.source.view(SAY)
+    assert (view.seats[0].note, view.shown) == (SAY("seat.winner"), 3)
     assert {"turn.1", "turn.3"} < window.app.form.controls.keys()
     window.key("escape")
-    assert (window.screen, thrown.view.position) == (thrown, thrown.record.positions[1])
+    assert (window.screen, thrown.view.position) == (thrown, thrown.source.record.positions[1])
 
 
 def test_a_retry_is_against_master_and_counts_for_nothing(window, thrown):
     window.key("n")
     window.click("review.retry")
     play = window.screen.source
-    assert (play.game.players, play.game.position) == (("human", "master"), thrown.record.opening)
+    assert (play.game.players, play.game.position) == (
+        ("human", "master"),
+        thrown.source.record.opening,
+    )
     while not play.ended:
         window.click("hint")
         window.drag_on_table(play.hints.shown.path)
@@ -77,19 +78,11 @@ def test_the_review_shows_its_progress_and_a_hint_need_not_wait_for_its_end(wind
     window.frames()
     assert any(text.startswith("Analysing") for text in window.app.form.written)
     window.key("h", settle=False)
-    while not replay.line:
+    while not replay.source.view(SAY).on_line:
         window.wait_for_jobs()
         window.frames()
-    assert replay.reviewer.review.left
-    assert replay.line.hint.move.coin == replay.playback.game.turns[0].verdict.coin
-
-
-def test_a_game_without_hints_gets_none_from_the_review_until_it_is_over(window):
-    record = replace(thrown_away(), conditions=Conditions(hints=False))
-    for turns, offered in ((1, False), (None, True)):
-        window.app.go.replay(Game.from_record(record, turns).record())
-        window.settle()
-        assert ("hint" in window.app.form.controls) == offered
+    assert replay.source.view(SAY).analysis.progress < 1
+    assert replay.source.view(SAY).card.coin == replay.source.turns(SAY)[0].card.coin
 
 
 def test_playing_on_starts_from_the_turn_shown(window, record):

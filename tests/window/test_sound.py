@@ -17,7 +17,7 @@ with Driver() as window:
     for _ in range(45):
         window.frames()
         time.sleep(1 / 60)
-    print(window.screen.view.position.coin("a").x > -100 or window.screen.finger.run is not None)
+    print(window.screen.source.position.coin("a").x > -100 or window.screen.source.moving)
 """
 
 

@@ -31,7 +31,6 @@ from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.sheets.lists import ConfirmSheet
 from sandbox.window.table.marks import Marker, draw_labels
 from sandbox.window.table.shot import draw_shot
-from sandbox.window.table.view import TableView
 from sandbox.window.widgets import (
     Action,
     Control,
@@ -74,15 +73,16 @@ class GameScreen(Screen):
         exits: Mapping[str, Action],
         title: str = "start.title",
     ) -> None:
-        view = TableView(go.layout, services.speaker, lambda: game.table.position)
-        super().__init__(services, go, view, source=game.table)
+        super().__init__(services, go, game.table)
         self.game, self._exits, self.title, self.rules = game, exits, title, game.rules
         self.tunable = game if isinstance(game, GamePresenter) and game.may_resurface else None
-        self._tuning = self.tunable and TuningPanel(services, go.open, view, self.tunable.resurface)
+        self._tuning = self.tunable and TuningPanel(
+            services, go.open, self.view, self.tunable.resurface
+        )
         self._tab, self._clock_face = "game", ""
         self._moves = MoveList(game.look_back.turns, game.look_back.go_to)
         self._seen: GameView | None = None  # in the frame that is being drawn
-        self._at_rest: Position | None = view.position
+        self._at_rest: Position | None = game.table.position
         self._opening = game.look_back.positions[0].coins
         self._looking_back = False
 

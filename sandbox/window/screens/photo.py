@@ -14,6 +14,7 @@ from sandbox.model.coin import Face, Point
 from sandbox.model.position import Position
 from sandbox.model.table import Table
 from sandbox.presenters.photo import PhotoCoin, PhotoPair, PhotoPresenter, PhotoView
+from sandbox.presenters.table import TablePresenter
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
@@ -23,7 +24,7 @@ from sandbox.window.sheets.files import FileSheet
 from sandbox.window.sheets.forms import FieldDrawer
 from sandbox.window.table.camera import TableCamera
 from sandbox.window.table.marks import Marker
-from sandbox.window.table.view import Button, TableView
+from sandbox.window.table.view import Button
 from sandbox.window.widgets import Action, Control, Form, button, choice, pill, stepper
 
 if TYPE_CHECKING:
@@ -53,9 +54,7 @@ class PhotoScreen(Screen):
 
     def __init__(self, services: Services, go: Routes) -> None:
         self.photo = PhotoPresenter(services.exporter, services.painter, self._show_new_photo)
-        self.services = services  # the view frames the coins as soon as it is made
-        view = TableView(go.layout, services.speaker, lambda: Position(_TABLE, ()), self._frame)
-        super().__init__(services, go, view)
+        super().__init__(services, go, TablePresenter(lambda: Position(_TABLE, ())), self._frame)
         self.mouse = self
         self._folder: Path | None = None
         self._may_click = False

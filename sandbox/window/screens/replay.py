@@ -1,351 +1,272 @@
-"""Looking back over a game, and at the lines that the solver would have played."""
+"""The screen of a review, with its graph of the chances."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
-from sandbox.art.animation import gif_bytes
-from sandbox.art.palette import AMBER, CORAL, CREAM, MUTED, RED, Colour
-from sandbox.art.picture import picture, png_bytes
-from sandbox.bots.advice import with_centred_move
-from sandbox.bots.analysis import Analysis, Cancel
-from sandbox.bots.matches import retry_of
-from sandbox.bots.review import Mistake
-from sandbox.bots.search import analyse
+from sandbox.art.palette import AMBER, CORAL, CREAM, MUTED, NIGHT, PANEL_LINE, PLAYERS, Colour
 from sandbox.files.atomic import write_bytes
-from sandbox.files.language import Language
 from sandbox.files.saves import new_export_path
-from sandbox.game.game import Game
+from sandbox.model.coin import Point
 from sandbox.model.record import Record
-from sandbox.presenters.animation import easing
-from sandbox.presenters.game_views import TurnView, card_of, seat_views, turn_views
-from sandbox.presenters.hints import (
-    Hint,
-    hint_from,
-    hint_remark,
-    mistake_remark,
-    outlook_words,
-    variation,
+from sandbox.presenters.review import (
+    AnalysisView,
+    Banner,
+    GameReview,
+    GraphPoint,
+    Resumption,
+    ReviewView,
 )
-from sandbox.presenters.jobs import Latest
-from sandbox.presenters.marks import ContactMarks
-from sandbox.presenters.remarks import Remark, about_seat, moves_played, result, turn_remark
-from sandbox.rules.geometry import pinned
+from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels.game import CARD_HEIGHT, MoveList, draw_card, draw_seats
-from sandbox.window.panels.review import Reviewer
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
-from sandbox.window.table.marks import Marker
-from sandbox.window.table.playback import Playback, draw_still
-from sandbox.window.table.view import TableView
 from sandbox.window.widgets import (
     Action,
+    Control,
     Form,
     Span,
     button,
     button_row,
     card,
     choice,
+    draw_badge,
     draw_mistake_mark,
+    plate,
+    plot_point,
+    progress_bar,
     track,
 )
 
-
-@dataclass(frozen=True)
-class BestLine:
-    """Best play from a position of the game. `mistake` is what was played there, if it was one."""
-
-    playback: Playback
-    moves: MoveList
-    hint: Hint
-    mistake: Mistake | None
+_DOT_SPACING = 5.0  # layout units
 
 
 class ReplayScreen(Screen):
-    """It shows the game as it was `played`, or else a `line` that branches off from it."""
-
     title = "replay.title"
+    source: GameReview
+    _shown: ReviewView
 
     def __init__(self, services: Services, go: Routes, record: Record) -> None:
-        self.record, self._tab = record, "graph"
-        self.line: BestLine | None = None
-        self._contacts = ContactMarks()
-        self._hinting = Latest(services.thinker)
-        self._asked = 0  # the position that the hint under way is for
-        self._showing: Playback | None = None
-        self._framed = record.positions
-        view = TableView(
-            go.layout,
-            services.speaker,
-            lambda: self._showing.position if self._showing else record.opening,
-            lambda camera: camera.frame(*self._framed),
-        )
-        super().__init__(services, go, view)
-        self.played = self._showing = Playback(view, Game.from_record(record))
-        self._moves = _move_list(self.played)
-        rules = record.scene.rules
-        self.rules = rules if rules.refereed else None
-        # No bot can judge a game without its house rules.
-        self.reviewer = Reviewer(services, record) if self.rules and not rules.absent else None
-
-    @property
-    def playback(self) -> Playback:
-        return self.line.playback if self.line else self.played
-
-    @property
-    def shown(self) -> int:
-        """The turns played so far."""
-        return self.playback.shown
+        table = GameReview(record, services.game_queues.solver)
+        self.rules, self._framed, self._tab = table.rules, table.positions, "graph"
+        self._moves = MoveList(table.turns, table.go_to)
+        super().__init__(services, go, table, lambda camera: camera.frame(*table.positions))
 
     def close(self) -> None:
-        super().close()
-        self._hinting.cancel()
-        if self.reviewer:
-            self.reviewer.close()
-
-    def _switch_to(self, line: BestLine | None) -> None:
-        before, self.playback.playing = self.view.position, False
-        self.line = line
-        self._showing = self.playback
-        self._framed = self.record.positions + (
-            line.playback.game.record().positions if line else ()
-        )
-        if self.view.camera.automatic:
-            self.view.frame()
-        moved = before.coins != self.view.position.coins
-        self.view.animation = easing(before, self.view.position) if moved else None
-
-    def _show_line(self, number: int, analysis: Analysis) -> None:
-        assert self.reviewer is not None
-        playback = Playback(self.view, variation(self.record, number, analysis.line), number)
-        hint = hint_from(playback.game.states[number], analysis)
-        moves = _move_list(playback)
-        self._switch_to(BestLine(playback, moves, hint, self.reviewer.mistakes.get(number)))
-
-    def _show_better(self, mistake: Mistake) -> None:
-        assert self.reviewer is not None
-        if analysis := self.reviewer.review.analyses[mistake.index]:
-            self._show_line(mistake.index, analysis)
-            self.played.shown = mistake.index + 1
-
-    def _show_mistake(self, mistake: Mistake) -> None:
-        self._switch_to(None)
-        self.played.go_to(mistake.index + 1)
-
-    @property
-    def _mistake(self) -> Mistake | None:
-        """The turn that has just been shown, if it was one."""
-        return self.reviewer.mistakes.get(self.shown - 1) if self.reviewer else None
-
-    @property
-    def _may_hint(self) -> bool:
-        """A game that is still going on keeps its ban on hints."""
-        record, busy = self.record, self.line or self._hinting.running
-        if busy or not self.reviewer or not (record.over or record.conditions.hints):
-            return False
-        analysis = self.reviewer.review.analyses[self.shown]
-        return analysis.move is not None if analysis else self.shown < self.played.last
-
-    def _ask_hint(self) -> None:
-        if not (self._may_hint and self.reviewer):
-            return
-        review, number = self.reviewer.review, self.shown
-
-        def show(analysis: Analysis) -> None:
-            if self.shown == number and not self.line:
-                self._show_line(number, analysis)
-
-        def find(cancel: Cancel) -> Analysis:
-            state, known = review.states[number], review.analyses[number]
-            best = known if known and known.solved else analyse(state, cancel=cancel)
-            return with_centred_move(state, best, cancel)
-
-        self.played.go_to(number)
-        self._asked = number
-        self._hinting.start_stoppable(find, show)
-
-    def _retry(self, number: int) -> None:
-        record, players = retry_of(self.record, self.played.game.states[number].to_move)
-        self.go.play_on(record, number, seats=players)
-
-    def _next_mistake(self) -> None:
-        if self.reviewer and (mistake := self.reviewer.mistake_after(self.played.shown)):
-            self._show_mistake(mistake)
+        self.source.close()
 
     def key(self, key: str) -> bool:
-        playback = self.playback
+        table = self.source
         actions: dict[str, Action] = {
-            "left": playback.back,
-            "right": playback.forward,
-            "home": partial(playback.go_to, 0),
-            "end": partial(playback.go_to, playback.last),
-            "space": playback.toggle,
-            "h": self._ask_hint,
-            "n": self._next_mistake,
+            "left": table.back,
+            "right": table.forward,
+            "home": partial(table.go_to, 0),
+            "end": table.go_to_end,
+            "space": table.play_or_pause,
+            "h": table.hint,
+            "n": table.next_mistake,
+            "enter": table.show_better,
         }
-        if self.line:
-            actions["escape"] = partial(self._switch_to, None)
-        elif mistake := self._mistake:
-            actions["enter"] = partial(self._show_better, mistake)
+        if "leave_line" in table.allowed:
+            actions["escape"] = table.leave_line
         if key not in actions:
             return super().key(key)
         actions[key]()
         return True
 
-    def _turn_remark(self, game: Game, shown: int) -> Remark:
-        say = self.services.say
-        if shown:
-            return turn_remark(say, game, shown - 1)
-        starts = about_seat(say, "seat.starts", self.record.players, self.record.first)
-        return Remark(say("replay.opening"), starts)
+    def _retry(self) -> None:
+        record, turns, seats = self.source.retry()
+        self.go.play_on(record, turns, seats=seats)
 
-    def _remark(self) -> Remark:
-        say, line = self.services.say, self.line
-        if line and self.shown == line.playback.first:
-            remark = hint_remark(say, self.view.position, replace(line.hint, outlook=None))
-            if line.playback.last > line.playback.first + 1:
-                remark = replace(remark, text=say("review.step_on", move=remark.text))
-            return replace(remark, headline=say("review.better_move")) if line.mistake else remark
-        if self._hinting.running and self._asked == self.shown and not line:
-            return Remark(say("play.hint"), say("play.hinting"))
-        return self._turn_remark(self.playback.game, self.shown)
+    def _play_on(self) -> None:
+        if isinstance(start := self.source.play_on(), Resumption):
+            self.go.play_on(start.record, start.turns)
+        else:
+            self.go.free_play(start)
 
     def _export(self, suffix: str) -> None:
-        """What is on show: the game, or the game as the line would have it go on."""
-        services, game, position = self.services, self.playback.game, self.view.position
-        record = game.record() if self.line else self.record
-        captions = [self._turn_remark(game, at + 1).text for at in range(len(record.turns))]
-        if record.over:
-            captions.append(result(services.say, record))
-        caption = self._turn_remark(game, self.shown).text
+        make = self.source.exporter(self.services.say, suffix)
 
         def write(on_progress: Callable[[float], object]) -> Path:
-            if suffix == ".gif":
-                data = gif_bytes(record, captions=captions, on_progress=on_progress)
-            else:
-                data = png_bytes(picture(position, caption=caption, pinned=pinned(position)))
+            data = make(on_progress)
             write_bytes(path := new_export_path(suffix), data)
             return path
 
-        services.export(write)
+        self.services.export(write)
 
-    def draw_table(self, marker: Marker, form: Form) -> None:
-        line = self.line
-        if self.view.animation:
-            super().draw_table(marker, form)
-            return
-        if line and line.mistake and self.shown == line.playback.first:
-            turn = self.record.turns[line.mistake.index]
-            if turn.verdict.coin and turn.verdict.legal:
-                mover = turn.verdict.position.coin(turn.verdict.coin)
-                marker.route([(x, y) for _, x, y in turn.trail], RED)
-                marker.outline(mover.centre, mover.radius, RED)
-                draw_mistake_mark(form, marker.at(mover.centre))
-        draw_still(marker, self.playback.game, self.shown, self._contacts, AMBER if line else None)
+    def draw(self, frame: Frame, form: Form) -> None:
+        table = self.source
+        self._shown = table.view(form.say)
+        if table.positions is not self._framed:  # a line has begun or ended
+            self._framed = table.positions
+            self._moves = MoveList(table.turns, table.go_to, self._shown.first)
+            if self.view.camera.automatic:
+                self.view.frame()
+        super().draw(frame, form)
 
     def draw_over(self, form: Form, area: Rect) -> None:
         super().draw_over(form, area)
-        say, line, mistake = form.say, self.line, self._mistake
-        if line:
+        table, banner = self.source, self._shown.banner
+        if banner and self._shown.on_line:
             form.layer.box(area, AMBER, stroke=4)
-            playback = line.playback
-            title = say("review.better_line" if line.mistake else "review.best_line")
-            if step := playback.shown - playback.first:
-                title = say("review.step", line=title, n=step, total=playback.last - playback.first)
-            remark = Remark(title, "" if step else outlook_words(say, line.hint))
-            actions: dict[str, Action] = {
-                "retry": partial(self._retry, playback.first),
-                "back": partial(self._switch_to, None),
-            }
-            _draw_banner(form, area, remark, AMBER, actions)
-        elif mistake and self.reviewer:
-            actions = {
-                "show": partial(self._show_better, mistake),
-                "retry": partial(self._retry, mistake.index),
-            }
             _draw_banner(
-                form, area, mistake_remark(say, self.reviewer.review, mistake), CORAL, actions
+                form, area, banner, AMBER, {"retry": self._retry, "back": table.leave_line}
+            )
+        elif banner:
+            _draw_banner(
+                form, area, banner, CORAL, {"show": table.show_better, "retry": self._retry}
             )
 
     def draw_panel(self, form: Form, rows: Stack) -> None:
-        say, record, game = form.say, self.record, self.playback.game
-        if self.shown == self.playback.last and game.over:
-            active = game.winner, say("seat.winner")
-        else:
-            active = game.states[self.shown].to_move, say("seat.to_move")
-        seats = seat_views(say, record.players, game.states[self.shown], *active)
-        draw_seats(form, rows, seats, flips=game.state.rules.allows_flips)
-        draw_card(form, rows.top(CARD_HEIGHT - 16), card_of(self._remark()))
+        say, shown = form.say, self._shown
+        draw_seats(form, rows, shown.seats, flips=shown.flips)
+        draw_card(form, rows.top(CARD_HEIGHT - 16), shown.card)
         for suffix, cell in zip(("png", "gif"), rows.bottom(32, 6).columns(2), strict=True):
             export = None if self.services.exporting else partial(self._export, f".{suffix}")
             button(form, suffix, cell, say(f"replay.{suffix}"), export)
-        self._draw_hint_and_play_on(form, rows.bottom(36, 8))
-        self._draw_transport(form, rows)
-        if self.line:
-            self.line.moves.draw(form, rows.rest, self.playback.last, self.shown)
-        elif self.reviewer:
-            self._draw_history(form, rows, self.reviewer)
-        elif self.rules:
-            self._moves.draw(form, rows.rest, self.playback.last, self.shown)
-
-    def _draw_hint_and_play_on(self, form: Form, rect: Rect) -> None:
-        say, record = form.say, self.record
+        rect = rows.bottom(36, 8)
         if self.rules:
             hint, rect = rect.split(100, 8)
-            ask = self._ask_hint if self._may_hint else None
+            ask = self.source.hint if "hint" in shown.can else None
             button(form, "hint", hint, say("play.hint"), ask, icon="hint")
-            play_on = partial(self.go.play_on, record, self.shown)
-        else:
-            play_on = partial(self.go.free_play, record.scene.showing(self.view.position))
-        label = say("replay.play_on")
-        button(form, "play_on", rect, label, None if self.line else play_on, tone="main")
-
-    def _draw_history(self, form: Form, rows: Stack, reviewer: Reviewer) -> None:
-        say, rules, turns = form.say, self.record.scene.rules, self.record.turns
-        tabs = {name: say(f"replay.{name}") for name in ("graph", "moves")}
-        switch, count = rows.top(28, 5).split(-56)
-        choice(form, "tab", switch, tabs, self._tab, partial(setattr, self, "_tab"))
-        played, total = (moves_played(rules, turns[:stop]) for stop in (self.shown, None))
-        form.text(count, f"{played} / {total}", 12, MUTED, align="right")
-        reviewer.draw_summary(form, rows.top(26, 6), self.shown, self._show_mistake)
-        if self._tab == "graph":
-            reviewer.graph.draw(form, rows.rest, self.shown, self.played.go_to)
-        else:
-            self._moves.draw(form, rows.rest, self.playback.last, self.shown, reviewer.mistakes)
+        play_on = self._play_on if "play_on" in shown.can else None
+        button(form, "play_on", rect, say("replay.play_on"), play_on, tone="main")
+        self._draw_transport(form, rows)
+        if shown.analysis and not shown.on_line:
+            self._draw_analysis(form, rows, shown.analysis)
+        elif self.rules:
+            self._moves.draw(form, rows.rest, shown.last, shown.shown)
 
     def _draw_transport(self, form: Form, rows: Stack) -> None:
-        playback = self.playback
+        table, shown = self.source, self._shown
         actions: dict[str, Action] = {
-            "first": partial(playback.go_to, 0),
-            "previous": playback.back,
-            "pause" if playback.playing else "play": playback.toggle,
-            "next": playback.forward,
-            "last": partial(playback.go_to, playback.last),
+            "first": partial(table.go_to, 0),
+            "previous": table.back,
+            "pause" if shown.playing else "play": table.play_or_pause,
+            "next": table.forward,
+            "last": table.go_to_end,
         }
         cells = rows.bottom(32, 2).columns(len(actions), 6)
         for (icon, action), cell in zip(actions.items(), cells, strict=True):
             button(form, "play" if icon == "pause" else icon, cell, "", action, icon=icon)
-        span = Span(playback.first, playback.last, 1)
-        track(form, "scrub", rows.bottom(24, 0), self.shown, span, playback.go_to)
+        span = Span(shown.first, shown.last, 1)
+        track(form, "scrub", rows.bottom(24, 0), shown.shown, span, table.go_to)
+
+    def _draw_analysis(self, form: Form, rows: Stack, analysis: AnalysisView) -> None:
+        shown, tabs = self._shown, {name: form.say(f"replay.{name}") for name in ("graph", "moves")}
+        switch, count = rows.top(28, 5).split(-56)
+        choice(form, "tab", switch, tabs, self._tab, partial(setattr, self, "_tab"))
+        form.text(count, shown.count, 12, MUTED, align="right")
+        _draw_summary(form, rows.top(26, 6), analysis, self.source.next_mistake)
+        if self._tab == "graph":
+            _draw_graph(form, rows, analysis, len(shown.seats), shown.shown, self.source.go_to)
+        else:
+            self._moves.draw(form, rows.rest, shown.last, shown.shown, analysis.mistakes)
 
 
 def _draw_banner(
-    form: Form, area: Rect, remark: Remark, colour: Colour, actions: dict[str, Action]
+    form: Form, area: Rect, banner: Banner, colour: Colour, actions: dict[str, Action]
 ) -> None:
     rect = Rect.around((area.centre[0], area.y + 48), 750, 76)
     card(form, "banner", rect)
     words, buttons = rect.inset(14, 7).split(-340, 10)
     lines = Stack(words)
-    form.text(lines.top(24, 0) if remark.text else words, remark.headline, 17, colour, style="bold")
-    form.text(lines.rest, remark.text, 13, CREAM, wrap=True, middle=True)
+    form.text(lines.top(24, 0) if banner.text else words, banner.headline, 17, colour, style="bold")
+    form.text(lines.rest, banner.text, 13, CREAM, wrap=True, middle=True)
     button_row(form, buttons.inset(0, 12), actions, "review.")
 
 
-def _move_list(playback: Playback) -> MoveList:
-    def turns(say: Language, start: int, stop: int) -> list[TurnView]:
-        return turn_views(say, playback.game, start, stop)
+def _draw_summary(form: Form, rect: Rect, analysis: AnalysisView, next_mistake: Action) -> None:
+    """The progress, and then what was found. A click leads to the next mistake."""
+    room = rect
+    if analysis.mistakes:
+        plate(form, "mistake", rect, next_mistake, tip=form.say("review.next"))
+        form.icon((rect.right - 13, rect.centre[1]), "next", CORAL, 14)
+        room = rect.inset(8, 0).split(-12)[0]
+    found = analysis.mistakes and analysis.progress is None
+    form.text(room, analysis.summary, 12, CORAL if found else MUTED)
+    if analysis.progress is not None:
+        progress_bar(form, Rect(rect.x, rect.bottom - 2, rect.width, 3), analysis.progress)
 
-    return MoveList(turns, playback.go_to, playback.first)
+
+def _draw_graph(
+    form: Form,
+    rows: Stack,
+    analysis: AnalysisView,
+    seats: int,
+    shown: int,
+    go_to: Callable[[float], object],
+) -> None:
+    """Solved stretches are solid lines over the winner's colour, and estimated ones are dotted.
+
+    Two players share one line, which is high where the first is ahead.
+    """
+    graph, shared = analysis.graph, seats == 2
+    _draw_legend(form, rows.bottom(16, 3))
+    form.layer.box(rows.rest, NIGHT, radius=8)
+    axis, plot = rows.rest.inset(10, 12).split(26, 2)
+    last = max(1, len(graph) - 1)
+
+    def at(played: float, chance: float) -> Point:
+        return plot_point(plot, (min(1, max(0, played / last)), chance))
+
+    form.add(
+        "graph", Control(rows.rest, slide=lambda p: go_to(last * (p[0] - plot.x) / plot.width))
+    )
+    _draw_axis(form, axis, shared=shared)
+    for played, point in enumerate(graph):
+        if point and point.winner is not None:
+            left, right = at(played - 0.5, 0)[0], at(played + 0.5, 0)[0]
+            form.layer.box(plot._replace(x=left, width=right - left), PLAYERS[point.winner], 0.25)
+    form.layer.line(at(0, 0.5), at(last, 0.5), 1, PANEL_LINE)
+    form.layer.line(at(shown, 0), at(shown, 1), 1, CREAM, 0.6)
+    for seat in range(1 if shared else seats):
+        places = [at(n, point.chances[seat]) if point else None for n, point in enumerate(graph)]
+        _draw_curve(form, graph, places, CREAM if shared else PLAYERS[seat])
+        if (here := places[shown]) and shared:
+            form.layer.disc(here, 4, CREAM)
+        elif here:
+            draw_badge(form, here, seat, 7)
+    for index in analysis.mistakes:
+        draw_mistake_mark(form, at(index + 0.5, 0.5))
+
+
+def _draw_axis(form: Form, axis: Rect, *, shared: bool) -> None:
+    for seat, (share, y) in enumerate(((100, axis.y), (0, axis.bottom))):
+        if shared:
+            draw_badge(form, (axis.x + 8, y), seat, 7.5)
+        else:
+            form.text(
+                Rect(axis.x - 6, y - 7, 34, 14), form.say("unit.percent", n=share), 9.5, MUTED
+            )
+
+
+def _draw_curve(
+    form: Form, graph: Sequence[GraphPoint | None], places: Sequence[Point | None], colour: Colour
+) -> None:
+    for points, (start, end) in zip(pairwise(graph), pairwise(places), strict=True):
+        if start and end:
+            _draw_stretch(form, start, end, colour, solved=all(p and p.solved for p in points))
+
+
+def _draw_stretch(form: Form, start: Point, end: Point, colour: Colour, *, solved: bool) -> None:
+    if solved:
+        form.layer.line(start, end, 2.4, colour)
+        return
+    count = max(1, round(math.dist(start, end) / _DOT_SPACING))
+    for dot in range(count):
+        x, y = (a + (b - a) * dot / count for a, b in zip(start, end, strict=True))
+        form.layer.disc((x, y), 1.2, colour, 0.85)
+
+
+def _draw_legend(form: Form, rect: Rect) -> None:
+    for name, cell in zip(("estimated", "solved"), rect.columns(2), strict=True):
+        form.add(f"legend.{name}", Control(cell, tip=form.say(f"review.{name}_tip")))
+        sample, words = cell.inset(8, 0).split(22, 6)
+        ends = (sample.x, sample.centre[1]), (sample.right, sample.centre[1])
+        _draw_stretch(form, *ends, CREAM, solved=name == "solved")
+        form.text(words, form.say(f"review.{name}"), 11.5, MUTED)

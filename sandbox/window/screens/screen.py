@@ -1,9 +1,11 @@
-"""What every screen has: a table view, perhaps a finger on it, and a panel beside it."""
+"""What every screen has: a presenter's table, seen through a camera, and a panel beside it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import partial
 
 from sandbox.art.palette import CORAL, MUTED, PANEL_LINE
+from sandbox.art.poses import still_poses
 from sandbox.model.coin import Point
 from sandbox.model.errors import PluginError
 from sandbox.model.options import Rules
@@ -13,7 +15,7 @@ from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.table.finger import FingerController
+from sandbox.window.table.camera import TableCamera
 from sandbox.window.table.marks import Marker, draw_labels
 from sandbox.window.table.view import MouseHandler, TableMouse, TableView
 from sandbox.window.widgets import Action, Control, Form, button
@@ -28,44 +30,35 @@ class Screen(ABC):
         self,
         services: Services,
         go: Routes,
-        view: TableView,
-        finger: FingerController | None = None,
-        *,
-        source: TableSource | None = None,
+        source: TableSource,
+        framing: Callable[[TableCamera], object] | None = None,
     ) -> None:
-        self.services, self.go, self.view, self.finger = services, go, view, finger
-        self.source = source
-        self.mouse: MouseHandler = TableMouse(view, source) if source else finger or view
+        """`framing` aims the camera, which otherwise frames the coins."""
+        self.services, self.go, self.source = services, go, source
+        self.view = TableView(go.layout, lambda: source.position, framing)
+        self.mouse: MouseHandler = TableMouse(self.view, source)
 
     @property
     def busy(self) -> bool:
-        sliding = self.finger and self.finger.run and not self.finger.paused
-        moving = self.source and self.source.moving
-        return bool(moving or sliding or self.view.animation or self.view.camera.moving)
+        return self.source.moving or self.view.camera.moving
 
     @property
     def hides_mouse(self) -> bool:
         """Whether a finger is drawn in place of the mouse pointer."""
-        if self.source:
-            return self.view.pointed_at is not None and self.source.follows_pointer
-        return bool(self.finger and self.finger.shown)
+        return self.view.pointed_at is not None and self.source.follows_pointer
 
     def update(self, seconds: float) -> None:
-        self.view.update(seconds)
-        if self.finger:
-            self.finger.update(seconds)
-        if self.source:
-            self.source.update(seconds)
+        if self.view.camera.moving:
+            self.view.camera.update(seconds)
+        self.source.update(seconds)
 
     def point_at(self, point: Point | None) -> None:
         """None while a control or a sheet is in the way of the mouse."""
         self.view.pointer = point
-        if self.source:
-            self.source.hover(self.view.pointed_at)
+        self.source.hover(self.view.pointed_at)
 
     def play_sounds(self) -> None:
-        if self.source:
-            self.services.speaker.sound(self.source.take_sounds())
+        self.services.speaker.sound(self.source.take_sounds())
 
     def watch_clock(self, *, covered: bool) -> bool:
         """Called whenever the window is awake, busy or not. Whether there is more to draw."""
@@ -76,9 +69,8 @@ class Screen(ABC):
         """The seconds until `watch_clock` is due, if it ever is."""
         return None
 
-    def close(self) -> None:
+    def close(self) -> None:  # noqa: B027 (most have nothing to finish)
         """Another screen is about to show, or the window to close."""
-        self.view.animation = None
 
     def resized(self) -> None:
         self.mouse.let_go()
@@ -103,7 +95,7 @@ class Screen(ABC):
         form.text(rows.top(90, 4), form.say("halted.advice"), 13, MUTED, wrap=True)
         button(form, "halted.home", rows.bottom(38), form.say("header.home"), self.go.home)
         form.text(rows.rest, form.say.error(error), 13, wrap=True)
-        self._begin_table(frame, form).coins(self.view.poses())
+        self._begin_table(frame, form).coins(still_poses(self.source.position))
         form.layer = frame.over
 
     def _begin_panel(self, frame: Frame, form: Form) -> Stack:
@@ -131,13 +123,8 @@ class Screen(ABC):
         """What is drawn on the table's top, under all that stands on it."""
 
     def draw_table(self, marker: Marker, form: Form) -> None:
-        if self.source:
-            marker.frame(self.source.frame())
-            draw_labels(marker, form, self.source.labels(form.say))
-            return
-        marker.coins(self.view.poses())
-        if self.view.animation and (finger := self.view.animation.finger):
-            marker.finger(finger, True)
+        marker.frame(self.source.frame())
+        draw_labels(marker, form, self.source.labels(form.say))
 
     def draw_over(self, form: Form, area: Rect) -> None:
         self.view.draw_controls(form)

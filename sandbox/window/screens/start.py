@@ -6,6 +6,7 @@ from sandbox.art.palette import AMBER, CREAM, INK, MUTED
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
 from sandbox.files.scenes import load_scene
+from sandbox.presenters.table import TablePresenter
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
@@ -14,7 +15,6 @@ from sandbox.window.sheets.forms import SettingsSheet
 from sandbox.window.sheets.games import GamesSheet
 from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.table.marks import Marker
-from sandbox.window.table.view import TableView
 from sandbox.window.widgets import DISABLED, Action, Form, button, plate
 
 _SIGHT = (-78.0, -70.0, 72.0, 55.0)  # mm: the coins, with room above for the title
@@ -24,8 +24,7 @@ _DUSK = (22, 11, 5)
 class StartScreen(Screen):
     def __init__(self, services: Services, go: Routes) -> None:
         position = load_scene("title").position()
-        view = TableView(go.layout, services.speaker, lambda: position, lambda c: c.show(_SIGHT))
-        super().__init__(services, go, view)
+        super().__init__(services, go, TablePresenter(lambda: position), lambda c: c.show(_SIGHT))
         self._games = saved_games()
         self._unfinished = False
         with services.reporting():

@@ -4,12 +4,12 @@ from functools import partial
 
 from sandbox.art.palette import MUTED
 from sandbox.model.position import Position
+from sandbox.presenters.table import TablePresenter
 from sandbox.window.layout import Stack
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.table.view import TableView
 from sandbox.window.widgets import Form, button
 
 
@@ -17,7 +17,7 @@ class WaitingScreen(Screen):
     title = "start.title"
 
     def __init__(self, services: Services, go: Routes, position: Position) -> None:
-        super().__init__(services, go, TableView(go.layout, services.speaker, lambda: position))
+        super().__init__(services, go, TablePresenter(lambda: position))
 
     def draw_panel(self, form: Form, rows: Stack) -> None:
         form.text(rows.top(34), form.say("waiting.title"), 17, style="bold")

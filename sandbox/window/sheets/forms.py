@@ -36,15 +36,26 @@ class FieldDrawer:
         change = partial(self._set_value, field.key)
         if field.options:
             (self.choice if len(field.options) <= _MOST_SIDE_BY_SIDE else self.stepper)(rect, field)
-        elif slider := field.slider:
-            figure = f"{form.say.number(field.value, slider.decimals)} {slider.unit}".strip()
-            span = Span(slider.least, slider.most, slider.step)
-            widgets.slider(form, name, rect, (field.label, figure), field.value, span, change)
+        elif field.slider:
+            self.slider(rect, field)
         elif isinstance(field.value, str):
             widgets.field(form, name, rect, field.value, change, enter)
         else:
             toggle = partial(change, not field.value)
             widgets.switch(form, name, rect, field.label, field.value, toggle)
+
+    def slider(self, rect: Rect, field: FormField, figure: str = "") -> None:
+        """`figure` takes the place of the number and its unit."""
+        form, slider = self._form, field.slider
+        assert slider is not None
+        figure = figure or f"{form.say.number(field.value, slider.decimals)} {slider.unit}".strip()
+        span, change = (
+            Span(slider.least, slider.most, slider.step),
+            partial(self._set_value, field.key),
+        )
+        widgets.slider(
+            form, self._prefix + field.key, rect, (field.label, figure), field.value, span, change
+        )
 
     def choice(self, rect: Rect, field: FormField) -> None:
         self._options(widgets.choice, rect, field)

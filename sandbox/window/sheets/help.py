@@ -10,7 +10,7 @@ from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Coin, Point
 from sandbox.model.options import Rules
-from sandbox.presenters.marks import pin
+from sandbox.presenters.marks import halo, outline, pin
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet
@@ -105,8 +105,8 @@ def _mark(marker: Marker, rule: str, mover: Coin, way: list[Point]) -> None:
         for start, stop in pairwise(line[:-1]):
             marker.layer.line(marker.at(start), marker.at(stop), 2.6, MINT)
         marker.layer.arrow(marker.at(line[-2]), marker.at(line[-1]), 2.6, MINT)
-        marker.outline(end, mover.radius, MINT)
+        marker.draw([outline(end, mover.radius, MINT)])
     elif rule == "pinned":
         marker.draw([pin(mover)])
     elif rule == "trapped":
-        marker.halo(mover.centre, mover.radius, CORAL)
+        marker.draw([halo(mover.centre, mover.radius, CORAL)])

@@ -16,12 +16,11 @@ from sandbox.art.obstacles import (
     obstacle_image,
     obstacle_shadow,
 )
-from sandbox.art.palette import AMBER, CREAM, MINT, NIGHT, RED, WHITE, Colour, lightened
+from sandbox.art.palette import AMBER, CREAM, MINT, NIGHT, RED, WHITE, Colour
 from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Point
 from sandbox.model.table import Obstacle, ObstacleKind
-from sandbox.model.trace import Floats
 from sandbox.presenters.landings import mark_line
 from sandbox.presenters.marks import (
     BandMark,
@@ -75,7 +74,7 @@ class Marker:
         self.coins(frame.poses)
         self.draw(frame.over)
         if frame.finger:
-            self.finger(frame.finger, frame.pressed)
+            self._finger(frame.finger, frame.pressed)
 
     def draw(self, marks: Iterable[Mark]) -> None:
         for mark in marks:
@@ -83,11 +82,11 @@ class Marker:
                 case TouchMark(at):
                     self._touch(at)
                 case RingMark("halo", at, radius, colour, alpha):
-                    self.halo(at, radius, colour, alpha)
+                    self._halo(at, radius, colour, alpha)
                 case RingMark("outline", at, radius, colour, alpha):
-                    self.outline(at, radius, colour, alpha)
+                    self._outline(at, radius, colour, alpha)
                 case RingMark("blame", at, radius):
-                    self.blame(at, radius)
+                    self._blame(at, radius)
                 case RingMark("movable", at, radius):
                     self._movable(at, radius)
                 case RingMark("pin", at, radius):
@@ -98,13 +97,13 @@ class Marker:
                     size = radius * self.scale + 12
                     self.layer.ring(self.at(at), size, 2.6, CREAM, start=start, length=length)
                 case PathMark("route", path, colour, tip):
-                    self.route(path, colour, tip)
+                    self._route(path, colour, tip)
                 case PathMark("arrow", path, colour, tip):
-                    self.arrow(path[0], path[-1], colour, tip)
+                    self._arrow(path[0], path[-1], colour, tip)
                 case PathMark("line", path, colour):
                     self.layer.line(self.at(path[0]), self.at(path[-1]), 1.5, colour, 0.7)
                 case PathMark("trail", path, colour):
-                    self.dots(path, colour, 0.7)
+                    self._dots(path, colour, 0.7)
                 case PathMark("ruler", [start, end], colour):
                     self._ruler(start, end, colour)
                 case ObstacleMark(kind, at, diameter):
@@ -116,8 +115,7 @@ class Marker:
                 case GhostMark(_, _, at, look, diameter, angle, alpha):
                     self.layer.coin(self.at(at), diameter * self.scale, look, angle, 1.0, alpha)
 
-    def coins(self, poses: Sequence[Pose], alpha: float = 1.0) -> None:
-        """Faint coins, with an `alpha` below 1, are ghosts and cast no shadow."""
+    def coins(self, poses: Sequence[Pose]) -> None:
         sight = Rect(*self._corner, *self._view.size)
         placed = [
             (pose, centre, size)
@@ -127,10 +125,10 @@ class Marker:
             )
         ]
         for pose, _, size in placed:
-            if alpha == 1 and size > _SMALLEST_SHADOWED:
+            if size > _SMALLEST_SHADOWED:
                 self._shadow(pose, size)
         for pose, centre, size in placed:
-            self.layer.coin(centre, size, pose.look, pose.angle, pose.squash, alpha * pose.opacity)
+            self.layer.coin(centre, size, pose.look, pose.angle, pose.squash, pose.opacity)
 
     def _shadow(self, pose: Pose, size: float) -> None:
         middle = self.at(pose.shadow_centre)
@@ -138,7 +136,7 @@ class Marker:
         picture = Sprite(shadow_image, (round(pose.look.hole, 2), _SHADOW_PIXELS))
         self.layer.picture(rect, picture, alpha=pose.shadow_opacity)
 
-    def halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
+    def _halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
         """A line round a coin, with a dark edge so that it shows on a pale surface too."""
         self._line_round(centre, radius * self.scale + 3.5, colour, alpha)
 
@@ -148,7 +146,7 @@ class Marker:
         self.layer.disc(at, 0.23 * radius * self.scale, NIGHT)
         self.layer.disc(at, 0.15 * radius * self.scale, MINT)
 
-    def blame(self, centre: Point, radius: float) -> None:
+    def _blame(self, centre: Point, radius: float) -> None:
         """Red alone is lost on wood, so it lies on white."""
         at, size = self.at(centre), radius * self.scale + 4.5
         self.layer.ring(at, size, 7.5, WHITE)
@@ -167,11 +165,11 @@ class Marker:
         self.layer.ring(at, radius, 5.5, NIGHT, 0.45 * alpha, start=start, length=length, blur=1.5)
         self.layer.ring(at, radius, 3, colour, alpha, start=start, length=length)
 
-    def outline(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
+    def _outline(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
         """Where a coin was, or would be."""
         at, size = self.at(centre), radius * self.scale
         self.layer.ring(at, size, 5.4, NIGHT, alpha**2, dashes=20)
-        self.layer.ring(at, size, 2.4, lightened(colour), alpha, dashes=20)
+        self.layer.ring(at, size, 2.4, colour, alpha, dashes=20)
 
     def _landing(self, mark: LandingMark) -> None:
         line = mark_line(mark, self.scale)
@@ -183,13 +181,13 @@ class Marker:
         pixels = 4 * round(size * self.layer.scale / 4)
         self.layer.picture(Rect.around(at, size, size), Sprite(pin_image, (pixels,)))
 
-    def dots(self, points: Iterable[Point], colour: Colour, alpha: float = 1.0) -> None:
+    def _dots(self, points: Iterable[Point], colour: Colour, alpha: float = 1.0) -> None:
         for point in points:
             centre = self.at(point)
             self.layer.disc(centre, 3.1, NIGHT, 0.3 * alpha)
             self.layer.disc(centre, 2.1, colour, alpha)
 
-    def route(self, path: Sequence[Point], colour: Colour, tip: float = 0.0) -> None:
+    def _route(self, path: Sequence[Point], colour: Colour, tip: float = 0.0) -> None:
         """Evenly spaced dots along a path. Each is pale within and dark without, for any table."""
         lengths = [math.dist(start, end) for start, end in pairwise(path)]
         spacing = max(_DOT_SPACING / self.scale, sum(lengths) / _MOST_DOTS)
@@ -202,18 +200,14 @@ class Marker:
         room = (tip + _DOT_EDGE) / self.scale if tip else 0
         for point in (each for each in points if math.dist(each, path[-1]) >= room):
             self.layer.disc(self.at(point), _DOT_EDGE, NIGHT)
-            self.layer.disc(self.at(point), _DOT, lightened(colour))
+            self.layer.disc(self.at(point), _DOT, colour)
 
     def _touch(self, place: Point) -> None:
         size = min(3.0, 0.7 * self.scale)
         self.layer.disc(self.at(place), 1.8 * size, AMBER, 0.85, blur=1.6 * size)
         self.layer.disc(self.at(place), 0.75 * size, WHITE)
 
-    def traced_route(self, path: Floats, colour: Colour) -> None:
-        """The route of a trace, which has far more points than the dots need."""
-        self.route([(x, y) for x, y in (*path[::4].tolist(), path[-1].tolist())], colour)
-
-    def arrow(self, start: Point, end: Point, colour: Colour, tip: float = 0.0) -> None:
+    def _arrow(self, start: Point, end: Point, colour: Colour, tip: float = 0.0) -> None:
         if tip:
             share = tip / self.scale / math.dist(start, end)
             start = end[0] + (start[0] - end[0]) * share, end[1] + (start[1] - end[1]) * share
@@ -271,7 +265,7 @@ class Marker:
             for a, b in strokes:
                 self.layer.line((a.real, a.imag), (b.real, b.imag), width, ink)
 
-    def finger(self, point: Point, pressed: bool) -> None:
+    def _finger(self, point: Point, pressed: bool) -> None:
         wanted = min(_SHARPEST_FINGER, max(1.0, self.scale * self.layer.scale))
         sharpness = _FINGER_STEP ** math.ceil(math.log(wanted, _FINGER_STEP))
         image, hotspot = _finger_and_hotspot(sharpness, pressed)

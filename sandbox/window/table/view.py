@@ -1,4 +1,4 @@
-"""The table as every screen shows it: through a camera, at rest or in an animation."""
+"""The table as every screen shows it: through a camera, with the mouse on it."""
 
 import math
 import time
@@ -10,11 +10,9 @@ from typing import Protocol
 from sandbox.art.palette import CREAM, NIGHT
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
-from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.pointer import CLICK_ROOM
 from sandbox.presenters.table import TableSource
 from sandbox.window.layout import Layout, Rect
-from sandbox.window.speaker import Speaker
 from sandbox.window.table.camera import TableCamera
 from sandbox.window.widgets import ARROWS, Action, Form, button
 
@@ -40,7 +38,7 @@ class MouseHandler(Protocol):
         """Drop whatever the pointer holds, with no effect on the game."""
 
 
-class TableView(Tabletop):
+class TableView:
     """It knows no rules. As a `MouseHandler`, it pans.
 
     `framing` aims the camera, which otherwise frames the coins.
@@ -49,12 +47,10 @@ class TableView(Tabletop):
     def __init__(
         self,
         layout: Layout,
-        speaker: Speaker,
         position: Callable[[], Position],
         framing: Callable[[TableCamera], object] | None = None,
     ) -> None:
-        super().__init__(speaker, position)
-        self.layout = layout
+        self.layout, self._position = layout, position
         self._framing = framing or (lambda camera: camera.frame(position()))
         self.camera = TableCamera(layout.table, position())
         self.pointer: Point | None = None  # None while a control or a sheet is in the way
@@ -63,14 +59,13 @@ class TableView(Tabletop):
         self.resized()
 
     @property
+    def position(self) -> Position:
+        return self._position()
+
+    @property
     def pointed_at(self) -> Point | None:
         on_table = self.pointer and self.layout.table.holds(self.pointer)
         return self.camera.to_table(self.pointer) if self.pointer and on_table else None
-
-    def update(self, seconds: float) -> None:
-        if self.camera.moving:
-            self.camera.update(seconds)
-        super().update(seconds)
 
     def frame(self) -> None:
         self._framing(self.camera)

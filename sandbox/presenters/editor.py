@@ -1,0 +1,421 @@
+"""Editing the free table: its coins with their history, and the tools and forms that change it."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from sandbox.art import sound
+from sandbox.art.poses import Pose
+from sandbox.files.language import Language
+from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.currency import CURRENCIES, load_currency, value_label
+from sandbox.model.position import Position, require_coin_count
+from sandbox.model.schema import Word
+from sandbox.model.table import Edge, Obstacle, ObstacleKind, Surface, Table, require_obstacle_count
+from sandbox.model.tolerances import OVERLAP
+from sandbox.presenters import marks
+from sandbox.presenters.animation import Tabletop, easing
+from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.forms import (
+    FormField,
+    FormOption,
+    FormPresenter,
+    FormSlider,
+    worded_options,
+)
+from sandbox.presenters.marks import Mark, ObstacleMark
+from sandbox.presenters.placing import (
+    kept_on,
+    obstacle_at,
+    placed_coin,
+    placed_obstacle,
+    refitted,
+    with_coins_placed,
+)
+from sandbox.presenters.pointer import Pointer, Run
+
+_UNDO_DEPTH = 100
+_PUT_DOWN = 60.0  # mm/s: how hard a thing that is added sounds
+_COIN_SLIDERS = {
+    "value": FormSlider(1, 500, 1, 0),
+    "diameter": FormSlider(10, 60, 0.5, 1, "mm"),
+    "mass": FormSlider(0.5, 50, 0.5, 1, "g"),
+}
+_DIAMETERS = {
+    ObstacleKind.CUP: FormSlider(40, 140, 1, 0, "mm"),
+    ObstacleKind.SAUCER: FormSlider(60, 260, 2, 0, "mm"),
+    ObstacleKind.PEG: FormSlider(3, 50, 1, 0, "mm"),
+}
+_SIDE, _BOUNCE = FormSlider(100, 1200, 10, 0, "mm"), FormSlider(0, 1, 0.01, 2)
+
+
+class EditedTable:
+    """A `FingerOwner` with no rules, whose every change can be undone.
+
+    A scene whose coins are moving starts paused, and `opening` keeps them, to be played again.
+    `touched` says that the user has done more to the table than to watch it. `on_no_room` is
+    called in place of a change that would leave a coin no place to lie.
+    """
+
+    may_touch = True
+
+    def __init__(
+        self, tabletop: Tabletop, position: Position, on_no_room: Callable[[], object]
+    ) -> None:
+        self._tabletop, self.position, self._on_no_room = tabletop, position, on_no_room
+        self.finger = LiveFinger(tabletop, Pointer(self, lambda: self.position, throws=True))
+        self.trail: list[Point] = []
+        self.history: list[Position] = []
+        self.touched = False
+        self.opening = position if position.moving else None
+        self._changing = ""  # the figure that the last change was to
+        self.set(position)
+        self.finger.paused = position.moving
+
+    @property
+    def now(self) -> Position:
+        """The table at this instant of a slide. `position` is as it lay before that."""
+        return self.finger.position
+
+    @property
+    def at_opening(self) -> bool:
+        """Whether the scene's moving coins are still to be set off."""
+        run = self.finger.run
+        return run is not None and run.slide.steps == 0 and self.position is self.opening
+
+    def overhanging(self) -> list[Coin]:
+        table = self.position.table
+        return [coin for coin in self.now.coins if coin.on_table and table.overhang(coin) > OVERLAP]
+
+    def set(self, position: Position) -> None:
+        """Lay the table, with no step in the history. Coins that are moving go on moving."""
+        if self.at_opening and position.moving:  # it is being set up differently
+            self.opening = position
+        self.finger.drop()
+        self._tabletop.animation = self.finger.pointer.aim = self.finger.ghost = None
+        self.position, self.trail = position, []
+        if position.moving:
+            self.finger.pointer.run = Run(position)
+
+    def remember(self) -> None:
+        """Make the table, as it is now, the one that an undo returns to."""
+        self._changing, self.touched = "", True
+        kept = Position(self.position.table, tuple(coin.at_rest() for coin in self.now.coins))
+        if kept not in self.history[-1:]:
+            self.history = [*self.history[-_UNDO_DEPTH:], kept]
+
+    def edit(self, position: Position) -> None:
+        self.remember()
+        self.set(position)
+
+    def ease_to(self, position: Position) -> None:
+        shown = self.now
+        self.edit(position)
+        if not position.moving:
+            self._tabletop.animation = easing(shown, position)
+
+    def undo(self) -> None:
+        """The surface stays as it is."""
+        now = self.now
+        while self.history and self.history[-1].with_surface(now.table.surface) == now:
+            self.history.pop()
+        if self.history:
+            *earlier, last = self.history
+            self.ease_to(last.with_surface(self.position.table.surface))
+            self.history = earlier
+
+    def refit(self, position: Position, table: Table) -> bool:
+        """Lay these coins on that table, and return whether there was room for them."""
+        if fitted := refitted(position, table):
+            self.edit(fitted)
+        else:
+            self._on_no_room()
+        return fitted is not None
+
+    def rebuild(self, table: Table, changing: str) -> None:
+        """Change the table under the coins. A run of changes to one figure is undone as one."""
+        history, again = self.history, changing == self._changing
+        if table != self.position.table and self.refit(self.now, table):
+            self.history, self._changing = history if again else self.history, changing
+
+    def resurface(self, surface: Surface) -> None:
+        self.finger.resurface(surface)
+        waiting, self.touched = self.at_opening, True
+        self.position = self.position.with_surface(surface)
+        self.opening = self.position if waiting else self.opening
+
+    def rewind(self) -> None:
+        """Set the scene's moving coins off again, on the table as it is now."""
+        if not (self.opening and (fitted := refitted(self.opening, self.position.table))):
+            self._on_no_room()
+            return
+        if self.touched:
+            self.remember()
+        self.set(fitted)
+        self.opening = fitted
+
+    def shoot_again(self) -> None:
+        """Repeat the last flick on the table as it is now, beside its ghost."""
+        finger = self.finger
+        if (shot := finger.shot) and self.refit(shot.before, self.position.table):
+            finger.shot = replace(shot, before=self.position)
+            finger.shoot_again()
+            finger.ghost = shot
+
+    def put_back(self) -> None:
+        """Return each fallen coin to where it last lay, or as near as there is room."""
+        lay = {c.id: c for each in self.history for c in each.coins if c.on_table}
+        now = self.now
+        fallen = [c.moved_to(lay.get(c.id, c).centre) for c in now.coins if not c.on_table]
+        if position := with_coins_placed(now, fallen):
+            self.ease_to(position)
+        else:
+            self._on_no_room()
+
+    @property
+    def may_flip(self) -> bool:
+        return not self.now.moving
+
+    def flip(self, coin: Coin) -> None:
+        now = self.now
+        self.ease_to(now.with_coins(now.coin(coin.id).flipped()))
+        self._tabletop.sounds.play(sound.flip)
+
+    def accept_touch(self, coin: Coin | None) -> bool:
+        self._tabletop.animation = None
+        if self.at_opening:
+            self.finger.paused = False  # or the finger would seem to do nothing
+        self.remember()
+        return True
+
+    def slide_ended(self, run: Run) -> None:
+        self.position = run.slide.position().with_surface(self.position.table.surface)
+        self.trail = list(run.trail)
+
+    def slide_dropped(self, shown: Position) -> None:
+        """The coins go back to `position` at once."""
+
+
+class Tool(Word):
+    FINGER = "finger"
+    PLACE = "place"
+    ADD = "add"
+    REMOVE = "remove"
+    FLIP = "flip"
+    RULER = "ruler"
+
+
+class Tools:
+    """The tool in hand, and what a press or a drag with it does. The finger is the table's own.
+
+    The add tool puts down `obstacle` if there is one, and else the coin `stock`. `selected` is
+    the index of the obstacle that the sliders change.
+    """
+
+    def __init__(self, table: EditedTable, tabletop: Tabletop, currency: str) -> None:
+        self._table, self._sounds = table, tabletop.sounds
+        self.tool = Tool.FINGER
+        self.stock = _largest_coin(currency, Face.HEADS)
+        self.obstacle: Obstacle | None = None
+        self.selected: int | None = None
+        self.ruler: tuple[Point, Point] | None = None
+
+    @property
+    def selection(self) -> Obstacle | None:
+        obstacles, index = self._table.position.table.obstacles, self.selected
+        return obstacles[index] if index is not None and index < len(obstacles) else None
+
+    def press(self, place: Point) -> Callable[[Point], object] | None:
+        """Use the tool at `place`, and return what dragging then does, if anything."""
+        table, tool = self._table, self.tool
+        now = table.now
+        coin = now.coin_at(place)
+        if tool is Tool.RULER:
+            self.ruler = (coin.centre if coin else place,) * 2
+            return self._measure
+        if tool is Tool.ADD and (stock := self._stock_at(place)):
+            if isinstance(stock, Obstacle):
+                self._add_obstacle(stock)
+                return partial(self._carry_obstacle, (0.0, 0.0))
+            self._add_coin(stock)
+        elif coin and tool is Tool.PLACE:
+            table.remember()
+            return partial(self._carry_coin, coin.id, _grip(coin.centre, place))
+        elif coin and tool is Tool.FLIP:
+            table.flip(coin)
+        elif coin and tool is Tool.REMOVE:
+            table.ease_to(Position(now.table, tuple(c for c in now.coins if c.id != coin.id)))
+        elif tool is not Tool.FLIP:
+            self.selected = obstacle_at(now.table, place)
+            if tool is Tool.REMOVE:
+                self.remove_selected()
+            elif obstacle := self.selection:
+                table.remember()
+                return partial(self._carry_obstacle, _grip(obstacle.centre, place))
+        return None
+
+    def _stock_at(self, place: Point) -> Coin | Obstacle | None:
+        """What the add tool would put down there."""
+        now = self._table.now
+        if self.obstacle is None:
+            return placed_coin(now, self.stock.moved_to(place))
+        table, under = now.table, obstacle_at(now.table, place)
+        on_table = abs(place[0]) <= table.width / 2 and abs(place[1]) <= table.height / 2
+        on_its_like = under is not None and table.obstacles[under].kind is self.obstacle.kind
+        if not on_table or on_its_like:
+            return None
+        return placed_obstacle(now, replace(self.obstacle, x=place[0], y=place[1]))
+
+    def _add_coin(self, coin: Coin) -> None:
+        now = self._table.now
+        require_coin_count(len(now.coins) + 1, refereed=False)
+        taken = {each.id for each in now.coins}
+        coin_id = next(str(n) for n in itertools.count(1) if str(n) not in taken)
+        self._table.edit(Position(now.table, (*now.coins, replace(coin, id=coin_id))))
+        self._sounds.clink(coin, coin, _PUT_DOWN)
+
+    def _add_obstacle(self, obstacle: Obstacle) -> None:
+        count = len(self._table.position.table.obstacles)
+        require_obstacle_count(count + 1)
+        self._table.edit(self._with_obstacles(count, obstacle))
+        self.selected = count
+        self._sounds.play(sound.strike, obstacle.kind, gain=sound.clink_gain(_PUT_DOWN))
+
+    def remove_selected(self) -> None:
+        if self.selection and self.selected is not None:
+            self._table.edit(self._with_obstacles(self.selected))
+            self.selected = None
+
+    def _with_obstacles(self, index: int, *obstacles: Obstacle) -> Position:
+        """Return the position with these in place of the obstacle at `index`."""
+        now = self._table.now
+        old = now.table.obstacles
+        table = replace(now.table, obstacles=(*old[:index], *obstacles, *old[index + 1 :]))
+        return Position(table, now.coins)
+
+    def _measure(self, place: Point) -> None:
+        if self.ruler:
+            coin = self._table.now.coin_at(place)
+            self.ruler = self.ruler[0], coin.centre if coin else place
+
+    def _carry_coin(self, coin_id: str, grip: Point, place: Point) -> None:
+        now = self._table.now
+        wanted = now.coin(coin_id).at_rest().moved_to((place[0] + grip[0], place[1] + grip[1]))
+        if placed := placed_coin(now, wanted):
+            self._table.set(now.with_coins(placed))
+
+    def _carry_obstacle(self, grip: Point, place: Point) -> None:
+        if (obstacle := self.selection) and self.selected is not None:
+            wanted = replace(obstacle, x=place[0] + grip[0], y=place[1] + grip[1])
+            if placed := placed_obstacle(self._table.now, wanted):
+                self._table.set(self._with_obstacles(self.selected, placed))
+
+    def marks(self, pointed_at: Point | None) -> list[Mark]:
+        """The ruler, the selection, and what the tool would add or work on."""
+        shown: list[Mark] = [marks.ruler(*self.ruler)] if self.ruler else []
+        if selection := self.selection:
+            shown.append(marks.halo(selection.centre, selection.radius))
+        if pointed_at is None or self.tool is Tool.FINGER:
+            return shown
+        now, coins_only = self._table.now, self.tool in (Tool.FLIP, Tool.RULER)
+        stock = self._stock_at(pointed_at) if self.tool is Tool.ADD else None
+        index = None if coins_only else obstacle_at(now.table, pointed_at)
+        under = now.coin_at(pointed_at) if index is None else now.table.obstacles[index]
+        if isinstance(stock, Obstacle):
+            shown.append(ObstacleMark(stock.kind, stock.centre, stock.diameter))
+        elif stock:
+            shown.append(marks.ghost(Pose.of(stock)))
+        elif under:
+            shown.append(marks.halo(under.centre, under.radius))
+        return shown
+
+    def change_obstacle(self, field: str, value: Any) -> None:
+        """Change the one that is selected, and those of its kind that are still to be added."""
+        if (old := self.selection) and self.selected is not None:
+            changed = self._with_obstacles(self.selected, replace(old, **{field: value}))
+            self._table.rebuild(changed.table, f"{field} {self.selected}")
+        if self.obstacle and (not old or old.kind is self.obstacle.kind):
+            self.obstacle = replace(self.obstacle, **{field: value})
+
+
+class PurseForm(FormPresenter):
+    """The coin that the add tool puts down: one of a currency's, or one's own.
+
+    The note on "value" is that value as it is written in the currency.
+    """
+
+    def __init__(self, tools: Tools) -> None:
+        self._tools = tools
+
+    def coins(self) -> list[Coin]:
+        """Those that the field "coin" offers."""
+        stock, currency = self._tools.stock, load_currency(self._tools.stock.currency)
+        return [currency.mint("", value, stock.face) for value in currency.values]
+
+    def _fields(self, say: Language) -> Iterator[FormField]:
+        stock, coins = self._tools.stock, self.coins()
+        values = [FormOption(coin.value, value_label(coin.currency, coin.value)) for coin in coins]
+        yield FormField("currency", "", stock.currency, worded_options(say, "currency", CURRENCIES))
+        yield FormField("coin", "", stock.value if stock in coins else None, values)
+        yield FormField("face", "", stock.face, worded_options(say, "face", Face))
+        for key, slider in _COIN_SLIDERS.items():
+            note = value_label(stock.currency, stock.value) if key == "value" else ""
+            yield FormField(key, say(f"free.{key}"), getattr(stock, key), slider=slider, note=note)
+
+    def _set(self, key: str, value: Any) -> None:
+        stock = self._tools.stock
+        if key == "currency":
+            stock = _largest_coin(value, stock.face)
+        elif key == "coin":
+            stock = load_currency(stock.currency).mint("", value, stock.face)
+        elif key == "face":
+            stock = replace(stock, face=value)
+        else:
+            stock = replace(stock, hole=0.0, **{key: round(value) if key == "value" else value})
+        self._tools.stock = stock
+
+
+class BuildForm(FormPresenter):
+    """The table's size and edge, and the obstacle that is selected or is to be added."""
+
+    def __init__(self, table: EditedTable, tools: Tools) -> None:
+        self._table, self._tools = table, tools
+
+    def _fields(self, say: Language) -> Iterator[FormField]:
+        table, tools = self._table.position.table, self._tools
+        stock = tools.obstacle if tools.tool is Tool.ADD else None
+        kinds = worded_options(say, "obstacle", ObstacleKind)
+        yield FormField("obstacle", "", stock.kind if stock else None, kinds)
+        if shown := tools.selection or stock:
+            label = say(f"obstacle.{shown.kind}_size")
+            yield FormField("size", label, shown.diameter, slider=_DIAMETERS[shown.kind])
+            yield FormField("bounce", say("tuning.restitution"), shown.restitution, slider=_BOUNCE)
+        for side in ("width", "height"):
+            yield FormField(side, say(f"build.{side}"), getattr(table, side), slider=_SIDE)
+        yield FormField("edge", "", table.edge, worded_options(say, "build", Edge))
+        if table.has_rim:
+            label = say("build.rim_bounce")
+            yield FormField("rim_bounce", label, table.edge_restitution, slider=_BOUNCE)
+
+    def _set(self, key: str, value: Any) -> None:
+        tools, old = self._tools, self._table.position.table
+        if key == "obstacle":
+            tools.obstacle, tools.selected = Obstacle.usual(ObstacleKind(value), 0, 0), None
+        elif key in ("size", "bounce"):
+            tools.change_obstacle("diameter" if key == "size" else "restitution", value)
+        else:
+            field = "edge_restitution" if key == "rim_bounce" else key
+            table = replace(old, obstacles=(), **{field: value})
+            obstacles = tuple(kept_on(table, each) for each in old.obstacles)
+            self._table.rebuild(replace(table, obstacles=obstacles), key)
+
+
+def _largest_coin(code: str, face: Face) -> Coin:
+    currency = load_currency(code)
+    return currency.mint("", currency.values[-1], face)
+
+
+def _grip(centre: Point, place: Point) -> Point:
+    return centre[0] - place[0], centre[1] - place[1]
