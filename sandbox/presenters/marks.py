@@ -25,7 +25,7 @@ from sandbox.presenters.views import Tagged
 from sandbox.rules.geometry import pinned
 
 _HINT_ARROW = 26.0  # pixels
-_HINT_APPROACH = 5.0  # mm: a hint's arrow points as the last stretch of this length does
+_HINT_APPROACH = 3.5  # mm: a hint's arrow points as the last stretch of this length does
 _MOST_TRACED = 400  # points
 _SPIN_SWEEP = 2.2  # radians, for a flick at the coin's very edge
 

@@ -8,8 +8,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from sandbox.presenters.sounds import Sounds
+from sandbox.presenters.table import TableFrame
 from sandbox.server import messages as m
 from sandbox.server.connection import Connection
+from sandbox.server.frames import LiveFrame
 from sandbox.server.limits import TokenBucket
 from sandbox.server.refusals import DeviceLanguage
 from support.serving import decode, http, new_table, running_server, short_move, socket_url
@@ -110,9 +113,9 @@ def test_only_the_newest_frame_waits_for_a_slow_reader_and_it_follows_its_stage(
     async def delivered():
         connection = Connection("", DeviceLanguage("en"))
         for number in range(5_000):
-            connection.send(m.FrameMessage([], [], [], time=number))
+            connection.send(LiveFrame(TableFrame([]), Sounds(), time=number))
         connection.send(stage := m.Stage(1, 1, "", (0, 0, 1, 1), [], "", "", 1, 1))
-        connection.send(last := m.FrameMessage([], [], [], time=-1))
+        connection.send(last := LiveFrame(TableFrame([]), Sounds(), time=-1))
         connection.close()
         assert [await connection.next_message() for _ in range(3)] == [stage, last, None]
 
