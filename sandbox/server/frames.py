@@ -1,4 +1,4 @@
-"""A table as messages: what the window would draw and play, collected for a page."""
+"""A table as a page is sent it: the stage that names its pictures, and each frame, made small."""
 
 import math
 from collections.abc import Sequence

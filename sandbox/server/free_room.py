@@ -9,10 +9,9 @@ from sandbox.presenters.game import new_seed
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.surfaces import tuned
 from sandbox.server import messages
-from sandbox.server.connection import Connection
 from sandbox.server.limits import ServerLimits
 from sandbox.server.messages import FreeView, Request
-from sandbox.server.room import Room
+from sandbox.server.room import Connection, Room
 
 
 class FreeRoom(Room):

@@ -14,13 +14,12 @@ from sandbox.presenters.jobs import GameQueues, Job
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame, TablePresenter
 from sandbox.server import messages
-from sandbox.server.connection import Connection
 from sandbox.server.frames import frame_message
 from sandbox.server.limits import ServerLimits, ThreadPool, ThreadPools
 from sandbox.server.media import coin_url
 from sandbox.server.messages import Request, ServerMessage
 from sandbox.server.refusals import refused
-from sandbox.server.room import Room
+from sandbox.server.room import Connection, Room
 from sandbox.server.store import StoredTable
 
 _STAND_IN = "medium"

@@ -18,14 +18,13 @@ from sandbox.presenters.new_game import checked_setup
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.surfaces import tuned
 from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
-from sandbox.server.connection import Connection
 from sandbox.server.free_room import FreeRoom
 from sandbox.server.game_room import GameRoom
 from sandbox.server.limits import ServerLimits, ThreadPools, TokenBucket
 from sandbox.server.media import HERE, INVITED
 from sandbox.server.messages import NewTable, TableCreated
 from sandbox.server.refusals import refused
-from sandbox.server.room import Room, run_room
+from sandbox.server.room import Connection, Room, run_room
 from sandbox.server.store import StoredTable, TableStore, holder_of, new_id, new_token
 from sandbox.server.uploads import Uploads
 

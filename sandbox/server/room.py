@@ -1,4 +1,7 @@
-"""A table with its connections: the order of events, the passing of time and the one finger."""
+"""A room is a table with the devices that are connected to it.
+
+It orders their events, passes the time, gives them the one finger, and sends what has changed.
+"""
 
 import asyncio
 import logging
@@ -9,18 +12,61 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.position import Position
-from sandbox.presenters.game_views import GameView, without_running_clock
+from sandbox.presenters.game_views import GameHistory, GameView, without_running_clock
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame, TablePresenter
 from sandbox.server import messages
-from sandbox.server.connection import Connection
 from sandbox.server.frames import LiveFrame, stage_of
 from sandbox.server.limits import ServerLimits
-from sandbox.server.messages import Request, ServerMessage
+from sandbox.server.messages import FreeView, Request, ServerMessage, Stage
 from sandbox.server.refusals import DeviceLanguage, refused
+
+Outgoing = ServerMessage | LiveFrame
+
+_REPLACED = (Stage, GameHistory, GameView, FreeView, LiveFrame)
+_MOST_WAITING = 1_000  # above any burst that the rate limit lets in
+
+
+class Connection:
+    """Sending never waits, so a slow reader holds nobody up: it only misses frames.
+
+    `holder` says which seats are its own, and `seq` is that of its last request.
+    """
+
+    def __init__(self, holder: str, say: DeviceLanguage) -> None:
+        self.holder, self.say = holder, say
+        self.seq = 0
+        self.closed = False
+        self._waiting: dict[type | int, Outgoing] = {}
+        self._numbers = count()
+        self._ready = asyncio.Event()
+
+    def send(self, message: Outgoing) -> None:
+        if self.closed:
+            return
+        if isinstance(message, Stage):
+            self._waiting.pop(LiveFrame, None)  # the next one must follow the stage that it needs
+        key = type(message) if isinstance(message, _REPLACED) else next(self._numbers)
+        self._waiting[key] = message
+        self.closed = len(self._waiting) > _MOST_WAITING
+        self._ready.set()
+
+    def close(self) -> None:
+        """What waits is still delivered."""
+        self.closed = True
+        self._ready.set()
+
+    async def next_message(self) -> Outgoing | None:
+        """None once it is closed and empty."""
+        while not (self._waiting or self.closed):
+            self._ready.clear()
+            await self._ready.wait()
+        return self._waiting.pop(next(iter(self._waiting))) if self._waiting else None
+
 
 FRAME_SECONDS = 1 / 40
 _VIEW_SECONDS = 0.1  # between comparisons of the views, while only the finger or the coins move

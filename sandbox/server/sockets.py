@@ -10,13 +10,12 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from sandbox.model.errors import CoinClustersError
 from sandbox.presenters.seating import RefusedError
 from sandbox.server import messages
-from sandbox.server.connection import Connection
 from sandbox.server.frames import LiveFrame
 from sandbox.server.limits import TokenBucket
 from sandbox.server.lobby import Lobby
 from sandbox.server.messages import PROTOCOL, Hello, PageMessage, Welcome
 from sandbox.server.refusals import DeviceLanguage, decoded, language_of, refused
-from sandbox.server.room import Room
+from sandbox.server.room import Connection, Room
 from sandbox.server.store import holder_of, new_token
 
 _decoder: "msgspec.json.Decoder[PageMessage]" = msgspec.json.Decoder(PageMessage)

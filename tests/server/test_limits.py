@@ -11,10 +11,10 @@ from websockets.sync.client import connect
 from sandbox.presenters.sounds import Sounds
 from sandbox.presenters.table import TableFrame
 from sandbox.server import messages as m
-from sandbox.server.connection import Connection
 from sandbox.server.frames import LiveFrame
 from sandbox.server.limits import TokenBucket
 from sandbox.server.refusals import DeviceLanguage
+from sandbox.server.room import Connection
 from support.serving import decode, http, new_table, running_server, short_move, socket_url
 
 

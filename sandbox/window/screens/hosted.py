@@ -1,7 +1,6 @@
 """What hosting adds to the game screen: the link, and a server that stops when the host leaves."""
 
-from sandbox.server.hosted_game import HostedGame
-from sandbox.server.invitation import Invitation
+from sandbox.server.invitation import HostedGame, Invitation
 from sandbox.server.store import StoredTable
 from sandbox.window.routes import Routes
 from sandbox.window.screens.game import GameScreen
