@@ -22,7 +22,7 @@ import pyglet
 from sandbox.files.scenes import load_scene
 from sandbox.model.options import REFEREES
 from sandbox.model.table import Table
-from sandbox.presenters.game import TablePhase
+from sandbox.presenters.game_table import TablePhase
 from sandbox.window.pyglet_workarounds import run_loop
 from support.coins import scattered
 from support.display import virtual_display

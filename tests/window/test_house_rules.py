@@ -11,7 +11,7 @@ from sandbox.files.saves import saved_games
 from sandbox.files.settings import load_settings, settings_path
 from sandbox.model.options import Conditions, FlipRule, Rules
 from sandbox.model.plugins import offering
-from sandbox.presenters.game import TablePhase
+from sandbox.presenters.game_table import TablePhase
 from support.coins import heads, scattered
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -17,7 +17,7 @@ from sandbox.model.move import Kind, Move
 from sandbox.model.options import REFEREES, Conditions, FlipRule, FlipStyle, OnFoul, Rules
 from sandbox.model.scene import Scene
 from sandbox.physics.perform import perform
-from sandbox.presenters.game import TablePhase
+from sandbox.presenters.game_table import TablePhase
 from sandbox.presenters.hints import Hint, outlook_words
 from sandbox.rules.moves import legal_moves
 from sandbox.window.table.marks import Marker
