@@ -21,7 +21,7 @@ from sandbox.files.scenes import find_scene, load_scene, shipped_scenes
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.rules.paths import find_path
-from sandbox.window.screens.free_play import FreePlayScreen
+from sandbox.window.screens.free_table import FreeTableScreen
 from sandbox.window.screens.game import GameScreen
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Notice
@@ -158,7 +158,7 @@ def check_table(screen: Screen) -> None:
         states[-1].position.check(refereed=True)
         assert not states[-1].position.moving
         assert _like_faces_touching(states[-1].position) <= _like_faces_touching(states[0].position)
-    elif isinstance(screen, FreePlayScreen) and not screen.source.finger.run:
+    elif isinstance(screen, FreeTableScreen) and not screen.source.finger.run:
         screen.view.position.check(refereed=False)
 
 

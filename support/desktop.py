@@ -18,7 +18,7 @@ from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.presenters.pointer import CLICK_ROOM
 from sandbox.window.layout import LAYOUT_SIZE, PANEL_WIDTH, Rect
-from sandbox.window.table.camera import TableCamera
+from sandbox.window.viewport import TableCamera
 from support.drops import draw_drop, on_a_mark
 
 _TABLE = Rect(0, 0, LAYOUT_SIZE[0] - PANEL_WIDTH, LAYOUT_SIZE[1])

@@ -12,7 +12,7 @@ from sandbox.model.move import Arc, Move
 from sandbox.model.position import Position
 from sandbox.presenters.marks import landing
 from sandbox.window.layer import Layer
-from sandbox.window.table.marks import Marker
+from sandbox.window.marker import Marker
 
 _WIDEST_GRIP = 0.8  # of the coin's radius
 _NEAR = 3.0  # mm by which a coin may miss the place that it was dropped at

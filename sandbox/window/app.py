@@ -15,7 +15,7 @@ from sandbox.window.layout import Layout, Rect, Stack
 from sandbox.window.navigation import Navigator
 from sandbox.window.services import Notice, Services
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.table.view import Button
+from sandbox.window.viewport import Button
 from sandbox.window.widgets import (
     ARROWS,
     BACKSPACE,

@@ -34,11 +34,11 @@ from sandbox.presenters.course import CoursePresenter
 from sandbox.presenters.free_table import FreeTable, Tab
 from sandbox.presenters.game import GamePresenter
 from sandbox.window.layout import Layout
-from sandbox.window.screens.flicking import FlickingScreen
-from sandbox.window.screens.free_play import FreePlayScreen
+from sandbox.window.screens.challenge import ChallengeScreen
+from sandbox.window.screens.free_table import FreeTableScreen
 from sandbox.window.screens.game import GameScreen
 from sandbox.window.screens.photo import PhotoScreen
-from sandbox.window.screens.replay import ReplayScreen
+from sandbox.window.screens.review import ReviewScreen
 from sandbox.window.screens.screen import Screen
 from sandbox.window.screens.start import StartScreen
 from sandbox.window.screens.waiting import WaitingScreen
@@ -65,8 +65,8 @@ class Navigator:
         self._services, self.layout, self._refocus = services, layout, refocus
         self._ready = False
         self._awaited: Callable[[], Screen] | None = None
-        self._sandbox: FreePlayScreen | None = None
-        self._editor: FreePlayScreen | None = None  # the last table of free play that was shown
+        self._sandbox: FreeTableScreen | None = None
+        self._editor: FreeTableScreen | None = None  # the last table of free play that was shown
         self._photo: PhotoScreen | None = None
         self.record_file: GameFile | None = None  # where --record keeps a copy of the first game
         self.sheet: Sheet | None = None
@@ -313,13 +313,13 @@ class Navigator:
 
     def _open_table(self, scene: Scene, seed: int, file: LeftTable | ChangedScene) -> None:
         def make() -> Screen:
-            self._editor = FreePlayScreen(self._services, self, scene, seed, file)
+            self._editor = FreeTableScreen(self._services, self, scene, seed, file)
             self._sandbox = self._editor if self._editor.source.is_sandbox else self._sandbox
             return self._editor
 
         self._show_when_ready(scene, seed, make)
 
-    def _return_to(self, table: FreePlayScreen) -> None:
+    def _return_to(self, table: FreeTableScreen) -> None:
         self._editor = table
         self.show(table)
         table.resized()
@@ -342,7 +342,7 @@ class Navigator:
 
     def _in_sandbox(self, action: Callable[[FreeTable], object]) -> None:
         """Do it now or, if the sandbox waits for its compiled code, as soon as it shows."""
-        if isinstance(self.screen, FreePlayScreen):
+        if isinstance(self.screen, FreeTableScreen):
             action(self.screen.source)
         elif self._awaited:  # the thinker takes its jobs in order, and that code is one
             self._services.thinker.submit(lambda: action, self._in_sandbox)
@@ -350,11 +350,11 @@ class Navigator:
     def flicking(self, scene: Scene, *, trial: bool = False) -> None:
         """A flicking challenge. On `trial`, it is the one in the sandbox's editor."""
         Attempt.of(scene)  # so that a bad one is refused now, and not on the waiting screen
-        make = partial(FlickingScreen, self._services, self, scene, trial=trial)
+        make = partial(ChallengeScreen, self._services, self, scene, trial=trial)
         self._show_when_ready(scene, 0, make)
 
     def replay(self, record: Record) -> None:
-        self._show_when_ready(record.scene, 0, lambda: ReplayScreen(self._services, self, record))
+        self._show_when_ready(record.scene, 0, lambda: ReviewScreen(self._services, self, record))
 
     def photo(self, path: Path | None = None) -> None:
         """With no `path`, the last photo is as it was left."""
@@ -369,7 +369,7 @@ class Navigator:
         if isinstance(self.screen, GameScreen) and self.screen.tunable:
             position, use = self.screen.view.position, self.screen.tunable.resurface
         else:
-            if not isinstance(self.screen, FreePlayScreen):
+            if not isinstance(self.screen, FreeTableScreen):
                 self.free_play()
             position, use = self.screen.view.position, self._resurface_sandbox
         self.open(FilmSheet(self._services, path, position.table.surface, use))
@@ -385,7 +385,7 @@ class Navigator:
             self.measure_film(path)
         elif is_record(path):
             self.replay(load_record(path))
-        elif isinstance(self.screen, FreePlayScreen):
+        elif isinstance(self.screen, FreeTableScreen):
             self.free_play(load_scene(path))
         else:
             self.play(load_scene(path))

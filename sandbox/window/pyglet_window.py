@@ -14,7 +14,7 @@ from sandbox.model.coin import Point
 from sandbox.window import pyglet_workarounds as workarounds
 from sandbox.window.app import App, Events
 from sandbox.window.renderer import Renderer
-from sandbox.window.table.view import Button
+from sandbox.window.viewport import Button
 
 _RESIZE_PAUSE = 0.5  # s: a size is remembered once the dragging has stopped
 _LONGEST_FRAME = 0.1  # s: after a stall the table slows down rather than jumps

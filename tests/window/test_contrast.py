@@ -13,7 +13,7 @@ from sandbox.model.record import Turn
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table, preset_surfaces
 from sandbox.presenters.marks import destination, turn_marks
-from sandbox.window.table.marks import Marker
+from sandbox.window.marker import Marker
 from support.coins import heads, position_of, tails
 from support.driver import Driver
 

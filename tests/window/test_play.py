@@ -20,7 +20,7 @@ from sandbox.physics.perform import perform
 from sandbox.presenters.game_table import TablePhase
 from sandbox.presenters.hints import Hint, outlook_words
 from sandbox.rules.moves import legal_moves
-from sandbox.window.table.marks import Marker
+from sandbox.window.marker import Marker
 from support.coins import heads, tails
 from support.driver import RIGHT
 

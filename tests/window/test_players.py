@@ -18,7 +18,7 @@ from sandbox.model.options import Conditions
 from sandbox.model.phrase import phrases
 from sandbox.model.state import Outcome, Reason
 from sandbox.window import launch
-from sandbox.window.screens import replay
+from sandbox.window.screens import review as replay
 from support.driver import Driver
 
 RECORD = Path(__file__).parents[1] / "formats" / "record-1.json"

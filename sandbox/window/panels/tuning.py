@@ -16,10 +16,9 @@ from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.files import FileSheet
 from sandbox.window.sheets.forms import FieldDrawer
-from sandbox.window.sheets.lists import ListSheet, NameSheet
 from sandbox.window.sheets.measuring import FilmSheet, MeasureSheet
-from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.table.view import TableView
+from sandbox.window.sheets.sheet import ListSheet, NameSheet, Sheet
+from sandbox.window.viewport import Viewport
 from sandbox.window.widgets import Action, Control, Form, Tone, button
 
 
@@ -27,7 +26,7 @@ from sandbox.window.widgets import Action, Control, Form, Tone, button
 class TuningPanel:
     services: Services
     open: Callable[[Sheet], object]
-    view: TableView
+    view: Viewport
     resurface: Callable[[Surface], object]
 
     @property

@@ -13,6 +13,7 @@ from sandbox.presenters.game_table import TOSS_SECONDS
 from sandbox.presenters.game_views import Card, Command, CourseView, EndingView, GameView, TossView
 from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker, draw_labels
 from sandbox.window.panels.game import (
     CARD_HEIGHT,
     MoveList,
@@ -23,14 +24,13 @@ from sandbox.window.panels.game import (
     draw_seats,
     until_clock_changes,
 )
+from sandbox.window.panels.shot import draw_shot
 from sandbox.window.panels.tuning import TuningPanel
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.sheets.lists import ConfirmSheet
-from sandbox.window.table.marks import Marker, draw_labels
-from sandbox.window.table.shot import draw_shot
+from sandbox.window.sheets.sheet import ConfirmSheet
 from sandbox.window.widgets import (
     Action,
     Control,

@@ -6,7 +6,7 @@ from sandbox.window.routes import Routes
 from sandbox.window.screens.game import GameScreen
 from sandbox.window.services import Services
 from sandbox.window.sheets.invitation import LinkSheet
-from sandbox.window.sheets.lists import ConfirmSheet
+from sandbox.window.sheets.sheet import ConfirmSheet
 
 _POLL_SECONDS = 0.04  # the server's thread cannot wake the window
 

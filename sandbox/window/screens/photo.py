@@ -17,14 +17,13 @@ from sandbox.presenters.photo import PhotoCoin, PhotoPair, PhotoPresenter, Photo
 from sandbox.presenters.table import TablePresenter
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.files import FileSheet
 from sandbox.window.sheets.forms import FieldDrawer
-from sandbox.window.table.camera import TableCamera
-from sandbox.window.table.marks import Marker
-from sandbox.window.table.view import Button
+from sandbox.window.viewport import Button, TableCamera
 from sandbox.window.widgets import Action, Control, Form, button, choice, pill, stepper
 
 if TYPE_CHECKING:

@@ -12,12 +12,11 @@ from sandbox.model.options import Rules
 from sandbox.presenters.table import TableSource
 from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker, draw_labels
 from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.table.camera import TableCamera
-from sandbox.window.table.marks import Marker, draw_labels
-from sandbox.window.table.view import MouseHandler, TableMouse, TableView
+from sandbox.window.viewport import MouseHandler, TableCamera, TableMouse, Viewport
 from sandbox.window.widgets import Action, Control, Form, button
 
 
@@ -35,7 +34,7 @@ class Screen(ABC):
     ) -> None:
         """`framing` aims the camera, which otherwise frames the coins."""
         self.services, self.go, self.source = services, go, source
-        self.view = TableView(go.layout, lambda: source.position, framing)
+        self.view = Viewport(go.layout, lambda: source.position, framing)
         self.mouse: MouseHandler = TableMouse(self.view, source)
 
     @property

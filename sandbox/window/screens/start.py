@@ -8,13 +8,13 @@ from sandbox.files.saves import saved_games
 from sandbox.files.scenes import load_scene
 from sandbox.presenters.table import TablePresenter
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import SettingsSheet
 from sandbox.window.sheets.games import GamesSheet
 from sandbox.window.sheets.help import HelpSheet
-from sandbox.window.table.marks import Marker
 from sandbox.window.widgets import DISABLED, Action, Form, button, plate
 
 _SIGHT = (-78.0, -70.0, 72.0, 55.0)  # mm: the coins, with room above for the title

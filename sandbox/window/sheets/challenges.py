@@ -15,9 +15,9 @@ from sandbox.model.scene import Scene
 from sandbox.presenters.challenge import ChallengeEntry, ChallengeList
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.table.marks import Marker
 from sandbox.window.widgets import Action, Form, button, plate, stepper
 
 _COLUMNS, _ROWS = 4, 3

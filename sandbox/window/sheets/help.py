@@ -13,8 +13,8 @@ from sandbox.model.options import Rules
 from sandbox.presenters.marks import halo, outline, pin
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.table.marks import Marker
 from sandbox.window.widgets import Action, Form, choice, plate
 
 _KEYS = {

@@ -45,7 +45,7 @@ from sandbox.window.widgets import (
 _DOT_SPACING = 5.0  # layout units
 
 
-class ReplayScreen(Screen):
+class ReviewScreen(Screen):
     title = "replay.title"
     source: GameReview
     _shown: ReviewView

@@ -10,20 +10,20 @@ from sandbox.model.scene import Scene
 from sandbox.presenters.challenge import ChallengeView, FlickingChallenge, Offer
 from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker
+from sandbox.window.panels.shot import draw_shot
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.challenges import stored_scores
-from sandbox.window.sheets.lists import NameSheet
-from sandbox.window.table.camera import TableCamera
-from sandbox.window.table.marks import Marker
-from sandbox.window.table.shot import draw_shot
+from sandbox.window.sheets.sheet import NameSheet
+from sandbox.window.viewport import TableCamera
 from sandbox.window.widgets import Action, Form, button, button_row, ending_banner, pill, task_box
 
 _SIGHT = 0.68  # of the table's sides, from its middle: the floor is room to pull back in
 
 
-class FlickingScreen(Screen):
+class ChallengeScreen(Screen):
     """On `trial`, it leads back to the editor."""
 
     title = "flicking.title"

@@ -15,22 +15,22 @@ from sandbox.presenters.forms import FormField
 from sandbox.presenters.free_table import Command, FreeTable, FreeTableView, Tab
 from sandbox.window.layer import Frame, Sprite
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.marker import Marker
+from sandbox.window.panels.shot import draw_shot
 from sandbox.window.panels.tuning import TuningPanel
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import FieldDrawer
-from sandbox.window.sheets.lists import ListSheet, NameSheet
-from sandbox.window.table.camera import TableCamera
-from sandbox.window.table.marks import Marker
-from sandbox.window.table.shot import draw_shot
+from sandbox.window.sheets.sheet import ListSheet, NameSheet
+from sandbox.window.viewport import TableCamera
 from sandbox.window.widgets import Action, Form, Tone, button, card, pill, plate
 
 _COIN_SCALE = 1.55  # layout units a mm
 _OBSTACLE_SIZES = {ObstacleKind.CUP: 34, ObstacleKind.SAUCER: 38, ObstacleKind.PEG: 20}
 
 
-class FreePlayScreen(Screen):
+class FreeTableScreen(Screen):
     """The user's sandbox if its `file` is a `LeftTable`, and else a scene that was opened."""
 
     source: FreeTable

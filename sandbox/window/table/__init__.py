@@ -1,1 +1,0 @@
-"""The table as the window shows it: the camera, marks, and slides in progress."""
