@@ -20,7 +20,7 @@ from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.widgets import Action, Form, button, plate, stepper
 
-_COLUMNS, _ROWS = 4, 3
+_CHALLENGE_COLUMNS, _CHALLENGE_ROWS = 4, 3
 _SWATCH = (128, 96)  # pixels
 
 
@@ -53,7 +53,7 @@ class ChallengesSheet(Sheet):
         note, pager = rest.split(-170, 12)
         form.text(note, say("flicking.about"), 12.5, MUTED, wrap=True, middle=True)
         button(form, "sheet.make", make, say("flicking.make"), self._make)
-        cells = rows.rest.grid(_COLUMNS, _ROWS)
+        cells = rows.rest.grid(_CHALLENGE_COLUMNS, _CHALLENGE_ROWS)
         first = self._page * len(cells)
         for index, cell in enumerate(cells[: len(scenes) - first], first):
             plate(form, f"sheet.challenge.{index}", cell, partial(self._play, scenes[index]))

@@ -14,7 +14,7 @@ from sandbox.window.layout import Stack
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.widgets import Form, button, pager, plate
 
-_COLUMNS, _ROWS = 2, 8
+_FILE_COLUMNS, _FILE_ROWS = 2, 8
 _LONGEST_NAME, _LONGEST_PATH = 34, 70  # characters
 
 
@@ -97,7 +97,7 @@ class FileSheet(Sheet):
         if not self._entries:
             words = say("files.none" if self._readable else "files.unreadable")
             form.text(rows.rest, words, 15, MUTED, align="centre")
-        cells = rows.rest.grid(_COLUMNS, _ROWS, 8)
+        cells = rows.rest.grid(_FILE_COLUMNS, _FILE_ROWS, 8)
         shown = self._entries[self._page * len(cells) :]
         for (path, is_folder), cell in zip(shown, cells, strict=False):
             action = partial(self._enter if is_folder else self._pick, path)

@@ -19,7 +19,7 @@ from sandbox.window.layout import Rect, Stack
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.widgets import Form, button, pager, plate
 
-_COLUMNS, _ROWS = 2, 4
+_GAME_COLUMNS, _GAME_ROWS = 2, 4
 _PICTURE = (128, 96)  # layout units
 
 
@@ -59,8 +59,10 @@ class GamesSheet(Sheet):
         self._turn_to(0)
 
     def _turn_to(self, page: int) -> None:
-        self._page, first = page, page * _COLUMNS * _ROWS
-        self._shown = dict(enumerate(self._paths[first : first + _COLUMNS * _ROWS], first))
+        self._page, first = page, page * _GAME_COLUMNS * _GAME_ROWS
+        self._shown = dict(
+            enumerate(self._paths[first : first + _GAME_COLUMNS * _GAME_ROWS], first)
+        )
         self._previews: dict[Path, _Preview | None] = {}
         self._read_next()
 
@@ -75,7 +77,7 @@ class GamesSheet(Sheet):
     def draw_body(self, form: Form, rows: Stack) -> None:
         tip, corner = rows.bottom(36, 12).split(-160, 12)
         form.text(tip, form.say("start.games_tip"), 13, MUTED, wrap=True, middle=True)
-        cells = rows.rest.grid(_COLUMNS, _ROWS)
+        cells = rows.rest.grid(_GAME_COLUMNS, _GAME_ROWS)
         for (number, path), cell in zip(self._shown.items(), cells, strict=False):
             self._draw_game(form, cell, number, path)
         pages = math.ceil(len(self._paths) / len(cells))

@@ -1,4 +1,4 @@
-"""A card that opens over a screen, and the plain ones that list, confirm or ask for a name."""
+"""What every sheet has, and those that ask for one thing: an entry, a yes, a name or a file."""
 
 import math
 from abc import ABC, abstractmethod
