@@ -76,7 +76,7 @@ class Choice:
 
 
 class _Stacks(threading.local):
-    """A stack has room for the largest game, so each thread keeps one. Little of it is touched."""
+    """A stack has space for the largest game, so each thread keeps one. Little of it is touched."""
 
     stack: SearchStack | None = None
 

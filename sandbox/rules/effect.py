@@ -51,14 +51,16 @@ def _turn(effect: Effect, coin: int) -> None:
 
 @kernel
 def _turn_cluster(position: PackedPosition, effect: Effect, first: int) -> None:
-    for disc in range(position.discs):
-        effect.reached[disc] = disc == first or disc >= position.count
     done = effect.turned_count
     _turn(effect, first)
+    if position.touch_count[first] == 0:
+        return
+    for disc in range(position.discs):
+        effect.reached[disc] = disc == first or disc >= position.count  # no obstacle is a member
     while done < effect.turned_count:
         coin = effect.turned[done]
         done += 1
-        for slot in range(position.near_count[coin] if position.touch_count[coin] else 0):
+        for slot in range(position.near_count[coin]):
             other = position.near[coin, slot]
             if not effect.reached[other] and gap_between(position, coin, other) <= TOUCHING:
                 effect.reached[other] = True

@@ -47,10 +47,8 @@ spare = _Spare()
 def spare_board(state: GameState) -> Board:
     """The state on this thread's spare board, which is for queries and never for play."""
     if spare.state is not state:
-        loaded, spare.state = spare.state, None
-        if loaded is None or loaded.position is not state.position:
-            _load_position(state.position, spare.board.position, PASSAGE)
-        _load_turn(state, spare.board)
+        spare.state = None
+        load_board(state, spare.board)
         spare.state = state
     return spare.board
 
@@ -85,11 +83,6 @@ def _load_position(position: Position, target: PackedPosition, passage: float) -
 
 def load_board(state: GameState, board: Board) -> Board:
     _load_position(state.position, board.position, PASSAGE)
-    _load_turn(state, board)
-    return board
-
-
-def _load_turn(state: GameState, board: Board) -> None:
     board.rules = _packed_options(state.rules, dtype_of(PackedRules))
     seen = sorted(state.seen) if state.leave is Leave.CLUSTER else []
     if len(seen) > MOST_SEEN:
@@ -101,6 +94,7 @@ def _load_turn(state: GameState, board: Board) -> None:
     turn.players_in, turn.idle = len(state.still_in), state.idle
     turn.out[:] = [seat in state.out for seat in range(MAX_PLAYERS)]
     turn.tokens[: len(seats)] = [packed(state.tokens(seat)) for seat in seats]
+    return board
 
 
 @lru_cache(maxsize=64)

@@ -47,8 +47,11 @@ def _house_moves(state: GameState) -> Iterator[Move]:
     if house_outcome(state):
         return
     rule, found = state.rules.flip, False
-    any_time = replace(state.rules, flip=replace(rule, stuck_only=False), house=())
-    for move in allowed_moves(state, _usual_moves(replace(state, rules=any_time))):
+    # Kernels ignore house rules, so the state serves as it is, and stays on the spare board.
+    any_time = state
+    if rule.stuck_only:
+        any_time = replace(state, rules=replace(state.rules, flip=replace(rule, stuck_only=False)))
+    for move in allowed_moves(state, _usual_moves(any_time)):
         if not move.spends_token:
             found = True
         elif found and rule.stuck_only:

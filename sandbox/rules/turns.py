@@ -84,7 +84,7 @@ def apply_move(state: GameState, move: Decision, *, lands_turned: bool = True) -
     if legal.at is not None:
         if move.at is None:
             raise IllegalMoveError(Phrase("play_error.no_landing", kind=move.kind, id=move.coin))
-        if math.dist(legal.at, move.at) <= TYPED:  # snapping would only add rounding
+        if 0 < math.dist(legal.at, move.at) <= TYPED:  # snapping would only add rounding
             legal = replace(legal, at=move.at)
     return after_legal_move(state, legal, lands_turned=lands_turned)
 

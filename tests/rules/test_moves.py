@@ -13,11 +13,12 @@ from sandbox.model.move import Kind
 from sandbox.model.options import Leave
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
-from sandbox.rules.board import EVERY_MOVE, new_rows
+from sandbox.rules.board import EVERY_MOVE, Board, Scratch, new_rows
+from sandbox.rules.effect import play
 from sandbox.rules.generator import list_moves
 from sandbox.rules.geometry import within
-from sandbox.rules.loading import spare, spare_board
-from sandbox.rules.moves import count_moves, has_move, legal_moves, move_of, slides_of
+from sandbox.rules.loading import load_board, spare, spare_board
+from sandbox.rules.moves import all_rows, count_moves, has_move, legal_moves, move_of, slides_of
 from support.coins import heads, scattered, tails
 from support.games import classes, random_game
 from support.positions import gate, move_named, named, state_of
@@ -236,6 +237,17 @@ def test_three_touches():
     state = pocket(0.1, 0.1)
     assert "m+abc" in named(state)
     assert "m+abc" not in named(pocket(0.5, 0.0))
+
+
+def test_a_moves_effect_is_told_of_every_coin_that_it_lands_on():
+    state, scratch = pocket(0.1, 0.1), Scratch.new()
+    told = {}
+    for row in all_rows(load_board(state, Board.new())):
+        play(load_board(state, Board.new()), scratch, row, 0.5, True)
+        touches = scratch.effect.touches[: scratch.effect.touch_count]
+        told[move_of(state, row)] = tuple(sorted(state.position.coins[n].id for n in touches))
+    assert ("a", "b", "c") in told.values()
+    assert all(move.touches == touches for move, touches in told.items())
 
 
 def test_a_notch_is_lost_to_a_coin_of_the_movers_face_only_where_no_place_is_clear_of_it():

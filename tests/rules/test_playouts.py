@@ -16,7 +16,7 @@ from sandbox.rules.generator import list_moves
 from sandbox.rules.loading import copy_board, load_board
 from sandbox.rules.moves import count_moves, has_move, legal_moves, move_of
 from sandbox.rules.playouts import pick_move, playout
-from sandbox.rules.turns import apply_move
+from sandbox.rules.turns import apply_move, pattern_of
 from support.coins import heads, scattered
 from support.games import class_of, classes, random_opening
 from support.positions import state_of
@@ -55,6 +55,8 @@ def test_a_board_that_is_played_on_keeps_step_with_the_state(seed):
         play(board, SCRATCH, row, share, turned)
         assert coins_on(board) == [(c.x, c.y, c.face is Face.TAILS) for c in state.position.coins]
         assert (board.turn.last_mover, board.turn.to_move) == (seat, state.to_move)
+        if turned or not state.rules.tosses(move):
+            assert row.pattern == board.position.pattern == pattern_of(state.position)
         copy_board(board, spare)
         assert listed(board) == listed(spare) == listed(load_board(state, spare))
     assert not has_move(state)
