@@ -43,9 +43,8 @@ from sandbox.window.screens.screen import Screen
 from sandbox.window.screens.start import StartScreen
 from sandbox.window.screens.waiting import WaitingScreen
 from sandbox.window.services import Services
-from sandbox.window.sheets.challenges import ChallengesSheet
-from sandbox.window.sheets.course import CourseSheet
 from sandbox.window.sheets.forms import NewGameSheet
+from sandbox.window.sheets.galleries import ChallengesSheet, CourseSheet
 from sandbox.window.sheets.invitation import InviteSheet
 from sandbox.window.sheets.measuring import FilmSheet
 from sandbox.window.sheets.sheet import Sheet

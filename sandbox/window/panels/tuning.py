@@ -14,10 +14,9 @@ from sandbox.presenters.surfaces import TuningForm
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
-from sandbox.window.sheets.files import FileSheet
 from sandbox.window.sheets.forms import FieldDrawer
 from sandbox.window.sheets.measuring import FilmSheet, MeasureSheet
-from sandbox.window.sheets.sheet import ListSheet, NameSheet, Sheet
+from sandbox.window.sheets.sheet import FileSheet, ListSheet, NameSheet, Sheet
 from sandbox.window.viewport import Viewport
 from sandbox.window.widgets import Action, Control, Form, Tone, button
 

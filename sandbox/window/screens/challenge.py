@@ -15,7 +15,7 @@ from sandbox.window.panels.shot import draw_shot
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
-from sandbox.window.sheets.challenges import stored_scores
+from sandbox.window.sheets.galleries import stored_scores
 from sandbox.window.sheets.sheet import NameSheet
 from sandbox.window.viewport import TableCamera
 from sandbox.window.widgets import Action, Form, button, button_row, ending_banner, pill, task_box

@@ -21,8 +21,8 @@ from sandbox.window.marker import Marker
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
-from sandbox.window.sheets.files import FileSheet
 from sandbox.window.sheets.forms import FieldDrawer
+from sandbox.window.sheets.sheet import FileSheet
 from sandbox.window.viewport import Button, TableCamera
 from sandbox.window.widgets import Action, Control, Form, button, choice, pill, stepper
 

@@ -13,7 +13,7 @@ from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import SettingsSheet
-from sandbox.window.sheets.games import GamesSheet
+from sandbox.window.sheets.galleries import GamesSheet
 from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.widgets import DISABLED, Action, Form, button, plate
 
