@@ -63,9 +63,9 @@ def solve(
     root = Root(solver, state.to_move if hero is None else hero, places)
     opening = to_play and is_opening(solver)
     if len(state.still_in) == 2:
-        return (
-            Solution(solver, opening_move(solver, seed)) if opening else root.solve(scout=to_play)
-        )
+        if opening:
+            return Solution(solver, opening_move(solver, seed))
+        return root.solve(scout=to_play)
     solver.left //= _SOLVER_SHARE
     if not opening and (solution := root.find_win(scout=True)).solved:
         return solution

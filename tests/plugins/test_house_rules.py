@@ -166,8 +166,8 @@ def test_a_record_replays_without_its_rule_but_goes_on_only_with_it(tmp_path):
     assert any(a == b for a, b in pairwise(players))
     save_record(record, path := tmp_path / "game.json")
     bare = Game.from_record(load_record(path))
-    assert [(s.position, s.standing) for s in bare.states[1:]] == [
-        (s.position, s.standing) for s in states
+    assert [(s.position, s.turn_state) for s in bare.states[1:]] == [
+        (s.position, s.turn_state) for s in states
     ]
     assert (bare.over, bare.winner) == (True, record.winner)
     with pytest.raises(InputError, match='needs the house rule "again" and "first pair"'):
