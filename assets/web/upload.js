@@ -13,11 +13,12 @@ import { messageOf } from "./notices.js";
  * @property {string} take the label that opens the camera
  * @property {string} choose the label that opens the files
  * @property {string} reading what the server does once it has the file
+ * @property {() => string} [missing] what must be filled in before a file is chosen, if anything
  * @property {(file: File, upload: Upload) => Promise<void>} send
  */
 
 /** @param {Uploader} uploader @param {AbortSignal} signal */
-export function uploadControl({ kind, take, choose, reading, send }, signal) {
+export function uploadControl({ kind, take, choose, reading, missing, send }, signal) {
   const state = el("div", { class: "stack", role: "status" });
   const accept = kind === "image" ? "image/*,.heic" : "video/*";
   /** @type {HTMLInputElement} */
@@ -30,6 +31,9 @@ export function uploadControl({ kind, take, choose, reading, send }, signal) {
 
   /** @param {boolean} camera */
   function open(camera) {
+    const wanted = missing?.();
+    fill(state, wanted ? el("p", { class: "warning" }, wanted) : null);
+    if (wanted) return;
     if (camera) input.setAttribute("capture", "environment");
     else input.removeAttribute("capture");
     input.click();

@@ -6,6 +6,7 @@ def test_a_figure_that_a_film_lacks_stays_as_an_earlier_one_gave_it(device, url,
         found |= {"figures": [], "warnings": [], "picture": ""}
         phone.page.route("**/api/film*", lambda route, _, found=found: route.fulfill(json=found))
         phone.page.goto(f"{url}#film")
+        phone.page.get_by_label(phone.say("film_sheet.coin")).fill("1 euro")
         phone.page.set_input_files("input[type=file]", film)
         phone.choose("page.flick_on_it")
         phone.until(

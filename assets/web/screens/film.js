@@ -43,7 +43,7 @@ function findings({ friction, restitution, figures, warnings, picture }) {
 /** @type {import("../main.js").Screen} */
 export function filmScreen(_address, signal) {
   /** @type {Record<string, unknown>} */
-  const values = { coin: recall("filmed", say("page.film_coin")) };
+  const values = { coin: recall("filmed", "") };
   const result = el("div", { class: "stack" });
   const fields = catalogue.film_form.map((field) =>
     formControl(
@@ -65,6 +65,7 @@ export function filmScreen(_address, signal) {
         take: say("page.take_film"),
         choose: say("film_sheet.choose"),
         reading: say("film_sheet.reading"),
+        missing: () => (String(values.coin).trim() ? "" : say("page.name_the_coin")),
         async send(file, upload) {
           fill(result);
           remember("filmed", values.coin);
