@@ -32,6 +32,7 @@ from sandbox.presenters.game_views import (
     LegalMoves,
     OfferView,
     PictureOf,
+    RuleView,
     SeatView,
     TossView,
     card_of,
@@ -123,6 +124,7 @@ class GamePresenter:
         self.table = GameTable(seating.match, self._queues, self._goal)
         self._counted = self._progress()
         self._histories: dict[tuple[str, str], GameHistory] = {}
+        self._worded_rules: dict[str, tuple[str, list[RuleView]]] = {}  # by language
 
     def begin(self, *, toss: bool = False) -> None:
         """Play does not begin while a seat is free."""
@@ -350,7 +352,7 @@ class GamePresenter:
     def view(self, say: Language, device: str = LOCAL) -> GameView:
         table, seating, rules = self.table, self._seating, self.rules
         players, ended = self._players(say, device), seating.ended and not self._in_the_air
-        said = self._remark(say, device, players)
+        said, (summary, in_full) = self._remark(say, device, players), self._rules_in_words(say)
         resign = None if self._undecided else seating.resigner(device)
         shoves = table.hand.about_to_shove and self.has_turn(device)
         at_an_end = table.ended and not (seating.shared or table.tabletop.animation)
@@ -366,8 +368,8 @@ class GamePresenter:
             offer=self._offer(say, device, players),
             rematch=self._match.is_rematch,
             flips=rules.allows_flips,
-            summary=rules_summary(say, rules, table.shown_state),
-            rules=rule_views(say, rules),
+            summary=summary,
+            rules=in_full,
             turns=self._turns_shown,
             hints=self._match.conditions.hints,
             resign_question=(
@@ -377,6 +379,14 @@ class GamePresenter:
             toss=self._toss(say, players),
             ending=self._ending(say) if at_an_end else None,
         )
+
+    def _rules_in_words(self, say: Language) -> tuple[str, list[RuleView]]:
+        """In brief and in full. Only the count towards the idle limit changes during a game."""
+        rules, state = self.rules, self.table.shown_state
+        if say.code not in self._worded_rules:
+            self._worded_rules[say.code] = rules_summary(say, rules), rule_views(say, rules)
+        summary, in_full = self._worded_rules[say.code]
+        return rules_summary(say, rules, state) if state.idle else summary, in_full
 
     @property
     def _in_the_air(self) -> bool:

@@ -28,6 +28,8 @@ class LookBack:
         self._contacts = ContactMarks()
         self._shown: int | None = None
         self._turns_then = 0  # the game's length when that was chosen
+        self._asked: object = None
+        self._listed: list[TurnView] = []
 
     @property
     def shown(self) -> int | None:
@@ -65,7 +67,11 @@ class LookBack:
         return True
 
     def turns(self, say: Language, start: int, stop: int) -> list[TurnView]:
-        return turn_views(say, self._game(), start, stop)
+        """Every frame asks for the same lines, so the last answer is kept."""
+        game = self._game()
+        if (asked := (say.code, start, stop, game.turns)) != self._asked:
+            self._asked, self._listed = asked, turn_views(say, game, start, stop)
+        return self._listed
 
     def frame(self) -> TableFrame | None:
         shown = self.shown
