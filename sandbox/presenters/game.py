@@ -123,7 +123,7 @@ class GamePresenter:
         self._seating, self._match = seating, seating.match
         self.table = GameTable(seating.match, self._queues, self._goal)
         self._counted = self._progress()
-        self._histories: dict[tuple[str, str], GameHistory] = {}
+        self._histories: dict[tuple[str, ...], GameHistory] = {}
         self._worded_rules: dict[str, tuple[str, list[RuleView]]] = {}  # by language
 
     def begin(self, *, toss: bool = False) -> None:
@@ -339,11 +339,11 @@ class GamePresenter:
 
     def history(self, say: Language, device: str = LOCAL) -> GameHistory:
         """It takes long to word, so it is kept until the game changes."""
-        history, count = self._histories.get((say.code, device)), self._turns_shown
+        players, count = self._players(say, device), self._turns_shown
+        history = self._histories.get(reader := (say.code, *players))  # all watchers share one
         if history is None or len(history.turns) != count:
-            players = self._players(say, device)
             turns = turn_views(say, self._match.game, 0, count, players, self._picture_of)
-            history = self._histories[say.code, device] = GameHistory(turns)
+            history = self._histories[reader] = GameHistory(turns)
         return history
 
     def legal_moves(self, say: Language) -> LegalMoves:

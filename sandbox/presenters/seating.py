@@ -77,7 +77,7 @@ class Seating:
         return {holder for seat in seats if (holder := self.holders[seat])}
 
     def may_propose(self, holder: str, question: Question) -> bool:
-        if self.open_seats or holder not in self.voters:
+        if not self.shared or self.open_seats or holder not in self.voters:
             return False
         if question == "rematch":
             return self.ended

@@ -1,7 +1,6 @@
 """The screen that shows, the sheet over it, and the ways from one to another."""
 
 import logging
-import random
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -32,7 +31,7 @@ from sandbox.model.scene import Scene
 from sandbox.model.table import Surface
 from sandbox.presenters.course import CoursePresenter
 from sandbox.presenters.free_table import FreeTable, Tab
-from sandbox.presenters.game import GamePresenter
+from sandbox.presenters.game import GamePresenter, new_seed
 from sandbox.window.layout import Layout
 from sandbox.window.screens.challenge import ChallengeScreen
 from sandbox.window.screens.free_table import FreeTableScreen
@@ -49,10 +48,6 @@ from sandbox.window.sheets.invitation import InviteSheet
 from sandbox.window.sheets.measuring import FilmSheet
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.widgets import Action
-
-
-def _new_seed() -> int:
-    return random.randrange(1_000_000)
 
 
 class Navigator:
@@ -121,7 +116,7 @@ class Navigator:
         from sandbox.window.screens.hosted import HostScreen
 
         def start(setup: Setup, _table: Scene | None, first: int | None) -> None:
-            scene, seed = setup.scene(), _new_seed()
+            scene, seed = setup.scene(), new_seed()
             require_guest(setup.players)
 
             def make() -> Screen:
@@ -152,7 +147,7 @@ class Navigator:
         conditions: Conditions | None = None,
     ) -> None:
         """A new game or, with the referee off, free play. A scattered purse opens with a toss."""
-        chosen = _new_seed() if seed is None else seed
+        chosen = new_seed() if seed is None else seed
         names = players or (HUMAN,) * scene.rules.players
         seats = [seat_named(each) if isinstance(each, str) else each for each in names]
 
@@ -186,7 +181,7 @@ class Navigator:
         hint: bool = False,
     ) -> None:
         """The game that the new-game sheet asks for. With `hint`, it opens by seeking one."""
-        scene, seed = scene_of(setup, table), _new_seed()
+        scene, seed = scene_of(setup, table), new_seed()
 
         def make() -> Screen:
             autosave, now = self._autosave(), self._services.now
@@ -197,7 +192,7 @@ class Navigator:
         self._show_when_ready(scene, seed, make)
 
     def _rematch(self, game: GamePresenter) -> None:
-        self.show(self._game(game.next_match(_new_seed(), self._autosave())))
+        self.show(self._game(game.next_match(new_seed(), self._autosave())))
 
     def resume(self, path: Path) -> None:
         """Go on with a saved game, in its own file."""

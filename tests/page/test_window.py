@@ -9,7 +9,7 @@ from support.driver import Driver
 
 
 def test_a_phone_plays_a_whole_game_against_the_window(display, device, monkeypatch):
-    monkeypatch.setattr("sandbox.window.navigation._new_seed", lambda: 3)
+    monkeypatch.setattr("sandbox.window.navigation.new_seed", lambda: 3)
     phone = device()
     with Driver() as window:
         window.app.services.remember(setup=Setup(coins=4))

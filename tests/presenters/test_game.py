@@ -56,6 +56,7 @@ def test_a_command_that_the_view_does_not_offer_is_refused(jobs):
     jobs.settle(game)
     assert game.view(SAY).can == ["move"]
     assert {refusal(command) for command in game.commands.values()} == {"not_allowed"}
+    assert refusal(game.propose, "take_back") == "not_allowed"
     assert len(game.record().turns) == 1
 
 

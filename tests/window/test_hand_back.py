@@ -76,7 +76,7 @@ def test_the_choice_and_the_counts_fit_beside_the_players(code):
 
 
 def test_the_host_of_a_shared_table_hands_back_a_guests_foul(window, monkeypatch):
-    monkeypatch.setattr("sandbox.window.navigation._new_seed", lambda: 7)
+    monkeypatch.setattr("sandbox.window.navigation.new_seed", lambda: 7)
     window.app.services.remember(setup=Setup(on_foul="pass", real_hand=True))
     window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.first.next", "sheet.start")
     window.until(lambda: window.app.go.sheet)

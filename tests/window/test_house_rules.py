@@ -99,7 +99,7 @@ def test_a_rule_that_raises_is_shown_and_the_game_is_kept(window, rule, clock):
     window.game_window.on_draw()
     window.game_window.tick()
     assert any("ZeroDivisionError" in text for text in window.app.form.written)
-    window.click("halted.home")
+    window.click("halted.home") if clock else window.key("escape")
     assert "friend" in window.app.form.controls
     (saved,) = saved_games()
     assert len(load_record(saved).turns) == 1

@@ -16,7 +16,7 @@ from support.serving import Guest, short_move
 @pytest.fixture
 def table(window, monkeypatch):
     """The host, who is to start, waits for one guest."""
-    monkeypatch.setattr("sandbox.window.navigation._new_seed", lambda: 7)
+    monkeypatch.setattr("sandbox.window.navigation.new_seed", lambda: 7)
     window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.start")
     window.until(lambda: window.app.go.sheet)
     return window.screen.game

@@ -20,7 +20,6 @@ from sandbox.physics.perform import perform
 from sandbox.presenters.game_table import TablePhase
 from sandbox.presenters.hints import Hint, outlook_words
 from sandbox.rules.moves import legal_moves
-from sandbox.window.marker import Marker
 from support.coins import heads, tails
 from support.driver import RIGHT
 
@@ -192,12 +191,12 @@ def test_a_mover_flip_and_its_slide_are_one_turn(window, keyboard):
 
 
 @pytest.mark.parametrize(("style", "ringed"), [("free", "b"), ("cluster", "bc")])
-def test_a_hint_to_flip_rings_each_coin_that_would_turn(window, monkeypatch, style, ringed):
+def test_a_hint_to_flip_rings_each_coin_that_would_turn(window, style, ringed):
     coins = (heads("a", 500, -60, 0), tails("b", 1, 0, 0), heads("c", 1, 20, 0))
-    game, rings = begin(window, coins=coins, flip=FlipRule(style)), []
-    monkeypatch.setattr(Marker, "halo", lambda _, centre, *__: rings.append(centre))
+    game = begin(window, coins=coins, flip=FlipRule(style))
     window.screen.source.hints.shown = Hint(Move("b", Kind.FLIP), ())
-    window.app.frame()
+    over = window.screen.game.frame().over
+    rings = [mark.at for mark in over if getattr(mark, "style", "") == "halo"]
     assert rings == [game.position.coin(coin).centre for coin in ringed]
 
 

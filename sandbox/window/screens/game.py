@@ -127,18 +127,18 @@ class GameScreen(Screen):
             return True
         if not (key == "home" and self.game.table.moving) and self.game.look_back.press_key(key):
             return True
-        if (seen := self.game.view(self.services.say)) is None:
-            return self._leave_by(key)
-        if key == "h" and not seen.hints:
+        # Escape must work even when a plug-in's failure leaves the game with no view.
+        seen = self.game.view(self.services.say) if key in _KEYS or key == "enter" else None
+        if seen and key == "h" and not seen.hints:
             self.services.tell("play.no_hints")
-        elif key in _KEYS:
+        elif seen and key in _KEYS:
             for action in filter(None, (self._allowed(seen, each) for each in _KEYS[key])):
                 action()
         elif key == "a" and "new" in self._exits:
             self.services.toggle("show_landings")
         elif key == "n" and "new" in self._exits:
             self._exits["new"]()
-        elif key == "enter" and seen.ending:
+        elif seen and seen.ending:
             self._exits[seen.ending.choices[0]]()
         else:
             return self.game.press_key(key) or self._leave_by(key)
