@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from sandbox.art import sound
@@ -217,7 +217,7 @@ class Tools:
     def __init__(self, table: EditedTable, tabletop: Tabletop, currency: str) -> None:
         self._table, self._sounds = table, tabletop.sounds
         self.tool = Tool.FINGER
-        self.stock = _largest_coin(currency, Face.HEADS)
+        self.stock = _purse(currency, Face.HEADS)[-1]
         self.obstacle: Obstacle | None = None
         self.selected: int | None = None
         self.ruler: tuple[Point, Point] | None = None
@@ -351,8 +351,7 @@ class PurseForm(FormPresenter):
 
     def coins(self) -> list[Coin]:
         """Those that the field "coin" offers."""
-        stock, currency = self._tools.stock, load_currency(self._tools.stock.currency)
-        return [currency.mint("", value, stock.face) for value in currency.values]
+        return list(_purse(self._tools.stock.currency, self._tools.stock.face))
 
     def _fields(self, say: Language) -> Iterator[FormField]:
         stock, coins = self._tools.stock, self.coins()
@@ -367,7 +366,7 @@ class PurseForm(FormPresenter):
     def _set(self, key: str, value: Any) -> None:
         stock = self._tools.stock
         if key == "currency":
-            stock = _largest_coin(value, stock.face)
+            stock = _purse(value, stock.face)[-1]
         elif key == "coin":
             stock = load_currency(stock.currency).mint("", value, stock.face)
         elif key == "face":
@@ -412,9 +411,11 @@ class BuildForm(FormPresenter):
             self._table.rebuild(replace(table, obstacles=obstacles), key)
 
 
-def _largest_coin(code: str, face: Face) -> Coin:
+@cache
+def _purse(code: str, face: Face) -> tuple[Coin, ...]:
+    """One of each of a currency's coins, the most valuable last."""
     currency = load_currency(code)
-    return currency.mint("", currency.values[-1], face)
+    return tuple(currency.mint("", value, face) for value in currency.values)
 
 
 def _grip(centre: Point, place: Point) -> Point:

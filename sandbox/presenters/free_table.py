@@ -81,7 +81,8 @@ class FreeTable(TablePresenter):
     """`tell` shows a phrase as a notice. With a `thinker`, a flick is previewed as it is aimed.
 
     The `writer` keeps the table in `file`: a `LeftTable` for the user's sandbox, or a
-    `ChangedScene` for a scene that was opened.
+    `ChangedScene` for a scene that was opened. Without `marks_motion`, there are no velocity
+    arrows, and trails show only once the coins have stopped.
     """
 
     finger: LiveFinger
@@ -95,6 +96,7 @@ class FreeTable(TablePresenter):
         thinker: JobQueue | None = None,
         writer: JobQueue | None = None,
         file: LeftTable | ChangedScene | None = None,
+        marks_motion: bool = True,
     ) -> None:
         super().__init__(lambda: self._table.position)
         self._opened, self._tell, self._writer, self._file = scene, tell, writer, file
@@ -112,7 +114,8 @@ class FreeTable(TablePresenter):
         self._dragging: Callable[[Point], object] | None = None
         self._previewing = Latest(thinker) if thinker else None
         self._preview: Trace | None = None
-        self._shows = {"trails": True, "arrows": True, "overhangs": False}
+        self._shows = {"trails": True, "arrows": marks_motion, "overhangs": False}
+        self._marks_motion = marks_motion
         self._tab = Tab.PLAY
         self._restores_finger = False  # a tab chose another tool, so the play tab undoes that
         if scene.challenge:
@@ -204,9 +207,9 @@ class FreeTable(TablePresenter):
 
     def set_value(self, key: str, value: Any) -> None:
         """Set a field of the view. Raise InputError if it does not offer that value now."""
-        if key == "tab":
+        if key == "tab" and value in list(Tab):
             self.show(value)
-        elif key == "tool":
+        elif key == "tool" and value in list(Tool):
             self.choose_tool(value)
         elif key == "slow":
             self.finger.slow = value
@@ -399,7 +402,8 @@ class FreeTable(TablePresenter):
         run, table = self.finger.run, self._table
         under: list[Mark] = []
         over: list[Mark] = []
-        if self._shows["trails"] and (trail := run.trail if run else table.trail):
+        trail = run.trail if run else table.trail
+        if trail and self._shows["trails"] and (self._marks_motion or not run):
             under.append(marks.trail(trail))
         if self.finger.aim and self._preview:
             under += _preview_marks(self._preview)

@@ -15,11 +15,11 @@ from sandbox.server.room import Connection, Room
 
 
 class FreeRoom(Room):
-    """It previews no flick, since that would take time from every game on the server."""
+    """It has no previews and no marks in motion, which would take time from the server's games."""
 
     def __init__(self, limits: ServerLimits) -> None:
         super().__init__(limits)
-        self._table = FreeTable(load_scene("sandbox"))
+        self._table = FreeTable(load_scene("sandbox"), marks_motion=False)
 
     @property
     def table(self) -> FreeTable:

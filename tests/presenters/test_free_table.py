@@ -81,6 +81,16 @@ def test_a_step_takes_one_frame_and_the_arrow_shows_the_speed_that_is_left(table
     assert math.dist(*arrow.path) == pytest.approx(0.1 * (speed - 0.25 * GRAVITY * FRAME), rel=0.01)
 
 
+def test_without_marks_in_motion_the_trail_waits_until_the_coins_stop():
+    table = FreeTable(SCENE, marks_motion=False)
+    pull(table, "a", 150, let_go=False)
+    table.release()
+    table.update(0.1)
+    assert table.moving and (table.frame().under, table.frame().over) == ([], [])
+    settle(table)
+    assert styles(table.frame().under) == ["trail"]
+
+
 def test_the_tools_change_the_table_and_undo_takes_each_change_back(table):
     table.show("coins")
     table.set_value("currency", "usd")
@@ -128,7 +138,13 @@ def test_a_run_of_changes_to_one_slider_is_one_undo(table):
 
 @pytest.mark.parametrize(
     ("tab", "key", "value"),
-    [("play", "width", 300), ("build", "width", 5), ("build", "size", 50), ("coins", "coin", 7)],
+    [
+        ("play", "width", 300),
+        ("build", "width", 5),
+        ("build", "size", 50),
+        ("coins", "coin", 7),
+        ("play", "tool", "hammer"),
+    ],
 )
 def test_a_value_that_is_not_offered_is_refused(table, tab, key, value):
     table.show(tab)

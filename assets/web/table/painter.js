@@ -183,7 +183,10 @@ export class Painter {
     const points = path.map((place) => this.#camera.toPixels(place));
     if (points.length < 2) return;
     if (style === "line") return this.#stroke(polyline(points), 2, colour, 0.8);
-    if (style === "trail") return points.forEach((point) => this.#dot(point, 2.1, colour, 0.7));
+    if (style === "trail") {
+      points.forEach((point) => this.#dot(point, 3.1, night, 0.45));
+      return points.forEach((point) => this.#dot(point, 2.1, colour, 0.7));
+    }
     if (style === "route") {
       const dots = [0.01, DOT_SPACING]; // a dash of no length, with round ends
       this.#stroke(polyline(points), 8, night, 1, dots);
