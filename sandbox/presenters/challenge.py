@@ -17,9 +17,7 @@ from sandbox.files.scores import score_key, shipped_challenges
 from sandbox.game.goals import Attempt
 from sandbox.model.challenge import Challenge, Objective, Score
 from sandbox.model.coin import Coin, Point
-from sandbox.model.errors import InputError
 from sandbox.model.limits import MAX_SOLUTION
-from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table
@@ -28,6 +26,7 @@ from sandbox.presenters.animation import Animation, easing
 from sandbox.presenters.finger import GHOST, LiveFinger, ShotView
 from sandbox.presenters.marks import BandMark, Mark, ZoneMark
 from sandbox.presenters.pointer import CLICK_ROOM, Aim, Pointer, Run
+from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TablePresenter
 
 _RESULT_PAUSE = 0.7  # s to see a flick's result, before the table is laid again
@@ -134,7 +133,7 @@ class FlickingChallenge(TablePresenter):
     def solved_scene(self, name: str) -> Scene:
         """Return the scene with the flicks that met its goal as the solution."""
         if "save" not in self.offers:
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         played = self._attempt.played
         challenge = replace(self._challenge, solution=played if len(played) <= MAX_SOLUTION else ())
         return replace(self._scene, name=name, challenge=challenge)

@@ -17,10 +17,9 @@ from sandbox.files.saves import ChangedScene, LeftTable, new_scene_path
 from sandbox.files.scenes import load_scene, save_scene
 from sandbox.files.settings import Setup
 from sandbox.model.coin import Coin, Point
-from sandbox.model.errors import InputError, UnsettledError
+from sandbox.model.errors import UnsettledError
 from sandbox.model.gesture import Flick
 from sandbox.model.options import REFEREES
-from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
 from sandbox.model.schema import Word
@@ -36,6 +35,7 @@ from sandbox.presenters.forms import FormField, FormPresenter, worded_options
 from sandbox.presenters.jobs import JobQueue, Latest
 from sandbox.presenters.marks import Label, Mark
 from sandbox.presenters.pointer import CLICK_ROOM, Run
+from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TablePresenter
 
 _ARROW_SECONDS = 0.1  # an arrow reaches to where the coin would be this much later
@@ -206,7 +206,7 @@ class FreeTable(TablePresenter):
             self.show(Tab.COINS)
 
     def set_value(self, key: str, value: Any) -> None:
-        """Set a field of the view. Raise InputError if it does not offer that value now."""
+        """Set a field of the view. Raise RefusedError if it does not offer that value now."""
         if key == "tab" and value in list(Tab):
             self.show(value)
         elif key == "tool" and value in list(Tool):
@@ -220,7 +220,7 @@ class FreeTable(TablePresenter):
             if form is self._purse or key == "obstacle":
                 self.choose_tool(Tool.ADD)
         else:
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
 
     def drop_challenge(self) -> None:
         self._draft.begun = False

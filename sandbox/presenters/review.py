@@ -18,11 +18,9 @@ from sandbox.files.language import Language
 from sandbox.game.game import Game
 from sandbox.game.seat import Seat
 from sandbox.model.coin import Coin
-from sandbox.model.errors import InputError
 from sandbox.model.gesture import HandBack
 from sandbox.model.move import Verdict, played_move, same_class
 from sandbox.model.options import Rules
-from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.record import Record, Turn
 from sandbox.model.scene import Scene
@@ -47,6 +45,7 @@ from sandbox.presenters.remarks import (
     turn_remark,
     verdict_remark,
 )
+from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame, TablePresenter, still_frame
 from sandbox.rules.geometry import pinned
 from sandbox.rules.turns import after_legal_move
@@ -309,14 +308,14 @@ class GameReview(TablePresenter):
         elif mistake := self._mistake:
             turns = mistake.index
         else:
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         record, seats = retry_of(self.record, self._played.states[turns].to_move)
         return Resumption(record, turns, seats)
 
     def play_on(self) -> Resumption | Scene:
         """Return the game as far as it is shown or, if it had no referee, the table as it lies."""
         if self._line:
-            raise InputError(Phrase("server_refusal.not_allowed"))
+            raise RefusedError("not_allowed")
         if self.rules:
             return Resumption(self.record, self._played.shown)
         return self.record.scene.showing(self.position)

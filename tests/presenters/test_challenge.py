@@ -6,11 +6,11 @@ import pytest
 from sandbox.files.scores import shipped_challenges
 from sandbox.game.goals import Attempt
 from sandbox.model.challenge import Challenge, Objective, Score, Zone
-from sandbox.model.errors import InputError
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import GRAVITY
 from sandbox.presenters.challenge import ChallengeList, FlickingChallenge
+from sandbox.presenters.seating import RefusedError
 from support.coins import heads, tails
 from support.presenting import SAY, drag, pull, settle
 
@@ -64,7 +64,7 @@ def test_the_sight_line_never_tells_the_distance():
 
 def test_a_trial_keeps_no_score_and_gives_a_scene_that_its_solution_solves():
     table, kept = opened(trial=True)
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         table.solved_scene("Mine")
     for pixels in (400, 140):
         pull(table, "a", pixels)

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from sandbox.files.saves import ChangedScene, LeftTable, load_left_table, saved_scenes
 from sandbox.files.scenes import load_scene
-from sandbox.model.errors import InputError
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Edge, Obstacle, Table, preset_surfaces
@@ -16,6 +15,7 @@ from sandbox.presenters.free_table import FreeTable
 from sandbox.presenters.marks import BandMark, GhostMark, ObstacleMark, ZoneMark
 from sandbox.presenters.placing import kept_on, refitted
 from sandbox.presenters.pointer import FRAME
+from sandbox.presenters.seating import RefusedError
 from support.coins import heads, tails
 from support.presenting import SAY, HeldJobs, drag, pull, settle
 
@@ -149,7 +149,7 @@ def test_a_run_of_changes_to_one_slider_is_one_undo(table):
 def test_a_value_that_is_not_offered_is_refused(table, tab, key, value):
     table.show(tab)
     before = table.view(SAY), table.position
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         table.set_value(key, value)
     assert (table.view(SAY), table.position) == before
 

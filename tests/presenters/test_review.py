@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from sandbox.game.game import Game
-from sandbox.model.errors import InputError
 from sandbox.model.options import Conditions
 from sandbox.presenters.review import GameReview
+from sandbox.presenters.seating import RefusedError
 from support.mistakes import thrown_away
 from support.presenting import SAY, HeldJobs, settle
 
@@ -59,7 +59,7 @@ def test_a_mistake_leads_to_the_better_line_and_back(review, jobs, record):
     played = record.turns[0].verdict
     assert [label.at for label in review.labels(SAY)] == [played.position.coin(played.coin).centre]
     assert review.position == record.opening
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         review.play_on()
     review.go_to_end()
     assert [turn.seat for turn in review.turns(SAY)] == [0, 1, 0]
@@ -70,7 +70,7 @@ def test_a_mistake_leads_to_the_better_line_and_back(review, jobs, record):
 
 def test_a_retry_starts_before_the_mistake_and_needs_one(review, jobs):
     jobs.run()
-    with pytest.raises(InputError):
+    with pytest.raises(RefusedError):
         review.retry()
     review.next_mistake()
     _, turns, seats = review.retry()
