@@ -86,7 +86,7 @@ def disc_stops(quick):
     for value, speed, ratio in itertools.product((1, 500), (200, 1000), (0.1, 0.653, 4)):
         coin = heads("a", value, 0, 0)
         start = position_of(moving(coin, speed, 0, speed / ratio / coin.radius), table=table)
-        *_, vx, _, spin = settle(start, film=True).film.states[:, 0].T
+        *_, vx, _, spin = settle(start, motion=True).motion.states[:, 0].T
         apart = max(apart, abs(np.count_nonzero(vx) - np.count_nonzero(spin)))
         if ratio == 0.653:
             ratios = vx[spin != 0] / (spin[spin != 0] * coin.radius)
@@ -196,7 +196,7 @@ def energy(quick):
             melee(seed, table),
             position_of(moving(heads("a", 500, -40, 9), 900), *pack, table=table),
         ):
-            energies = quadrature.energy(start.coins, settle(start, film=True).film.states)
+            energies = quadrature.energy(start.coins, settle(start, motion=True).motion.states)
             worst = max(worst, np.diff(energies).max() / energies[0])
     return [Figure("energy: largest rise in a step, as a share of the start", worst, 1e-12, "")]
 

@@ -186,7 +186,7 @@ def crowds(quick):
         table = Table(1100, 600, surface, "rim", rng.choice((0, 0.5, 0.9)), things)
         striker = heads("s", rng.choice(YEN), -160, rng.choice((0, rng.uniform(-15, 15))))
         start = position_of(moving(striker, rng.uniform(1000, 10_000)), *crowd, table=table)
-        states = settle(start, film=True).film.states
+        states = settle(start, motion=True).motion.states
         energies = quadrature.energy(start.coins, states)
         rise = max(rise, np.diff(energies).max() / energies[0])
         overlap = max(overlap, deepest_overlap(start, states))
@@ -205,9 +205,9 @@ def unequal_masses(quick):
         coins[0] = replace(coins[0], x=-30)
         start = position_of(*coins, table=wide_table(restitution=rng.choice((0, 0.5, 0.8, 1))))
         shove = Drag("0", ((20, 0),), rng.uniform(100, 1000), careful=False)
-        trace = perform(start, shove if number % 2 else Flick("0", 1000, 0), film=True)
+        trace = perform(start, shove if number % 2 else Flick("0", 1000, 0), motion=True)
         trace.settled.check(refereed=False)
-        swapped += bool((np.diff(trace.film.states[..., 0]) <= 0).any())
+        swapped += bool((np.diff(trace.motion.states[..., 0]) <= 0).any())
     return [
         Figure("rows of 0.1 g and 1 kg, flicked and shoved: lose their order", swapped, 0, "rows")
     ]
@@ -261,9 +261,11 @@ def forcing(quick):
         through += bool(((trace.path[:, 0] > 0) & (abs(trace.path[:, 1]) < y)).any())
         start = scattered(8, table=Table(110, 90, edge="rim")).position(number)
         far = cmath.rect(90, rng.uniform(0, math.tau))
-        trace = perform(start, Drag("1", [(far.real, far.imag)], max(speed, 400), False), film=True)
+        trace = perform(
+            start, Drag("1", [(far.real, far.imag)], max(speed, 400), False), motion=True
+        )
         trace.settled.check(refereed=False)
-        overlap = max(overlap, deepest_overlap(start, trace.film.states))
+        overlap = max(overlap, deepest_overlap(start, trace.motion.states))
     return [
         Figure("forced at a gate 0.2 to 4 mm too narrow: gets through", through, 0, "times"),
         Figure("a crowd forced into the rim: deepest overlap", overlap, 0.3, "mm"),

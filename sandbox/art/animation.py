@@ -19,7 +19,7 @@ from sandbox.art.picture import paint_coins
 from sandbox.art.poses import Pose, finger_at, still_poses, turn_duration, turn_poses
 from sandbox.art.tables import backdrop
 from sandbox.art.view import Size, View
-from sandbox.game.films import film_of
+from sandbox.game.tracing import motion_of
 from sandbox.model.coin import Face, Point
 from sandbox.model.position import Position
 from sandbox.model.record import Record
@@ -93,10 +93,10 @@ def _stills(record: Record, captions: Sequence[str]) -> Iterator[_Still]:
             caption=lines[index],
             accent=PLAYERS[turn.player],
         )
-        film = film_of(before, turn) if count > 1 else None
+        motion = motion_of(before, turn) if count > 1 else None
         for frame in range(count - 1):
             seconds = turn_duration(turn) * frame / (count - 1)
-            poses, finger = turn_poses(before, turn, seconds, film), finger_at(turn, seconds)
+            poses, finger = turn_poses(before, turn, seconds, motion), finger_at(turn, seconds)
             yield replace(end, poses=poses, finger=finger, milliseconds=_FRAME_MS)
         yield end
     winner = None if record.winner is None else PLAYERS[record.winner]

@@ -76,13 +76,13 @@ def _histories(start: Position, takes: Sequence[Take]) -> dict[int, Floats]:
     """Rows of (time, *state) for the coins that moved, furthest first; NaN parts the takes."""
     travel = np.zeros(len(start.coins))
     for take in takes:
-        travel += np.ptp(take.film.states, axis=0)[:, :3].sum(axis=1)
+        travel += np.ptp(take.motion.states, axis=0)[:, :3].sum(axis=1)
     movers = [index for index in np.argsort(-travel)[:_MOST_LINES].tolist() if travel[index]]
     parts: dict[int, list[Floats]] = {index: [] for index in movers}
     for take in takes:
         telling = take.telling_frames()
         for index in movers:
-            rows = np.column_stack([take.times, take.film.states[:, index]])[telling[:, index]]
+            rows = np.column_stack([take.times, take.motion.states[:, index]])[telling[:, index]]
             parts[index] += [rows, np.full((1, rows.shape[1]), np.nan)]
     return {index: np.concatenate(rows) for index, rows in parts.items()}
 
@@ -102,7 +102,7 @@ def _draw_table(
         colour = colours.get(index, _GREY)
         if index in colours:
             axes.add_artist(Circle(coin.centre, coin.radius, fill=False, ec=colour, ls=":"))
-        x, y, *_ = takes[-1].film.states[-1, index] if takes else coin.centre
+        x, y, *_ = takes[-1].motion.states[-1, index] if takes else coin.centre
         if abs(x) <= table.width / 2 and abs(y) <= table.height / 2:
             axes.add_artist(Circle((x, y), coin.radius, fc=colour, ec="none", alpha=0.45))
     axes.set(aspect="equal", xlabel="x (mm)", ylabel="y (mm)")

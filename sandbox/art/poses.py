@@ -14,7 +14,7 @@ from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.table import Table
 from sandbox.model.tolerances import FINGER_RADIUS, STEP, TOUCH
-from sandbox.model.trace import Film
+from sandbox.model.trace import Motion
 
 EDGE_ON = 0.07  # a coin's thickness, in diameters
 _LIFT_GROWTH = 0.3
@@ -171,11 +171,11 @@ def turn_duration(turn: Turn) -> float:
 
 
 def turn_poses(
-    before: Position, turn: Turn, seconds: float, film: Film | None = None
+    before: Position, turn: Turn, seconds: float, motion: Motion | None = None
 ) -> list[Pose]:
     """The coins `seconds` into a turn that began at `before`, in drawing order.
 
-    With the slide's `film`, from `sandbox.game.films`, every coin follows its true path.
+    With the slide's `motion`, from `sandbox.game.tracing`, every coin follows its true path.
     """
     flip, slide, fall, tidy = _phases(turn)
     if seconds >= flip + slide + fall + tidy:
@@ -186,8 +186,8 @@ def turn_poses(
         return _flip_poses(before, turned, turn, seconds / flip)
     seconds -= flip
     if seconds < slide:
-        if film:
-            return _filmed_poses(turned, seconds / slide * _slide_seconds(turn), film)
+        if motion:
+            return _true_poses(turned, seconds / slide * _slide_seconds(turn), motion)
         return _slide_poses(turned, turn, seconds / slide)
     seconds -= slide
     if seconds < fall:
@@ -267,9 +267,9 @@ def _flip_poses(before: Position, turned: Position, turn: Turn, share: float) ->
     return eased_poses(before, turned, share)
 
 
-def _filmed_poses(before: Position, clock: float, film: Film) -> list[Pose]:
-    place = float(np.interp(clock, film.times, np.arange(len(film.times))))
-    early, late = film.states[math.floor(place)], film.states[math.ceil(place)]
+def _true_poses(before: Position, clock: float, motion: Motion) -> list[Pose]:
+    place = float(np.interp(clock, motion.times, np.arange(len(motion.times))))
+    early, late = motion.states[math.floor(place)], motion.states[math.ceil(place)]
     rows = (early + (late - early) * (place % 1))[:, :3].tolist()
     return [
         Pose(coin, x, y, angle, coin.face)

@@ -88,7 +88,7 @@ def command(
     from sandbox.game.tracing import TracedGame
 
     with naming(scene_name or "default"):
-        traced = TracedGame(scene, seed, filming=bool(trace or impacts or plot), rate=frame_rate)
+        traced = TracedGame(scene, seed, motion=bool(trace or impacts or plot), rate=frame_rate)
     _play(traced, gestures, script)
 
     played = traced.game.record()

@@ -116,7 +116,7 @@ def _rows(take: Take, kept: NDArray[np.bool_]) -> Iterator[tuple[object, ...]]:
     names = [spreadsheet_text(coin.id) for coin in coins]
     times = take.times.tolist()
     for frame, index in np.argwhere(kept).tolist():
-        x, y, angle, vx, vy, spin = take.film.states[frame, index].tolist()
+        x, y, angle, vx, vy, spin = take.motion.states[frame, index].tolist()
         figures = (x, y, math.hypot(vx, vy), spin, vx, vy, math.degrees(angle))
         yield (
             f"{times[frame]:.6f}",

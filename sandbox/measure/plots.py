@@ -125,7 +125,7 @@ def _simulated_slide(slide: FittedSlide, friction: float) -> Floats:
         vx=min(slide.speed, limits.MAX_SPEED),
         spin=min(abs(slide.spin), limits.MAX_SPIN),
     )
-    film = settle(Position(Table(side, side, surface), (coin,)), film=True).film
-    assert film is not None
-    xs = film.states[:, 0, 0]
-    return np.column_stack([slide.start + film.times, xs - start])
+    motion = settle(Position(Table(side, side, surface), (coin,)), motion=True).motion
+    assert motion is not None
+    xs = motion.states[:, 0, 0]
+    return np.column_stack([slide.start + motion.times, xs - start])

@@ -54,7 +54,7 @@ class Impact:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Film:
+class Motion:
     """Every coin through time. `states[frame, coin]` is (x, y, angle, vx, vy, spin)."""
 
     times: Floats
@@ -68,7 +68,7 @@ class Trace:
     `path` has a row (x, y) for the mover's centre at the start and after every physics step.
     `strays` is the furthest that each coin ever was from where it began, in mm. `seconds` is
     the simulated time until the last coin stopped. The times of `impacts` count from the start.
-    `film` has a frame for each step, or for every few in a long slide, and `regular` has frames
+    `motion` has a frame for each step, or for every few in a long slide, and `regular` has frames
     at a rate that was asked for.
     """
 
@@ -77,9 +77,9 @@ class Trace:
     strays: Floats
     settled: Position
     seconds: float
-    film: Film | None = None
+    motion: Motion | None = None
     impacts: tuple[Impact, ...] = ()
-    regular: Film | None = None
+    regular: Motion | None = None
 
     def hardest_impact(self) -> Impact | None:
         """The hit whose momentum and energy are most worth showing."""
@@ -95,23 +95,23 @@ class Take:
     """`turn` counts from 1; it is 0 while a scene's own coins come to rest.
 
     `start` is in seconds, `before` is the table as the slide began, and `free` says that no
-    finger was on the table. The times of `film` and `impacts` count from `start`.
+    finger was on the table. The times of `motion` and `impacts` count from `start`.
     """
 
     turn: int
     start: float
     before: Position
-    film: Film
+    motion: Motion
     free: bool
     impacts: tuple[Impact, ...] = ()
 
     @property
     def times(self) -> Floats:
-        return self.start + self.film.times
+        return self.start + self.motion.times
 
     def telling_frames(self) -> NDArray[np.bool_]:
         """By frame and coin: whether the coin is on the table and not in the middle of a rest."""
-        states = self.film.states
+        states = self.motion.states
         changes = (states[1:] != states[:-1]).any(axis=2)
         telling = np.ones(states.shape[:2], dtype=np.bool_)
         telling[1:-1] = changes[1:] | changes[:-1]
@@ -119,19 +119,19 @@ class Take:
 
     def on_table(self) -> NDArray[np.bool_]:
         """By frame and coin."""
-        table, (x, y, *_) = self.before.table, np.moveaxis(self.film.states, 2, 0)
+        table, (x, y, *_) = self.before.table, np.moveaxis(self.motion.states, 2, 0)
         lying = np.array([coin.on_table for coin in self.before.coins], dtype=np.bool_)
         within: NDArray[np.bool_] = (abs(x) <= table.width / 2) & (abs(y) <= table.height / 2)
         return lying & within
 
     def columns(self) -> Columns:
         """A row for each coin on the table in each frame, with its mass, momentum and energy."""
-        film = self.film
+        motion = self.motion
         frame, index = np.nonzero(self.on_table())
-        x, y, angle, vx, vy, spin = film.states[frame, index].T.copy()
+        x, y, angle, vx, vy, spin = motion.states[frame, index].T.copy()
         px, py, energy = self.momenta_and_energies()[frame, index].T.copy()
         return {
-            "time": self.start + film.times[frame],
+            "time": self.start + motion.times[frame],
             "coin": np.array([coin.id for coin in self.before.coins], dtype=object)[index],
             "x": x,
             "y": y,
@@ -150,6 +150,6 @@ class Take:
         """By frame and coin: (px, py) in g mm/s, and kinetic energy with spin in g mm²/s²."""
         mass = np.array([coin.mass for coin in self.before.coins])
         moment = np.array([coin.moment for coin in self.before.coins])
-        *_, vx, vy, spin = np.moveaxis(self.film.states, 2, 0)
+        *_, vx, vy, spin = np.moveaxis(self.motion.states, 2, 0)
         energy = (mass * (vx**2 + vy**2) + moment * spin**2) / 2
         return np.stack([mass * vx, mass * vy, energy], axis=2)

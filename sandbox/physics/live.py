@@ -1,4 +1,4 @@
-"""A slide as it happens, one fixed step at a time, and the film and stroke that are kept of it."""
+"""A slide as it happens, one fixed step at a time, and the trace and stroke that it leaves."""
 
 import math
 from collections import deque
@@ -38,15 +38,15 @@ class LiveSlide:
 
     Each press or flick begins a new slide from the table as it then is, moving or not. That
     table is `start`, and `perform(start, gesture())` repeats `trace()` exactly. The trace has a
-    `film` of the steps if that is asked for, and another at a regular `rate`.
+    `motion` of the steps if that is asked for, and another at a regular `rate`.
     """
 
     def __init__(
-        self, position: Position, *, film: bool = False, rate: float | None = None
+        self, position: Position, *, motion: bool = False, rate: float | None = None
     ) -> None:
         self.steps = 0
         """Every step asked for so far, including those in which there was nothing to do."""
-        self._filming, self._rate = film, rate
+        self._keeps_motion, self._rate = motion, rate
         self._pending_impacts: list[Impact] = []
         self._begin(position)
 
@@ -60,7 +60,7 @@ class LiveSlide:
         self._mover: int | None = None
         self._mover_centre = self._engine.states[:0]
         self._path = bytearray()
-        self._recorder = StepRecorder(self._engine.states) if self._filming else None
+        self._recorder = StepRecorder(self._engine.states) if self._keeps_motion else None
         self._regular = RateRecorder(self._rate, self.states) if self._rate else None
         self._played = self._last_motion = self._paused = self._impacts_taken = 0
 
@@ -143,7 +143,7 @@ class LiveSlide:
         self._engine.launch(index, vx, vy, spin)
         self._gesture = flick
         self._follow_mover(index)
-        if self._filming:
+        if self._keeps_motion:
             self._recorder = StepRecorder(self._engine.states)
 
     def take_finger_from(self, earlier: "LiveSlide") -> None:
@@ -278,11 +278,13 @@ class LiveSlide:
     def trace(self) -> Trace:
         """The latest slide, as far as it has gone."""
         path = np.frombuffer(bytes(self._path)).reshape(-1, 2).copy()
-        film = None if self._recorder is None else self._recorder.film(self._played)
+        motion = None if self._recorder is None else self._recorder.motion(self._played)
         seconds = self._last_motion * STEP
         strays, impacts = self._engine.strays(), tuple(self._engine.impacts())
-        regular = self._regular.film(self._played, at_rest=self.settled) if self._regular else None
-        return Trace(self.mover, path, strays, self.position(), seconds, film, impacts, regular)
+        regular = (
+            self._regular.motion(self._played, at_rest=self.settled) if self._regular else None
+        )
+        return Trace(self.mover, path, strays, self.position(), seconds, motion, impacts, regular)
 
 
 def clamped_cursor(point: Point) -> Point:

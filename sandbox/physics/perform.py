@@ -28,15 +28,15 @@ _SAME_POINT = 1e-9  # mm
 
 
 def perform(
-    position: Position, gesture: Slide, *, film: bool = False, rate: float | None = None
+    position: Position, gesture: Slide, *, motion: bool = False, rate: float | None = None
 ) -> Trace:
-    """Play a gesture until all is at rest. With `film`, the trace shows every coin at each step,
+    """Play a gesture until all is at rest. With `motion`, the trace shows every coin at each step,
     and with `rate`, that many times a second.
 
     Raises InputError for a gesture longer than the limit, and UnsettledError if the coins go on
     moving for longer than that after it.
     """
-    live = LiveSlide(position, film=film, rate=rate)
+    live = LiveSlide(position, motion=motion, rate=rate)
     match gesture:
         case Flick():
             live.flick(gesture)
@@ -55,9 +55,9 @@ def perform(
     return _come_to_rest(live)
 
 
-def settle(position: Position, *, film: bool = False, rate: float | None = None) -> Trace:
+def settle(position: Position, *, motion: bool = False, rate: float | None = None) -> Trace:
     """Let the coins' own velocities play out."""
-    return _come_to_rest(LiveSlide(position, film=film, rate=rate))
+    return _come_to_rest(LiveSlide(position, motion=motion, rate=rate))
 
 
 def _replay(live: LiveSlide, stroke: Stroke) -> None:

@@ -1,4 +1,4 @@
-"""Filming the coins as the physics runs: at every step, or at a regular rate."""
+"""Recording the coins as the physics runs: at every step, or at a regular rate."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sandbox.model.tolerances import STEP
-from sandbox.model.trace import Film, Floats
+from sandbox.model.trace import Floats, Motion
 
 _MOST_COIN_FRAMES = 500_000  # 24 MB of states
 _FEWEST_FRAMES, _MOST_FRAMES = 100, 30_000
@@ -15,7 +15,7 @@ ROUNDING = 1e-6
 
 
 class StepRecorder:
-    """Takes a frame every step, and every second, fourth... step once the film grows too big."""
+    """Takes a frame every step, and every second, fourth... step once there are too many."""
 
     def __init__(self, states: Floats) -> None:
         self._states = states
@@ -31,12 +31,12 @@ class StepRecorder:
             if len(self._frames) > self._most:
                 self._frames, self._stride = self._frames[::2], self._stride * 2
 
-    def film(self, step: int) -> Film:
+    def motion(self, step: int) -> Motion:
         """Up to the present step, which is always the last frame."""
         frames, steps = self._frames, [i * self._stride for i in range(len(self._frames))]
         if steps[-1] != step:
             frames, steps = [*frames, self._states], [*steps, step]
-        return Film(np.array(steps) * STEP, np.stack(frames))
+        return Motion(np.array(steps) * STEP, np.stack(frames))
 
 
 class RateRecorder:
@@ -56,12 +56,12 @@ class RateRecorder:
         while (ahead := self.next_frame - step) < 1 - ROUNDING:
             self.frames.append(self._states_after(ahead * STEP if ahead > ROUNDING else 0.0))
 
-    def film(self, step: int, *, at_rest: bool = False) -> Film:
+    def motion(self, step: int, *, at_rest: bool = False) -> Motion:
         """The frames up to `step`. If the coins are `at_rest`, the last frame shows them so."""
         frames, ahead = self.frames, self.next_frame - step
         if at_rest or ahead <= ROUNDING:
             frames = [*frames, self._states_after(0.0)]
-        return Film(np.arange(len(frames)) / self.rate, np.stack(frames))
+        return Motion(np.arange(len(frames)) / self.rate, np.stack(frames))
 
 
 def frames_within(steps: int, rate: float) -> int:

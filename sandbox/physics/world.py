@@ -19,7 +19,7 @@ from sandbox.model.scene import Scene
 from sandbox.model.schema import checked
 from sandbox.model.table import Obstacle
 from sandbox.model.tolerances import STEP
-from sandbox.model.trace import MOST_IMPACTS, Columns, Film, Floats, Impact, Take, require_rate
+from sandbox.model.trace import MOST_IMPACTS, Columns, Floats, Impact, Motion, Take, require_rate
 from sandbox.physics.live import LiveSlide, clamped_cursor
 from sandbox.physics.perform import STEPS_BETWEEN_CHECKS, require_settling
 from sandbox.physics.recording import ROUNDING, RateRecorder, frames_within
@@ -169,12 +169,12 @@ class World:
         recorder = RateRecorder(rate or 1 / STEP, self._states_after)
         most_frames = limits.MAX_COIN_FRAMES // max(1, len(before.coins))
         if seconds is None:
-            film = self._film_to_rest(recorder, most_frames)
+            motion = self._motion_to_rest(recorder, most_frames)
         else:
-            film = self._film_for(seconds, recorder, most_frames)
-        return Take(0, start, before, film, free=not self._live.touching).columns()
+            motion = self._motion_for(seconds, recorder, most_frames)
+        return Take(0, start, before, motion, free=not self._live.touching).columns()
 
-    def _film_for(self, seconds: float, recorder: RateRecorder, most_frames: int) -> Film:
+    def _motion_for(self, seconds: float, recorder: RateRecorder, most_frames: int) -> Motion:
         steps, owed = self._whole_steps(seconds)
         if frames_within(steps, recorder.rate) > most_frames:
             raise InputError(
@@ -185,9 +185,9 @@ class World:
         for step in range(steps):
             recorder.capture(step)
             self._play(1)
-        return recorder.film(steps)
+        return recorder.motion(steps)
 
-    def _film_to_rest(self, recorder: RateRecorder, most_frames: int) -> Film:
+    def _motion_to_rest(self, recorder: RateRecorder, most_frames: int) -> Motion:
         steps, whole = 0, True
         while not self.settled:
             whole = frames_within(steps + 1, recorder.rate) < most_frames
@@ -197,17 +197,17 @@ class World:
             steps += 1
             if steps % STEPS_BETWEEN_CHECKS == 0 and not self.settled:
                 require_settling(self._live, steps)
-        film = recorder.film(steps, at_rest=True)
+        motion = recorder.motion(steps, at_rest=True)
         if whole:
             self._play(math.ceil(recorder.next_frame - ROUNDING) - steps)
-            return film
+            return motion
         warnings.warn(
             f"the run passed the limit of {limits.MAX_COIN_FRAMES:,} rows, so it has none between "
-            f"{film.times[-2]:.3f} s from its start and the rest at {steps * STEP:.3f} s. "
+            f"{motion.times[-2]:.3f} s from its start and the rest at {steps * STEP:.3f} s. "
             "Give a lower rate",
             stacklevel=4,
         )
-        return Film(np.append(film.times[:-1], steps * STEP), film.states)
+        return Motion(np.append(motion.times[:-1], steps * STEP), motion.states)
 
     def _states_after(self, seconds: float) -> Floats:
         return self._live.states(seconds)

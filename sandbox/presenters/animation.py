@@ -18,7 +18,7 @@ from sandbox.art.poses import (
     turn_duration,
     turn_poses,
 )
-from sandbox.game.films import trace_of
+from sandbox.game.tracing import trace_of
 from sandbox.model.coin import Point
 from sandbox.model.gesture import Flip, Gesture
 from sandbox.model.position import Position
@@ -78,7 +78,7 @@ def playback(
     """Show those `gestures` of a turn that have not been seen yet."""
     shown = replace(turn, gestures=gestures)
     trace = trace_of(before, turn)
-    poses_at = partial(turn_poses, before, shown, film=trace.film if trace else None)
+    poses_at = partial(turn_poses, before, shown, motion=trace.motion if trace else None)
     return Animation(turn_duration(shown), poses_at, then, shown, trace.impacts if trace else ())
 
 

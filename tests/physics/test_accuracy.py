@@ -92,7 +92,7 @@ def test_with_no_friction_an_elastic_impact_keeps_momentum_and_energy():
 @pytest.mark.parametrize("offset", [-1, 0.4])
 def test_a_flick_right_of_centre_spins_the_coin_anticlockwise(offset):
     coin = heads("a", 5, 0, 0)
-    film = perform(position_of(coin), Flick("a", 500, math.pi / 2, offset), film=True).film
+    motion = perform(position_of(coin), Flick("a", 500, math.pi / 2, offset), motion=True).motion
     # Shot up the table and struck at x = offset R, the impulse's moment is x times m v.
     spin = offset * coin.radius * coin.mass * 500 / quadrature.moment(coin)
-    assert film.states[0, 0] == pytest.approx([0, 0, 0, 0, 500, spin], abs=1e-9)
+    assert motion.states[0, 0] == pytest.approx([0, 0, 0, 0, 500, spin], abs=1e-9)

@@ -25,7 +25,7 @@ CUP = Obstacle("cup", 100, 0, 70, 0.5)
 def played(scene, gestures, order=1):
     start = load_scene(SCENES / scene).position()
     start = replace(start, coins=start.coins[::order])
-    return start, perform(start, load_gestures(SCENES / gestures)[0], film=True)
+    return start, perform(start, load_gestures(SCENES / gestures)[0], motion=True)
 
 
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
@@ -50,13 +50,13 @@ def test_a_coin_that_hits_two_sends_them_equally_far_and_comes_back(order):
 @pytest.mark.parametrize("scene", ["energy-row.json", "never-settles.json", "tunnel.json"])
 def test_a_struck_row_never_gains_energy_and_settles(scene):
     start, trace = played(scene, "flick1000.json")
-    assert np.diff(quadrature.energy(start.coins, trace.film.states)).max() <= 0
+    assert np.diff(quadrature.energy(start.coins, trace.motion.states)).max() <= 0
     assert trace.seconds < 0.1
 
 
 def test_a_shoved_row_of_the_most_unequal_coins_keeps_its_order():
     start, trace = played("tunnel.json", "shove.json")
-    assert np.diff(trace.film.states[..., 0]).min() > 24 - 0.3
+    assert np.diff(trace.motion.states[..., 0]).min() > 24 - 0.3
     assert trace.settled.coin("s").x == pytest.approx(60, abs=0.05)
     assert trace.settled.coins[-1].x > start.coins[-1].x + 70
 
@@ -91,9 +91,9 @@ def test_a_coin_shot_into_a_corner_comes_straight_back():
 
 def test_a_careful_hand_glides_round_a_cup_and_stops_at_the_rim():
     start = position_of(COIN, table=Table(edge="rim", obstacles=[CUP]))
-    trace = perform(start, Drag("a", [(100, 30), (300, 30)]), film=True)
+    trace = perform(start, Drag("a", [(100, 30), (300, 30)]), motion=True)
     assert trace.impacts == ()
-    assert deepest_overlap(start, trace.film.states) <= 0
+    assert deepest_overlap(start, trace.motion.states) <= 0
     assert trace.settled.coins[0].centre == pytest.approx((200 - COIN.radius, 30), abs=0.02)
 
 

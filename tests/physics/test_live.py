@@ -81,7 +81,7 @@ def test_letting_go_on_the_move_throws_only_in_free_play(throw, pause, beyond):
 
 
 def test_a_finger_held_down_for_an_hour_keeps_nothing_of_it():
-    live = LiveSlide(ALONE, film=True)
+    live = LiveSlide(ALONE, motion=True)
     live.press((0, 0), coin="a")
     for x in (10, 20):
         live.move((x, 0))

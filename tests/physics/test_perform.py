@@ -43,7 +43,7 @@ def test_a_trace_tells_the_way_the_strays_and_the_time():
     assert trace.strays.tolist() == pytest.approx([500**2 / 2 / braking, 0])
     assert 0 <= trace.seconds - 500 / braking < STEP
     assert not trace.settled.moving
-    assert trace.film is None
+    assert trace.motion is None
 
 
 def test_a_stray_is_the_furthest_a_coin_went_not_where_it_ended():
@@ -52,22 +52,22 @@ def test_a_stray_is_the_furthest_a_coin_went_not_where_it_ended():
 
 @pytest.mark.parametrize("position", [position_of(), position_of(*row_of(3, gap=-0.05))])
 def test_a_table_at_rest_is_left_exactly_as_it_is(position):
-    trace = settle(position, film=True)
+    trace = settle(position, motion=True)
     assert (trace.mover, trace.path.shape, trace.seconds) == (None, (0, 2), 0)
     assert trace.settled == position
-    assert trace.film.states.shape == (1, len(position.coins), 6)
+    assert trace.motion.states.shape == (1, len(position.coins), 6)
 
 
 def test_a_film_has_every_step_with_velocities_that_fit_its_times():
-    film = perform(ALONE, Flick("a", 700, 0), film=True).film
-    assert film.times == pytest.approx(np.arange(len(film.times)) * STEP)
-    assert film.states[:, 0, 3] == pytest.approx(np.maximum(0, 700 - 0.25 * G * film.times))
+    motion = perform(ALONE, Flick("a", 700, 0), motion=True).motion
+    assert motion.times == pytest.approx(np.arange(len(motion.times)) * STEP)
+    assert motion.states[:, 0, 3] == pytest.approx(np.maximum(0, 700 - 0.25 * G * motion.times))
 
 
-def test_a_film_of_thousands_of_coins_is_thinned_and_keeps_its_ends():
+def test_a_motion_of_thousands_of_coins_is_thinned_and_keeps_its_ends():
     start = grid_of(3000, all_moving=False).with_surface(wide_table(0.02).surface)
-    trace = settle(start, film=True)
-    times, states = trace.film.times, trace.film.states
+    trace = settle(start, motion=True)
+    times, states = trace.motion.times, trace.motion.states
     assert states.nbytes < 25e6
     assert 80 < len(times) < trace.seconds / STEP / 2
     assert (times[0], times[-1]) == (0, trace.seconds)

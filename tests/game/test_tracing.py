@@ -5,8 +5,8 @@ import pytest
 
 from sandbox.art import sound
 from sandbox.art.poses import turn_poses
-from sandbox.game.films import film_of
 from sandbox.game.game import Game
+from sandbox.game.tracing import motion_of
 from sandbox.model.gesture import Flick
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
@@ -25,8 +25,8 @@ def carom():
 
 def test_a_struck_coin_goes_straight_until_it_meets_another(carom):
     before, turn = carom
-    film = film_of(before, turn)
-    frames = [turn_poses(before, turn, turn.seconds * at / 200, film) for at in range(200)]
+    motion = motion_of(before, turn)
+    frames = [turn_poses(before, turn, turn.seconds * at / 200, motion) for at in range(200)]
     corner = -math.sqrt(23.5**2 - 15**2)
     on_the_way = [b for _, b, _ in frames if -55 < b.x < corner - 1]
     assert on_the_way
@@ -36,10 +36,10 @@ def test_a_struck_coin_goes_straight_until_it_meets_another(carom):
     assert turn.settled.coin("b").y < -5
 
 
-def test_a_record_that_this_physics_does_not_repeat_has_no_film(carom):
+def test_a_record_that_this_physics_does_not_repeat_has_no_motion(carom):
     before, turn = carom
-    assert film_of(before, replace(turn, gestures=(Flick("a", 880, 0),))) is None
-    assert film_of(before, replace(turn, gestures=(Flick("gone", 900, 0),))) is None
+    assert motion_of(before, replace(turn, gestures=(Flick("a", 880, 0),))) is None
+    assert motion_of(before, replace(turn, gestures=(Flick("gone", 900, 0),))) is None
 
 
 def test_a_replayed_turn_sounds_the_cup_and_then_the_rim_as_it_meets_them():
