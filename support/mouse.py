@@ -12,7 +12,7 @@ from sandbox.model.tolerances import STEP
 from sandbox.physics.finger import shove_scale_for
 from sandbox.physics.live import MAX_STEPS, LiveSlide
 from sandbox.presenters.live_hand import LiveHand
-from sandbox.presenters.pointer import CLICK_ROOM
+from sandbox.presenters.pointer import CLICK_ROOM, Touch
 
 PIXELS_PER_MM = 2.3
 FRAME = 1 / 60
@@ -74,7 +74,9 @@ class Player:
 
     def press(self, place, *, after=1.0, flick=False):
         self.time += after
-        self.pointer.press(place, scale=self.scale, time=self.time, flick=flick, room=self.room)
+        self.pointer.press(
+            Touch(place, scale=self.scale, time=self.time, flick=flick, room=self.room)
+        )
 
     def click(self, place, *, after=1.0):
         self.press(place, after=after)

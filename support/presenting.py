@@ -5,7 +5,7 @@ import math
 
 from sandbox.files.language import Language
 from sandbox.presenters.jobs import GameQueues, Job
-from sandbox.presenters.pointer import FRAME
+from sandbox.presenters.pointer import FRAME, Touch
 
 SAY = Language("en")
 SCALE = 2.0  # pixels a mm
@@ -49,7 +49,7 @@ def settle(table):
 
 
 def drag(table, start, *places, flick=False, let_go=True):
-    table.press(start, scale=SCALE, time=next(_clock), flick=flick)
+    table.press(Touch(start, scale=SCALE, time=next(_clock), flick=flick))
     for place in places:
         table.move(place)
     if let_go:

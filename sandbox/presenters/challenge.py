@@ -16,7 +16,7 @@ from sandbox.files.language import Language
 from sandbox.files.scores import score_key, shipped_challenges
 from sandbox.game.goals import Attempt
 from sandbox.model.challenge import Challenge, Objective, Score
-from sandbox.model.coin import Coin, Point
+from sandbox.model.coin import Coin
 from sandbox.model.limits import MAX_SOLUTION
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
@@ -25,7 +25,7 @@ from sandbox.presenters import marks
 from sandbox.presenters.animation import Animation, easing
 from sandbox.presenters.finger import GHOST, LiveFinger, ShotView
 from sandbox.presenters.marks import BandMark, Mark, ZoneMark
-from sandbox.presenters.pointer import CLICK_ROOM, Aim, Pointer, Run
+from sandbox.presenters.pointer import Aim, Pointer, Run, Touch
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TablePresenter
 
@@ -91,23 +91,14 @@ class FlickingChallenge(TablePresenter):
         self._missed = False  # the last press was not on the coin
         self._improved = False
 
-    def press(
-        self,
-        place: Point,
-        *,
-        scale: float,
-        time: float,
-        flick: bool = False,
-        room: float = CLICK_ROOM,
-        shrink: float = 1.0,
-    ) -> bool:
+    def press(self, touch: Touch) -> bool:
         if not self._showing:
             self.tabletop.skip()
         if self.may_touch:
-            coin = self._lying.coin_at(place)
+            coin = self._lying.coin_at(touch.place)
             self._missed = coin is None or coin.id != self._challenge.coin
             if not self._missed:
-                super().press(place, scale=scale, time=time, flick=True, room=room, shrink=shrink)
+                super().press(replace(touch, flick=True))
         return True
 
     def release(self) -> None:

@@ -34,7 +34,7 @@ from sandbox.presenters.finger import SEEN_TO_MOVE, LiveFinger, ShotView, spin_w
 from sandbox.presenters.forms import FormField, FormPresenter, worded_options
 from sandbox.presenters.jobs import JobQueue, Latest
 from sandbox.presenters.marks import Label, Mark
-from sandbox.presenters.pointer import CLICK_ROOM, Run
+from sandbox.presenters.pointer import Run, Touch
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TablePresenter
 
@@ -125,24 +125,13 @@ class FreeTable(TablePresenter):
 
     # The pointer.
 
-    def press(
-        self,
-        place: Point,
-        *,
-        scale: float,
-        time: float,
-        flick: bool = False,
-        room: float = CLICK_ROOM,
-        shrink: float = 1.0,
-    ) -> bool:
-        """A `flick` is aimed whatever tool is in hand."""
-        self._preview = None
+    def press(self, touch: Touch) -> bool:
+        """A flick is aimed whatever tool is in hand."""
+        place, flick, self._preview = touch.place, touch.flick, None
         if not flick and self._tab is Tab.GOAL and self._draft.takes(place):
             self._dragging = self._draft.press(place)
         elif flick or self._tools.tool is Tool.FINGER:
-            return super().press(
-                place, scale=scale, time=time, flick=flick, room=room, shrink=shrink
-            )
+            return super().press(touch)
         else:
             self.tabletop.animation = None
             self._dragging = self._tools.press(place)

@@ -190,6 +190,23 @@ class FingerOwner(Protocol):
     def slide_dropped(self, shown: Position) -> None: ...
 
 
+@dataclass(frozen=True, slots=True)
+class Touch:
+    """How the pointer came down. With `flick`, it is to aim one.
+
+    `scale` is the zoom in pixels a mm, of which the screen really has the share `shrink`. `time` is
+    in seconds on any one clock, and tells a double click from two clicks. `room` is how many pixels
+    a click may wander.
+    """
+
+    place: Point
+    scale: float
+    time: float
+    flick: bool = False
+    room: float = CLICK_ROOM
+    shrink: float = 1.0
+
+
 @dataclass
 class Press:
     """The pointer while it is down. `coin` is the one pressed on, as it lay then."""
@@ -252,26 +269,13 @@ class Pointer:
     def _touching(self) -> Run | None:
         return self.run if self.run and self.run.slide.touching and not self._lifted else None
 
-    def press(
-        self,
-        place: Point,
-        *,
-        scale: float,
-        time: float,
-        flick: bool = False,
-        room: float = CLICK_ROOM,
-        shrink: float = 1.0,
-    ) -> None:
-        """Put the pointer down: to drag a coin, to push from the table, or to aim a `flick`.
-
-        `scale` is the zoom in pixels a mm, of which the screen really has the share `shrink`.
-        `time` is in seconds on any one clock, and tells a double click from two clicks. `room` is
-        how many pixels a click may wander.
-        """
+    def press(self, touch: Touch) -> None:
+        """Put the pointer down: to drag a coin, to push from the table, or to aim a flick."""
+        place, scale, flick = touch.place, touch.scale, touch.flick
         if self.down:
             self.cancel()  # its release was lost
-        coin, self._room = self.position.coin_at(place), room / scale
-        if coin and not flick and self._is_double_click(place, time):
+        coin, self._room = self.position.coin_at(place), touch.room / scale
+        if coin and not flick and self._is_double_click(place, touch.time):
             self.drop()
             self.owner.flip(coin)
         elif self.owner.may_touch and (coin or not flick):
@@ -281,7 +285,9 @@ class Pointer:
             if coin and flick:
                 self.aim = Aim(coin, place, place, scale)
                 return
-            self.shove_scale = _NEVER_SHOVE if self._guide else shove_scale_for(scale * shrink)
+            self.shove_scale = (
+                _NEVER_SHOVE if self._guide else shove_scale_for(scale * touch.shrink)
+            )
             kind = GuardedPush if self._guide and not coin else Run
             self.run = self.run or kind(self._at_rest())
             self.run.flick = self._lifted = None

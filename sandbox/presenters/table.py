@@ -15,7 +15,7 @@ from sandbox.presenters import marks
 from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.marks import ContactMarks, Label, Mark
-from sandbox.presenters.pointer import CLICK_ROOM
+from sandbox.presenters.pointer import Touch
 from sandbox.presenters.sounds import SoundCues, Sounds
 
 
@@ -75,17 +75,8 @@ class TableSource(Protocol):
     def hover(self, place: Point | None) -> None:
         """The pointer is here, whether up or down. None says that it is off the table."""
 
-    def press(
-        self,
-        place: Point,
-        *,
-        scale: float,
-        time: float,
-        flick: bool = False,
-        room: float = CLICK_ROOM,
-        shrink: float = 1.0,
-    ) -> bool:
-        """As `Pointer.press`. False leaves the press to the front end, which may pan with it."""
+    def press(self, touch: Touch) -> bool:
+        """False leaves the press to the front end, which may pan with it."""
 
     def move(self, place: Point) -> None: ...
     def release(self) -> None: ...
@@ -156,21 +147,12 @@ class TablePresenter(TableSource):
     def hover(self, place: Point | None) -> None:
         self.tabletop.cursor = place
 
-    def press(
-        self,
-        place: Point,
-        *,
-        scale: float,
-        time: float,
-        flick: bool = False,
-        room: float = CLICK_ROOM,
-        shrink: float = 1.0,
-    ) -> bool:
+    def press(self, touch: Touch) -> bool:
         self.tabletop.skip()
         finger = self.finger
-        if finger is None or (flick and finger.position.coin_at(place) is None):
+        if finger is None or (touch.flick and finger.position.coin_at(touch.place) is None):
             return False
-        finger.pointer.press(place, scale=scale, time=time, flick=flick, room=room, shrink=shrink)
+        finger.pointer.press(touch)
         if finger.pointer.down:
             finger.ghost = None
         return True

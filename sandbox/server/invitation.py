@@ -30,7 +30,7 @@ from sandbox.presenters.game import GameSource
 from sandbox.presenters.game_views import Command, GameHistory, GameView
 from sandbox.presenters.look_back import LookBack
 from sandbox.presenters.marks import Label
-from sandbox.presenters.pointer import CLICK_ROOM
+from sandbox.presenters.pointer import Touch
 from sandbox.presenters.sounds import Sounds
 from sandbox.presenters.table import TableFrame, TableSource
 from sandbox.server import messages
@@ -265,20 +265,11 @@ class HostedGame(GameSource, TableSource):
         self._pointed = place
         self._send(messages.PointerMove, x=place[0], y=place[1], time=time.monotonic())
 
-    def press(
-        self,
-        place: Point,
-        *,
-        scale: float,
-        time: float,
-        flick: bool = False,
-        room: float = CLICK_ROOM,
-        shrink: float = 1.0,
-    ) -> bool:
-        self._holding = self._may_move and not (flick and self.position.coin_at(place) is None)
+    def press(self, touch: Touch) -> bool:
+        (x, y), flick = touch.place, touch.flick
+        self._holding = self._may_move and not (flick and self.position.coin_at((x, y)) is None)
         if self._holding:
-            x, y = place
-            fields = {"time": time, "scale": scale, "flick": flick, "room": room}
+            fields = {"time": touch.time, "scale": touch.scale, "flick": flick, "room": touch.room}
             self._send(messages.PointerDown, x=x, y=y, **fields)
         return self._holding
 

@@ -17,6 +17,7 @@ from itertools import count
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.position import Position
 from sandbox.presenters.game_views import GameHistory, GameView, without_running_clock
+from sandbox.presenters.pointer import Touch
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame, TablePresenter
 from sandbox.server import messages
@@ -260,9 +261,7 @@ class Room(ABC):
         self._last_press = _Press(connection, press.time, time.monotonic())
         self._pointer_time = press.time
         self.table.hover(place)
-        self.table.press(
-            place, scale=press.scale, time=self._tap_clock, flick=press.flick, room=press.room
-        )
+        self.table.press(Touch(place, press.scale, self._tap_clock, press.flick, press.room))
 
     def _let_go(self, connection: Connection) -> None:
         """A slide that is cut off does not count. One that was let go runs on."""

@@ -12,7 +12,7 @@ from sandbox.art.view import Box, View
 from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.model.table import Table
-from sandbox.presenters.pointer import CLICK_ROOM
+from sandbox.presenters.pointer import CLICK_ROOM, Touch
 from sandbox.presenters.table import TableSource
 from sandbox.window.layer import Ground
 from sandbox.window.layout import Layout, Rect
@@ -249,14 +249,9 @@ class TableMouse:
     def press(self, point: Point, button: Button) -> None:
         view, camera = self._view, self._view.camera
         view.pressed_at = point
-        taken = button is not Button.PAN and self._table.press(
-            camera.to_table(point),
-            scale=camera.scale,
-            time=time.monotonic(),
-            flick=button is Button.FLICK,
-            shrink=min(1.0, view.layout.scale),
-        )
-        if taken:
+        flick, shrink = button is Button.FLICK, min(1.0, view.layout.scale)
+        touch = Touch(camera.to_table(point), camera.scale, time.monotonic(), flick, shrink=shrink)
+        if button is not Button.PAN and self._table.press(touch):
             camera.hold()
         else:
             view.press(point, button)

@@ -10,6 +10,7 @@ from sandbox.model.scene import Scene
 from sandbox.presenters.game import GamePresenter
 from sandbox.presenters.game_views import GameView, without_running_clock
 from sandbox.presenters.marks import LandingMark
+from sandbox.presenters.pointer import Touch
 from sandbox.presenters.seating import RefusedError
 from support.coins import heads, tails
 from support.presenting import SAY, HeldJobs
@@ -62,7 +63,7 @@ def test_a_command_that_the_view_does_not_offer_is_refused(jobs):
 
 def test_a_coin_in_hand_is_marked_for_all_but_advised_on_only_to_its_mover(jobs):
     game = begin(jobs, ("ann", "bob"))
-    game.table.press((-60, 0), scale=3, time=0)
+    game.table.press(Touch((-60, 0), scale=3, time=0))
     game.table.release()
     assert any(isinstance(mark, LandingMark) for mark in game.frame().over)
     assert not any(isinstance(mark, LandingMark) for mark in game.frame(landings=False).over)

@@ -18,6 +18,7 @@ from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table, preset_surfaces
 from sandbox.physics.perform import perform
 from sandbox.presenters.live_hand import Refusal, RefusalReason, why_none_moves, why_stuck
+from sandbox.presenters.pointer import Touch
 from support.coins import heads, position_of, tails
 from support.mouse import FRAME, Player
 
@@ -280,7 +281,7 @@ def test_the_coin_slides_along_a_rim():
 @pytest.mark.parametrize("frames", range(4))
 def test_a_push_goes_all_the_way_however_soon_the_finger_lifts(frames):
     player = Player(position_of(heads("a", 10, 0, 0), tails("b", 10, 60, 0)))
-    player.pointer.press((-40, 0), scale=2.3, time=0)
+    player.pointer.press(Touch((-40, 0), scale=2.3, time=0))
     player.pointer.move((25, 0))
     player.pointer.advance(frames * FRAME)
     player.release()
