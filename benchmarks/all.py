@@ -13,6 +13,7 @@ BENCHMARKS = (
     "physics_impacts",
     "physics_thresholds",
     "physics_speed",
+    "physics_shots",
     "physics_steps",
     "physics_soak",
     "mouse_docking",

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from sandbox.lab.run import run_experiment
     from sandbox.lab.summary import Summary
     from sandbox.model.trace import Impact
+    from sandbox.physics.shots import simulate_flicks
     from sandbox.physics.world import World
     from sandbox.rules.moves import legal_moves
     from sandbox.rules.paths import find_path
@@ -93,6 +94,7 @@ __all__ = [
     "run_experiment",
     "save_record",
     "save_scene",
+    "simulate_flicks",
 ]
 
 _HOMES = {
@@ -108,6 +110,7 @@ _HOMES = {
     "lab.run": ("run_experiment",),
     "lab.summary": ("Summary",),
     "model.trace": ("Impact",),
+    "physics.shots": ("simulate_flicks",),
     "physics.world": ("World",),
     "bots.env": ("env",),
     "rules.moves": ("legal_moves",),

@@ -83,6 +83,13 @@ def calls():
         },
         "save_record": {"record": record, "path": "saved.json"},
         "save_scene": {"scene": SCENE, "path": "saved.toml"},
+        "simulate_flicks": {
+            "position": position,
+            "coin": "a",
+            "speed": 300.0,
+            "angle": 1.0,
+            "offset": 0.5,
+        },
     }
     return {
         **{type(each).__name__: (type(each), arguments_of(each)) for each in made},

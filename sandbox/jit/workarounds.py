@@ -12,14 +12,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import caching, codegen, compiler, config, registry, serialize, types
+from numba.core import caching, cgutils, codegen, compiler, config, registry, serialize, types
 from numba.core.runtime import rtsys
 from numba.core.targetconfig import TargetConfig
+from numba.extending import intrinsic, overload
 
 from sandbox.model.folders import cache_folder
 
@@ -28,6 +29,7 @@ _NAME_DIGITS = 12
 _STALE_AFTER = 86_400.0  # s: until then, another installation may share the folder and want it
 
 Function = Callable[..., Any]
+_Array = TypeVar("_Array")
 
 
 class DamagedCacheError(Exception):
@@ -227,6 +229,30 @@ def jit(function: Function, make_cache: Callable[[bool], Any], **options: object
     kernel = _Kernel(function, {}, options)
     kernel.make_cache = make_cache
     return kernel
+
+
+def borrowed(array: _Array) -> _Array:
+    """The same array, with no count of its references. Python must own it, and keep it meanwhile.
+
+    numba (0.68) counts a reference, atomically, for each array that one kernel hands to another.
+    That was a large share of a physics step with few coins.
+    """
+    return array
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _without_owner(_typing: Any, array: Any) -> Any:
+    def build(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        view = context.make_array(array)(context, builder, value=values[0])
+        view.meminfo = cgutils.get_null_value(view.meminfo.type)
+        return view._getvalue()
+
+    return array(array), build
+
+
+@overload(borrowed, strict=False)  # type: ignore[untyped-decorator]
+def _borrowed(array: Any) -> Function:
+    return lambda array: _without_owner(array)
 
 
 def compare_flags_quickly() -> None:

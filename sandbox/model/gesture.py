@@ -1,5 +1,6 @@
 """What a player can do. Points are in mm, speeds in mm/s, angles in radians."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -41,6 +42,10 @@ class Flick(Checked):
     speed: Annotated[Speed, Limits(0, limits.MAX_SPEED)]
     angle: float
     offset: Annotated[float, Limits(-1, 1)] = 0.0
+
+    @property
+    def velocity(self) -> tuple[float, float]:
+        return self.speed * math.cos(self.angle), self.speed * math.sin(self.angle)
 
     def spin_of(self, coin: Coin) -> float:
         """The spin that it gives the coin, in rad/s anticlockwise."""

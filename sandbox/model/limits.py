@@ -41,6 +41,7 @@ MAX_ID_LENGTH = 100  # characters
 MAX_NAME_LENGTH = 20  # characters, of a person's name
 MAX_COIN_TURNS = 2_000_000  # a record's turns times its coins
 MAX_COIN_FRAMES = 2_000_000  # a trace's frames times its coins
+MAX_COIN_SHOTS = 20_000_000  # the shots of one call times their coins
 MAX_CLOCK, MAX_INCREMENT = 3 * 3600, 180  # s
 MAX_PAR = 20
 MAX_BANKS = 5

@@ -12,7 +12,6 @@ from sandbox.model.table import Contact, Obstacle, Surface, Table
 from sandbox.model.tolerances import FINGER_RADIUS, STEP
 from sandbox.model.trace import MOST_IMPACTS, Floats, Impact
 from sandbox.physics.layout import (
-    FREE,
     NONE,
     SIDES,
     STATE,
@@ -26,7 +25,7 @@ from sandbox.physics.spatial_hash import (
     empty_cells,
     rebuild_cells,
 )
-from sandbox.physics.step import begin_step, end_step, write_rows
+from sandbox.physics.step import begin_step, end_step, launch, set_going, write_rows
 
 _CELL = 3.0  # radii of the largest disc
 _CONTACTS_PER_DISC = 4  # discs in a plane have under three each, and some touch fixtures
@@ -63,6 +62,10 @@ class Engine:
         """Whether anything has still to move."""
         self._load_coins()
         self.space = Space(self.discs, position.table)
+        self._step_arrays = (
+            *(self.discs, self.tables, self.cells, self._awake, self.found),
+            *(self._changed, self._contacts, self._impacts, self.space.rows),
+        )
         self._load_table()
         self.set_surface(position.table.surface)
 
@@ -118,17 +121,13 @@ class Engine:
 
     def launch(self, index: int, vx: float, vy: float, spin: float) -> None:
         """Give a coin the impulse that leaves it with this velocity and spin."""
-        disc = self.disc(index)
-        disc.vx, disc.vy, disc.spin = vx, vy, spin
-        disc.staggered = False
-        if vx or vy or spin:
-            disc.stuck, self.busy = False, True
-            self._wake(index)
+        launch(self.discs, self.tables, self._awake, index, float(vx), float(vy), float(spin))
+        self.busy = self.busy or bool(vx or vy or spin)
 
     def hold(self, index: int, force: float, torque: float) -> None:
         """Put the finger on a disc. It drives it with at most this force and torque."""
         self.disc(index).held = True
-        self._wake(index)
+        set_going(self.discs, self.tables, self._awake, index)
         self.space.grip(index, force, torque)
 
     def let_go(self, index: int) -> None:
@@ -146,29 +145,10 @@ class Engine:
         self.disc(self.pad).on_table = False
         rebuild_cells(self.discs, self.tables, self.cells)
 
-    def _wake(self, index: int) -> None:
-        disc, table = self.disc(index), self.table
-        disc.mode, disc.pressed = FREE, disc.held
-        if not disc.awake:
-            disc.awake = True
-            self._awake[table.awake] = index
-            table.awake += 1
-
     def plan_step(self) -> None:
         """The first half of a step. After it, where each disc will end up is known."""
         discs, tables, awake, space = self.discs, self.tables, self._awake, self.space
-        changes, differs, penetrating = begin_step(
-            discs,
-            tables,
-            self.cells,
-            awake,
-            self.found,
-            self._changed,
-            self._contacts,
-            self._impacts,
-            space.rows,
-            STEP,
-        )
+        changes, differs, penetrating = begin_step(*self._step_arrays, STEP)
         if changes and space.update(self._changed[:changes]):
             differs = write_rows(discs, tables, awake, space.rows)
         if differs:

@@ -138,9 +138,7 @@ class LiveSlide:
         """Strike a coin. A positive offset strikes right of centre, and spins it anticlockwise."""
         index = self._index_on_table(flick.coin)
         self._begin_gesture()
-        spin = flick.spin_of(self.start.coins[index])
-        vx, vy = flick.speed * math.cos(flick.angle), flick.speed * math.sin(flick.angle)
-        self._engine.launch(index, vx, vy, spin)
+        self._engine.launch(index, *flick.velocity, flick.spin_of(self.start.coins[index]))
         self._gesture = flick
         self._follow_mover(index)
         if self._keeps_motion:

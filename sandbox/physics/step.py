@@ -7,6 +7,7 @@ import math
 
 from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.jit.structs import Records
+from sandbox.jit.workarounds import borrowed
 from sandbox.model.tolerances import STEP
 from sandbox.physics.contacts import (
     LAST_INSTANT,
@@ -60,6 +61,30 @@ _SLEEP_INTERVAL = 32  # steps between sending idle coins to sleep, which reorder
 @inline_kernel
 def _is_moving(disc: Disc) -> bool:
     return disc.vx != 0 or disc.vy != 0 or disc.spin != 0
+
+
+@kernel
+def set_going(discs: Discs, tables: Records[TableState], awake: Indices, index: int) -> None:
+    """Wake a disc between two steps, as a flick or the finger does."""
+    discs[index].mode, discs[index].pressed = FREE, discs[index].held
+    wake(discs, tables[0], awake, index)
+
+
+@kernel
+def launch(
+    discs: Discs,
+    tables: Records[TableState],
+    awake: Indices,
+    index: int,
+    vx: float,
+    vy: float,
+    spin: float,
+) -> None:
+    disc = discs[index]
+    disc.vx, disc.vy, disc.spin, disc.staggered = vx, vy, spin, False
+    if _is_moving(disc):
+        disc.stuck = False
+        set_going(discs, tables, awake, index)
 
 
 @kernel
@@ -221,6 +246,8 @@ def begin_step(
     Returns how many discs need a new body, new limits or removing, as listed in `changed`;
     whether `rows` must be sent to pymunk; and whether any two discs must be eased apart.
     """
+    discs, cells, awake, found = borrowed(discs), borrowed(cells), borrowed(awake), borrowed(found)
+    changed, contacts, impacts = borrowed(changed), borrowed(contacts), borrowed(impacts)
     table = tables[0]
     count = _put_to_sleep(discs, table, awake, changed)
     spare = changed[len(discs) :]

@@ -13,6 +13,7 @@ from sandbox.model.gesture import Drag, Flick, Push
 from sandbox.model.move import Kind, Move
 from sandbox.model.position import Position
 from sandbox.physics.perform import perform
+from sandbox.physics.shots import simulate_flicks
 from sandbox.rules.fences import can_reach, linked, roll_turn, tight_gaps
 from sandbox.rules.moves import may_leave_for
 from sandbox.rules.paths import find_path
@@ -29,6 +30,11 @@ def _exercise_physics() -> None:
     push = Push(((coin.x - 20, coin.y), (coin.x - 5, coin.y)))
     for gesture in (Flick(coin.id, 300, 0, 0.5), push, Drag(coin.id, ((coin.x + 5, coin.y),))):
         perform(position, gesture)
+
+
+def _exercise_shots() -> None:
+    position = _two_coins()
+    simulate_flicks(position, position.coins[0].id, 300, 0)
 
 
 def _exercise_paths() -> None:
@@ -64,8 +70,9 @@ PATHS = Part("paths", _exercise_paths, 1, ("sandbox.rules.tangents",))
 RULES = Part("rules", _exercise_rules, 2, ("sandbox.rules",))
 SEARCH = Part("search", _exercise_search, 2, ("sandbox.bots.mcts", "sandbox.rules.playouts"))
 SOLVER = Part("solver", _exercise_solver, 2, ("sandbox.bots",))
+SHOTS = Part("shots", _exercise_shots, 0, ("sandbox.physics.shots",))
 PLAY = (PHYSICS, PATHS, RULES)  # all that a person's move needs
-PARTS = (*PLAY, SEARCH, SOLVER)
+PARTS = (*PLAY, SEARCH, SOLVER, SHOTS)
 
 
 class Warmup(Precompiler):

@@ -35,7 +35,13 @@ ENGLISH_ONLY = (
     ),
     *("measure.tracks", "files.traces", "files.documents.json_of", "model.schema", "model.trace"),
     *("art.picture", "bots.analysis", "bots.advice", "bots.levels.bot", "bots.search"),
-    *("bots.matches", "game.tracing", "physics.world", "measure.fitting.calibrate"),
+    *(
+        "bots.matches",
+        "game.tracing",
+        "physics.world",
+        "physics.shots",
+        "measure.fitting.calibrate",
+    ),
     # The film reader words these again, by their cause.
     *("measure.fitting.slide", "measure.film.slides"),
 )

@@ -1,0 +1,105 @@
+"""Many flicks: `simulate_flicks` and `World`, beside bare pymunk.
+
+Each table is a game of 12 coins after up to 11 random moves. A shot is 400 to 1,200 mm/s at
+another coin, give or take 0.3 rad, and half the shots have spin. The baseline is that of
+`physics_speed` with sleeping. It builds its space for each shot, and is told how many steps the
+shot takes, so it never looks at its coins. Times are CPU times. `--seed N` draws other shots.
+"""
+
+import argparse
+import math
+import random
+import sys
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.physics_speed import SleepingBaseline
+from sandbox import Flick, World, simulate_flicks
+from sandbox.model.options import Rules
+from sandbox.model.state import GameState
+from sandbox.model.tolerances import STEP
+from sandbox.rules.moves import legal_moves
+from sandbox.rules.turns import after_legal_move
+from support.coins import scattered
+from support.games import anywhere_in
+
+SPEED_TARGET, WORLD_TARGET, AGREEING_TARGET = 8, 1.5, 0.999
+SAME_PLACE = 0.01  # mm
+
+
+def table_and_shots(seed, count):
+    """A position, the id of a coin, and rows of speeds, angles and offsets."""
+    rng, state = random.Random(seed), GameState(scattered().position(seed), Rules())
+    for _ in range(seed % 12):
+        if moves := legal_moves(state):
+            state = after_legal_move(state, anywhere_in(rng, rng.choice(moves)))
+    coin, *others = rng.sample(state.position.coins, 12)
+    shots = [
+        (
+            rng.uniform(400, 1200),
+            math.atan2(other.y - coin.y, other.x - coin.x) + rng.uniform(-0.3, 0.3),
+            rng.choice((0, rng.uniform(-1, 1))),
+        )
+        for other in rng.choices(others, k=count)
+    ]
+    return state.position, coin.id, np.transpose(shots)
+
+
+def through_world(position, coin, speed, angle, offset):
+    world = World(position)
+    world.flick(coin, speed, angle, offset)
+    world.run()
+    return world
+
+
+def through_baseline(position, flick, seconds):
+    coin = position.coin(flick.coin)
+    vx, vy = flick.velocity
+    launched = replace(coin, vx=vx, vy=vy, spin=flick.spin_of(coin))
+    SleepingBaseline(position.with_coins(launched)).step(round(seconds / STEP))
+
+
+def timed(work, *arguments):
+    began = time.process_time()
+    return work(*arguments), time.process_time() - began
+
+
+def compare(seed, count):
+    """Seconds for all the shots in each of the three ways, and how far apart each shot ended."""
+    position, coin, shots = table_and_shots(seed, count)
+    rest, at_once = timed(simulate_flicks, position, coin, *shots)
+    in_world, bare, apart = 0.0, 0.0, []
+    for x, y, shot in zip(rest.x, rest.y, shots.T.tolist(), strict=True):
+        world, seconds = timed(through_world, position, coin, *shot)
+        in_world += seconds
+        bare += timed(through_baseline, position, Flick(coin, *shot), world.time)[1]
+        places = np.array([each.centre for each in world.position.coins])
+        apart.append(np.hypot(*(places.T - (x, y))).max())
+    return (at_once, in_world, bare), apart
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--quick", action="store_true")
+    options = parser.parse_args()
+    tables, count = (4, 100) if options.quick else (24, 250)
+    compare(options.seed, 2)  # loads the compiled code
+    times, apart = zip(*(compare(options.seed + n, count) for n in range(tables)), strict=True)
+    at_once, in_world, bare = np.sum(times, 0) / (tables * count)
+    agreeing = np.mean(np.less_equal(apart, SAME_PLACE))
+    print(f"{tables * count:,} shots. Bare pymunk takes {bare * 1e3:.2f} ms for each")
+    print(f"simulate_flicks: {bare / at_once:.1f} times as fast (target {SPEED_TARGET})")
+    print(f"World: {in_world / bare:.2f} times as long (target {WORLD_TARGET})")
+    print(
+        f"the two end within {SAME_PLACE} mm in {agreeing:.2%} (target {AGREEING_TARGET:.1%}), "
+        f"and at most {np.max(apart):.2g} mm apart"
+    )
+    fast = bare / at_once >= SPEED_TARGET and in_world / bare <= WORLD_TARGET
+    return int(not fast or agreeing < AGREEING_TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
