@@ -25,10 +25,15 @@ from support.release import CHECKOUT, release_from_git
 
 TARGET = 1.1  # no slower, within the noise of a whole process
 LESSON = """
+import importlib
+import pathlib
 import pyglet
+import sandbox
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import settings_path
-from sandbox.window.launch import run
+
+package = "ui" if pathlib.Path(sandbox.__path__[0], "ui").exists() else "window"  # ui until 1.1
+run = importlib.import_module(f"sandbox.{package}.launch").run
 
 def begin(go):
     def play(_):
