@@ -53,7 +53,7 @@ def closing_reach(table: TableState) -> float:
     return 2 * table.top_speed * STEP + TOUCHING
 
 
-@inline_kernel
+@kernel
 def bounce_threshold(first: Disc, second: Disc, table: TableState) -> float:
     """Free coins bounce at any speed. One that is pressed, or is rattling, would go on for ever,
     so it needs a speed that friction cannot undo within a step or two."""
@@ -64,7 +64,7 @@ def bounce_threshold(first: Disc, second: Disc, table: TableState) -> float:
     return CREEP + 2 * braking * STEP + noise
 
 
-@inline_kernel
+@kernel
 def _meeting_gap(first: Disc, second: Disc, now: float) -> float:
     """Discs that pymunk is about to solve must bounce before it sees their contact, which it would
     deaden."""
@@ -72,7 +72,7 @@ def _meeting_gap(first: Disc, second: Disc, now: float) -> float:
     return TOUCHING if solved else 0.0
 
 
-@inline_kernel
+@kernel
 def _time_to_meet(dx: float, dy: float, vx: float, vy: float, touch: float, least: float) -> float:
     """Until a centre at (dx, dy) comes within `touch`, if it then closes faster than `least`."""
     closing = -(dx * vx + dy * vy)
@@ -116,7 +116,7 @@ def time_at_fixture(
     return now + max(0.0, gap) / closing if closing > least else math.inf
 
 
-@inline_kernel
+@kernel
 def bearing_at(first: Disc, second: Disc, time: float) -> tuple[float, float, float]:
     """The unit vector from `first` to `second`, and the gap between their rims."""
     x, y = place_at(first, time)

@@ -98,7 +98,7 @@ def _advance(disc: Disc, time: float) -> None:
         disc.spin *= _speed_kept(abs(disc.spin), abs(disc.end_spin), share)
 
 
-@inline_kernel
+@kernel
 def _speed_kept(speed: float, end_speed: float, share: float) -> float:
     """After a share of the way: friction takes energy in proportion to the distance."""
     return math.sqrt(1 - share * (1 - (end_speed / speed) ** 2)) if speed > 0 else 1.0

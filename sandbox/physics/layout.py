@@ -209,7 +209,7 @@ def offset_at_end(first: Disc, second: Disc) -> tuple[float, float]:
     return other_x - x, other_y - y
 
 
-@inline_kernel
+@kernel
 def is_over_edge(disc: Disc, table: TableState, time: float) -> bool:
     """Whether a coin has fallen by `time` seconds into the step."""
     x, y = place_at(disc, time)

@@ -150,7 +150,7 @@ def _begins_to_press(work: Workspace, table: TableState, index: int) -> bool:
     return False
 
 
-@inline_kernel
+@kernel
 def _ends_within(disc: Disc, other: Disc, table: TableState, gap: float) -> bool:
     dx, dy = offset_at_end(disc, other)
     near = dx * dx + dy * dy < (disc.radius + other.radius + gap) ** 2
