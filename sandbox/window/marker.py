@@ -118,22 +118,22 @@ class Marker:
     def coins(self, poses: Sequence[Pose]) -> None:
         sight = Rect(*self._corner, *self._view.size)
         placed = [
-            (pose, centre, size)
+            (pose, pose.look, centre, size)
             for pose in poses
             if sight.inset(-(size := pose.coin.diameter * pose.scale * self.scale)).holds(
                 centre := self.at((pose.x, pose.y))
             )
         ]
-        for pose, _, size in placed:
+        for pose, look, _, size in placed:
             if size > _SMALLEST_SHADOWED:
-                self._shadow(pose, size)
-        for pose, centre, size in placed:
-            self.layer.coin(centre, size, pose.look, pose.angle, pose.squash, pose.opacity)
+                self._shadow(pose, look.hole, size)
+        for pose, look, centre, size in placed:
+            self.layer.coin(centre, size, look, pose.angle, pose.squash, pose.opacity)
 
-    def _shadow(self, pose: Pose, size: float) -> None:
+    def _shadow(self, pose: Pose, hole: float, size: float) -> None:
         middle = self.at(pose.shadow_centre)
         rect = Rect.around(middle, size * SHADOW_SPREAD * pose.squash, size * SHADOW_SPREAD)
-        picture = Sprite(shadow_image, (round(pose.look.hole, 2), _SHADOW_PIXELS))
+        picture = Sprite(shadow_image, (round(hole, 2), _SHADOW_PIXELS))
         self.layer.picture(rect, picture, alpha=pose.shadow_opacity)
 
     def _halo(self, centre: Point, radius: float, colour: Colour, alpha: float = 1.0) -> None:
