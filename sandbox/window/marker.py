@@ -142,7 +142,7 @@ class Marker:
 
     def _movable(self, centre: Point, radius: float) -> None:
         """A dot well within the coin: a mark round it would hide the gap to a neighbour."""
-        at = self.at((centre[0] - 0.52 * radius, centre[1] + 0.52 * radius))
+        at = self.at((centre[0], centre[1] + 0.72 * radius))  # above the figures of its value
         self.layer.disc(at, 0.23 * radius * self.scale, NIGHT)
         self.layer.disc(at, 0.15 * radius * self.scale, MINT)
 

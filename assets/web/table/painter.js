@@ -161,7 +161,7 @@ export class Painter {
       this.#stamp(catalogue.pin, [at[0] - 0.68 * radius, at[1] - 0.68 * radius], size, alpha);
     } else if (style === "movable") {
       /** @type {Point} */
-      const dot = [at[0] - 0.52 * radius, at[1] - 0.52 * radius];
+      const dot = [at[0], at[1] - 0.72 * radius];
       this.#dot(dot, 0.23 * radius, night);
       this.#dot(dot, 0.15 * radius, colour);
     } else if (style === "blame") {
