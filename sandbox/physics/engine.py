@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from sandbox.jit.structs import dtype_of
 from sandbox.model.coin import Point
+from sandbox.model.errors import IllegalMoveError
+from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.table import Contact, Obstacle, Surface, Table
 from sandbox.model.tolerances import FINGER_RADIUS, STEP
@@ -103,6 +105,13 @@ class Engine:
     def disc(self, index: int) -> Disc:
         disc: Disc = self.discs[index]
         return disc
+
+    def index_on_table(self, coin_id: str) -> int:
+        """The index of a coin that a gesture may be made on. One that has fallen is refused."""
+        index = self._start.index(coin_id)
+        if not self.disc(index).on_table:
+            raise IllegalMoveError(Phrase("play_error.fallen", id=coin_id))
+        return index
 
     def surface_under(self, disc: Disc) -> Surface:
         return self._start.table.surface_at((disc.x, disc.y))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sandbox.model import limits
 from sandbox.model.coin import Point
-from sandbox.model.errors import IllegalMoveError, InputError
+from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
@@ -70,11 +70,8 @@ class LiveSlide:
             self._pending_impacts = self._engine.impacts(self._impacts_taken)
             self._begin(self.position())
 
-    def _index_on_table(self, coin_id: str) -> int:
-        index = self.start.index(coin_id)
-        if not self._engine.disc(index).on_table:
-            raise IllegalMoveError(Phrase("play_error.fallen", id=coin_id))
-        return index
+    def index_on_table(self, coin_id: str) -> int:
+        return self._engine.index_on_table(coin_id)
 
     def press(
         self,
@@ -88,7 +85,7 @@ class LiveSlide:
         """Put the finger down: on `coin` to drag it, or with None on the table to push."""
         point = clamped_cursor(point)
         limits.require_within("shove_scale", shove_scale, 1 / _MOST_SHOVE_SCALE, _MOST_SHOVE_SCALE)
-        index = None if coin is None else self._index_on_table(coin)
+        index = None if coin is None else self.index_on_table(coin)
         self._begin_gesture()
         scale = float(shove_scale) if careful else 0.0
         if index is None:
@@ -136,7 +133,7 @@ class LiveSlide:
 
     def flick(self, flick: Flick) -> None:
         """Strike a coin. A positive offset strikes right of centre, and spins it anticlockwise."""
-        index = self._index_on_table(flick.coin)
+        index = self.index_on_table(flick.coin)
         self._begin_gesture()
         self._engine.launch(index, *flick.velocity, flick.spin_of(self.start.coins[index]))
         self._gesture = flick

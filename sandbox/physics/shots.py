@@ -17,9 +17,8 @@ from sandbox.jit.kernels import kernel
 from sandbox.jit.structs import Array, Records
 from sandbox.jit.workarounds import borrowed
 from sandbox.model import limits
-from sandbox.model.errors import IllegalMoveError, InputError, naming
+from sandbox.model.errors import InputError, naming
 from sandbox.model.gesture import Flick
-from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.schema import checked
@@ -66,14 +65,13 @@ def simulate_flicks(
     """
     start = position.position() if isinstance(position, Scene) else position
     start.check(refereed=False)
-    index = start.index(coin)
-    if not start.coins[index].on_table:
-        raise IllegalMoveError(Phrase("play_error.fallen", id=coin))
+    engine = _FreeEngine(start)
+    index = engine.index_on_table(coin)
     flicks = _flicks(coin, len(start.coins), speed=speed, angle=angle, offset=offset)
     launches = np.array([(*each.velocity, each.spin_of(start.coins[index])) for each in flicks])
     places = np.empty((len(flicks), len(start.coins), 3))
     on_table = np.empty(places.shape[:2], np.bool_)
-    for shot in _FreeEngine(start).play(index, launches, places, on_table):
+    for shot in engine.play(index, launches, places, on_table):
         with naming(f"shot {shot}"):
             coins = perform(start, flicks[shot]).settled.coins
         places[shot] = [(each.x, each.y, each.angle) for each in coins]
@@ -143,12 +141,7 @@ def _play_shots(
 ) -> tuple[int, bool]:
     """Play some of the shots, and count them. The flag says that the last of them needs pymunk:
     it has a lasting contact, or does not come to rest in time."""
-    discs, tables, cells, awake = (
-        borrowed(discs),
-        borrowed(tables),
-        borrowed(cells),
-        borrowed(awake),
-    )
+    discs, tables, cells = borrowed(discs), borrowed(tables), borrowed(cells)
     found, changed, contacts = borrowed(found), borrowed(changed), borrowed(contacts)
     awake, impacts, rows = borrowed(awake), borrowed(impacts), borrowed(rows)
     steps = 0

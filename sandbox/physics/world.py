@@ -11,9 +11,9 @@ import numpy as np
 
 from sandbox.model import limits
 from sandbox.model.coin import Coin, Point
-from sandbox.model.errors import IllegalMoveError, InputError
+from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick
-from sandbox.model.phrase import Phrase, counted
+from sandbox.model.phrase import counted
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
 from sandbox.model.schema import checked
@@ -81,7 +81,7 @@ class World:
     def flick(self, coin: str, speed: float, angle: float, offset: float = 0.0) -> None:
         """The coin leaves at `speed`. An `offset` from -1 to 1 strikes off centre, for spin."""
         flick = Flick(coin, speed, angle, offset)
-        self._require_on_table(coin)
+        self._live.index_on_table(coin)  # refused now, though the flick may wait
         must_wait = self._live.finishing and self._live.held == coin
         self._do(partial(self._flick, flick), wait=must_wait)
 
@@ -92,7 +92,7 @@ class World:
         A `careful` finger glides round other coins. With `throw`, `release` on the move throws.
         """
         if isinstance(at, str):
-            self._require_on_table(at)
+            self._live.index_on_table(at)
         else:
             at = clamped_cursor(at)
         self._do(partial(self._press, at, careful, throw), wait=self._live.finishing)
@@ -145,6 +145,7 @@ class World:
             raise InputError(f"there is no such {thing.kind} at ({thing.x:g}, {thing.y:g})")
         table = replace(position.table, obstacles=tuple(obstacles))
         self._go_on_in(LiveSlide(Position(table, tuple(coins))))
+        self._do_waiting()  # the finger may have gone with its coin
 
     @checked
     def step(self, seconds: float = STEP) -> None:
@@ -240,10 +241,6 @@ class World:
         while self._waiting and not self._live.finishing:
             self._waiting.popleft()()
 
-    def _require_on_table(self, coin_id: str) -> None:
-        if not self._is_on_table(self._live.start.coin(coin_id).id):
-            raise IllegalMoveError(Phrase("play_error.fallen", id=coin_id))
-
     def _is_on_table(self, coin_id: str) -> bool:
         """A coin may fall, or be removed, while a gesture on it waits."""
         coins = zip(self._live.start.coins, self._live.on_table().tolist(), strict=True)
@@ -257,8 +254,7 @@ class World:
         else:
             flicked = LiveSlide(self.position)
             flicked.flick(flick)
-            flicked.take_finger_from(self._live)
-            self._live = flicked
+            self._go_on_in(flicked)
 
     def _press(self, at: str | Point, careful: bool, throw: bool) -> None:
         if not isinstance(at, str):
@@ -271,4 +267,3 @@ class World:
     def _go_on_in(self, changed: LiveSlide) -> None:
         changed.take_finger_from(self._live)
         self._live = changed
-        self._do_waiting()
