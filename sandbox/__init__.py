@@ -12,7 +12,7 @@ from sandbox.model.coin import Coin, Face
 from sandbox.model.errors import CoinClustersError, IllegalMoveError, InputError, PluginError
 from sandbox.model.gesture import Drag, Flick, Flip, HandBack, Push
 from sandbox.model.move import Foul, Kind, Move, Verdict
-from sandbox.model.options import FlipStyle, Leave, OnFoul, Win
+from sandbox.model.options import FlipStyle, Leave, MovesBy, OnFoul, Win
 from sandbox.model.plugins import HouseRule
 from sandbox.model.position import Position
 from sandbox.model.record import Record, Turn
@@ -63,6 +63,7 @@ __all__ = [
     "Kind",
     "Leave",
     "Move",
+    "MovesBy",
     "Obstacle",
     "ObstacleKind",
     "OnFoul",

@@ -11,7 +11,7 @@ from sandbox.cli.output import print_json, print_table, progress, say
 from sandbox.model.coin import Point
 from sandbox.model.errors import naming
 from sandbox.model.move import Move
-from sandbox.model.options import Rules
+from sandbox.model.options import USUAL_REFEREE
 from sandbox.model.phrase import counted
 from sandbox.model.scene import Scene
 
@@ -53,7 +53,7 @@ def _refereed(scene: Scene) -> Scene:
     """Free play has no moves of its own, so its coins are taken as the start of a game."""
     if scene.rules.refereed:
         return scene
-    return replace(scene, rules=replace(scene.rules, referee=Rules().referee))
+    return replace(scene, rules=replace(scene.rules, referee=USUAL_REFEREE[scene.rules.moves_by]))
 
 
 def _move_data(move: Move, path: tuple[Point, ...] | None) -> dict[str, Any]:

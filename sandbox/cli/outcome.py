@@ -10,7 +10,7 @@ from sandbox.files.keeping import write_image
 from sandbox.files.language import Language
 from sandbox.model.coin import Coin, Point
 from sandbox.model.currency import value_label
-from sandbox.model.options import OnFoul, Rules
+from sandbox.model.options import Rules
 from sandbox.model.phrase import counted
 from sandbox.model.plugins import bot_names
 from sandbox.model.position import Position
@@ -121,7 +121,7 @@ def _turn_data(turn: Turn, rules: Rules) -> dict[str, Any]:
         "touches": verdict.touches if refereed else _touched(turn.settled, verdict.coin),
         "foul": verdict.foul,
         "flip": verdict.flip,
-        **({"penalty": turn.penalty} if rules.on_foul is OnFoul.PASS and turn.penalty else {}),
+        **({"penalty": turn.penalty} if rules.counts_fouls and turn.penalty else {}),
         **({"hand_back": True} if turn.handed_back else {}),
         "settled": [
             {"id": coin.id, "x": float(coin.x), "y": float(coin.y)} for coin in turn.settled.coins

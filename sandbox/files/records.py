@@ -306,7 +306,7 @@ def _turn(keys: Keys, before: Position, rules: Rules) -> Turn:
     if HandBack() in gestures and (len(gestures) > 1 or verdict != Verdict(after)):
         raise InputError(Phrase("record_error.hand_back_alone"))
     penalty = _penalty(keys, rules)
-    possible = penalty is rules.on_foul or (penalty and rules.on_foul is OnFoul.PASS)
+    possible = penalty is rules.on_foul or (penalty and rules.counts_fouls)
     if "penalty" in keys and not possible:
         raise InputError(Phrase("record_error.penalty", penalty=keys["penalty"]))
     if standing := keys.get("standing"):

@@ -14,9 +14,11 @@ from sandbox.model.errors import InputError, naming
 from sandbox.model.options import (
     ALLOWANCES,
     REFEREES,
+    USUAL_REFEREE,
     AbsentRule,
     FlipRule,
     FlipStyle,
+    MovesBy,
     NamedRule,
     Referee,
     Rules,
@@ -48,7 +50,8 @@ def rules_from(keys: Keys, players: int | None = None) -> Rules:
     options = among(keys, fields_of(Rules))
     if players is not None and options.setdefault("players", players) != players:
         raise InputError(Phrase("scene_error.other_players", seats=keys["players"], named=players))
-    preset = REFEREES[keys["referee"]] if "referee" in keys else Rules().referee
+    usual = USUAL_REFEREE[keys.get("moves_by", MovesBy.SLIDE)]
+    preset = REFEREES[keys["referee"]] if "referee" in keys else usual
     options["referee"] = replace(preset, **among(keys, ALLOWANCES))
     if isinstance(flip := keys.get("flip"), dict):
         with naming("flip"):
@@ -60,7 +63,7 @@ def rules_from(keys: Keys, players: int | None = None) -> Rules:
 
 def data_from_rules(rules: Rules) -> Keys:
     data = to_data(rules, without=["referee", "house"], always=["players", "on_foul", "leave"])
-    preset = REFEREES.get(rules.referee.name, Rules().referee)
+    preset = REFEREES.get(rules.referee.name, USUAL_REFEREE[rules.moves_by])
     allowances = among(to_data(rules.referee), ALLOWANCES)
     data["referee"] = preset.name
     data |= {name: each for name, each in allowances.items() if each != getattr(preset, name)}

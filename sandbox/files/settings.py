@@ -15,7 +15,17 @@ from sandbox.model import limits
 from sandbox.model.currency import CurrencyCode
 from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
-from sandbox.model.options import REFEREES, Conditions, FlipRule, FlipStyle, Rules
+from sandbox.model.options import (
+    REFEREES,
+    USUAL_ON_FOUL,
+    USUAL_REFEREE,
+    Conditions,
+    FlipRule,
+    FlipStyle,
+    MovesBy,
+    OnFoul,
+    Rules,
+)
 from sandbox.model.phrase import Phrase
 from sandbox.model.plugins import bot_names, offered_rules
 from sandbox.model.record import HUMAN, LEVELS, person_name
@@ -41,7 +51,7 @@ def _options(model: Any, *others: str) -> dict[str, Any]:
 
 # The rules lie flat among the other choices, under the names of the model's fields. They are
 # not a `Rules`, since the form remembers choices that the present flip style has no use for.
-_RULES = _options(Rules, "players", "referee", "flip", "house")
+_RULES = _options(Rules, "players", "referee", "on_foul", "flip", "house")
 _FLIP = _options(FlipRule, "style", "tokens")
 _CONDITIONS = _options(Conditions)
 _TABLE = _options(Table, "width", "height", "surface", "edge", "edge_restitution", "obstacles")
@@ -56,6 +66,7 @@ _Options: Any = make_dataclass(
 )
 _Player = Annotated[str, OneOf(lambda: (HUMAN, *bot_names()))]
 _Players = Annotated[tuple[_Player, ...], Limits(limits.MIN_PLAYERS, limits.MAX_PLAYERS)]
+_RefereeName = Annotated[str, OneOf(lambda: GAME_REFEREES)]
 _Pixels = Annotated[int, Limits(least=1)]
 
 
@@ -65,13 +76,14 @@ class Setup(_Options, Checked):  # type: ignore[misc]
 
     `names` has the name of the person in each seat, and may be short or hold empty ones.
     `house` may name rules that are not loaded in this run: they stay off.
+    The flick game has a `flick_referee` and a `flick_on_foul` of its own.
     """
 
     players: _Players = (HUMAN, HUMAN)
     coins: Annotated[int, Limits(PURSES[0], PURSES[-1])] = 12
     currency: CurrencyCode = "yen"
     surface: str = "wood"
-    referee: Annotated[str, OneOf(lambda: GAME_REFEREES)] = Rules().referee.name
+    referee: _RefereeName = USUAL_REFEREE[MovesBy.SLIDE].name
     flip: FlipStyle = FlipStyle.NEVER
     tokens: Annotated[int, Limits(0, limits.MAX_TOKENS)] = 1
     names: Annotated[tuple[str, ...], Limits(most=limits.MAX_PLAYERS)] = ()
@@ -79,6 +91,9 @@ class Setup(_Options, Checked):  # type: ignore[misc]
     cafe_table: bool = False
     rim: bool = False
     house: tuple[str, ...] = ()
+    on_foul: OnFoul = USUAL_ON_FOUL[MovesBy.SLIDE]
+    flick_referee: _RefereeName = USUAL_REFEREE[MovesBy.FLICK].name
+    flick_on_foul: OnFoul = USUAL_ON_FOUL[MovesBy.FLICK]
 
     def _check(self) -> None:
         object.__setattr__(self, "names", tuple(map(person_name, self.names)))
@@ -101,9 +116,11 @@ class Setup(_Options, Checked):  # type: ignore[misc]
     def rules(self) -> Rules:
         flip = {name: getattr(self, name) for name in _FLIP}
         flip["toss"] &= self.flip is not FlipStyle.NEVER
+        flicked = self.moves_by is MovesBy.FLICK
         return Rules(
             players=len(self.players),
-            referee=REFEREES[self.referee],
+            referee=REFEREES[self.flick_referee if flicked else self.referee],
+            on_foul=self.flick_on_foul if flicked else self.on_foul,
             flip=FlipRule(self.flip, self.flip_tokens or None, **flip),
             house=tuple(rule for name, rule in offered_rules().items() if name in self.house),
             **{name: getattr(self, name) for name in _RULES},

@@ -92,6 +92,7 @@ class Foul(Word):
     NO_FLIP = "no-flip"
     REPETITION = "repetition"
     HOUSE_RULE = "house-rule"
+    DRAGGED = "dragged"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,18 +1,26 @@
 """The rule options and the playing conditions. House rules must combine, so they are data."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.hooks import require_rule_hooks
-from sandbox.model.move import Move
+from sandbox.model.move import Kind, Move
 from sandbox.model.phrase import Phrase, joined
 from sandbox.model.schema import Checked, Length, Limit, Limits, Unit, Word, fields_of
 
 Allowance = Annotated[Length, Limits(0, limits.MAX_ALLOWANCE)]
 FOUL_LIMIT = 3
-"""Where a foul passes the turn, so many in a row by one player put that player out."""
+"""Where fouls are counted, so many in a row by one player put that player out."""
+_USUAL: Any = None  # left out, and so whatever `moves_by` has
+
+
+class MovesBy(Word):
+    """How a join or a leave is made. A roll is the finger's in both games."""
+
+    SLIDE = "slide"
+    FLICK = "flick"
 
 
 class OnFoul(Word):
@@ -94,6 +102,8 @@ REFEREES = {
         Referee("off", reach=0.0, nudge=0.0, roll_gap=0.0),
     )
 }
+USUAL_REFEREE = {MovesBy.SLIDE: REFEREES["cafe"], MovesBy.FLICK: REFEREES["flick"]}
+USUAL_ON_FOUL = {MovesBy.SLIDE: OnFoul.RETRY, MovesBy.FLICK: OnFoul.PASS}
 
 
 class NamedRule:
@@ -122,11 +132,14 @@ def require_plugin_name(plugin: object) -> None:
 @dataclass(frozen=True, slots=True)
 class Rules(Checked):
     """Under `leave = "cluster"`, the `touched` reading applies after `idle_limit` moves with no
-    new touch, until the next new touch. `house` holds `HouseRule` objects, asked in that order."""
+    new touch, until the next new touch. `house` holds `HouseRule` objects, asked in that order.
+
+    A `referee` or an `on_foul` that is left out is the usual one for `moves_by`.
+    """
 
     players: Annotated[int, Limits(limits.MIN_PLAYERS, limits.MAX_PLAYERS)] = 2
-    referee: Referee = REFEREES["cafe"]
-    on_foul: OnFoul = OnFoul.RETRY
+    referee: Referee = _USUAL
+    on_foul: OnFoul = _USUAL
     leave: Leave = Leave.TOUCHED
     flip: FlipRule = field(default_factory=FlipRule)
     win: Win = Win.LAST
@@ -135,6 +148,15 @@ class Rules(Checked):
         default=(),
         hash=False,  # a user's may have no hash
     )
+    moves_by: MovesBy = MovesBy.SLIDE
+
+    def __post_init__(self) -> None:
+        flicked = isinstance(self.moves_by, str) and self.moves_by == MovesBy.FLICK
+        game = MovesBy.FLICK if flicked else MovesBy.SLIDE  # a wrong word is refused below
+        for name, usual in (("referee", USUAL_REFEREE[game]), ("on_foul", USUAL_ON_FOUL[game])):
+            if getattr(self, name) is _USUAL:
+                object.__setattr__(self, name, usual)
+        Checked.__post_init__(self)
 
     def _check(self) -> None:
         for number, rule in enumerate(self.house):
@@ -157,6 +179,21 @@ class Rules(Checked):
     @property
     def refereed(self) -> bool:
         return self.referee.name != "off"
+
+    @property
+    def flicked(self) -> bool:
+        """Whether this is the flick game."""
+        return self.moves_by is MovesBy.FLICK
+
+    @property
+    def counts_fouls(self) -> bool:
+        """Whether a third foul running puts a player out. In the flick game it does so under
+        `retry` too, since moves may remain that nobody can shoot."""
+        return self.on_foul is OnFoul.PASS or (self.flicked and self.on_foul is OnFoul.RETRY)
+
+    def needs_flick(self, move: Move) -> bool:
+        """Whether dragging or pushing this move would be a foul."""
+        return self.flicked and move.kind in (Kind.JOIN, Kind.LEAVE)
 
     @property
     def allows_flips(self) -> bool:

@@ -51,7 +51,7 @@ class GameState(Checked):
     `last_movers` holds the players who have made a legal move, the most recent first.
     `out_by` says how a player has just gone out.
     `idle` counts the moves since the last new touch, under `leave = "cluster"` and up to its limit.
-    Under `on_foul = "pass"`, `fouls` counts each player's fouls since their last legal move, and
+    Where fouls are counted, `fouls` has each player's since their last legal move, and
     `fouled_by` is the seat that the player to move may hand the turn back to, if there is one.
     """
 

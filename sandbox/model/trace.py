@@ -69,7 +69,7 @@ class Trace:
     `strays` is the furthest that each coin ever was from where it began, in mm. `seconds` is
     the simulated time until the last coin stopped. The times of `impacts` count from the start.
     `motion` has a frame for each step, or for every few in a long slide, and `regular` has frames
-    at a rate that was asked for.
+    at a rate that was asked for. `flicked` says that the mover flew freely, with no finger on it.
     """
 
     mover: str | None
@@ -80,6 +80,7 @@ class Trace:
     motion: Motion | None = None
     impacts: tuple[Impact, ...] = ()
     regular: Motion | None = None
+    flicked: bool = False
 
     def hardest_impact(self) -> Impact | None:
         """The hit whose momentum and energy are most worth showing."""

@@ -279,7 +279,8 @@ class LiveSlide:
         regular = (
             self._regular.motion(self._played, at_rest=self.settled) if self._regular else None
         )
-        return Trace(self.mover, path, strays, self.position(), seconds, motion, impacts, regular)
+        settled, flicked = self.position(), isinstance(self._gesture, Flick)
+        return Trace(self.mover, path, strays, settled, seconds, motion, impacts, regular, flicked)
 
 
 def clamped_cursor(point: Point) -> Point:

@@ -17,7 +17,7 @@ from sandbox.files.language import Language
 from sandbox.files.settings import Settings, Setup
 from sandbox.files.words import choose
 from sandbox.model import limits
-from sandbox.model.options import Conditions, FlipRule, FlipStyle, Leave, Rules
+from sandbox.model.options import Conditions, FlipRule, FlipStyle, Leave, MovesBy, Rules
 from sandbox.model.plugins import offered_bots, offered_rules
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.schema import Field, fields_of
@@ -41,6 +41,8 @@ class _Place(NamedTuple):
 
 
 _FLIPPING: When = {"flip": [style for style in FlipStyle if style is not FlipStyle.NEVER]}
+_SLIDING: When = {"moves_by": [MovesBy.SLIDE]}
+_FLICKING: When = {"moves_by": [MovesBy.FLICK]}
 # In the order in which they show. Any other field follows them, at its model's place.
 _PLACES = {
     "clock": _Place("game", 1),
@@ -54,8 +56,11 @@ _PLACES = {
     "surface": _Place("table", 1),
     "cafe_table": _Place("table", 1),
     "rim": _Place("table", 1),
-    "referee": _Place("rules", 0),
-    "on_foul": _Place("rules", 0),
+    "moves_by": _Place("rules", 0),
+    "referee": _Place("rules", 0, _SLIDING),
+    "on_foul": _Place("rules", 0, _SLIDING),
+    "flick_referee": _Place("rules", 0, _FLICKING),
+    "flick_on_foul": _Place("rules", 0, _FLICKING),
     "leave": _Place("rules", 0),
     "idle_limit": _Place("rules", 0, {"leave": [Leave.CLUSTER]}),
     "win": _Place("rules", 1),
@@ -106,8 +111,9 @@ def setup_fields(say: Language, setup: Setup, own_surfaces: Iterable[str] = ()) 
 
 def _field(say: Language, declared: Field, value: Any) -> FormField:
     key, options, slider = declared.name, [], None
+    topic = key.removeprefix("flick_")  # the flick game's own choices are worded as the others
     if declared.choices:
-        options = worded_options(say, key, declared.choices)
+        options = worded_options(say, topic, declared.choices)
     elif declared.type in (int, float):
         if numbers := _numbers_offered(declared):
             # A number from the settings file is offered too, even if it is not a usual one.
@@ -121,7 +127,7 @@ def _field(say: Language, declared: Field, value: Any) -> FormField:
     page, column, when = _PLACES.get(key) or next(
         place for model, place in _MODELS_PLACES.items() if key in fields_of(model)
     )
-    label, note = say(f"new.{key}"), note_on(say, f"new.{key}")
+    label, note = say(f"new.{topic}"), note_on(say, f"new.{topic}")
     return FormField(key, label, value, options, slider, note, when or {}, page, column)
 
 

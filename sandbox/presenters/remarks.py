@@ -89,7 +89,7 @@ def remark_on(say: Language, before: GameState, turn: Turn) -> Remark:
     if turn.handed_back:
         return Remark(say("headline.hand_back"), say("verdict.hand_back"))
     remark = verdict_remark(say, before, turn.verdict)
-    if not turn.penalty or before.rules.on_foul is not OnFoul.PASS:
+    if not turn.penalty or not before.rules.counts_fouls:
         return remark
     count = before.fouls[before.to_move] + 1
     if count >= FOUL_LIMIT and turn.penalty is not OnFoul.LOSE:
@@ -105,7 +105,8 @@ def turn_remark(say: Language, game: Game, index: int = -1) -> Remark:
 
 def opening_remark(say: Language, rules: Rules) -> Remark:
     """What to do, and to what end, before anyone has moved."""
-    return Remark(say("advice.begin_title"), say(f"advice.begin_{rules.win}"))
+    begin = "advice.flick_begin" if rules.flicked else "advice.begin"
+    return Remark(say(f"{begin}_title"), say(f"{begin}_{rules.win}"))
 
 
 def advice(say: Language, state: GameState, coin: Coin, slides: Sequence[Move]) -> Remark:
@@ -121,6 +122,8 @@ def advice(say: Language, state: GameState, coin: Coin, slides: Sequence[Move]) 
         values |= {"old": say.coin(touching[0]), "value": _value(touching[0])}
     target = say(f"advice.target_{state.leave}", **values)
     title = say("advice.both_title") if len(kinds) > 1 else say(f"kind.{case}")
+    if state.rules.flicked and case != Kind.ROLL:
+        case = f"flick_{case}"
     return Remark(title, say(f"advice.{case}", target=target, **values), coin)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from sandbox.files.language import Language
-from sandbox.model.options import ALLOWANCES, Leave, Rules, Win
+from sandbox.model.options import ALLOWANCES, Leave, OnFoul, Rules, Win
 from sandbox.model.state import GameState
 
 SEPARATOR = " · "
@@ -55,6 +55,11 @@ def _house(say: Language, rules: Rules) -> Iterator[RuleInForce]:
         yield _rule(say, "house", say("in_force.house"), *sentences)
 
 
+def _moves_by(say: Language, rules: Rules) -> Iterator[RuleInForce]:
+    if rules.flicked:
+        yield _rule(say, "moves_by", say("in_force.flicked_brief"), say("in_force.flicked"))
+
+
 def _leave(say: Language, rules: Rules) -> Iterator[RuleInForce]:
     key = f"in_force.leave_{rules.leave}"
     yield _rule(say, "leave", say(f"{key}_brief"), say(key))
@@ -80,7 +85,9 @@ def _flip(say: Language, rules: Rules) -> Iterator[RuleInForce]:
 
 def _foul(say: Language, rules: Rules) -> Iterator[RuleInForce]:
     key = f"in_force.foul_{rules.on_foul}"
-    yield _rule(say, "foul", say(f"{key}_brief"), say(key))
+    limited = rules.counts_fouls and rules.on_foul is OnFoul.RETRY
+    limit = [say("in_force.foul_limit")] if limited else []
+    yield _rule(say, "foul", say(f"{key}_brief"), say(key), *limit)
 
 
 def _referee(say: Language, rules: Rules) -> Iterator[RuleInForce]:
@@ -92,6 +99,7 @@ def _referee(say: Language, rules: Rules) -> Iterator[RuleInForce]:
 
 _TOPICS: tuple[Callable[[Language, Rules], Iterator[RuleInForce]], ...] = (
     _house,
+    _moves_by,
     _win,
     _leave,
     _idle,

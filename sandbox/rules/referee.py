@@ -42,6 +42,8 @@ def judge(state: GameState, trace: Trace, *, flipped: str | None = None) -> Verd
     ruling = on_the_way or _RestingPlace(state, slide, flipped).ruling()
     if isinstance(ruling, Move) and not is_allowed(state, ruling):
         ruling = Foul.HOUSE_RULE, ()
+    if isinstance(ruling, Move) and state.rules.needs_flick(ruling) and not trace.flicked:
+        ruling = Foul.DRAGGED, ()
     if isinstance(ruling, Move):
         position = _tidied(state, slide, ruling)
         return Verdict(position, trace.mover, ruling.kind, ruling.touches, flip=flip)

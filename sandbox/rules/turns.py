@@ -126,10 +126,10 @@ def place_on(move: Move, at: Point) -> Point:
 
 def penalty_for(state: GameState) -> OnFoul:
     """Return what a foul would cost. It must never serve as a pass: parity decides this game."""
+    if state.rules.counts_fouls and state.fouls[state.to_move] + 1 >= FOUL_LIMIT:
+        return OnFoul.LOSE
     if state.rules.on_foul is not OnFoul.PASS:
         return state.rules.on_foul
-    if state.fouls[state.to_move] + 1 >= FOUL_LIMIT:
-        return OnFoul.LOSE
     passed = after_foul(state, OnFoul.PASS)
     ended = outcome(passed)
     # A player who has no move, and does not win by that, could only hand the turn back.
@@ -139,7 +139,7 @@ def penalty_for(state: GameState) -> OnFoul:
 def after_foul(state: GameState, penalty: OnFoul) -> GameState:
     """The state once the player to move has fouled, and paid that penalty."""
     fouler = state.to_move
-    if state.rules.on_foul is OnFoul.PASS:
+    if state.rules.counts_fouls:
         fouls = tuple(count + (seat == fouler) for seat, count in enumerate(state.fouls))
         state = replace(state, fouls=fouls, fouled_by=None)
     if penalty is OnFoul.LOSE:
