@@ -18,7 +18,7 @@ from sandbox.model.position import Position
 from sandbox.model.record import Record, Turn
 from sandbox.model.scene import Scene
 from sandbox.model.state import GameState, Outcome, Reason
-from sandbox.model.table import Contact, Edge, Obstacle, ObstacleKind, Surface, Table
+from sandbox.model.table import Contact, Edge, Obstacle, ObstacleKind, Patch, Surface, Table
 
 if TYPE_CHECKING:
     from sandbox.art.picture import picture
@@ -68,6 +68,7 @@ __all__ = [
     "ObstacleKind",
     "OnFoul",
     "Outcome",
+    "Patch",
     "PluginError",
     "Position",
     "Push",

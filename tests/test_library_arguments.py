@@ -56,6 +56,7 @@ def calls():
     made = [
         *(SCENE, position, position.coins[0], state, move, record, turn, turn.verdict),
         sandbox.Obstacle.usual("cup", 0.0, 0.0),
+        sandbox.Patch("ice", 0.0, 0.0, diameter=50.0),
         *(Table(), Surface(), Rules(), FlipRule(), SCENE.rules.referee, played().outcome),
         *(sandbox.Drag("a", ((0.0, 40.0),), 150.0), sandbox.Push(((0.0, 90.0), (9.0, 90.0)))),
         *(sandbox.Flick("a", 100.0, 1.0), sandbox.Flip("a")),

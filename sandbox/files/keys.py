@@ -37,6 +37,7 @@ _Kind = TypeVar("_Kind")
 _ENTRY_NAMES: dict[object, str] = {
     "coins": "coin",
     "obstacles": "obstacle",
+    "patches": "patch",
     "gestures": "gesture",
     "turns": "turn",
     "variants": "variant",

@@ -18,11 +18,10 @@ from sandbox.files.keeping import write_work
 from sandbox.files.keys import Keys, build, from_data, keys_of, plain_keys, to_data
 from sandbox.files.rules import Name
 from sandbox.files.scenes import (
-    OBSTACLE,
+    ON_TABLE,
     TABLE,
     data_from_scene,
     data_from_table,
-    obstacles_from,
     scene_from_data,
     table_from,
 )
@@ -54,8 +53,8 @@ _COIN_KEYS = {name: "radians" if name == "angle" else name for name in fields_of
 _NEW_COIN = ("value", "face", "x", "y", "diameter", "mass")
 
 # A position is written as its changes from another, which keeps a long record small. `ids` lists
-# every coin, and is there only when coins came, went or changed their order. `obstacles` are all
-# those that stand on `table`, and are there only with it.
+# every coin, and is there only when coins came, went or changed their order. `obstacles` and
+# `patches` are all those on `table`, and are there only with it.
 _COIN_CHANGE: Any = keys_of(
     Coin,
     without=["angle"],
@@ -64,9 +63,7 @@ _COIN_CHANGE: Any = keys_of(
     currency=CurrencyCode,
     radians=float,
 )
-_CHANGE: Any = keys_of(
-    table=TABLE | None, obstacles=list[OBSTACLE], coins=list[_COIN_CHANGE], ids=list[Name]
-)
+_CHANGE: Any = keys_of(table=TABLE | None, **ON_TABLE, coins=list[_COIN_CHANGE], ids=list[Name])
 _NOT_WRITTEN = ("verdict", "position", "tossed")
 _TURN: Any = keys_of(
     Turn,
@@ -321,11 +318,11 @@ def _changed(before: Position, change: Keys | None) -> Position:
         return before
     table = before.table
     if "table" in change:
-        with naming("table"):
-            obstacles = obstacles_from(change.get("obstacles", ()))
-            table = replace(table_from(change["table"], None), obstacles=obstacles)
+        table = table_from(change, None)
     elif change.get("obstacles"):
         raise InputError(Phrase("record_error.obstacles_alone"))
+    elif change.get("patches"):
+        raise InputError(Phrase("patch_error.alone"))
     coins = {coin.id: coin for coin in before.coins}
     ids = change.get("ids", list(coins))
     require_coin_count(len(ids), refereed=False)

@@ -31,12 +31,14 @@ from sandbox.model.schema import (
     fields_of,
 )
 from sandbox.model.table import (
+    COIN_FIGURES,
     FIGURES,
     Obstacle,
+    Patch,
     Surface,
     Table,
-    preset_surfaces,
     require_obstacle_count,
+    require_patch_count,
 )
 
 FORMAT = 2
@@ -54,13 +56,12 @@ _IDENTITY = ("id", "value", "currency", *_SIZES)  # what a coin is, wherever it 
 _COIN: Any = keys_of(
     Coin, optional=["face", *_SIZES], id=Name, currency=CurrencyCode, angle=Degrees, radians=float
 )
-OBSTACLE: Any = keys_of(Obstacle, optional=["diameter", "restitution"])
-TABLE: Any = keys_of(
-    Table,
-    Surface,
-    without={"obstacles", *fields_of(Surface)} - {*FIGURES},
-    surface=str | SURFACE,
-)
+_OBSTACLE: Any = keys_of(Obstacle, optional=["diameter", "restitution"])
+_DESCRIPTION = {*fields_of(Surface)} - {*FIGURES}
+_PATCH: Any = keys_of(Surface, Patch, without=_DESCRIPTION, surface=str | SURFACE)
+ON_TABLE: dict[str, Any] = {"obstacles": list[_OBSTACLE], "patches": list[_PATCH]}
+"""The lists that stand beside the key `table`, and belong to it."""
+TABLE: Any = keys_of(Table, Surface, without={*ON_TABLE, *_DESCRIPTION}, surface=str | SURFACE)
 _PURSE_COIN: Any = keys_of(_COIN, without={"radians", *fields_of(Coin)} - {*_IDENTITY})
 SCATTER: Any = keys_of(
     values=list[int],
@@ -80,7 +81,7 @@ _SCENE: Any = keys_of(
     format=int,
     table=TABLE,
     rules=RULES,
-    obstacles=list[OBSTACLE],
+    **ON_TABLE,
     coins=list[_COIN],
     scatter=SCATTER | None,
     challenge=_CHALLENGE | None,
@@ -198,14 +199,16 @@ def _refuse_early(data: dict[str, Any]) -> None:
             require_coin_count(len(each), refereed=False)
     if isinstance(obstacles := data.get("obstacles"), list):
         require_obstacle_count(len(obstacles))
+    if isinstance(patches := data.get("patches"), list):
+        require_patch_count(len(patches))
 
 
 def _scene(keys: Keys, folder: Path | None, players: int | None) -> Scene:
-    with naming("table"):
-        table = table_from(keys.get("table", {}), folder)
-    table = replace(table, obstacles=obstacles_from(keys.get("obstacles", ())))
+    table = table_from(keys, folder)
     with naming("rules"):
         rules = rules_from(keys.get("rules", {}), players)
+    if rules.refereed:
+        table.require_rest()
     given: Keys = {"table": table, "rules": rules}
     currency = keys.get("currency", fields_of(Scene)["currency"].default)
     if "scatter" in keys and "coins" in keys:
@@ -234,19 +237,31 @@ def _scene(keys: Keys, folder: Path | None, players: int | None) -> Scene:
 
 
 def table_from(keys: Keys, folder: Path | None) -> Table:
-    """A table with nothing on it. A surface file is looked for in `folder`."""
-    surface = keys.get("surface", Surface())
+    """From the key `table` and those `ON_TABLE`. A surface file is looked for in `folder`."""
+    own = keys.get("table", {})
+    with naming("table"):
+        table = build(Table, own, surface=_surface(own, Surface(), folder))
+    obstacles = [
+        replace(Obstacle.usual(each["kind"], each["x"], each["y"]), **each)
+        for each in keys.get("obstacles", ())
+    ]
+    patches = []
+    for number, entry in enumerate(keys.get("patches", ()), 1):
+        with naming(Phrase("error_place.patch", which=number)):
+            of_surface = {key: each for key, each in entry.items() if key not in COIN_FIGURES}
+            patches.append(build(Patch, entry, surface=_surface(of_surface, table.surface, folder)))
+    return replace(table, obstacles=tuple(obstacles), patches=tuple(patches))
+
+
+def _surface(keys: Keys, usual: Surface, folder: Path | None) -> Surface:
+    """The key `surface`, refined by the figures beside it."""
+    surface = keys.get("surface", usual)
     if isinstance(surface, str):
         surface = load_surface(surface, folder)
     elif isinstance(surface, dict):
         with naming("surface"):
             surface = surface_from(surface, "custom")
-    surface = refined(surface, among(keys, FIGURES))
-    return build(Table, keys, surface=surface)
-
-
-def obstacles_from(entries: Sequence[Keys]) -> tuple[Obstacle, ...]:
-    return tuple(replace(Obstacle.usual(e["kind"], e["x"], e["y"]), **e) for e in entries)
+    return refined(surface, among(keys, FIGURES))
 
 
 def in_radians(keys: Keys) -> Keys:
@@ -315,16 +330,16 @@ def data_from_scene(scene: Scene, *, exact: bool = False) -> Keys:
 
 
 def data_from_table(table: Table) -> Keys:
-    """The key `table`, and `obstacles` if there are any.
+    """The key `table`, and `obstacles` and `patches` if there are any.
 
     A preset goes by its name. Any other surface is written whole, so it needs no other file.
     """
     always = ["width", "height"]
     if table.has_rim or table.edge_restitution != Table().edge_restitution:
         always += ["edge", "edge_restitution"]
-    keys = to_data(table, without=["surface"], always=always)
+    keys = to_data(table, without=["surface", "patches"], always=always)
     surface, whole = table.surface, to_data(table.surface)
-    figures, preset = among(whole, FIGURES), preset_surfaces().get(surface.name)
+    figures, preset = among(whole, FIGURES), Surface.named().get(surface.name)
     if replace(Surface(), **figures) == surface:
         keys |= figures
     elif preset is not None and replace(preset, **figures) == surface:
@@ -332,7 +347,18 @@ def data_from_table(table: Table) -> Keys:
     else:
         keys["surface"] = whole
     obstacles = keys.pop("obstacles", None)
-    return {"table": keys, "obstacles": obstacles} if obstacles else {"table": keys}
+    lists = {"obstacles": obstacles, "patches": [_data_from_patch(each) for each in table.patches]}
+    return {"table": keys} | {name: each for name, each in lists.items() if each}
+
+
+def _data_from_patch(patch: Patch) -> Keys:
+    whole = to_data(patch.surface)
+    frictions = among(whole, {*FIGURES} - {*COIN_FIGURES})
+    preset = Surface.named().get(patch.surface.name)
+    keys: Keys = {"surface": whole}
+    if preset is not None and replace(preset, **frictions) == patch.surface:
+        keys = {"surface": preset.name, **frictions}
+    return keys | to_data(patch, without=["surface"], always=())
 
 
 def _data_from_coin(coin: Coin, currency: str, *, exact: bool) -> Keys:

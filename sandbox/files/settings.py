@@ -54,7 +54,11 @@ def _options(model: Any, *others: str) -> dict[str, Any]:
 _RULES = _options(Rules, "players", "referee", "on_foul", "flip", "house")
 _FLIP = _options(FlipRule, "style", "tokens")
 _CONDITIONS = _options(Conditions)
-_TABLE = _options(Table, "width", "height", "surface", "edge", "edge_restitution", "obstacles")
+_TABLE = _options(
+    Table,
+    *("width", "height", "surface", "edge", "edge_restitution"),
+    *("obstacles", "patches", "slope", "slope_direction"),
+)
 _Options: Any = make_dataclass(
     "Options",
     [

@@ -20,7 +20,7 @@ from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.phrase import Phrase
 from sandbox.model.schema import fields_of
-from sandbox.model.table import Surface, preset_surfaces
+from sandbox.model.table import Surface
 
 FORMAT = 1
 SURFACE: Any = keys_of(Surface, format=int)
@@ -49,7 +49,7 @@ def user_surfaces() -> dict[str, Surface]:
 def load_surface(name_or_path: str | Path, folder: Path | None = None) -> Surface:
     """A preset, a file (relative to `folder`, if given) or a surface that the user saved."""
     name = str(name_or_path).strip()
-    presets = preset_surfaces()
+    presets = Surface.named()
     if isinstance(name_or_path, str) and (preset := match(name, presets)):
         return presets[preset]
     # Windows parts folders with backslashes, and a name from macOS may have its accents apart.

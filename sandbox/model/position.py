@@ -67,6 +67,8 @@ class Position(Checked):
     def check(self, *, refereed: bool) -> None:
         """Raise InputError, naming the coin, unless play can start from here."""
         require_coin_count(len(self.coins), refereed=refereed)
+        if refereed and self.table.slope:
+            self.table.require_rest()
         ids: set[str] = set()
         for coin in self.coins:
             if coin.id in ids:

@@ -20,7 +20,7 @@ from sandbox.model.errors import InputError, MisfitError
 from sandbox.model.numbers import read_number
 from sandbox.model.phrase import Phrase
 from sandbox.model.schema import fields_of
-from sandbox.model.table import Surface, preset_surfaces
+from sandbox.model.table import Surface
 from sandbox.presenters.forms import (
     FormField,
     FormPresenter,
@@ -68,7 +68,7 @@ class TuningForm(FormPresenter):
     def standing(self, say: Language) -> str:
         """Return the surface's name, with how far its figures can be trusted."""
         surface = self._surface()
-        preset = preset_surfaces().get(surface.name)
+        preset = Surface.named().get(surface.name)
         standing = "tuned" if preset not in (None, surface) else surface.standing
         name = say(f"surface.{surface.name}") if preset else surface.name
         return say(f"standing.{standing}", name=name)
@@ -79,7 +79,7 @@ class TuningForm(FormPresenter):
         Saving a surface again under its own name updates it, and keeps what was measured for it.
         """
         surface = self._surface()
-        if name.casefold() in preset_surfaces():
+        if name.casefold() in Surface.named():
             name = say("tuning.my", name=name)
         if name != surface.name:
             spares = (f"{name} {number}" for number in count(2))
