@@ -66,7 +66,7 @@ def source() -> str:
         if isinstance(each, type)
         and each.__module__ == module.__name__
         and issubclass(each, msgspec.Struct)
-        and each not in (film.FilmStatus, marks.Label, messages.Request, messages.Act)
+        and each not in (film.FilmStatus, messages.Request, messages.Act)
     ]
     unions = {name: _spelled(inspect.type_info(getattr(messages, name))) for name in _UNIONS}
     acts = [each.__struct_config__.tag for each in structs if issubclass(each, messages.Act)]

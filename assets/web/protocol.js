@@ -17,6 +17,7 @@
 /** @typedef {{type: "obstacle_mark", kind: "cup" | "saucer" | "peg", at: [number, number], diameter: number}} ObstacleMark */
 /** @typedef {{type: "zone_mark", at: [number, number], radius: number, colour: [number, number, number], alpha: number, bullseye: boolean}} ZoneMark */
 /** @typedef {{type: "band_mark", at: [number, number], size: [number, number], depth: number, colour: [number, number, number], alpha: number}} BandMark */
+/** @typedef {{at: [number, number], radius: number, text: string, colour: [number, number, number], shift: [number, number], size: number, badge: boolean}} Label */
 /** @typedef {{headline: string, text: string, coin: string | null, picture: string | null, foul: boolean, look: {currency: string, value: number, face: "heads" | "tails", hole: number} | null}} Card */
 /** @typedef {{name: string, note: string, kind: "bot" | "open" | "person", mine: boolean, online: boolean, active: boolean, out: boolean, wins: number, flips: number | null, fouls: number, clock: number | null, ticking: boolean}} SeatView */
 /** @typedef {{question: "rematch" | "take_back", text: string, agreed: boolean}} OfferView */
@@ -53,7 +54,7 @@
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
-/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number}} FrameMessage */
+/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number, labels: Array<Label>}} FrameMessage */
 /** @typedef {{type: "free_view", text: string}} FreeView */
 /** @typedef {{type: "past", turn: number, frame: FrameMessage}} Past */
 /** @typedef {{type: "pong", seq: number}} Pong */
@@ -64,7 +65,7 @@
 /** @typedef {{name: string, label: string, friction: number, swatch: string}} SurfaceView */
 /** @typedef {{title: string, text: string, picture: string}} RulePicture */
 /** @typedef {{pressed: string, raised: string, size: [number, number], hotspot: [number, number]}} FingerArt */
-/** @typedef {{protocol: number, language: string, languages: Record<string, string>, phrases: Record<string, string>, colours: Record<string, [number, number, number]>, seat_colours: Array<[number, number, number]>, players: Array<FormOption>, form: Array<FormField>, film_form: Array<FormField>, surfaces: Array<SurfaceView>, rules: Array<RulePicture>, cover: string, finger: FingerArt, pin: string, shadow_spread: number, camera: boolean, limits: Record<string, number>}} Catalogue */
+/** @typedef {{protocol: number, language: string, languages: Record<string, string>, phrases: Record<string, string>, colours: Record<string, [number, number, number]>, seat_colours: Array<[number, number, number]>, players: Array<FormOption>, form: Array<FormField>, film_form: Array<FormField>, surfaces: Array<SurfaceView>, rules: Array<RulePicture>, cover: string, finger: FingerArt, pin: string, obstacles: Record<string, string>, shadow_spread: number, camera: boolean, limits: Record<string, number>}} Catalogue */
 /** @typedef {{type: "set_value", coin: string, value: number}} SetValue */
 /** @typedef {{type: "set_face", coin: string, face: "heads" | "tails" | null}} SetFace */
 /** @typedef {{type: "set_touch", coins: [string, string], touching: boolean}} SetTouch */

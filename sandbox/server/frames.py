@@ -12,7 +12,7 @@ from sandbox.art.poses import Pose
 from sandbox.files.language import Language
 from sandbox.model.coin import Face, Point
 from sandbox.model.position import Position
-from sandbox.presenters.marks import Mark, PathMark
+from sandbox.presenters.marks import Label, Mark, PathMark
 from sandbox.presenters.sounds import Sounds
 from sandbox.presenters.table import TableFrame
 from sandbox.server import messages
@@ -28,7 +28,7 @@ def rounded(point: Sequence[float]) -> Point:
 
 
 def frame_message(
-    frame: TableFrame, sounds: Sounds = _SILENCE, time: float = 0.0
+    frame: TableFrame, sounds: Sounds = _SILENCE, time: float = 0.0, labels: tuple[Label, ...] = ()
 ) -> messages.FrameMessage:
     """Coins go by their ids and sounds by their URLs, and figures are rounded."""
     gain, pitch = sound.slide_gain(sounds.speed), sound.slide_pitch(sounds.speed)
@@ -45,6 +45,7 @@ def frame_message(
         hiss=(round(gain, 3), round(pitch, 3)) if gain else None,
         speed=round(sounds.speed, 1),
         time=time,
+        labels=labels,
     )
 
 
@@ -58,10 +59,11 @@ class LiveFrame:
     frame: TableFrame
     sounds: Sounds
     time: float
+    labels: tuple[Label, ...] = ()
 
     @cached_property
     def message(self) -> messages.FrameMessage:
-        return frame_message(self.frame, self.sounds, self.time)
+        return frame_message(self.frame, self.sounds, self.time, self.labels)
 
 
 def _rounded_mark(mark: Mark) -> Mark:

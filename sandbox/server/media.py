@@ -19,6 +19,7 @@ from sandbox.art.coins import SHADOW_SPREAD, coin_image, look_of, shadow_image
 from sandbox.art.finger import finger_image
 from sandbox.art.illustrations import ILLUSTRATED, illustration_image, illustration_words
 from sandbox.art.marks import pin_image
+from sandbox.art.obstacles import obstacle_image
 from sandbox.art.picture import picture
 from sandbox.art.tables import swatch
 from sandbox.art.view import Box, View
@@ -31,7 +32,7 @@ from sandbox.model.coin import Coin, Face
 from sandbox.model.options import Rules
 from sandbox.model.phrase import phrases
 from sandbox.model.position import Position
-from sandbox.model.table import Surface, Table, preset_surfaces
+from sandbox.model.table import ObstacleKind, Surface, Table, preset_surfaces
 from sandbox.presenters.film import film_fields
 from sandbox.presenters.forms import FormOption
 from sandbox.presenters.new_game import level_options, setup_fields
@@ -166,6 +167,7 @@ def catalogue(say: Language, most: ServerLimits) -> Catalogue:
         cover=picture_url(_cover),
         finger=_finger_art(),
         pin=picture_url(pin_image, _PIN_PIXELS),
+        obstacles={kind: picture_url(obstacle_image, kind, _COIN_PIXELS) for kind in ObstacleKind},
         shadow_spread=SHADOW_SPREAD,
         camera=has_camera_extra(),
         limits={

@@ -12,7 +12,7 @@ from sandbox.model import limits
 from sandbox.model.coin import Face, Point
 from sandbox.presenters.forms import FormField, FormOption
 from sandbox.presenters.game_views import GameHistory, GameView, LegalMoves
-from sandbox.presenters.marks import Mark
+from sandbox.presenters.marks import Label, Mark
 from sandbox.presenters.seating import Question
 from sandbox.presenters.views import Tagged
 
@@ -232,6 +232,7 @@ class FrameMessage(Tagged, frozen=True, tag="frame"):
     hiss: tuple[float, float] | None = None  # gain, playback rate
     speed: float = 0.0  # mm/s, of the coin that hisses
     time: float = 0.0
+    labels: tuple[Label, ...] = ()
 
 
 class FreeView(Tagged, frozen=True):
@@ -333,6 +334,7 @@ class Catalogue(Struct, frozen=True):
     cover: str
     finger: FingerArt
     pin: str
+    obstacles: dict[str, str]
     shadow_spread: float
     camera: bool
     limits: dict[str, int]

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import count
 
 from sandbox.model.errors import CoinClustersError
@@ -200,13 +200,19 @@ class Room(ABC):
             self._compare_at = math.inf
             changed = [self._send_changes(connection) for connection in self.connections]
         if any(changed) or (self._frame_wanted and (due or self._replies)):
-            frame = LiveFrame(self._frame(), self.table.take_sounds(), self._pointer_time)
             self._frame_wanted = False
-            for connection in self.connections:
-                connection.send(frame)
+            self._send_frame()
         replies, self._replies = self._replies, []
         for connection, message in replies:
             connection.send(message)
+
+    def _send_frame(self) -> None:
+        """All who are to read the same labels share one message."""
+        frame = cache(
+            partial(LiveFrame, self._frame(), self.table.take_sounds(), self._pointer_time)
+        )
+        for connection in self.connections:
+            connection.send(frame(tuple(self.table.labels(connection.say))))
 
     def _send_changes(self, connection: Connection) -> bool:
         """Send whatever has changed since the last time, and say whether anything had."""

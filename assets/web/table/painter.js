@@ -1,13 +1,17 @@
 // Draws a frame on a canvas, as docs/protocol.md describes it.
 
 import { catalogue, css } from "../catalogue.js";
+import { clamp } from "./camera.js";
 
 /** @import { Camera, Point } from "./camera.js" */
-/** @import { CoinArt, CoinPose, FrameMessage, Mark, PathMark, RingMark, Stage } from "../protocol.js" */
+/** @import { BandMark, CoinArt, CoinPose, FrameMessage, Label, Mark, PathMark, RingMark, Stage, ZoneMark } from "../protocol.js" */
 
 const TAU = 2 * Math.PI;
 const DOT_SPACING = 15; // pixels
 const DASHES = 20;
+const FAINT = 0.55;
+const TICK_STEPS = [1, 10, 100, 1000]; // mm
+const MOST_TICKS = 500;
 
 export class Painter {
   /** @type {Map<string, HTMLImageElement>} */
@@ -150,7 +154,75 @@ export class Painter {
     } else if (mark.type === "ghost_mark") {
       const coin = this.coins.get(mark.coin);
       if (coin) this.#stamp(coin[mark.face], at, mark.diameter * scale, mark.alpha, 1, mark.angle);
+    } else if (mark.type === "obstacle_mark") {
+      this.#stamp(catalogue.obstacles[mark.kind], at, mark.diameter * scale, FAINT);
+    } else if (mark.type === "zone_mark") {
+      this.#zone(mark, at, mark.radius * scale);
+    } else if (mark.type === "band_mark") {
+      this.#band(mark, at, scale);
     }
+  }
+
+  /** @param {ZoneMark} mark @param {Point} at @param {number} radius in pixels */
+  #zone({ colour, alpha, bullseye }, at, radius) {
+    this.#dot(at, radius, colour, alpha);
+    this.#stroke(arc(at, radius), 5, catalogue.colours.night, 0.4);
+    this.#stroke(arc(at, radius), 2.4, colour);
+    if (!bullseye) return;
+    this.#stroke(arc(at, radius / 2), 1.2, colour, 0.7);
+    this.#dot(at, 2.5, colour);
+  }
+
+  /** @param {BandMark} mark @param {Point} at @param {number} scale */
+  #band({ size, depth, colour, alpha }, at, scale) {
+    /** @param {number} inset mm */
+    const edge = (inset) => box(at, (size[0] - 2 * inset) * scale, (size[1] - 2 * inset) * scale);
+    const band = edge(0);
+    band.addPath(edge(depth));
+    this.#fill(band, colour, alpha);
+    this.#stroke(edge(depth), 2, colour);
+  }
+
+  /** @param {Point} start @param {Point} end @param {number[]} colour */
+  #ruler(start, end, colour) {
+    const { scale } = this.#camera.view;
+    const length = Math.hypot(end[0] - start[0], end[1] - start[1]);
+    if (!length) return;
+    const [across, down] = [(end[0] - start[0]) / length, (end[1] - start[1]) / length];
+    const spacing = scale * (TICK_STEPS.find((mm) => mm * scale > 6) ?? Math.max(...TICK_STEPS));
+    const ruler = polyline([start, end]);
+    /** @param {number} along @param {number} height */
+    const tick = (along, height) => {
+      const [x, y] = [start[0] + across * along, start[1] + down * along];
+      ruler.moveTo(x, y);
+      ruler.lineTo(x + down * height, y - across * height);
+    };
+    for (let n = 0; n < MOST_TICKS && n * spacing <= length; n++) tick(n * spacing, n % 5 ? 5 : 9);
+    tick(length, 9);
+    this.#stroke(ruler, 3.6, catalogue.colours.night);
+    this.#stroke(ruler, 1.6, colour);
+  }
+
+  /**
+   * It is kept within the canvas, since a phone has little room round a coin.
+   * @param {Label} label
+   */
+  label({ at, radius, text, colour, shift, size, badge }) {
+    const [context, camera] = [this.#context, this.#camera];
+    const { night, ink } = catalogue.colours;
+    const [x, y] = camera.toPixels(at);
+    context.font = `bold ${badge ? 11 : size}px ${getComputedStyle(context.canvas).fontFamily}`;
+    const half = badge ? 0 : context.measureText(text).width / 2;
+    const edge = badge ? 7.5 : size;
+    const left = clamp(x + shift[0], half + edge, camera.width - half - edge) - half;
+    const middle = Math.max(edge, y + shift[1] - radius * camera.view.scale);
+    const pill = new Path2D();
+    pill.arc(left, middle, edge, TAU / 4, -TAU / 4);
+    pill.arc(left + 2 * half, middle, edge, -TAU / 4, TAU / 4);
+    this.#fill(pill, badge ? colour : night, badge ? 1 : 0.86);
+    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+    context.fillStyle = css(badge ? ink : colour);
+    context.fillText(text, left + half, middle);
   }
 
   /** @param {RingMark} mark @param {Point} at @param {number} radius in pixels */
@@ -182,6 +254,7 @@ export class Painter {
     const { night } = catalogue.colours;
     const points = path.map((place) => this.#camera.toPixels(place));
     if (points.length < 2) return;
+    if (style === "ruler") return this.#ruler(points[0], points[1], colour);
     if (style === "line") return this.#stroke(polyline(points), 2, colour, 0.8);
     if (style === "trail") {
       points.forEach((point) => this.#dot(point, 3.1, night, 0.45));
@@ -224,10 +297,15 @@ export class Painter {
 
   /** @param {Point} at @param {number} radius @param {number[]} colour */
   #dot(at, radius, colour, alpha = 1) {
+    this.#fill(arc(at, radius), colour, alpha);
+  }
+
+  /** @param {Path2D} path @param {number[]} colour @param {number} alpha */
+  #fill(path, colour, alpha) {
     const context = this.#context;
     context.fillStyle = css(colour);
     context.globalAlpha = alpha;
-    context.fill(arc(at, radius));
+    context.fill(path, "evenodd");
     context.globalAlpha = 1;
   }
 }
@@ -240,6 +318,13 @@ export class Painter {
 function arc([x, y], radius, start = 0, length = TAU) {
   const path = new Path2D();
   path.arc(x, y, radius, -start - length, -start);
+  return path;
+}
+
+/** @param {Point} centre @param {number} width @param {number} height */
+function box([x, y], width, height) {
+  const path = new Path2D();
+  path.rect(x - width / 2, y - height / 2, width, height);
   return path;
 }
 

@@ -276,6 +276,7 @@ export class TableView extends HTMLElement {
     this.#painter.table(stage, frame);
     const real = gestures.byTouch && (gestures.holding || (this.mayMove && !frame.pressed));
     if (frame.finger && !real) this.#painter.finger(frame.finger, frame.pressed);
+    frame.labels.forEach((label) => this.#painter.label(label));
     const hidden = this.tool === "slide" && gestures.covered;
     if (hidden) drawLoupe(context, camera, hidden, () => this.#painter.table(stage, frame));
   }
