@@ -1,7 +1,7 @@
 // Written from sandbox/server/messages.py by `python -m support.page_types`.
 
 /** @typedef {{value: unknown, label: string, note: string, when: Record<string, Array<unknown>>}} FormOption */
-/** @typedef {{least: number, most: number, step: number, decimals: number, unit: string}} FormSlider */
+/** @typedef {{least: number, most: number, step: number, decimals: number, unit: string, limits: [number, number] | null}} FormSlider */
 /** @typedef {{key: string, label: string, default: unknown, options: Array<FormOption>, slider: FormSlider | null, note: string, when: Record<string, Array<unknown>>, page: string, column: number}} FormField */
 /** @typedef {{id: string, value: number, label: string, face: "heads" | "tails" | null, doubtful: boolean, pixel: [number, number], radius: number, outline: Array<[number, number]>, value_given: boolean, face_given: boolean}} PhotoCoin */
 /** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */

@@ -11,7 +11,10 @@ from msgspec.structs import replace
 
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings
-from sandbox.model.phrase import phrases
+from sandbox.model.errors import InputError, MisfitError
+from sandbox.model.limits import require_within
+from sandbox.model.numbers import SPELLINGS, read_number, read_whole
+from sandbox.model.phrase import Phrase, phrases
 from sandbox.model.schema import Field
 from sandbox.presenters.seating import RefusedError
 
@@ -31,11 +34,18 @@ class FormOption(Struct, frozen=True):
 
 
 class FormSlider(Struct, frozen=True):
+    """A figure that is typed may lie anywhere within `limits`, if those are wider."""
+
     least: float
     most: float
     step: float
     decimals: int
     unit: str = ""
+    limits: tuple[float, float] | None = None
+
+    @property
+    def allowed(self) -> tuple[float, float]:
+        return self.limits or (self.least, self.most)
 
 
 class FormField(Struct, frozen=True):
@@ -58,8 +68,32 @@ class FormField(Struct, frozen=True):
         if self.options:
             return any(value == option.value for option in self.options)
         if self.slider:
-            return bool(self.slider.least <= value <= self.slider.most)
+            least, most = self.slider.allowed
+            return isinstance(value, int | float) and least <= value <= most
         return type(value) is type(self.value)
+
+    def figure(self, say: Language) -> str:
+        """A slider's number with its unit. One that was typed keeps up to two more decimals."""
+        assert self.slider is not None
+        fewest, value, unit = self.slider.decimals, self.value, self.slider.unit
+        exact = (n for n in range(fewest, fewest + 3) if abs(round(value, n) - value) < 1e-9)
+        number = say.number(value + 0, next(exact, fewest))
+        return number + unit if unit == "°" else f"{number} {unit}".strip()
+
+    def read(self, text: str) -> float:
+        """The number that was typed for a slider, in any unit of its kind. Raises InputError."""
+        assert self.slider is not None
+        (least, most), unit = self.slider.allowed, self.slider.unit
+        try:
+            if isinstance(self.slider.step, int) and not unit:
+                number: float = read_whole(text)
+            else:
+                number = read_number(text, SPELLINGS.get(unit, ""), most=max(most, -least))
+        except MisfitError as error:
+            misfit = Phrase("error.misfit", place=self.label, fault=error.message)
+            raise InputError(misfit) from None
+        require_within(self.label, number, least, most, unit)
+        return number
 
 
 class FormPresenter(ABC):

@@ -67,13 +67,21 @@ _MOST_NUDGE = OVERLAP  # mm: no more than coins in contact may give
 
 
 class Run:
-    """`flick` is the one that set it off, if one did. A `rehearsal` does not count as a turn."""
+    """`flick` is the one that set it off, if one did. A `rehearsal` does not count as a turn.
+
+    With `motion`, its trace has every coin at every step.
+    """
 
     def __init__(
-        self, position: Position, flick: Flick | None = None, *, rehearsal: bool = False
+        self,
+        position: Position,
+        flick: Flick | None = None,
+        *,
+        rehearsal: bool = False,
+        motion: bool = False,
     ) -> None:
         self.before, self.flick, self.rehearsal = position, flick, rehearsal
-        self.slide = LiveSlide(position)
+        self.slide = LiveSlide(position, motion=motion)
         if flick:
             self.slide.flick(flick)
         self.caught: str | None = None
@@ -232,6 +240,7 @@ class Pointer:
 
     With a `guide`, the finger never shoves, and goes where the guide says in place of the cursor.
     `on_click` takes a press that was let go where it began, which then is no slide.
+    With `motion`, each slide is recorded step by step.
     """
 
     def __init__(
@@ -240,11 +249,12 @@ class Pointer:
         at_rest: Callable[[], Position],
         *,
         throws: bool = False,
+        motion: bool = False,
         guide: Callable[[Press], Point] | None = None,
         on_click: Callable[[Point], object] | None = None,
     ) -> None:
         self.owner, self._at_rest, self._throws = owner, at_rest, throws
-        self._guide, self._on_click = guide, on_click
+        self._guide, self._on_click, self._motion = guide, on_click, motion
         self.run: Run | None = None
         self.aim: Aim | None = None
         self.down: Press | None = None
@@ -289,7 +299,7 @@ class Pointer:
                 _NEVER_SHOVE if self._guide else shove_scale_for(scale * touch.shrink)
             )
             kind = GuardedPush if self._guide and not coin else Run
-            self.run = self.run or kind(self._at_rest())
+            self.run = self.run or kind(self._at_rest(), motion=self._motion)
             self.run.flick = self._lifted = None
             self.run.slide.press(
                 place,
@@ -357,7 +367,7 @@ class Pointer:
 
     def shoot(self, position: Position, flick: Flick, *, rehearsal: bool = False) -> None:
         if position.coin(flick.coin).on_table:
-            self.run = Run(position, flick, rehearsal=rehearsal)
+            self.run = Run(position, flick, rehearsal=rehearsal, motion=self._motion)
 
     def cancel(self) -> None:
         """The pointer is lost. What it holds is let go, with no effect on a game."""

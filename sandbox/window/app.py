@@ -22,6 +22,7 @@ from sandbox.window.widgets import (
     Control,
     Form,
     card,
+    edited,
     focus_towards,
     next_focus,
     pill,
@@ -36,13 +37,14 @@ class App:
         self.pointer: Point | None = None
         self.hovered: str | None = None
         self.focused: str | None = None
+        self.typed: str | None = None  # into the entry that has the focus, and not yet committed
         self.changed = True
         self.halted = False  # a plug-in's error has taken the place of the screen's panel
         self._shown_progress: tuple[str, int] | None = None
         self._form: Form | None = None
 
     def _refocus(self, control: str | None) -> None:
-        self.focused, self.hovered = control, None
+        self.focused, self.hovered, self.typed = control, None, None
         self.invalidate()
 
     @property
@@ -141,7 +143,7 @@ class App:
 
     def _draw_afresh(self, draw: Callable[[Frame, Form], None]) -> tuple[Frame, Form]:
         frame = Frame(self.layout.scale)
-        form = Form(frame.panel, self.services.say, self.hovered, self.focused)
+        form = Form(frame.panel, self.services.say, self.hovered, self.focused, self.typed)
         draw(frame, form)
         return frame, form
 
@@ -177,6 +179,7 @@ class App:
 
 
 _TEXT_KEYS = "+-=0?.123456"  # these depend on the keyboard's layout, so they come as text
+_BEGINS_FIGURE = ".,。"  # as well as a digit
 
 
 class Events:
@@ -187,6 +190,7 @@ class Events:
         self._button: Button | None = None
         self._held: str | None = None  # the control that was pressed; None for the table
         self._screen = app.go.screen
+        self._slid: str | None = None  # the slider that was just used, until another key or press
 
     def _control(self, name: str | None) -> Control | None:
         return self._app.form.controls.get(name) if name else None
@@ -206,6 +210,9 @@ class Events:
             return  # one button at a time
         app = self._app
         self.point(point)
+        if app.hovered != app.focused:
+            self._leave_entry()
+        self._slid = app.hovered
         self._button, self._held, self._screen = button, app.hovered, app.go.screen
         control = self._control(self._held)
         if control is None:
@@ -213,7 +220,7 @@ class Events:
             flicks = shift and button is Button.TOUCH
             app.go.screen.mouse.press(point, Button.FLICK if flicks else button)
         elif control.edit or control.takes_focus:
-            app.focused = self._held if control.edit else None
+            app.focused = self._held if control.edit or control.commit else None
             self.point(point)
 
     def release(self, point: Point, button: Button) -> None:
@@ -248,16 +255,47 @@ class Events:
         self._app.go.screen.mouse.let_go()
 
     def text(self, typed: str) -> None:
-        control = self._control(self._app.focused)
+        app = self._app
+        control = self._control(app.focused)
         if control and control.edit:
             if typed.isprintable():
                 control.edit(typed)
+        elif control and control.commit:
+            if typed.isprintable():
+                app.typed = edited(app.typed or "", typed)
+        elif entry := self._entry_begun_by(typed):
+            app.focused, app.typed = entry, typed
         elif len(typed) == 1 and typed in _TEXT_KEYS:
             self.key(typed)
 
+    def _entry_begun_by(self, typed: str) -> str | None:
+        """A figure typed at a slider is meant for it, if it is focused, just used or pointed at."""
+        if not (typed[:1].isdecimal() or (typed and typed in _BEGINS_FIGURE)):
+            return None
+        app = self._app
+        # A lone point also steps the table, which is wanted right after a slider has been moved.
+        names = (app.focused, self._slid if typed[0].isdecimal() else None, app.hovered)
+        return next((c.entry for name in names if (c := self._control(name)) and c.entry), None)
+
+    def _commit(self) -> None:
+        """A figure that is refused raises, and is dropped. The entry keeps the focus."""
+        app, control = self._app, self._control(self._app.focused)
+        typed, app.typed = app.typed, None
+        app.invalidate()
+        if control and control.commit and typed and typed.strip():
+            control.commit(typed)
+
+    def _leave_entry(self) -> None:
+        """A click elsewhere commits the figure. If that is refused, the click does nothing."""
+        if (control := self._control(self._app.focused)) and control.commit:
+            self._commit()
+            self._app.focused = None
+
     def key(self, key: str) -> None:
         app = self._app
-        control = self._control(app.focused)
+        control, self._slid = self._control(app.focused), None
+        if control and control.commit and self._key_on_entry(key):
+            return
         if key in ("tab", "shift+tab"):
             app.focused = next_focus(app.form, app.focused, 1 if key == "tab" else -1)
         elif control and self._key_on(control, key):
@@ -274,6 +312,20 @@ class Events:
             app.focused = app.go.screen.suggested
         elif (app.go.sheet or not app.go.screen.key(key)) and key in ARROWS:
             app.focused = focus_towards(app.form, app.focused, key)
+
+    def _key_on_entry(self, key: str) -> bool:
+        """Whether it was used up. No key is a shortcut while a figure is being typed."""
+        app = self._app
+        if key in ("tab", "shift+tab", "up", "down") or (key in ARROWS and app.typed is None):
+            self._commit()
+            return False
+        if key == "enter":
+            self._leave_entry()
+        elif key == "escape":
+            app.focused = app.typed = None
+        elif key in ("backspace", "delete"):
+            app.typed = edited(app.typed or "", BACKSPACE)
+        return True
 
     def _key_on(self, control: Control, key: str) -> bool:
         app = self._app

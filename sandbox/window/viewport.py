@@ -67,9 +67,12 @@ class TableCamera:
         self.automatic = True
         self._target = View.fitting(box, self._size)
 
-    def show_table(self) -> None:
+    def show_table(self, covered: float = 0.0) -> None:
+        """All of it, above the `covered` units at the bottom of the view."""
         self.automatic = True
-        self._target = View.whole(self.table, self._size)
+        width, height = self._size
+        scale = View.whole(self.table, (width, round(height - covered))).scale
+        self._target = View((0.0, -covered / 2 / scale), scale, self._size)
 
     def keep_in_sight(self, position: Position) -> None:
         """Frame the coins again if any has come close to the edge of the view."""
@@ -87,7 +90,7 @@ class TableCamera:
 
     def zoom(self, notches: float, about: Point | None = None) -> None:
         old = self._target
-        least = _FURTHEST * View.whole(self.table, self._size).scale
+        least = min(old.scale, _FURTHEST * View.whole(self.table, self._size).scale)
         wanted = old.scale * _NOTCH ** max(-10.0, min(10.0, notches))
         scale = max(least, min(max(_CLOSEST, 2 * least), wanted))
         x, y = old.to_table(about) if about else old.centre
@@ -162,6 +165,7 @@ class Viewport:
         self.camera = TableCamera(layout.table, position())
         self.pointer: Point | None = None  # None while a control or a sheet is in the way
         self.pressed_at: Point | None = None  # until the pointer has left the spot
+        self.covered = 0.0  # layout units at the bottom that a screen's own controls take
         self._panning_from: Point | None = None
         self.resized()
 
@@ -215,7 +219,7 @@ class Viewport:
     def draw_zoom(self, form: Form) -> Rect:
         """The zoom buttons. It returns their strip."""
         say, camera, area = form.say, self.camera, self.layout.table
-        strip = Rect(area.right - 124, area.bottom - 46, 110, 32)
+        strip = Rect(area.right - 124, area.bottom - self.covered - 46, 110, 32)
         form.layer.box(strip, NIGHT, 0.8, radius=10)
         actions: dict[str, Action] = {
             "minus": partial(camera.zoom, -2),

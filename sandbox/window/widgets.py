@@ -40,7 +40,9 @@ class Control:
 
     `slide` gets the pointer while it is held, `nudge` gets -1 or 1 from the arrow keys, and
     `edit` gets typed text, with a backspace as "\\b". `scroll` gets the wheel's notches, even
-    through a control that lies on it. With none of them, it only stops clicks.
+    through a control that lies on it. `commit` gets a figure once it has been typed in full, and
+    `entry` names the control that takes the digits typed at this one. With none of them, it only
+    stops clicks.
     """
 
     rect: Rect
@@ -50,22 +52,32 @@ class Control:
     edit: Callable[[str], object] | None = None
     enter: Action | None = None
     scroll: Callable[[float], object] | None = None
+    commit: Callable[[str], object] | None = None
+    entry: str = ""
     tip: str = ""
     takes_keys: bool = True
 
     @property
     def takes_focus(self) -> bool:
-        return self.takes_keys and bool(self.click or self.nudge or self.edit)
+        return self.takes_keys and bool(self.click or self.nudge or self.edit or self.commit)
 
 
 class Form:
-    """`say` gives phrases in the player's language. `clipped` lists text that did not fit."""
+    """`say` gives phrases in the player's language. `clipped` lists text that did not fit.
+
+    `typed` is what has been typed so far into the entry that has the focus.
+    """
 
     def __init__(
-        self, layer: Layer, say: Language, hovered: str | None, focused: str | None
+        self,
+        layer: Layer,
+        say: Language,
+        hovered: str | None,
+        focused: str | None,
+        typed: str | None = None,
     ) -> None:
         self.layer, self.say = layer, say
-        self.hovered, self.focused = hovered, focused
+        self.hovered, self.focused, self.typed = hovered, focused, typed
         self.controls: dict[str, Control] = {}
         self.written: list[str] = []
         self.clipped: list[str] = []
@@ -279,6 +291,7 @@ def pager(form: Form, rect: Rect, page: int, pages: int, turn_to: Callable[[int]
 BACKSPACE = "\b"
 _LONGEST_ENTRY = 40
 _KNOB = 8
+_ENTRY_WIDTH = 84
 
 
 class Span(NamedTuple):
@@ -291,7 +304,13 @@ class Span(NamedTuple):
 
 
 def track(
-    form: Form, name: str, rect: Rect, value: float, span: Span, change: Callable[[float], object]
+    form: Form,
+    name: str,
+    rect: Rect,
+    value: float,
+    span: Span,
+    change: Callable[[float], object],
+    entry: str = "",
 ) -> None:
     """A bare slider. A value outside the span shows at its end and stays as it is."""
     rail = Rect.around(rect.centre, rect.width - 2 * _KNOB, 4)
@@ -303,7 +322,7 @@ def track(
     def nudge(by: int) -> None:
         change(span.nearest(value + by * span.step))
 
-    hovered = form.add(name, Control(rect, slide=slide, nudge=nudge))
+    hovered = form.add(name, Control(rect, slide=slide, nudge=nudge, entry=entry))
     share = min(1.0, max(0.0, (value - span.least) / length)) if length else 0.0
     form.layer.box(rail, PANEL_LINE, radius=2)
     form.layer.box(rail._replace(width=rail.width * share), AMBER, radius=2)
@@ -319,13 +338,39 @@ def slider(
     value: float,
     span: Span,
     change: Callable[[float], object],
+    commit: Callable[[str], object],
 ) -> None:
-    """A slider under its caption: the name on the left and the value in words on the right."""
+    """A slider under its caption: the name on the left and the value, to type over, beside it."""
     rows = Stack(rect)
-    label, figure = rows.top(20, 0).split(-70)
+    label, figure = rows.top(22, 0).split(-_ENTRY_WIDTH, 2)
     form.text(label, caption[0], 13)
-    form.text(figure, caption[1], 13, AMBER, style="bold", align="right")
-    track(form, name, rows.rest, value, span, change)
+    entry(form, f"{name}.figure", figure, caption[1], commit)
+    track(form, name, rows.rest, value, span, change, f"{name}.figure")
+
+
+def entry(form: Form, name: str, rect: Rect, figure: str, commit: Callable[[str], object]) -> None:
+    """A figure that typing replaces. It counts on Enter, or when the focus leaves."""
+    hovered = form.add(name, Control(rect, commit=commit))
+    form.layer.box(rect, NIGHT, radius=6)
+    form.layer.box(rect, MUTED if hovered else PANEL_LINE, radius=6, stroke=1)
+    room, focused = rect.inset(6, 0), form.focused == name
+    if focused and form.typed is not None:
+        shown = form.typed
+        while form.width_of(shown, 13, "bold") > room.width:
+            shown = shown[1:]
+        form.text(room, shown, 13, WHITE, style="bold", align="right")
+        caret = room.right + 1
+        form.layer.line((caret, rect.y + 5), (caret, rect.bottom - 5), 1.5, AMBER)
+        return
+    if focused:
+        width = min(room.width, form.width_of(figure, 13, "bold")) + 4
+        form.layer.box(room.inset(-2, 3).split(-width)[1], AMBER, radius=3)
+    form.text(room, figure, 13, INK if focused else AMBER, style="bold", align="right")
+
+
+def edited(text: str, typed: str) -> str:
+    """The text of a field after a character or a backspace."""
+    return text[:-1] if typed == BACKSPACE else (text + typed)[:_LONGEST_ENTRY]
 
 
 def field(
@@ -336,10 +381,7 @@ def field(
     change: Callable[[str], object],
     enter: Action | None = None,
 ) -> None:
-    def edit(typed: str) -> None:
-        change(text[:-1] if typed == BACKSPACE else (text + typed)[:_LONGEST_ENTRY])
-
-    form.add(name, Control(rect, edit=edit, enter=enter))
+    form.add(name, Control(rect, edit=lambda typed: change(edited(text, typed)), enter=enter))
     form.layer.box(rect, NIGHT, radius=_CORNER)
     form.layer.box(rect, PANEL_LINE, radius=_CORNER, stroke=1)
     room = rect.inset(12, 0)

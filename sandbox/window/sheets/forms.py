@@ -48,14 +48,22 @@ class FieldDrawer:
         """`figure` takes the place of the number and its unit."""
         form, slider = self._form, field.slider
         assert slider is not None
-        figure = figure or f"{form.say.number(field.value, slider.decimals)} {slider.unit}".strip()
-        span, change = (
-            Span(slider.least, slider.most, slider.step),
-            partial(self._set_value, field.key),
-        )
-        widgets.slider(
-            form, self._prefix + field.key, rect, (field.label, figure), field.value, span, change
-        )
+        span = Span(slider.least, slider.most, slider.step)
+        name, caption = self._prefix + field.key, (field.label, figure or field.figure(form.say))
+        change, commit = partial(self._set_value, field.key), partial(self._commit, field)
+        widgets.slider(form, name, rect, caption, field.value, span, change, commit)
+
+    def entries(self, rect: Rect, fields: Sequence[FormField], columns: int = 0) -> None:
+        """Draw figures side by side, each under its label and with no slider."""
+        form = self._form
+        for field, cell in zip(fields, rect.columns(columns or len(fields), 6), strict=False):
+            lines, commit = Stack(cell), partial(self._commit, field)
+            form.text(lines.top(17, 1), field.label, 11.5, MUTED)
+            name = f"{self._prefix}{field.key}.figure"
+            widgets.entry(form, name, lines.rest, field.figure(form.say), commit)
+
+    def _commit(self, field: FormField, text: str) -> None:
+        self._set_value(field.key, field.read(text))
 
     def choice(self, rect: Rect, field: FormField) -> None:
         self._options(widgets.choice, rect, field)
