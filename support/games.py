@@ -9,9 +9,19 @@ from sandbox.model.coin import Coin, Face
 from sandbox.model.currency import CURRENCIES, load_currency
 from sandbox.model.errors import InputError
 from sandbox.model.move import Kind
-from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Leave, Rules, Win
+from sandbox.model.options import (
+    REFEREES,
+    AutoCoin,
+    AutoFlip,
+    FlipRule,
+    FlipStyle,
+    Leave,
+    Rules,
+    Win,
+)
 from sandbox.model.position import Position
 from sandbox.model.scene import scatter
+from sandbox.model.single_rules import SINGLE_RULES
 from sandbox.model.state import GameState
 from sandbox.model.table import Edge, Obstacle, Table
 from sandbox.rules.moves import legal_moves
@@ -26,19 +36,28 @@ def classes(state):
     return {class_of(move) for move in legal_moves(state)}
 
 
-def random_rules(rng, referee="strict"):
+def random_flip_rule(rng, players):
     style = rng.choice([FlipStyle.NEVER, *FlipStyle])
-    flip = FlipRule(
-        style,
-        tokens=rng.choice([1, 2, None] if style is FlipStyle.MOVER else [1, 2]),
-        stuck_only=rng.random() < 0.4,
-        toss=rng.random() < 0.4,
-    )
+    by_seat = tuple(rng.sample([0, 0, 1, 1, 2, 3], players))
+    tokens = rng.choice([1, 2, by_seat, *[None] * (style is FlipStyle.MOVER)])
+    extra = 0 if tokens is None else 1 if tokens == (0, 0) else rng.choice([0, 1])
+    return FlipRule(style, tokens, rng.random() < 0.4, rng.random() < 0.4, extra)
+
+
+def random_auto_flips(rng, counts=(0, 0, 0, 1, 1, 3)):
+    automatic = [rule for rule in SINGLE_RULES.values() if isinstance(rule, AutoFlip)]
+    coins = rng.choices(list(AutoCoin), k=rng.choice(counts))
+    return tuple(rng.choice([rule for rule in automatic if rule.coin is coin]) for coin in coins)
+
+
+def random_rules(rng, referee="strict"):
+    players = rng.randint(2, 6)
     return Rules(
-        rng.randint(2, 6),
+        players,
         REFEREES[referee],
         leave=rng.choice(list(Leave)),
-        flip=flip,
+        flip=random_flip_rule(rng, players),
+        auto_flip=random_auto_flips(rng),
         win=rng.choice(list(Win)),
         idle_limit=rng.choice([1, 2, 3, 10, None]),
     )
@@ -151,7 +170,8 @@ def random_opening(rng, most_coins=14, referee="strict", obstacles=False):
     maker = awkward_position if rng.random() < 0.4 else scattered_position
     position = maker(rng, rng.randint(4, most_coins))
     position = furnished(rng, position) if obstacles else position
-    return GameState(position, random_rules(rng, referee))
+    rules = random_rules(rng, referee)
+    return GameState(position, rules, losers={rng.randrange(rules.players)})
 
 
 def anywhere_in(rng, move):

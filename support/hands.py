@@ -10,6 +10,7 @@ from sandbox.rules.moves import legal_moves
 from sandbox.rules.paths import find_path
 from sandbox.rules.referee import judge
 from support.games import anywhere_in, class_of
+from support.oracle import pattern_after, pattern_of
 
 
 def as_shown(state, move):
@@ -86,7 +87,10 @@ def faults_of(state, verdict):
         kept = {pair for pair in touch_pairs(before) if mover.id not in pair}
         made = {frozenset((mover.id, other)) for other in verdict.touches}
         checks |= {
-            "another coin moved": others == [coin for coin in before.coins if coin.id != mover.id],
+            "another coin moved": all(
+                before.coin(coin.id) in (coin, coin.flipped()) for coin in others
+            ),
+            "the wrong coins turned": pattern_of(after.coins) == pattern_after(state, played),
             "the touches are not as named": touch_pairs(after) == kept | made,
             "the mover overlaps": all(mover.gap(coin) > 0 for coin in others if coin.on_table),
             "the mover is in an obstacle": all(o.gap(mover) > 0 for o in after.table.obstacles),

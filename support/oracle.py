@@ -27,33 +27,41 @@ def oracle_moves(state, earlier=(), lean=0.0):
         state = replace(state, rules=replace(state.rules, leave=Leave.TOUCHED))
     coins = [coin for coin in state.position.coins if coin.on_table]
     rule = state.rules.flip
-    banned = {_pattern(p.coins) for p in earlier} if state.rules.leave is Leave.CLUSTER else set()
+    banned = {pattern_of(p.coins) for p in earlier} if state.rules.leave is Leave.CLUSTER else set()
 
     def new(moves):
-        return {move for move in moves if not banned or _after(coins, move, rule) not in banned}
+        return {move for move in moves if not banned or pattern_after(state, move) not in banned}
 
     def slides(flipped):
         return new(move for coin in coins for move in _slides(state, coins, coin, flipped, lean))
 
     moves = slides(False)
-    spent = rule.tokens is not None and state.flips[state.to_move] >= rule.tokens
-    if rule.style is FlipStyle.NEVER or spent or (rule.stuck_only and moves):
+    if rule.style is FlipStyle.NEVER or _is_spent(state) or (rule.stuck_only and moves):
         return moves
     if rule.style is FlipStyle.MOVER:
         return moves | slides(True)
+    fewest, most = {"free": (0, 0), "pinned": (2, math.inf)}.get(rule.style, (0, math.inf))
     flips = {
         (coin.id, "flip", (), False)
         for coin in coins
-        if rule.style is FlipStyle.CLUSTER or not _touching(coins, coin)
+        if fewest <= len(_touching(coins, coin)) <= most
     }
     return moves | (flips if rule.toss else new(flips))
+
+
+def _is_spent(state):
+    rule, seat = state.rules.flip, state.to_move
+    if rule.tokens is None:
+        return False
+    own = rule.tokens[seat] if isinstance(rule.tokens, tuple) else rule.tokens
+    return state.flips[seat] >= own + (rule.loser_tokens if seat in state.losers else 0)
 
 
 def _has_idled(state, earlier):
     limit = state.rules.idle_limit
     if limit is None or len(earlier) < limit:
         return False
-    return len(_pattern(earlier[-limit].coins)[1]) == len(_pattern(state.position.coins)[1])
+    return len(pattern_of(earlier[-limit].coins)[1]) == len(pattern_of(state.position.coins)[1])
 
 
 def _gap(a, b):
@@ -71,21 +79,36 @@ def _cluster(coins, coin):
     return cluster
 
 
-def _pattern(coins):
+def pattern_of(coins):
+    """The coins that show heads, and the pairs that touch."""
     coins = [coin for coin in coins if coin.on_table]
     heads = frozenset(coin.id for coin in coins if coin.face == "heads")
     return heads, frozenset(frozenset((a.id, b.id)) for a in coins for b in _touching(coins, a))
 
 
-def _after(coins, move, rule):
+def pattern_after(state, move):
+    """`pattern_of` the table after a move, with all that it turns over."""
     mover, kind, touches, flipped = move
-    heads, pairs = _pattern(coins)
+    coins, rule = [coin for coin in state.position.coins if coin.on_table], state.rules.flip
+    heads, pairs = pattern_of(coins)
     if kind == "flip":
         coin = next(coin for coin in coins if coin.id == mover)
         turned = _cluster(coins, coin) if rule.style is FlipStyle.CLUSTER else [coin]
         return heads ^ {coin.id for coin in turned}, pairs
     kept = frozenset(pair for pair in pairs if mover not in pair)
-    return heads ^ ({mover} if flipped else set()), kept | {frozenset((mover, c)) for c in touches}
+    after = kept | {frozenset((mover, c)) for c in touches}
+    held_by = {coin for pair in pairs - kept for coin in pair} - {mover}
+    cluster = {mover}
+    while more := {coin for pair in after if pair & cluster for coin in pair} - cluster:
+        cluster |= more
+    named = {
+        "moved": {mover},
+        "landed-on": set(touches) - held_by,
+        "left": held_by - set(touches),
+        "cluster": cluster,
+    }
+    turned = {c for each in state.rules.auto_flip if kind in each.after for c in named[each.coin]}
+    return heads ^ ({mover} if flipped else set()) ^ turned, after
 
 
 def _slides(state, coins, mover, flipped, lean):

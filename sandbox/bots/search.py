@@ -145,12 +145,13 @@ def should_hand_back(state: GameState, seed: int, nodes: int = 0) -> bool:
 
 def _flips_cancel(state: GameState) -> bool:
     """Whether each player can answer the other's flip of a cluster by flipping it back."""
-    flip, tokens = state.rules.flip, {state.flips[seat] for seat in state.still_in}
+    flip, tokens = state.rules.flip, {state.tokens(seat) for seat in state.still_in}
     usual = flip.style is FlipStyle.CLUSTER and not (flip.toss or flip.stuck_only)
     return usual and not state.rules.house and len(state.still_in) == 2 and len(tokens) == 1
 
 
 def without_flips(state: GameState) -> GameState:
+    """The state with no flip for a player to choose. Automatic flips stay."""
     return replace(state, rules=replace(state.rules, flip=FlipRule()))
 
 

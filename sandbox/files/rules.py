@@ -67,6 +67,8 @@ def data_from_rules(rules: Rules) -> Keys:
     allowances = among(to_data(rules.referee), ALLOWANCES)
     data["referee"] = preset.name
     data |= {name: each for name, each in allowances.items() if each != getattr(preset, name)}
+    if "flip" in data and not rules.flip.loser_tokens:
+        del data["flip"]["loser_tokens"]
     if rules.house:
         data["house"] = [rule.name for rule in rules.house]
     return data

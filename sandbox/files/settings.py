@@ -51,8 +51,8 @@ def _options(model: Any, *others: str) -> dict[str, Any]:
 
 # The rules lie flat among the other choices, under the names of the model's fields. They are
 # not a `Rules`, since the form remembers choices that the present flip style has no use for.
-_RULES = _options(Rules, "players", "referee", "on_foul", "flip", "house")
-_FLIP = _options(FlipRule, "style", "tokens")
+_RULES = _options(Rules, "players", "referee", "on_foul", "flip", "auto_flip", "house")
+_FLIP = _options(FlipRule, "style", "tokens", "loser_tokens")
 _CONDITIONS = _options(Conditions)
 _TABLE = _options(
     Table,

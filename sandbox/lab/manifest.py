@@ -85,6 +85,7 @@ def facts_of(variant: Variant) -> dict[str, Any]:
         **_fields(variant, less=("scene", "plugin_bots")),
         "surface": {name: getattr(table.surface, name) for name in FIGURES},
         "referee": {name: getattr(rules.referee, name) for name in ALLOWANCES},
+        "flip": _fields(rules.flip, less=() if rules.flip.loser_tokens else ("loser_tokens",)),
         "house": [rule.name for rule in rules.house],
         "recheck": variant.recheck and _fields(variant.recheck, less=("scene", "plugin_bots")),
     }
@@ -276,6 +277,7 @@ def _rules(facts: _Facts, like: Rules) -> Rules:
         on_foul=facts.on_foul,
         leave=facts.leave,
         flip=facts.flip,
+        auto_flip=(),
         win=facts.win,
         idle_limit=facts.idle_limit if facts.leave is Leave.CLUSTER else like.idle_limit,
         house=tuple(map(AbsentRule, facts.house)),

@@ -8,9 +8,12 @@ from sandbox.model.errors import InputError
 from sandbox.model.hooks import require_rule_hooks
 from sandbox.model.move import Kind, Move
 from sandbox.model.phrase import Phrase, joined
-from sandbox.model.schema import Checked, Length, Limit, Limits, Unit, Word, fields_of
+from sandbox.model.schema import Checked, Length, Limit, Limits, Unit, Unlimited, Word, fields_of
 
 Allowance = Annotated[Length, Limits(0, limits.MAX_ALLOWANCE)]
+SLIDE_KINDS = (Kind.JOIN, Kind.ROLL, Kind.LEAVE)
+TokenCount = Annotated[int, Limits(0, limits.MAX_TOKENS)]
+SeatTokens = Annotated[tuple[TokenCount, ...], Limits(limits.MIN_PLAYERS, limits.MAX_PLAYERS)]
 FOUL_LIMIT = 3
 """Where fouls are counted, so many in a row by one player put that player out."""
 _USUAL: Any = None  # left out, and so whatever `moves_by` has
@@ -46,31 +49,88 @@ class Win(Word):
 
 
 class FlipStyle(Word):
+    """What a player may turn over. Under all but `MOVER`, that is the whole turn."""
+
     NEVER = "never"
     FREE = "free"
     CLUSTER = "cluster"
     MOVER = "mover"
+    PINNED = "pinned"
+    ANY = "any"
 
 
 @dataclass(frozen=True, slots=True)
 class FlipRule(Checked):
-    """The flip house rule. `tokens` is for each player; None means unlimited.
+    """The flips that a player may choose.
 
-    With `toss`, half of all flips turn nothing over. Such a turn is over, and its token spent.
+    `tokens` is one number for all, a number for each seat, or None for unlimited. Whoever lost the
+    last game of a series gets `loser_tokens` more. With `toss`, half of all flips turn nothing
+    over. Such a turn is over, and its token spent.
     """
 
     style: FlipStyle = FlipStyle.NEVER
-    tokens: Annotated[Limit, Limits(1, limits.MAX_TOKENS)] = 1
+    tokens: Annotated[TokenCount | SeatTokens | None, Unlimited()] = 1
     stuck_only: bool = False
     toss: bool = False
+    loser_tokens: TokenCount = 0
 
     @classmethod
     def named(cls) -> dict[str, "FlipRule"]:
         return {style: cls(style) for style in FlipStyle}
 
     def _check(self) -> None:
-        if self.tokens is None and self.style in (FlipStyle.FREE, FlipStyle.CLUSTER):
-            raise InputError(Phrase("scene_error.endless_flips"))
+        if self.tokens is None:
+            if self.style not in (FlipStyle.NEVER, FlipStyle.MOVER):
+                raise InputError(Phrase("scene_error.endless_flips"))
+            if self.loser_tokens:
+                raise InputError(Phrase("flip_error.unlimited_loser"))
+            return
+        most = self.loser_tokens + (
+            self.tokens if isinstance(self.tokens, int) else max(self.tokens)
+        )
+        if not most:
+            raise InputError(Phrase("flip_error.no_tokens"))
+        if most > limits.MAX_TOKENS:
+            raise InputError(Phrase("flip_error.too_many", count=most, most=limits.MAX_TOKENS))
+
+    def tokens_for(self, seat: int, *, lost: bool = False) -> int | None:
+        """Return the tokens that a seat starts with, if it `lost` the last game or not."""
+        if self.tokens is None:
+            return None
+        own = self.tokens if isinstance(self.tokens, int) else self.tokens[seat]
+        return own + lost * self.loser_tokens
+
+
+class AutoCoin(Word):
+    """Which coins an automatic flip turns over."""
+
+    MOVED = "moved"
+    LANDED_ON = "landed-on"
+    """Each coin that the mover newly touches, so not the one that it rolled round."""
+    LEFT = "left"
+    """The neighbour that the mover left."""
+    CLUSTER = "cluster"
+    """All of the cluster that the mover ends in, itself included."""
+
+
+@dataclass(frozen=True, slots=True)
+class AutoFlip(Checked):
+    """A flip that follows these kinds of slide by itself, once the slide has been judged.
+
+    `after` is kept in one order and with only the kinds that can apply, so equal rules are equal.
+    """
+
+    coin: AutoCoin
+    after: Annotated[tuple[Kind, ...], Limits(least=1)] = SLIDE_KINDS
+
+    def _check(self) -> None:
+        if Kind.FLIP in self.after:
+            raise InputError(Phrase("flip_error.after_flip"))
+        possible = (Kind.LEAVE,) if self.coin is AutoCoin.LEFT else SLIDE_KINDS
+        after = tuple(kind for kind in possible if kind in self.after)
+        if not after:
+            raise InputError(Phrase("flip_error.nothing_left"))
+        object.__setattr__(self, "after", after)
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +209,7 @@ class Rules(Checked):
         hash=False,  # a user's may have no hash
     )
     moves_by: MovesBy = MovesBy.SLIDE
+    auto_flip: Annotated[tuple[AutoFlip, ...], Limits(most=len(AutoCoin) * len(SLIDE_KINDS))] = ()
 
     def __post_init__(self) -> None:
         flicked = isinstance(self.moves_by, str) and self.moves_by == MovesBy.FLICK
@@ -159,6 +220,8 @@ class Rules(Checked):
         Checked.__post_init__(self)
 
     def _check(self) -> None:
+        if isinstance(tokens := self.flip.tokens, tuple) and len(tokens) != self.players:
+            raise InputError(Phrase("flip_error.seats", count=len(tokens), players=self.players))
         for number, rule in enumerate(self.house):
             require_plugin_name(rule)
             if not isinstance(rule, AbsentRule):
@@ -197,6 +260,7 @@ class Rules(Checked):
 
     @property
     def allows_flips(self) -> bool:
+        """Whether a player may choose to flip."""
         return self.flip.style is not FlipStyle.NEVER
 
     def tosses(self, move: Move) -> bool:

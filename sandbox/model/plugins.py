@@ -38,7 +38,8 @@ class HouseRule(NamedRule):
     def after(self, state: GameState, move: Move) -> GameState:
         """The state to play on from, given the one that `move` has just reached.
 
-        It may differ in its coins, `to_move`, `flips`, `out` and `last_movers`.
+        `state.previous` is the table before the move.
+        The answer may differ in its coins, `to_move`, `flips`, `out` and `last_movers`.
         """
         return state
 

@@ -392,6 +392,8 @@ class _ArgumentDialect(Dialect):
         kind = get_origin(field.type) or field.type
         if kind in (Union, UnionType):
             members = get_args(field.type)
+            if field.unlimited:
+                return self._number_or_list(*map(field_of, members))
             branches = [(self.schema(field_of(each)), _EXACT) for each in members]
             either = core_schema.union_schema([*branches], mode="left_to_right")
             return exact_or(either, partial(_refuse, _or(map(_wanted, members))))
@@ -402,6 +404,16 @@ class _ArgumentDialect(Dialect):
         if kind is str:
             return exact_or(core_schema.str_schema(strict=True), partial(_refuse, "text"))
         return exact_or(core_schema.is_instance_schema(kind), partial(_instance, kind))
+
+    def _number_or_list(self, number: Field, numbers: Field) -> CoreSchema:
+        """The value's shape says which is meant, so that a refusal can name that one's limits."""
+
+        def branch(value: Any) -> str:
+            listed = isinstance(_plain(value), Iterable) and not isinstance(value, str)
+            return f"{BRANCH}{listed}"
+
+        branches = {f"{BRANCH}{each.many}": self.schema(each) for each in (number, numbers)}
+        return core_schema.tagged_union_schema(branches, branch)
 
 
 _ARGUMENTS = _ArgumentDialect()

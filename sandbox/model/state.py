@@ -1,11 +1,11 @@
 """The state of a game, which is all that decides the legal moves, and how a game ended."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError
-from sandbox.model.options import FlipStyle, Leave, Rules
+from sandbox.model.options import Leave, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.schema import Checked, Limits, Word, checked
@@ -53,6 +53,8 @@ class GameState(Checked):
     `idle` counts the moves since the last new touch, under `leave = "cluster"` and up to its limit.
     Where fouls are counted, `fouls` has each player's since their last legal move, and
     `fouled_by` is the seat that the player to move may hand the turn back to, if there is one.
+    `losers` lost the game before this one in a series, and `previous` is the table before the last
+    legal move.
     """
 
     position: Position
@@ -66,6 +68,8 @@ class GameState(Checked):
     idle: Annotated[int, Limits(0, limits.MAX_COIN_TURNS)] = 0
     fouls: tuple[int, ...] = ()
     fouled_by: int | None = None
+    losers: frozenset[int] = frozenset()
+    previous: Position | None = field(default=None, compare=False, repr=False)
 
     def _check(self) -> None:
         players = self.rules.players
@@ -75,7 +79,7 @@ class GameState(Checked):
                     raise InputError(Phrase(fault, players=players))
                 object.__setattr__(self, name, (0,) * players)
         limits.require_within("to_move", self.to_move, 0, players - 1)
-        for seat in (*self.out, *self.last_movers, self.fouled_by or 0):
+        for seat in (*self.out, *self.last_movers, *self.losers, self.fouled_by or 0):
             limits.require_within(Phrase("error_place.seat"), seat, 0, players - 1)
 
     @property
@@ -125,10 +129,10 @@ class GameState(Checked):
     def tokens(self, player: int) -> int | None:
         """The flips that `player` has left; None means unlimited."""
         limits.require_within("player", player, -self.rules.players, self.rules.players - 1)
-        rule = self.rules.flip
-        if rule.style is FlipStyle.NEVER:
+        if not self.rules.allows_flips:
             return 0
-        return None if rule.tokens is None else rule.tokens - self.flips[player]
+        given = self.rules.flip.tokens_for(player, lost=player % self.rules.players in self.losers)
+        return None if given is None else given - self.flips[player]
 
     def next_player(self) -> int:
         count = self.rules.players

@@ -162,7 +162,7 @@ def _foul(say: Language, before: GameState, verdict: Verdict, coin: Coin) -> str
     blamed = [before.position.coin(each) for each in verdict.blamed]
     key = f"verdict.{verdict.foul}"
     if verdict.foul is Foul.NO_FLIP:
-        key = f"no_flip.{_why_no_flip(before, verdict)}"
+        key = f"no_flip.{_why_no_flip(before, verdict, coin)}"
     elif verdict.foul is Foul.LOW_VALUE:
         key += "_idle" if before.idle_left == 0 else f"_{before.leave}"
     elif verdict.foul is Foul.DISTURBED and len(blamed) > _MOST_NAMED:
@@ -180,12 +180,14 @@ def _foul(say: Language, before: GameState, verdict: Verdict, coin: Coin) -> str
     )
 
 
-def _why_no_flip(before: GameState, verdict: Verdict) -> str:
+def _why_no_flip(before: GameState, verdict: Verdict, coin: Coin) -> str:
     style = before.rules.flip.style
     if style is FlipStyle.NEVER:
         return "never"
     if before.tokens(before.to_move) == 0:
         return "spent"
+    if style is FlipStyle.PINNED and len(within(before.position, coin)) < 2:
+        return "not_pinned"
     if verdict.blamed:
         return "other_coin" if style is FlipStyle.MOVER else "touching"
     if verdict.touches:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from sandbox.files.language import Language
-from sandbox.model.options import ALLOWANCES, Leave, OnFoul, Rules, Win
+from sandbox.model.options import ALLOWANCES, FlipRule, Leave, OnFoul, Rules, Win
 from sandbox.model.state import GameState
+from sandbox.presenters.rule_sentence import rule_sentence
 
 SEPARATOR = " · "
 
@@ -74,13 +75,35 @@ def _flip(say: Language, rules: Rules) -> Iterator[RuleInForce]:
     flip = rules.flip
     brief, sentences = say(f"in_force.flip_{flip.style}_brief"), [say(f"flip.{flip.style}_note")]
     if rules.allows_flips:
-        tokens = {None: "unlimited", 1: "one"}.get(flip.tokens, "many")
-        sentences.append(say(f"in_force.tokens_{tokens}", n=flip.tokens))
+        sentences += _tokens(say, flip)
         for name, chosen in (("stuck_only", flip.stuck_only), ("toss", flip.toss)):
             if chosen:
                 sentences.append(say(f"in_force.{name}"))
                 brief = say(f"in_force.{name}_brief", flip=brief)
-    yield _rule(say, "flip", brief, *sentences)
+    if rules.allows_flips or not rules.auto_flip:
+        yield _rule(say, "flip", brief, *sentences)
+
+
+def _tokens(say: Language, flip: FlipRule) -> Iterator[str]:
+    if isinstance(flip.tokens, tuple):
+        seats = (say("in_force.tokens_seat", seat=s, n=n) for s, n in enumerate(flip.tokens, 1))
+        yield say("in_force.tokens_by_seat", seats=say("games.comma").join(seats))
+    elif flip.tokens != 0:
+        count = {None: "unlimited", 1: "one"}.get(flip.tokens, "many")
+        yield say(f"in_force.tokens_{count}", n=flip.tokens)
+    if flip.loser_tokens:
+        who = "only" if flip.tokens == 0 else "extra"
+        count = "one" if flip.loser_tokens == 1 else "many"
+        yield say(f"in_force.loser_{who}_{count}", n=flip.loser_tokens)
+
+
+def _auto_flip(say: Language, rules: Rules) -> Iterator[RuleInForce]:
+    if rules.auto_flip:
+        briefs = dict.fromkeys(say(f"in_force.auto_{each.coin}_brief") for each in rules.auto_flip)
+        sentences = [rule_sentence(say, each) for each in rules.auto_flip]
+        if len(briefs) > 1:
+            sentences.append(say("in_force.auto_once"))
+        yield _rule(say, "auto_flip", SEPARATOR.join(briefs), *sentences)
 
 
 def _foul(say: Language, rules: Rules) -> Iterator[RuleInForce]:
@@ -104,6 +127,7 @@ _TOPICS: tuple[Callable[[Language, Rules], Iterator[RuleInForce]], ...] = (
     _leave,
     _idle,
     _flip,
+    _auto_flip,
     _foul,
     _referee,
 )

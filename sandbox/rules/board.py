@@ -26,10 +26,12 @@ from sandbox.jit.kernels import kernel
 from sandbox.jit.structs import Array, Struct, dtype_of
 from sandbox.model.limits import MAX_OBSTACLES, MAX_PLAYERS, MAX_REFEREED_COINS
 from sandbox.model.move import Kind
-from sandbox.model.options import FlipStyle, Leave, Win
+from sandbox.model.options import AutoCoin, FlipStyle, Leave, Win
 
 KINDS = (Kind.JOIN, Kind.ROLL, Kind.LEAVE, Kind.FLIP)
 JOIN, ROLL, LEAVE, FLIP = range(len(KINDS))
+AUTO_COINS = (AutoCoin.MOVED, AutoCoin.LANDED_ON, AutoCoin.LEFT, AutoCoin.CLUSTER)
+TURNS_MOVED, TURNS_LANDED_ON, TURNS_LEFT, TURNS_CLUSTER = (1 << n for n in range(len(AUTO_COINS)))
 NOBODY = -1
 SIDES = 4  # of the table, anticlockwise from the right
 NO_FACE = 2  # an obstacle's, beside heads at 0 and tails at 1
@@ -45,7 +47,15 @@ _Ints = Annotated[Array, np.int64, _DISCS + SIDES]
 
 
 def packed(option: Any) -> Any:
-    """An option as a number. None is unlimited, and a word's number depends on that word alone."""
+    """An option as a number. None is unlimited, and a word's number depends on that word alone.
+
+    Automatic flips become the TURNS_ bits for each kind of move.
+    """
+    if isinstance(option, tuple):
+        return tuple(
+            sum({1 << AUTO_COINS.index(each.coin) for each in option if kind in each.after})
+            for kind in KINDS
+        )
     if isinstance(option, str):
         return zlib.crc32(option.encode())
     return 1 << 62 if option is None else option
@@ -65,11 +75,13 @@ class PackedRules(Struct):
     flip: PackedFlipRule
     win: int
     idle_limit: int
+    auto_flip: Annotated[Array, np.uint8, len(KINDS)]
 
 
 BY_CLUSTER, MISERE = packed(Leave.CLUSTER), packed(Win.MISERE)
 NO_FLIPS, FREE_FLIPS = packed(FlipStyle.NEVER), packed(FlipStyle.FREE)
 CLUSTER_FLIPS, MOVER_FLIPS = packed(FlipStyle.CLUSTER), packed(FlipStyle.MOVER)
+PINNED_FLIPS, ANY_FLIPS = packed(FlipStyle.PINNED), packed(FlipStyle.ANY)
 
 
 class PackedPosition(Struct):
@@ -211,7 +223,7 @@ class Effect(Struct):
     touch_count: int
     touches: _Ints  # the coins that it ends on, in no order
     turned_count: int
-    turned: _Ints
+    turned: _Ints  # a coin that is flipped before its slide and after it is here twice
     reached: Annotated[Array, np.uint8, _DISCS]  # by the walk through a cluster
 
 

@@ -2,6 +2,11 @@
 
 `_find_turned` alone says which. The generator's patterns (`pattern_after`), the searches and the
 environment (`play`), and the referee and the library (`position_after`) all ask it.
+
+No flip can make a game endless, since faces only decide which slides are legal. Under the `touched`
+reading a slide adds a touch, or trades one for a touch between coins of a higher total value. Under
+the `cluster` reading no pattern may come back, and a pattern has the faces after all that turns.
+That leaves the flips that are a whole turn, and each of those costs a token.
 """
 
 import math
@@ -14,8 +19,14 @@ from sandbox.rules.board import (
     BY_CLUSTER,
     CLUSTER_FLIPS,
     FLIP,
+    JOIN,
     KINDS,
     MOST_SEEN,
+    NOBODY,
+    TURNS_CLUSTER,
+    TURNS_LANDED_ON,
+    TURNS_LEFT,
+    TURNS_MOVED,
     Board,
     Effect,
     Landing,
@@ -38,9 +49,11 @@ def _find_turned(board: Board, effect: Effect) -> None:
     """List the coins that a move turns over. The board is as it was before the move."""
     effect.turned_count = 0
     if effect.kind == FLIP and board.rules.flip.style == CLUSTER_FLIPS:
-        _turn_cluster(board.position, effect, effect.coin)
+        _turn_cluster(board.position, effect)
     elif effect.kind == FLIP or effect.flipped:
         _turn(effect, effect.coin)
+    if board.rules.auto_flip[effect.kind]:
+        _turn_automatically(board, effect)
 
 
 @inline_kernel
@@ -50,17 +63,40 @@ def _turn(effect: Effect, coin: int) -> None:
 
 
 @kernel
-def _turn_cluster(position: PackedPosition, effect: Effect, first: int) -> None:
-    done = effect.turned_count
-    _turn(effect, first)
-    if position.touch_count[first] == 0:
+def _turn_automatically(board: Board, effect: Effect) -> None:
+    """Add the coins that `auto_flip` names after this slide, each of them once."""
+    position, named = board.position, board.rules.auto_flip[effect.kind]
+    anchor = position.neighbour[effect.coin] if effect.kind != JOIN else NOBODY
+    if named & TURNS_CLUSTER:  # it holds the mover, all that it lands on, and perhaps its anchor
+        _turn_cluster(position, effect)
+        if named & TURNS_LEFT and not effect.reached[anchor]:
+            _turn(effect, anchor)
         return
+    if named & TURNS_MOVED:
+        _turn(effect, effect.coin)
+    if named & TURNS_LEFT:
+        _turn(effect, anchor)
+    if named & TURNS_LANDED_ON:
+        for slot in range(effect.touch_count):
+            if effect.touches[slot] != anchor:
+                _turn(effect, effect.touches[slot])
+
+
+@kernel
+def _turn_cluster(position: PackedPosition, effect: Effect) -> None:
+    """Add the cluster that the coin is in after the move, and mark its coins as `reached`."""
     for disc in range(position.discs):
-        effect.reached[disc] = disc == first or disc >= position.count  # no obstacle is a member
+        effect.reached[disc] = disc >= position.count  # no obstacle is a member
+    done = effect.turned_count + (effect.kind != FLIP)  # a mover's old touch no longer links it
+    effect.reached[effect.coin] = True
+    _turn(effect, effect.coin)
+    for slot in range(effect.touch_count):
+        effect.reached[effect.touches[slot]] = True
+        _turn(effect, effect.touches[slot])
     while done < effect.turned_count:
         coin = effect.turned[done]
         done += 1
-        for slot in range(position.near_count[coin]):
+        for slot in range(position.near_count[coin] if position.touch_count[coin] else 0):
             other = position.near[coin, slot]
             if not effect.reached[other] and gap_between(position, coin, other) <= TOUCHING:
                 effect.reached[other] = True

@@ -22,6 +22,7 @@ from sandbox.jit.kernels import kernel
 from sandbox.jit.structs import Array
 from sandbox.model.tolerances import HAIR, OVERLAP, PASSAGE, TOUCH
 from sandbox.rules.board import (
+    ANY_FLIPS,
     CLUSTER_FLIPS,
     EDGE,
     EVERY_MOVE,
@@ -33,6 +34,7 @@ from sandbox.rules.board import (
     MOVER_FLIPS,
     NO_FLIPS,
     NOBODY,
+    PINNED_FLIPS,
     ROLL,
     SIDES,
     Board,
@@ -95,8 +97,11 @@ def _find_flip(board: Board, scratch: Scratch, coin: int) -> None:
     """A cluster is flipped by its first coin. A toss is left to chance, so it repeats nothing."""
     position, effect, style = board.position, scratch.effect, board.rules.flip.style
     is_free = style == FREE_FLIPS and position.touch_count[coin] == 0
+    is_pinned = style == PINNED_FLIPS and position.touch_count[coin] >= 2
     leads_cluster = style == CLUSTER_FLIPS and scratch.cluster[coin] == coin
-    if not (position.on_table[coin] and (is_free or leads_cluster)):
+    if not (
+        position.on_table[coin] and (is_free or is_pinned or leads_cluster or style == ANY_FLIPS)
+    ):
         return
     effect.coin, effect.kind, effect.flipped, effect.touch_count = coin, FLIP, False, 0
     pattern = pattern_after(board, effect)

@@ -69,7 +69,7 @@ def judge_flip(state: GameState, coin_id: str, *, lands_turned: bool) -> Verdict
         if rule.toss and not any(m.flip and m.coin == coin_id for m in legal_moves(state)):
             return replace(verdict, foul=Foul.NO_FLIP)
         return replace(verdict, kind=Kind.FLIP) if rule.toss and not lands_turned else verdict
-    if rule.style is FlipStyle.FREE and touched:
+    if {FlipStyle.FREE: touched, FlipStyle.PINNED: len(touched) < 2}.get(rule.style):
         return replace(verdict, foul=Foul.NO_FLIP, blamed=touched)
     flip = Move(coin_id, Kind.FLIP)
     if not rule.toss and _repeats(state, flip):

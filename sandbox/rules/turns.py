@@ -35,7 +35,17 @@ def after_move(state: GameState, position: Position, *, flip: bool) -> GameState
     to_move = state.next_player()
     fouls = tuple(0 if seat == state.to_move else count for seat, count in enumerate(state.fouls))
     return GameState(
-        position, state.rules, to_move, flips, state.out, seen, movers, idle=idle, fouls=fouls
+        position,
+        state.rules,
+        to_move,
+        flips,
+        state.out,
+        seen,
+        movers,
+        idle=idle,
+        fouls=fouls,
+        losers=state.losers,
+        previous=state.position,
     )
 
 

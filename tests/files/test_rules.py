@@ -13,21 +13,27 @@ from sandbox.files.scenes import load_scene, save_scene
 from sandbox.lab.folder import open_folder
 from sandbox.lab.reading import load_experiment
 from sandbox.model.errors import InputError
-from sandbox.model.options import REFEREES, FlipRule, FlipStyle, Referee, Rules
+from sandbox.model.options import REFEREES, AutoFlip, FlipRule, FlipStyle, Referee, Rules
 from sandbox.model.schema import fields_of
 
 BASES = [Rules(leave="cluster", flip=FlipRule(style)) for style in FlipStyle]
+LISTS = {
+    "tokens": [(0, 2), 3, None],
+    "auto_flip": [(AutoFlip("landed-on", ["leave", "join"]), AutoFlip("left"))],
+}
 
 
 def options(model=Rules, path=()):
     for each in fields_of(model).values():
-        if is_dataclass(each.type):
+        if is_dataclass(each.type) and not each.many:
             yield from options(each.type, (*path, each.name))
         elif each.name != "house":  # tests/plugins has that
             yield pytest.param((*path, each.name), each, id=".".join((*path, each.name)))
 
 
 def values_of(field):
+    if field.name in LISTS:
+        return LISTS[field.name]
     usual = {bool: [False, True], int: [3], float: [0.75], str: list(REFEREES)}
     return [*(field.choices or usual[field.type]), *[None] * field.unlimited]
 

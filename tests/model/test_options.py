@@ -16,7 +16,7 @@ from support.coins import position_of
     ("make", "message"),
     [
         (lambda: Rules(players=1), "players must be from 2 to 6"),
-        (lambda: FlipRule(FlipStyle.FREE, tokens=10), "tokens must be from 1 to 9"),
+        (lambda: FlipRule(FlipStyle.FREE, tokens=10), "tokens must be from 0 to 9"),
         (lambda: FlipRule(FlipStyle.CLUSTER, tokens=None), "never end"),
         (lambda: Rules(idle_limit=0), "idle_limit must be from 1 to 100"),
         (lambda: Referee("own", -1, 0, 0), "reach must be from 0"),

@@ -1,0 +1,57 @@
+"""A single flip rule, as one sentence can say it: one automatic flip, or one that players choose.
+
+Each has a short key, such as "landed-on.join.leave" or "mover.stuck.2", for links and results.
+"""
+
+from dataclasses import replace
+from itertools import combinations, product
+
+from sandbox.model.options import SLIDE_KINDS, AutoCoin, AutoFlip, FlipRule, FlipStyle, Rules
+from sandbox.model.schema import UNLIMITED
+
+SingleRule = AutoFlip | FlipRule
+AFTERS = tuple(kinds for size in (3, 1, 2) for kinds in combinations(SLIDE_KINDS, size))
+"""Every set of slides that an automatic flip may follow."""
+STYLES = (FlipStyle.FREE, FlipStyle.PINNED, FlipStyle.ANY, FlipStyle.CLUSTER, FlipStyle.MOVER)
+
+
+def with_rule(rules: Rules, rule: SingleRule | None) -> Rules:
+    """Return the rules with this as their only flip rule, or with none."""
+    if isinstance(rule, AutoFlip):
+        return replace(rules, flip=FlipRule(), auto_flip=(rule,))
+    return replace(rules, flip=rule or FlipRule(), auto_flip=())
+
+
+def single_rule_of(rules: Rules) -> SingleRule | None:
+    """Return their one flip rule, or None if they have none, several, or a handicap."""
+    flip = rules.flip
+    if not rules.allows_flips:
+        return rules.auto_flip[0] if len(rules.auto_flip) == 1 else None
+    handicap = flip.loser_tokens or isinstance(flip.tokens, tuple)
+    return None if handicap or rules.auto_flip else flip
+
+
+def key_of(rule: SingleRule) -> str:
+    if isinstance(rule, AutoFlip):
+        return ".".join((rule.coin, *rule.after))
+    options = ["stuck"] * rule.stuck_only + ["toss"] * rule.toss
+    return ".".join((rule.style, *options, str(rule.tokens or UNLIMITED)))
+
+
+def _automatic() -> list[AutoFlip]:
+    coins = (AutoCoin.MOVED, AutoCoin.LANDED_ON, AutoCoin.CLUSTER)
+    return [*(AutoFlip(coin, after) for coin in coins for after in AFTERS), AutoFlip(AutoCoin.LEFT)]
+
+
+def _chosen(*counts: int | None) -> list[FlipRule]:
+    return [
+        FlipRule(style, tokens, stuck_only, toss)
+        for style, tokens, stuck_only, toss in product(STYLES, counts, (False, True), (False, True))
+        if tokens or style is FlipStyle.MOVER
+    ]
+
+
+SINGLE_RULES: dict[str, SingleRule] = {key_of(rule): rule for rule in (*_automatic(), *_chosen(1))}
+"""Every distinct single rule, by its key. A flip that players choose has one token."""
+COMPOSED_RULES = SINGLE_RULES | {key_of(rule): rule for rule in _chosen(2, 3, None)}
+"""Those, and the other numbers of tokens that the composer offers."""
