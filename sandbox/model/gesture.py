@@ -12,6 +12,7 @@ Coordinate = Annotated[Length, Limits(-limits.MAX_REACH, limits.MAX_REACH)]
 """Of a recorded cursor or coin, which may be far off the table."""
 _OnPath = Annotated[Length, Limits(-limits.MAX_TABLE_SIDE, limits.MAX_TABLE_SIDE)]
 _Path = Annotated[tuple[tuple[_OnPath, _OnPath], ...], Limits(1, limits.MAX_PATH_POINTS)]
+_Velocity = Annotated[Speed, Limits(-limits.MAX_SPEED, limits.MAX_SPEED)]
 _FingerSpeed = Annotated[Speed, Limits(limits.MIN_FINGER_SPEED, limits.MAX_SPEED)]
 
 
@@ -60,6 +61,7 @@ class Stroke:
     first is the press, which drags `coin`, or pushes if that is None. `lift` is the step of the
     release. With `throw`, letting go while moving throws the coin. `shove_scale` widens what the
     careful hand takes for an overshoot and not a shove, for a view that was zoomed out.
+    A dragged coin with a `launch` flies on at that velocity, once the finger has brought it home.
     """
 
     coin: str | None
@@ -68,6 +70,7 @@ class Stroke:
     careful: bool = True
     throw: bool = False
     shove_scale: Annotated[float, Limits(0, limits.MAX_REACH)] = 1.0
+    launch: tuple[_Velocity, _Velocity] | None = None
 
 
 @dataclass(frozen=True, slots=True)

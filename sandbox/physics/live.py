@@ -117,11 +117,14 @@ class LiveSlide:
         finger.pace, self._paused = STILL, 0
         self.steps += len(places)
 
-    def release(self) -> None:
-        """Let go. The finger stays until the coin has arrived, unless it throws."""
+    def release(self, launch: Point | None = None) -> None:
+        """Let go. The finger stays until the coin has arrived, unless it throws.
+
+        With a `launch`, a dragged coin then flies on at that velocity.
+        """
         if not self.touching or self._finger is None or not isinstance(self._gesture, Stroke):
             return
-        self._gesture = self._stroke_so_far(self._gesture)
+        self._gesture = replace(self._stroke_so_far(self._gesture), launch=launch)
         self.touching = False
         vx, vy = self._cursor_log.velocity(self._played) if self._gesture.throw else STILL
         speed = math.hypot(vx, vy)
@@ -184,9 +187,16 @@ class LiveSlide:
                 self._follow_mover(finger.mover)
             if finger.gone:
                 self._finger = None
+                self._launch()
         self._path += self._mover_centre.tobytes()
         if self._recorder is not None:
             self._recorder.capture(self._played)
+
+    def _launch(self) -> None:
+        stroke, mover = self._gesture, self._mover
+        dragged = isinstance(stroke, Stroke) and stroke.coin is not None and stroke.launch
+        if dragged and mover is not None and self._engine.on_table()[mover]:
+            self._engine.launch(mover, *dragged, 0.0)
 
     def _follow_mover(self, index: int) -> None:
         """Start the path. Until it was met, the mover lay where it began."""

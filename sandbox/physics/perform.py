@@ -51,7 +51,7 @@ def perform(
             live.follow(places)
         case Stroke():
             _replay(live, gesture)
-    live.release()
+    live.release(gesture.launch if isinstance(gesture, Stroke) else None)
     return _come_to_rest(live)
 
 

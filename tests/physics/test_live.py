@@ -145,3 +145,14 @@ def test_moving_or_releasing_with_the_finger_up_does_nothing():
     live.release()
     assert live.gesture() is None
     assert rest(live) == ALONE
+
+
+def test_a_launched_stroke_flies_from_its_end_and_repeats_exactly():
+    live = LiveSlide(ALONE)
+    live.press((0, 0), coin="a")
+    live.move((20, 0))
+    live.release((0, 400))
+    coin = rest(live).coin("a")
+    flight = 400**2 / (2 * ALONE.table.surface.friction * G)
+    assert coin.centre == pytest.approx((20, flight), abs=0.1)
+    assert perform(ALONE, live.gesture()).settled == live.position()
