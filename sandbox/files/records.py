@@ -246,6 +246,9 @@ def record_from_data(data: Keys) -> Record:
         opening = _changed(dealt, keys.get("opening"))
         _check_play_can_go_on(dealt, opening, scene.rules)
     turns = _turns(keys, opening, scene.rules)
+    if keys.get("tossed"):
+        with naming("tossed"):
+            opening.index(keys["tossed"])
     return build(Record, keys, scene=scene, opening=opening, turns=turns)
 
 

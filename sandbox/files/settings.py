@@ -109,8 +109,9 @@ class Setup(_Options, Checked):  # type: ignore[misc]
 
     @property
     def scatter_heads(self) -> int | None:
-        """`heads`, as far as the purse allows."""
-        return None if self.heads is None else min(self.heads, self.coins)
+        """`heads`, as far as the purse allows. Coins that all show one face need a flip."""
+        fewest = 1 if self.flip is FlipStyle.NEVER else 0
+        return None if self.heads is None else max(fewest, min(self.heads, self.coins - 1))
 
     def without_plugin_bots(self, level: str) -> "Setup":
         """What can be remembered, since the next run may not load the same bots."""

@@ -45,8 +45,14 @@ class Clock:
             for turn, seconds in zip(game.turns, self._times, strict=False)
             if turn.player == seat
         )
-        thinking = self._elapsed() if seat == self.to_move else 0.0
+        unfinished = [self.turn_under_way, *(each.cut_short for each in game.forfeits)]
+        thinking = sum(seconds for mover, seconds in filter(None, unfinished) if mover == seat)
         return max(0.0, conditions.clock + gained - thinking)
+
+    @property
+    def turn_under_way(self) -> tuple[int, float] | None:
+        """The timed seat that is to move, and the seconds that its turn has taken so far."""
+        return None if (seat := self.to_move) is None else (seat, self._elapsed())
 
     def pause(self) -> None:
         self._banked, self._since = self._elapsed(), None

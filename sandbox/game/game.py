@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -112,6 +113,8 @@ class Game:
         later = record.turns[len(game._turns) :]
         last = record.next_surface or record.positions[-1].table.surface
         game.resurface(later[0].surface if later else last)
+        if turns is None:
+            game._resume_toss(record.tossed)
         return game
 
     def _repeat_forfeits(self, record: Record) -> None:
@@ -172,6 +175,22 @@ class Game:
         return self._turned_over
 
     @property
+    def tossed(self) -> str | None:
+        """`turned_over`, if a toss turned it."""
+        return self._turned_over if self.state.rules.flip.toss else None
+
+    def uphold_toss(self) -> None:
+        """If the player to move tossed a coin and then fouled, turn that coin over again."""
+        since_legal = takewhile(lambda turn: not turn.verdict.legal, reversed(self._turns))
+        for turn in since_legal:
+            if turn.player == self.to_move and turn.tossed and isinstance(turn.gestures[0], Flip):
+                self._resume_toss(turn.gestures[0].coin)
+
+    def _resume_toss(self, coin_id: str | None) -> None:
+        if coin_id and any(move.flip and move.coin == coin_id for move in self.moves):
+            self._turned_over = coin_id
+
+    @property
     def position(self) -> Position:
         """The table as it lies, with a coin that waits to slide already turned over."""
         position = self.state.position
@@ -217,6 +236,7 @@ class Game:
             over=False,
             winner=None,
             next_surface=self._surface if tuned else None,
+            tossed=self.tossed,
         )
 
     @checked
@@ -283,15 +303,21 @@ class Game:
         return turn
 
     @checked
-    def forfeit(self, seat: int, reason: Reason = Reason.RESIGNATION) -> None:
+    def forfeit(
+        self,
+        seat: int,
+        reason: Reason = Reason.RESIGNATION,
+        *,
+        cut_short: tuple[int, float] | None = None,
+    ) -> None:
         """Put a player out, whoever is to move. That is final: undo does not go back past it."""
         self._require_play()
         if not self.state.rules.refereed or seat not in self.state.still_in:
             raise IllegalMoveError(Phrase("play_error.cannot_lose", seat=seat))
-        self._put_out(Forfeit(seat, reason, len(self._turns)))
+        self._put_out(Forfeit(seat, reason, len(self._turns), cut_short))
 
     def _put_out(self, forfeit: Forfeit) -> None:
-        if forfeit.seat == self.to_move:
+        if forfeit.seat == self.to_move or len(self.state.still_in) == 2:
             self._turned_over = None
         self._states[-1] = after_going_out(self._states[-1], forfeit.seat, forfeit.reason)
         self._forfeits += (forfeit,)

@@ -14,6 +14,7 @@ from sandbox.game.clock import Clock, TimeSource
 from sandbox.game.game import Game
 from sandbox.game.hand import STEADY, Hand
 from sandbox.game.seat import BuiltInBot, Seat, marked_in
+from sandbox.model.coin import Face
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError, PluginError
 from sandbox.model.gesture import Flip, Gesture, Slide
 from sandbox.model.move import Decision, Move
@@ -105,7 +106,7 @@ class Match:
         match = cls.__new__(cls)
         game = Game.from_record(record, turns)
         match._begin(game, seats, False, autosave)
-        match._scene = replace(record.scene, scattered=True, challenge=None)  # for a rematch
+        match._scene = _to_scatter_again(record)
         match.conditions = record.conditions
         match._earlier_wins = record.score
         match._variation = record.variation or (record.over and not game.over)
@@ -184,11 +185,31 @@ class Match:
         )
 
     def play(self, action: Gesture | Move) -> Turn | None:
-        """A person's gesture or move. None means that a `mover` flip awaits its slide."""
+        """A person's gesture or move. None means that a `mover` flip awaits its slide.
+
+        A toss binds: the coin that it has turned over cannot be turned back, and must slide.
+        """
         self._require(Phase.PERSON)
         if isinstance(action, Move):
             return self.commit(self.plan(action)())
-        return self._saved(self.game.play(action))
+        self._require_toss_obeyed(action)
+        turn = self._saved(self.game.play(action))
+        if turn is None and self.game.tossed:
+            self._save()
+        return turn
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """The legal moves that a toss has left open."""
+        tossed, moves = self.game.tossed, self.game.moves
+        return tuple(each for each in moves if each.flip and each.coin == tossed) or moves
+
+    def _require_toss_obeyed(self, action: Gesture | Move | None) -> None:
+        """The referee judges a slide by the hand."""
+        tossed = self.game.tossed
+        other = isinstance(action, Move) and not (action.flip and action.coin == tossed)
+        if tossed and (other or isinstance(action, Flip)):
+            raise IllegalMoveError(Phrase("play_error.toss_binds", id=tossed))
 
     def finish_slide(self, gesture: Slide, trace: Trace) -> Turn | None:
         """Judge what a person's live finger did. None if that was too little to be a turn,
@@ -207,6 +228,7 @@ class Match:
         It may run in any thread, and changes nothing until its turn is handed to `commit`.
         """
         self._require(Phase.BOT if move is None else Phase.PERSON)
+        self._require_toss_obeyed(move)
         return self._work(self.game.fork(), move)
 
     def commit(self, turn: Turn) -> Turn:
@@ -247,9 +269,11 @@ class Match:
         return True
 
     def _forfeit(self, seat: int, reason: Reason) -> None:
-        was_to_move = seat == self.to_move
-        self.game.forfeit(seat, reason)
-        if was_to_move:
+        ends_turn = seat == self.to_move or len(self.game.state.still_in) == 2
+        under_way = self.clock.turn_under_way if ends_turn else None
+        cut_short = under_way and (under_way[0], round(under_way[1], 3))
+        self.game.forfeit(seat, reason, cut_short=cut_short)
+        if ends_turn:
             self.clock.begin_turn()
         self._changed()
 
@@ -260,18 +284,19 @@ class Match:
 
     @property
     def may_hint(self) -> bool:
-        return self.conditions.hints and self.phase is Phase.PERSON
+        """Not after a toss, since the searches weigh whole turns."""
+        return self.conditions.hints and self.phase is Phase.PERSON and not self.game.tossed
 
     @property
     def can_undo(self) -> bool:
         if self.game.turned_over:
-            return True
+            return not self.game.tossed
         return self.conditions.undo and not all(map(self._is_reply, self.game.undoable))
 
     def undo(self) -> None:
         """Turn back a flipped coin, or else take back a person's last turn and the replies."""
         game = self.game
-        if game.turned_over:
+        if game.turned_over and not game.tossed:
             game.play(Flip(game.turned_over))
         elif self.can_undo:
             self._variation |= game.over
@@ -363,6 +388,8 @@ class Match:
     def _saved(self, turn: Turn | None) -> Turn | None:
         if turn:
             self.clock.end_turn()
+            if not turn.verdict.legal and not self.seats[self.to_move].is_bot:
+                self.game.uphold_toss()
             self._changed()
         return turn
 
@@ -381,6 +408,18 @@ class Match:
             except PluginError:
                 record = self.game.unjudged_record()
             self._autosave.save(self._completed(record))
+
+
+def _to_scatter_again(record: Record) -> Scene:
+    """The record's coins as a purse, with as many heads as were dealt.
+
+    An even share stays the usual deal, which gives an odd coin to either face.
+    """
+    scene = record.scene
+    heads = sum(coin.face is Face.HEADS for coin in scene.coins)
+    unplayable = record.over and not (record.turns or record.forfeits)
+    usual = unplayable or abs(2 * heads - len(scene.coins)) <= 1
+    return replace(scene, scattered=True, scatter_heads=None if usual else heads, challenge=None)
 
 
 def _checked(game: Game, seat: Seat, chosen: object) -> Decision:

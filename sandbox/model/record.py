@@ -69,11 +69,15 @@ class Turn(Checked):
 
 @dataclass(frozen=True, slots=True)
 class Forfeit(Checked):
-    """A player resigned or ran out of time, once `after` turns had been played."""
+    """A player resigned or ran out of time, once `after` turns had been played.
+
+    If that ended a turn on the clock, `cut_short` has its seat and the seconds that it had taken.
+    """
 
     seat: int
     reason: Reason
     after: int
+    cut_short: tuple[int, Annotated[float, Limits(least=0)]] | None = None
 
     def _check(self) -> None:
         if self.reason not in (Reason.RESIGNATION, Reason.TIME):
@@ -91,7 +95,8 @@ class Record(Checked):
     `people` lists the seats of people who play against a level under their own names. With a
     clock, `turn_times` has the seconds that each turn took, and then those of the turn under way.
     `score` has each seat's wins in the games before this rematch. A `variation` branches off from
-    a finished game against a level, so its result is not counted again.
+    a finished game against a level, so its result is not counted again. `tossed` is the coin that
+    a toss has turned over, and that the player to move must now slide.
     """
 
     scene: Scene
@@ -112,6 +117,7 @@ class Record(Checked):
     turn_times: tuple[Annotated[float, Limits(least=0)], ...] = ()
     score: tuple[Annotated[int, Limits(0, limits.MAX_GAMES)], ...] = ()
     variation: bool = False
+    tossed: str | None = None
 
     def _check(self) -> None:
         seats = {self.first, self.to_move, self.winner or 0, *self.bots, *self.people}

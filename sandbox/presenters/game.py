@@ -194,6 +194,7 @@ class GamePresenter:
     def commands(self) -> Mapping[Command, Callable[[], object]]:
         return {
             "hint": self.hint,
+            "flip": self.flip,
             "hand_back": self.hand_back,
             "undo": self.undo,
             "redo": self.redo,
@@ -228,15 +229,19 @@ class GamePresenter:
             self.require_turn(device)
         return self.table.press_key(key)
 
-    def flip(self, coin_id: str, device: str = LOCAL) -> None:
+    def flip(self, coin_id: str | None = None, device: str = LOCAL) -> None:
+        """With no coin, it is the one in hand, or else the next one that is clicked."""
         self._require_idle_hand(device)
         self._require("flip", device)
-        self.table.hand.flip(self.table.position.coin(coin_id))
+        if coin_id is None:
+            self.table.choose_flip()
+        else:
+            self.table.hand.flip(self.table.position.coin(coin_id))
 
     def play_move(self, index: int, device: str = LOCAL) -> None:
         """Have the hand play that one of `legal_moves`."""
         self._require_idle_hand(device)
-        if index >= len(moves := self._match.game.moves):
+        if index >= len(moves := self._match.moves):
             raise RefusedError("not_allowed")
         self.table.play_listed(moves[index])
 
@@ -347,7 +352,7 @@ class GamePresenter:
         return history
 
     def legal_moves(self, say: Language) -> LegalMoves:
-        return LegalMoves(self.revision, move_views(say, self._match.game))
+        return LegalMoves(self.revision, move_views(say, self._match.game, self._match.moves))
 
     def view(self, say: Language, device: str = LOCAL) -> GameView:
         table, seating, rules = self.table, self._seating, self.rules
@@ -418,7 +423,7 @@ class GamePresenter:
         table, seating = self.table, self._seating
         if self.has_turn(device) and table.takes_a_press and not table.ended:
             yield "move"
-            if self.rules.allows_flips:
+            if table.hand.can_flip:
                 yield "flip"
             if table.may_hand_back:
                 yield "hand_back"

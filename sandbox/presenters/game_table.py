@@ -198,6 +198,19 @@ class GameTable(TablePresenter):
         else:
             self._ease_from(shown)
 
+    def choose_flip(self) -> None:
+        """Flip the coin in hand or, with none, the next one that is clicked."""
+        if coin := self.in_hand:
+            self._flip_chosen(coin)
+        else:
+            self.hints.clear()
+            self.hand.await_flip()
+
+    def _flip_chosen(self, coin: Coin) -> None:
+        if self.picker:
+            self.picker.put_down()
+        self.hand.flip(coin)
+
     def _show_toss(self, shown: Position, coin: Coin, turn: Turn | None) -> None:
         """How it fell is announced only once it has."""
 
@@ -207,6 +220,8 @@ class GameTable(TablePresenter):
             self._ease_from(fallen)
 
         fallen = turn.settled if turn else self.game.position
+        if (hinted := self.hints.move) and not (hinted.flip and hinted.coin == coin.id):
+            self.hints.clear()
         self.sounds.play(sound.toss)
         self._animate(TablePhase.TOSSING, tossing(shown, fallen, coin.id, landed))
 
@@ -302,8 +317,8 @@ class GameTable(TablePresenter):
 
     def press_key(self, key: str) -> bool:
         """Pick a coin and a place for the hand to play. Return whether the key meant anything."""
-        finger, hand = self.finger, self.hand
-        chosen = self.picker or hand.refusal or (hand.selected and not self.game.turned_over)
+        finger = self.finger
+        chosen = self.picker or self._clicked
         if key == "escape" and (chosen or finger.aim or finger.run or self.hints.shown):
             self._step_back()
         elif key in (*_ARROWS, "enter", "space", "f") and not self.ended:
@@ -314,12 +329,16 @@ class GameTable(TablePresenter):
             return False
         return True
 
+    @property
+    def _clicked(self) -> bool:
+        hand = self.hand
+        return bool(hand.refusal or hand.flipping or (hand.selected and not self.game.turned_over))
+
     def _step_back(self) -> None:
         self.finger.let_go()
-        clicked = self.hand.refusal or (self.hand.selected and not self.game.turned_over)
         if self.finger.run:
             self.finger.drop()
-        elif clicked:
+        elif self._clicked:
             self.hand.clear()
         elif self.picker and self.picker.lifted:
             self.picker.put_down()
@@ -330,13 +349,15 @@ class GameTable(TablePresenter):
 
     def _pick(self, key: str) -> None:
         picker, game = self.picker, self.game
+        if picker:
+            self.hand.clear()  # of a flip that was refused
         hinted = self.hints.move
         if key == "f":
             self._flip_pointed()
         elif picker is None:
             first = self.hand.selected or (hinted.coin if hinted else None)
             self.hand.clear()
-            self.picker = Picker(game.position, game.moves, first)
+            self.picker = Picker(game.position, self.match.moves, first)
         elif key in _ARROWS:
             picker.arrow(key)
         elif picker.lifted:
@@ -351,12 +372,10 @@ class GameTable(TablePresenter):
     def _flip_pointed(self) -> None:
         place, position = self.tabletop.pointed_at, self.game.position
         coin = position.coin_at(place) if place else None
-        if self.picker:
-            self.picker.put_down()
         if self.in_hand and (self.picker or coin is None):
             coin = self.in_hand
-        if coin and self.hand.may_flip:
-            self.flip(coin)
+        if coin and self.game.state.rules.allows_flips:
+            self._flip_chosen(coin)
 
     def _marks(self, poses: list[Pose]) -> tuple[list[Mark], list[Mark]]:
         if self.phase is TablePhase.TOSSING:  # they would tell how the coin will fall
@@ -423,6 +442,8 @@ class GameTable(TablePresenter):
 
     def _ringed(self) -> Iterable[str]:
         game, hint = self.game, self.hints.move
+        if self.hand.flipping:
+            return self.hand.flippable
         if hint is None and self.goal and self.goal.coin and not game.turns:
             return [self.goal.coin]
         if hint is None:

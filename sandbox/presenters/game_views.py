@@ -228,10 +228,9 @@ def turn_views(
     return listed
 
 
-def move_views(say: Language, game: Game) -> list[MoveView]:
+def move_views(say: Language, game: Game, moves: Sequence[Move]) -> list[MoveView]:
     return [
-        MoveView(_move_label(say, game, m), m.coin, m.kind, m.touches, m.at, m.flip)
-        for m in game.moves
+        MoveView(_move_label(say, game, m), m.coin, m.kind, m.touches, m.at, m.flip) for m in moves
     ]
 
 
@@ -243,9 +242,15 @@ def with_pick(say: Language, said: Remark, game: Game, picker: Picker) -> Remark
 
 
 def _coin_label(say: Language, game: Game, coin_id: str) -> str:
-    """With its id, since several coins may have one value and one face."""
-    coin = game.position.coin(coin_id)
-    return say("server.coin", coin=say.coin(coin), face=say(f"coin.{coin.face}"), id=coin.id)
+    """Coins that look alike are told apart by their order from the left."""
+    coins, coin = game.position.coins, game.position.coin(coin_id)
+    label = say("picked.coin", coin=say.coin(coin), face=say(f"coin.{coin.face}"))
+    alike = [each for each in coins if each.on_table and look_of(each) == look_of(coin)]
+    if len(alike) < 2:
+        return label
+    rank = 1 + sum(each.centre < coin.centre for each in alike)
+    where = {1: "leftmost", len(alike): "rightmost"}.get(rank, "from_left")
+    return say(f"picked.{where}", coin=label, n=rank)
 
 
 def _move_label(say: Language, game: Game, move: Move) -> str:
@@ -270,6 +275,8 @@ def current_remark(say: Language, table: GameTable, players: Sequence[str] = ())
         return Remark(say("play.place_title"), say("play.place"), held)
     if said := _hand_remark(say, table):
         return said
+    if game.tossed and game.turns and game.turns[-1].verdict.foul and not table.pressed:
+        return turn_remark(say, game)  # the coin stays in hand, but the foul must be read
     if held:
         return advice(say, game.state, held, table.slides_of(held.id))
     if hint := table.hints.remark(say, game):
@@ -318,6 +325,8 @@ def _hand_remark(say: Language, table: GameTable) -> Remark | None:
     hand, game, held = table.hand, table.game, table.in_hand
     if refusal := hand.refusal:
         return _refused(say, refusal)
+    if hand.flipping:
+        return Remark(say("hand.flipping_title"), say("hand.flipping"))
     if held and (stuck := why_stuck(game, held.id)) and not table.picker:
         return _refused(say, stuck)
     down = hand.pointer.down

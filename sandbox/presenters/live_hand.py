@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sandbox.files.language import Language
 from sandbox.game.game import Game
@@ -11,18 +11,21 @@ from sandbox.game.match import Match, Phase
 from sandbox.model.coin import Coin, Point
 from sandbox.model.currency import value_label
 from sandbox.model.gesture import Flip, Slide, Stroke
-from sandbox.model.move import Foul, Kind, Move
+from sandbox.model.move import Foul, Kind, Move, Verdict
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.schema import Word
+from sandbox.model.state import GameState
 from sandbox.model.tolerances import FINGER_RADIUS
 from sandbox.model.trace import Trace
 from sandbox.physics.finger import SHOVE_DEPTH, SHOVE_STRETCH
 from sandbox.presenters.landings import Landings, pad_towards
 from sandbox.presenters.pointer import Pointer, Press, Run
+from sandbox.presenters.remarks import verdict_remark
 from sandbox.rules.geometry import within
 from sandbox.rules.house import allowed_moves
 from sandbox.rules.moves import may_leave_for, slides_of
+from sandbox.rules.referee import judge_flip
 
 
 class RefusalReason(Word):
@@ -43,6 +46,9 @@ class RefusalReason(Word):
     NO_CONTACT = "no_contact"
     NO_WAY = "no_way"
     TURNED_OVER = "turned_over"
+    TOSSED = "tossed"
+    # It may not be flipped.
+    NO_FLIP = "no_flip"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,39 @@ class Refusal:
         face = say(f"coin.{self.coin.face.opposite}")
         key = f"refusal.{self.reason}"
         return say(f"{key}_title"), say(key, face=face, old=old)
+
+
+@dataclass(frozen=True, slots=True)
+class RefusedFlip(Refusal):
+    """The rules forbid the flip, and the referee's `verdict` on it in `state` says why."""
+
+    state: GameState = field(kw_only=True)
+    verdict: Verdict = field(kw_only=True)
+
+    def words(self, say: Language) -> tuple[str, str]:
+        return say("refusal.no_flip_title"), verdict_remark(say, self.state, self.verdict).text
+
+
+def why_no_flip(game: Game, coin_id: str) -> Refusal | None:
+    """Why the coin may not be flipped, or turned back. None if it may."""
+    state, turned = game.state, game.turned_over
+    if turned and (game.tossed or coin_id != turned):
+        return _must_slide(game, turned)
+    if turned or not state.rules.refereed:
+        return None
+    verdict = judge_flip(state, coin_id, lands_turned=True)
+    if verdict.legal or any(move.flip and move.coin == coin_id for move in game.moves):
+        return None
+    verdict = replace(verdict, foul=verdict.foul or Foul.NO_FLIP)
+    coin = game.position.coin(coin_id)
+    if not coin.on_table:
+        return Refusal(RefusalReason.NO_FLIP, coin)
+    return RefusedFlip(RefusalReason.NO_FLIP, coin, state=state, verdict=verdict)
+
+
+def _must_slide(game: Game, turned: str) -> Refusal:
+    reason = RefusalReason.TOSSED if game.tossed else RefusalReason.TURNED_OVER
+    return Refusal(reason, game.position.coin(turned))
 
 
 def why_stuck(game: Game, coin_id: str) -> Refusal | None:
@@ -168,6 +207,8 @@ class LiveHand:
     the move that was meant. `ready` says whether the front end has shown the last turn.
     """
 
+    may_flip = False  # a second click puts a coin down, and must not cost a token
+
     def __init__(
         self,
         match: Match,
@@ -183,6 +224,7 @@ class LiveHand:
         self.meant: Move | None = None
         """The move that letting go of the dragged coin would play."""
         self._selected: str | None = None
+        self._flipping = self._repeated = False
         self._refusal: Refusal | None = None
         self._refused: Coin | None = None  # the coin that the last click asked for in vain
         self._dragging: Landings | None = None
@@ -196,9 +238,28 @@ class LiveHand:
         return self._persons_turn and self.pointer.run is None
 
     @property
-    def may_flip(self) -> bool:
-        flying = self.pointer.run and self.pointer.run.flick
-        return self._persons_turn and not flying and self._game.state.rules.allows_flips
+    def can_flip(self) -> bool:
+        """Whether some coin may be flipped, or turned back."""
+        game = self._game
+        if not game.state.rules.refereed:
+            return game.state.rules.allows_flips
+        return not game.tossed and any(move.spends_token for move in game.moves)
+
+    @property
+    def flipping(self) -> bool:
+        """Whether the next click on a coin flips it."""
+        return self._flipping and self._is_current
+
+    def await_flip(self) -> None:
+        """Have the next click flip a coin. Asking again calls that off."""
+        flipping = self.flipping
+        self.clear()
+        self._flipping = not flipping
+
+    @property
+    def flippable(self) -> list[str]:
+        coins = (coin.id for coin in self._game.position.coins if coin.on_table)
+        return [coin_id for coin_id in coins if not why_no_flip(self._game, coin_id)]
 
     @property
     def _persons_turn(self) -> bool:
@@ -255,6 +316,7 @@ class LiveHand:
     def clear(self) -> None:
         """Forget the selection and the refusal."""
         self._selected = self._refusal = self._refused = None
+        self._flipping = False
         self._table = self._game.position.coins
 
     @property
@@ -286,9 +348,10 @@ class LiveHand:
             self.clear()
         self._scale, self._refusal, self._dragging, self.meant = down.scale, None, None, None
         self._drag = down if coin and not down.flicks else None
+        self._repeated = down.repeated
         self.on_touch()
         if coin and turned and coin.id != turned:
-            self._refusal = Refusal(RefusalReason.TURNED_OVER, self._game.position.coin(turned))
+            self._refusal = _must_slide(self._game, turned)
         elif coin and self.assisted and not down.flicks:
             stuck = why_stuck(self._game, coin.id)
             self._refusal = stuck if stuck and stuck.reason is RefusalReason.PINNED else None
@@ -312,14 +375,17 @@ class LiveHand:
 
     def _click(self, place: Point) -> None:
         position, selected, refused = self._game.position, self.selected, self._refused
-        coin, move = position.coin_at(place), self.move_at(place)
+        coin, flipping, turned = position.coin_at(place), self.flipping, self._game.turned_over
+        move = None if self._repeated else self.move_at(place)  # a short move's mark lies so near
         self.clear()
-        if move:
+        if flipping and coin:
+            self.flip(coin)
+        elif move:
             self._on_result(HandResult(position, action=move))
         elif coin and coin.id == selected:
             return
-        elif selected and coin and coin == refused and self._game.turned_over:
-            self.flip(position.coin(selected))
+        elif turned and coin and coin == refused:
+            self._refusal = _must_slide(self._game, turned)
         elif selected and (coin is None or coin != refused):
             self._refusal, self._refused = why_not(self._game, selected, place), coin
             self._selected = selected if self._refusal.other else None
@@ -328,8 +394,11 @@ class LiveHand:
             self._selected = None if self._refusal else coin.id
 
     def flip(self, coin: Coin) -> None:
+        """A flip that the rules forbid is refused, with no foul."""
         self.clear()
-        self._on_result(HandResult(self._game.position, action=Flip(coin.id)))
+        self._refusal = why_no_flip(self._game, coin.id)
+        if self._refusal is None:
+            self._on_result(HandResult(self._game.position, action=Flip(coin.id)))
 
     def slide_ended(self, run: Run) -> None:
         trace, gesture, meant = run.slide.trace(), run.slide.gesture(), self.meant

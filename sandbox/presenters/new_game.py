@@ -97,10 +97,11 @@ def setup_fields(say: Language, setup: Setup, own_surfaces: Iterable[str] = ()) 
     amend("clock", options=[FormOption(each, clock_name(say, each)) for each in clocks])
     amend("increment", when={"clock": [each for each in clocks if each]})
     heads = [
-        FormOption(count, str(count), when={"coins": [each for each in purses if each >= count]})
-        for count in range(purses[-1] + 1)
+        FormOption(count, str(count), when={"coins": [each for each in purses if each > count]})
+        for count in range(1, purses[-1])
     ]
-    amend("heads", options=[FormOption(None, say("new.half")), *heads])
+    no_heads = FormOption(0, "0", when=_FLIPPING)
+    amend("heads", options=[FormOption(None, say("new.half")), no_heads, *heads])
     presets = worded_options(say, "surface", preset_surfaces())
     own = [FormOption(name, name) for name in own_surfaces if name not in preset_surfaces()]
     amend("surface", options=presets + own)

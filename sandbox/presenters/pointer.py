@@ -191,7 +191,9 @@ class FingerOwner(Protocol):
     @property
     def may_touch(self) -> bool: ...
     @property
-    def may_flip(self) -> bool: ...
+    def may_flip(self) -> bool:
+        """Whether a double click flips a coin."""
+
     def accept_touch(self, coin: Coin | None) -> bool: ...
     def flip(self, coin: Coin) -> None: ...
     def slide_ended(self, run: Run) -> None: ...
@@ -224,6 +226,7 @@ class Press:
     flicks: bool
     scale: float
     cursor: Point
+    repeated: bool = False  # the second press of a double click
     moved: bool = False  # further than a click may wander
     lifting: bool = False
     pace: complex = 0j  # the cursor's velocity, in mm/s
@@ -285,11 +288,12 @@ class Pointer:
         if self.down:
             self.cancel()  # its release was lost
         coin, self._room = self.position.coin_at(place), touch.room / scale
-        if coin and not flick and self._is_double_click(place, touch.time):
+        repeated = self._is_double_click(place, touch.time)
+        if repeated and coin and not flick and self.owner.may_flip:
             self.drop()
             self.owner.flip(coin)
         elif self.owner.may_touch and (coin or not flick):
-            self.down, self._was = Press(place, coin, flick, scale, place), place
+            self.down, self._was = Press(place, coin, flick, scale, place, repeated), place
             if not self.owner.accept_touch(coin):
                 return
             if coin and flick:
@@ -310,7 +314,7 @@ class Pointer:
 
     def _is_double_click(self, place: Point, time: float) -> bool:
         last, self._click = self._click, (place, time)
-        if last is None or math.dist(last[0], place) > self._room or not self.owner.may_flip:
+        if last is None or math.dist(last[0], place) > 2 * self._room:
             return False
         if time - last[1] > _DOUBLE_CLICK_SECONDS:
             return False

@@ -254,13 +254,26 @@ def is_you(players: Sequence[str], seat: int) -> bool:
 
 def as_seen_from(say: Language, players: Sequence[str], you: int | None) -> list[str]:
     """The players as one reader at a shared table knows them: only the seat `you` is "you"."""
-    return [
-        _YOU if seat == you else say("seat.player", n=seat + 1) if name == HUMAN else name
+    named = [
+        say("seat.player", n=seat + 1) if name == HUMAN else name
         for seat, name in enumerate(players)
+    ]
+    return [
+        _YOU if seat == you else name if name in LEVELS else seat_name(say, named, seat)
+        for seat, name in enumerate(named)
     ]
 
 
 def seat_name(say: Language, players: Sequence[str], seat: int) -> str:
+    """A name that two seats share is followed by the seat's number."""
+    names = [_bare_name(say, players, each) for each in range(len(players))]
+    shared = [name.casefold() for name in names].count(names[seat].casefold()) > 1
+    if shared and not is_you(players, seat):
+        return say("seat.numbered", name=names[seat], n=seat + 1)
+    return names[seat]
+
+
+def _bare_name(say: Language, players: Sequence[str], seat: int) -> str:
     if is_you(players, seat):
         return say("seat.you")
     if players[seat] == HUMAN:

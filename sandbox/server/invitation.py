@@ -301,6 +301,7 @@ class HostedGame(GameSource, TableSource):
     def commands(self) -> Mapping[Command, Callable[[], object]]:
         return {
             "hint": partial(self._send, messages.AskHint),
+            "flip": partial(self._send, messages.FlipCoin, coin=None),
             "hand_back": partial(self._send, messages.HandTurnBack),
             "take_back": partial(self._send, messages.Propose, question="take_back"),
             "rematch": partial(self._send, messages.Propose, question="rematch"),

@@ -18,10 +18,7 @@ _ON_EVERY_DEVICE = {
 }
 _ON_A_TOUCH_SCREEN = {
     "hand.selected": "page_touch.selected",
-    "play.flip_tip": "page_touch.flip_tip",
-    "play.must_flip": "page_touch.must_flip",
     "refusal.same_neighbour": "page_touch.same_neighbour",
-    "refusal.turned_over": "page_touch.turned_over",
 }
 
 

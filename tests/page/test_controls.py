@@ -92,7 +92,8 @@ def test_flips_a_push_and_a_flick_by_touch(device, url):
         phone.await_turn()
         return phone.game.turns[-1].verdict
 
-    phone.tap(coin.centre, times=2)
+    phone.choose("tool.flip")
+    phone.tap(coin.centre)
     assert verdict(1).position.coin(coin.id).face != coin.face
     phone.choose("tool.flip")
     phone.tap(other.centre)

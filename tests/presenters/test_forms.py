@@ -46,7 +46,7 @@ def test_a_choice_that_no_longer_fits_shows_as_it_will_be_played_and_is_remember
     form = filled(NewGameForm(Settings()), heads=11, flip="mover", tokens=0)
     shown = filled(form, coins=6, flip="free").fields(EN)
     assert (
-        shown["heads"].value == 6 and shown["tokens"].value == form.setup.rules().flip.tokens == 1
+        shown["heads"].value == 5 and shown["tokens"].value == form.setup.rules().flip.tokens == 1
     )
     assert all(coin.face == "heads" for coin in form.setup.scene().position(1).coins)
     assert offered(form, "heads") == [None, *range(7)] and 0 not in offered(form, "tokens")

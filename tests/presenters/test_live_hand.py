@@ -189,8 +189,8 @@ def test_a_second_click_on_a_refused_coin_selects_it():
 
 def test_a_flipped_coin_is_in_hand_for_the_next_click():
     player = Player(OPEN, Rules(flip=FlipRule("mover")))
+    player.hand.await_flip()
     player.click((-60, 0))
-    player.click((-60, 0), after=0.2)
     player.click((60, 40))
     assert (player.verdict.flip, player.verdict.touches) == (True, ("c",))
 

@@ -116,23 +116,6 @@ def test_a_flick_and_a_push_are_played_by_the_physics(server, pair):
     assert isinstance(push, Stroke) and push.coin is None
 
 
-def test_a_double_tap_flips_but_two_players_taps_do_not(server, pair):
-    ann, bob = pair(server.url, flip="free", tokens=2)
-    coin = ann.game().position.coins[0]
-    ann.tap(coin.centre, time=100.0)
-    ann.tap(coin.centre, time=100.2)
-    ann.until(lambda: ann.turns)
-    assert ann.game().position.coin(coin.id).face is coin.face.opposite
-    other = ann.game().position.coins[1]
-    bob.await_turn()
-    bob.tap(other.centre, time=500.0)
-    assert bob.ask(m.FlipCoin, coin=ann.game().position.coins[2].id) is None
-    ann.await_turn()
-    ann.tap(other.centre, time=0.1)
-    ann.sync()
-    assert len(ann.turns) == 2 and [seat.flips for seat in ann.view.seats] == [1, 1]
-
-
 def test_a_listed_move_turns_back_a_coin_that_was_waiting_to_slide(server, pair):
     ann, _ = pair(server.url, flip="mover")
     before = ann.game()
@@ -165,7 +148,7 @@ def test_a_message_sent_twice_plays_once(server, guest):
     made = new_table(server.url, "here", "here", flip="free")
     both = guest(server.url, made.table, made.token)
     x, y = both.game().position.coins[0].centre
-    both.send_raw(both.send(m.PointerDown, x=x, y=y, time=1.0, scale=2.0))  # not a double tap
+    both.send_raw(both.send(m.PointerDown, x=x, y=y, time=1.0, scale=2.0))
     both.send_raw(both.send(m.PointerUp))
     both.send_raw(played := both.send(m.PlayMove, index=0))
     both.until(lambda: both.turns)

@@ -171,8 +171,11 @@ def double_click(window, place):
     window.settle()
 
 
-def test_a_double_click_flips_a_free_coin_for_a_token(window):
+def test_the_button_flips_a_free_coin_for_a_token_and_a_double_click_does_not(window):
     game = begin(window, flip=FlipRule(FlipStyle.FREE, tokens=2))
+    double_click(window, (-60, 0))
+    assert (game.turns, window.screen.source.in_hand) == ((), None)
+    window.click("flip")
     double_click(window, (-60, 0))
     assert game.position.coin("a").face == "tails"
     assert (game.state.tokens(0), game.state.tokens(1), game.to_move) == (1, 2, 1)
@@ -184,7 +187,8 @@ def test_a_mover_flip_and_its_slide_are_one_turn(window, keyboard):
     if keyboard:
         window.key("right", "f", "enter", "enter")
     else:
-        double_click(window, (-60, 0))
+        window.tap(window.on_table((-60, 0)))
+        window.click("flip")
         window.drag_on_table([(-60, 0), (0, 35), (36, 40)])
     (turn,) = game.turns
     assert (turn.verdict.flip, turn.verdict.touches, game.state.tokens(0)) == (True, ("c",), 0)

@@ -56,7 +56,6 @@ _KEYS: dict[str, tuple[Command, ...]] = {
     "ctrl+y": ("redo",),
     "ctrl+shift+z": ("redo",),
 }
-_ROOM_FOR_TIP = 105  # layout units: with less, the move list needs it all
 _TOSS_FLIGHT, _TOSS_FADE = 1.1, 0.25  # s
 _TOSS_HALF_TURNS = 6
 
@@ -181,8 +180,6 @@ class GameScreen(Screen):
         self._draw_tools(form, rows, seen)
         if seen.watchers:
             form.text(rows.bottom(18, 4), form.say("invite.watchers", n=seen.watchers), 12, MUTED)
-        if seen.flips and not seen.course and rows.rest.height > _ROOM_FOR_TIP:
-            form.text(rows.bottom(20, 4), form.say("play.flip_tip"), 12, MUTED)
         shown = self.game.look_back.shown
         self._moves.draw(form, rows.rest, seen.turns, seen.turns if shown is None else shown)
 
@@ -218,6 +215,9 @@ class GameScreen(Screen):
     def _draw_tools(self, form: Form, rows: Stack, seen: GameView) -> None:
         say, services, allowed = form.say, self.services, partial(self._allowed, seen)
         hint, history = rows.bottom(40).split(-128, 8)
+        if seen.flips:
+            rect, label = rows.bottom(32, 6), say("play.flip_key")
+            button(form, "flip", rect, label, allowed("flip"), icon="flip")
         button(form, "hint", hint, say("play.hint"), allowed("hint"), icon="hint", tone="main")
         if "take_back" in self.game.commands:
             tip = say("invite.take_back")
