@@ -13,6 +13,7 @@ from PIL import GifImagePlugin, Image, ImageChops
 
 from sandbox.art.coins import coin_image, look_of
 from sandbox.art.finger import FINEST_FINGER, finger_image
+from sandbox.art.level import paint_level
 from sandbox.art.marks import caption_height, draw_caption
 from sandbox.art.palette import CREAM, PANEL, PLAYERS, Colour, mix
 from sandbox.art.picture import paint_coins
@@ -120,17 +121,18 @@ def _frames_of_turns(record: Record) -> list[tuple[int, int]]:
 
 
 class _FramePainter:
-    """Draws stills in one view, keeping the empty table of each look."""
+    """Draws stills in one view, keeping each empty table."""
 
     def __init__(self, view: View) -> None:
         self._view = view
         self.finger, self._hotspot = finger_image(min(view.scale, FINEST_FINGER), pressed=True)
-        self._backdrops: dict[str, Image.Image] = {}
+        self._backdrops: dict[Table, Image.Image] = {}
 
     def empty(self, table: Table) -> Image.Image:
-        if table.surface.look not in self._backdrops:
-            self._backdrops[table.surface.look] = backdrop(table, self._view)
-        return self._backdrops[table.surface.look].copy()
+        if table not in self._backdrops:
+            self._backdrops[table] = empty = backdrop(table, self._view)
+            paint_level(empty, table)
+        return self._backdrops[table].copy()
 
     def frame(self, still: _Still) -> Frame:
         image = self.empty(still.table)

@@ -11,7 +11,7 @@ from PIL import Image
 
 from sandbox.art.coins import SHADOW_COLOUR
 from sandbox.art.light import TOWARDS_LIGHT, lit
-from sandbox.art.materials import Patch, from_multiple
+from sandbox.art.materials import Tile, from_multiple
 from sandbox.art.pixels import (
     MOST_SPRITE,
     Field,
@@ -47,10 +47,10 @@ def in_drawing_order(obstacles: Iterable[Obstacle]) -> list[Obstacle]:
 def obstacle_image(kind: ObstacleKind, pixels: int) -> Image.Image:
     """The lit obstacle, as RGBA."""
     across, down = square_grid(pixels)
-    patch = Patch(across[0].astype(float), -down[:, 0].astype(float), 2 / pixels)
-    radius = floats(np.maximum(np.hypot(patch.x, patch.y), 1e-6))
-    colour = to_bytes(_PAINTERS[kind](patch, radius))
-    bands = [*colour, to_bytes(patch.inside(radius - 1))]
+    tile = Tile(across[0].astype(float), -down[:, 0].astype(float), 2 / pixels)
+    radius = floats(np.maximum(np.hypot(tile.x, tile.y), 1e-6))
+    colour = to_bytes(_PAINTERS[kind](tile, radius))
+    bands = [*colour, to_bytes(tile.inside(radius - 1))]
     return Image.merge("RGBA", [Image.fromarray(band) for band in bands])
 
 
@@ -86,9 +86,9 @@ def _sprites(kind: ObstacleKind, pixels: int) -> tuple[Image.Image, Image.Image]
     return with_margin(obstacle_image(kind, pixels)), with_margin(shadow)
 
 
-def _facing(patch: Patch, radius: Field) -> Field:
+def _facing(tile: Tile, radius: Field) -> Field:
     """1 on the side of the light, and -1 opposite."""
-    return floats((patch.x * TOWARDS_LIGHT[0] + patch.y * TOWARDS_LIGHT[1]) / radius)
+    return floats((tile.x * TOWARDS_LIGHT[0] + tile.y * TOWARDS_LIGHT[1]) / radius)
 
 
 def _glazed(colour: Field, tilt: Field, facing: Field) -> Field:
@@ -99,67 +99,67 @@ def _glazed(colour: Field, tilt: Field, facing: Field) -> Field:
     return blend(colour * shade, 1.0, 0.7 * window)
 
 
-def _cup(patch: Patch, radius: Field) -> Field:
+def _cup(tile: Tile, radius: Field) -> Field:
     """A bowl of café crème with a heart poured in it."""
-    facing = _facing(patch, radius)
+    facing = _facing(tile, radius)
     tilt = floats(np.interp(radius, (0.78, 0.87, 0.9, 0.95, 1), (-0.85, -0.75, -0.5, 0, 0.95)))
-    china = blend(planes(_CHINA), planes(_COBALT), patch.inside(0.952 - radius))
-    china = blend(china, planes(_GILT), patch.line(radius - 0.945, 0.016))
+    china = blend(planes(_CHINA), planes(_COBALT), tile.inside(0.952 - radius))
+    china = blend(china, planes(_GILT), tile.line(radius - 0.945, 0.016))
     china = blend(china, planes((196, 150, 98)), 0.5 * smooth(radius, _COFFEE + 0.035, _COFFEE))
-    coffee = _coffee(patch, radius)
-    from_light = np.hypot(patch.x + 0.15 * TOWARDS_LIGHT[0], patch.y + 0.15 * TOWARDS_LIGHT[1])
+    coffee = _coffee(tile, radius)
+    from_light = np.hypot(tile.x + 0.15 * TOWARDS_LIGHT[0], tile.y + 0.15 * TOWARDS_LIGHT[1])
     coffee *= 1 - 0.36 * smooth(floats(from_light), _COFFEE - 0.08, _COFFEE + 0.1)
-    coffee += 0.4 * patch.line(radius - _COFFEE + 0.025, 0.014) * smooth(facing, -0.75, -1)
-    return blend(_glazed(china, tilt, facing), coffee, patch.inside(radius - _COFFEE))
+    coffee += 0.4 * tile.line(radius - _COFFEE + 0.025, 0.014) * smooth(facing, -0.75, -1)
+    return blend(_glazed(china, tilt, facing), coffee, tile.inside(radius - _COFFEE))
 
 
-def _coffee(patch: Patch, radius: Field) -> Field:
-    cloud = patch.fbm(0.3, 0.3, 3, 4, 0.6)
+def _coffee(tile: Tile, radius: Field) -> Field:
+    cloud = tile.fbm(0.3, 0.3, 3, 4, 0.6)
     edge = smooth(radius + 0.07 * cloud, 0.4, 0.84)
     crema = blend(planes((196, 132, 66)), planes((104, 54, 24)), 0.9 * edge + 0.12 * cloud)
-    x, y = 0.96 * patch.x + 0.28 * patch.y, 0.96 * patch.y - 0.28 * patch.x
+    x, y = 0.96 * tile.x + 0.28 * tile.y, 0.96 * tile.y - 0.28 * tile.x
     outline = np.hypot(x, 1.12 * (y + 0.11 - 0.42 * np.sqrt(abs(x) + 0.002))) / 0.47
     heart = floats(outline + 0.025 * cloud)
-    soft = 0.02 + 2 * patch.pixel
+    soft = 0.02 + 2 * tile.pixel
     crema = blend(crema, planes((122, 64, 26)), 0.6 * bell(heart, 1.04, 0.1))
     rings = bell(from_multiple(heart + 0.04, 0.21), 0, 0.035) * smooth(heart, 0.25, 0.6)
     milk = blend(
-        planes((250, 241, 222)), planes((204, 148, 88)), 0.7 * rings * patch.visibility(0.04)
+        planes((250, 241, 222)), planes((204, 148, 88)), 0.7 * rings * tile.visibility(0.04)
     )
-    froth = 1 + 0.045 * patch.fbm(0.02, 0.02, 9, 2, 0.8)
+    froth = 1 + 0.045 * tile.fbm(0.02, 0.02, 9, 2, 0.8)
     return floats(blend(crema, milk, smooth(heart, 1 + soft, 1 - soft)) * froth)
 
 
-def _saucer(patch: Patch, radius: Field) -> Field:
+def _saucer(tile: Tile, radius: Field) -> Field:
     """White china with a cobalt border, a wreath of leaves and a well for the cup."""
-    facing, angle = _facing(patch, radius), floats(np.arctan2(patch.y, patch.x))
+    facing, angle = _facing(tile, radius), floats(np.arctan2(tile.y, tile.x))
     profile = {0: 0, 0.4: 0, 0.435: -0.7, 0.47: 0.25, 0.52: -0.08, 0.9: -0.5, 0.95: -0.2, 1: 0.9}
     tilt = floats(np.interp(radius, list(profile), list(profile.values())))
-    blue: Field = patch.line(radius - 0.925, 0.075) + patch.line(radius - 0.745, 0.008)
+    blue: Field = tile.line(radius - 0.925, 0.075) + tile.line(radius - 0.745, 0.008)
     along, out = from_multiple(angle, np.pi / 14) * radius, abs(radius - 0.745) - 0.04
     leaf = np.hypot((0.8 * along + 0.6 * out) / 0.056, (0.8 * out - 0.6 * along) / 0.019)
-    blue = np.maximum(blue, patch.inside(floats(leaf - 1) * 0.025))
+    blue = np.maximum(blue, tile.inside(floats(leaf - 1) * 0.025))
     petals = radius - 0.06 - 0.11 * abs(np.cos(4 * angle)) ** 0.7
-    blue = np.maximum(blue, patch.inside(floats(np.maximum(0.6 * petals, 0.055 - radius))))
-    china = blend(planes(_CHINA), planes(_COBALT), blue * (0.9 + 0.12 * patch.noise(0.05, 0.05, 5)))
-    gilt = patch.line(radius - 0.872, 0.01) + patch.line(radius - 0.985, 0.03)
-    gilt += patch.line(radius - 0.6, 0.007) + patch.inside(radius - 0.035)
+    blue = np.maximum(blue, tile.inside(floats(np.maximum(0.6 * petals, 0.055 - radius))))
+    china = blend(planes(_CHINA), planes(_COBALT), blue * (0.9 + 0.12 * tile.noise(0.05, 0.05, 5)))
+    gilt = tile.line(radius - 0.872, 0.01) + tile.line(radius - 0.985, 0.03)
+    gilt += tile.line(radius - 0.6, 0.007) + tile.inside(radius - 0.035)
     return _glazed(blend(china, planes(_GILT), gilt), tilt, facing)
 
 
-def _peg(patch: Patch, radius: Field) -> Field:
+def _peg(tile: Tile, radius: Field) -> Field:
     """A domed brass post in a ring of red rubber."""
-    brass = patch.inside(radius - 0.64)
+    brass = tile.inside(radius - 0.64)
     tilt = floats(np.interp(radius, (0, 0.62, 0.66, 0.8, 1), (0, 0.85, -0.6, 0, 0.9)))
-    turned = 1 + 0.04 * np.cos(70 * radius) * patch.visibility(0.05)
+    turned = 1 + 0.04 * np.cos(70 * radius) * tile.visibility(0.05)
     colour = blend(planes((176, 40, 34)), planes((222, 176, 84)) * turned, brass)
     colour *= 1 - 0.6 * bell(radius, 0.65, 0.035)
-    normal_x, normal_y = (floats(tilt * each / radius) for each in (patch.x, patch.y))
+    normal_x, normal_y = (floats(tilt * each / radius) for each in (tile.x, tile.y))
     shaded = lit(np.moveaxis(colour, 0, -1), normal_x, normal_y, 0.35 + 0.65 * brass)
     return np.moveaxis(shaded, -1, 0)
 
 
-_PAINTERS: dict[ObstacleKind, Callable[[Patch, Field], Field]] = {
+_PAINTERS: dict[ObstacleKind, Callable[[Tile, Field], Field]] = {
     ObstacleKind.CUP: _cup,
     ObstacleKind.SAUCER: _saucer,
     ObstacleKind.PEG: _peg,

@@ -8,6 +8,7 @@ from io import BytesIO
 from PIL import Image
 
 from sandbox.art.coins import SHADOW_SPREAD, CoinLook, coin_image, shadow_image
+from sandbox.art.level import paint_level
 from sandbox.art.light import TOWARDS_LIGHT
 from sandbox.art.marks import draw_caption, draw_trail, paint_chalk, pin_image
 from sandbox.art.pixels import MOST_SPRITE, place, with_margin
@@ -62,6 +63,7 @@ def picture(
     for coin in position.coins:
         if coin.on_table and coin.id in ids:
             _mark_pinned(image, view, coin)
+    paint_level(image, position.table)
     draw_caption(image, caption)
     return image
 

@@ -1,15 +1,18 @@
 """The table on the café floor, as seen in a view."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
 from sandbox.art.light import TOWARDS_LIGHT
-from sandbox.art.materials import MATERIALS, Patch, floor, wood
+from sandbox.art.materials import MATERIALS, Tile, floor, wood
 from sandbox.art.obstacles import paint_obstacles
+from sandbox.art.patches import PATCH_MATERIALS, paint_patch
 from sandbox.art.pixels import Field, bell, blend, floats, planes, ramp, smooth, to_bytes
 from sandbox.art.view import Size, View
 from sandbox.model.coin import Point
-from sandbox.model.table import Surface, Table
+from sandbox.model.table import COIN_FIGURES, Patch, Surface, Table
 
 _TILE = 256  # pixels: memory stays small, and no step keeps other threads waiting
 _CORNER = 1.2  # mm: tiny, since the table is a true rectangle to the physics
@@ -29,75 +32,107 @@ def backdrop(table: Table, view: View) -> Image.Image:
             # Slopes are taken between neighbours, so each tile is drawn with a border to discard.
             columns = np.arange(left - 1, min(left + _TILE, width) + 1)
             rows = np.arange(top - 1, min(top + _TILE, height) + 1)
-            colour = to_bytes(_scene(table, _patch(view, columns, rows))[:, 1:-1, 1:-1])
+            colour = to_bytes(_scene(table, _tile(view, columns, rows))[:, 1:-1, 1:-1])
             image.paste(Image.merge("RGB", [Image.fromarray(band) for band in colour]), (left, top))
     paint_obstacles(image, view, table.obstacles)
     return image
 
 
+def as_seen(table: Table) -> Table:
+    """Only what `backdrop` shows, so that tuning a figure does not call for a new picture."""
+    patches = tuple(
+        replace(
+            each,
+            surface=Surface(look=each.surface.look),
+            **dict.fromkeys(COIN_FIGURES),
+        )
+        for each in table.patches
+    )
+    surface = Surface(look=table.surface.look)
+    return Table(
+        table.width, table.height, surface, table.edge, obstacles=table.obstacles, patches=patches
+    )
+
+
 def swatch(look: str, size: Size) -> Image.Image:
-    """A sample of a surface with no edge in sight, for a button."""
+    """A sample of a surface with no edge in sight, or the whole of a usual patch, for a button."""
+    if look in PATCH_MATERIALS:
+        patch = Patch.usual(Surface(look=look), 0, 0)
+        whole = View((0, 0), min(size) / (1.1 * max(patch.size)), size)
+        return backdrop(Table(4000, 4000, patches=(patch,)), whole)
     scale = size[1] / _SWATCH_MM.get(look, _USUAL_SWATCH_MM)
     return backdrop(Table(4000, 4000, Surface(look=look)), View((-40, 0), scale, size))
 
 
-def _patch(view: View, columns: np.ndarray, rows: np.ndarray) -> Patch:
+def _tile(view: View, columns: np.ndarray, rows: np.ndarray) -> Tile:
     left, top = view.to_table((0.5, 0.5))
-    return Patch(left + columns / view.scale, top - rows / view.scale, 1 / view.scale)
+    return Tile(left + columns / view.scale, top - rows / view.scale, 1 / view.scale)
 
 
-def _scene(table: Table, patch: Patch) -> Field:
+def _scene(table: Table, tile: Tile) -> Field:
     if table.has_rim:
-        return _rimmed(table, patch)
+        return _rimmed(table, tile)
     shorter = min(table.width, table.height)
-    past_side, past_end = _past_edges(table, patch, (0, 0))
+    past_side, past_end = _past_edges(table, tile, (0, 0))
     inset = -_distance_out(past_side, past_end, min(_CORNER, shorter / 50))
-    if inset.max() < -patch.pixel:
-        return _shaded_floor(table, patch, inset)
-    top: Field = MATERIALS.get(table.surface.look, wood)(patch, inset) * _lamplight(table, patch)
-    bevel = min(max(_BEVEL, 2 * patch.pixel), shorter / 24)
-    if inset.min() > bevel + patch.pixel:
+    if inset.max() < -tile.pixel:
+        return _shaded_floor(table, tile, inset)
+    top = _top(table, tile, inset)
+    bevel = min(max(_BEVEL, 2 * tile.pixel), shorter / 24)
+    if inset.min() > bevel + tile.pixel:
         return top
     on_side = smooth(past_side - past_end, -bevel / 3, bevel / 3)
-    top = _bevelled(top, ramp(inset, bevel, 0), _facing(patch, on_side))
-    return blend(_shaded_floor(table, patch, inset), top, patch.inside(-inset))
+    top = _bevelled(top, ramp(inset, bevel, 0), _facing(tile, on_side))
+    return blend(_shaded_floor(table, tile, inset), top, tile.inside(-inset))
 
 
-def _rimmed(table: Table, patch: Patch) -> Field:
+def _top(table: Table, tile: Tile, inset: Field) -> Field:
+    """A table that is all napkin, say, is a wooden one with a napkin right across it."""
+    look = table.surface.look
+    colour = MATERIALS.get(look, wood)(tile, inset)
+    cover = (
+        [Patch(table.surface, 0, 0, table.width, table.height)] if look in PATCH_MATERIALS else []
+    )
+    for patch in (*cover, *table.patches):
+        colour = paint_patch(colour, patch, tile)
+    return floats(colour * _lamplight(table, tile))
+
+
+def _rimmed(table: Table, tile: Tile) -> Field:
     """A mitred walnut rail with a brass inlay stands round the top, and shades it."""
     width = min(_RIM_WIDTH, _RIM_SHARE * max(table.width, table.height))
-    past_side, past_end = _past_edges(table, patch, (0, 0))
+    past_side, past_end = _past_edges(table, tile, (0, 0))
     out = floats(np.maximum(past_side, past_end))
     beyond = _distance_out(past_side - width, past_end - width, 0.6 * width)
-    if beyond.min() > patch.pixel:
-        return _shaded_floor(table, patch, -beyond, width)
-    top: Field = MATERIALS.get(table.surface.look, wood)(patch, -out) * _lamplight(table, patch)
+    if beyond.min() > tile.pixel:
+        return _shaded_floor(table, tile, -beyond, width)
+    top = _top(table, tile, -out)
     shift = (-0.4 * width * TOWARDS_LIGHT[0], -0.4 * width * TOWARDS_LIGHT[1])
-    shadow = smooth(floats(np.maximum(*_past_edges(table, patch, shift))), -0.3 * width, width / 4)
+    shadow = smooth(floats(np.maximum(*_past_edges(table, tile, shift))), -0.3 * width, width / 4)
     top = floats(top * (1 - 0.45 * shadow) * (1 - 0.3 * smooth(out, -0.3 * width, 0)))
-    if out.max() < -patch.pixel:
+    if out.max() < -tile.pixel:
         return top
-    on_side = patch.inside(past_end - past_side)
-    grain = blend(patch.fbm(45, 1.1, 120, 3, 0.7), patch.fbm(1.1, 45, 124, 3, 0.7), on_side)
+    on_side = tile.inside(past_end - past_side)
+    grain = blend(tile.fbm(45, 1.1, 120, 3, 0.7), tile.fbm(1.1, 45, 124, 3, 0.7), on_side)
     rail = blend(planes((112, 62, 36)), planes((56, 28, 18)), 0.45 + 0.4 * grain)
-    rail *= 1 - 0.5 * patch.line(past_side - past_end, 0.4)
-    rail = blend(rail, planes((206, 166, 88)), patch.line(out - width / 2, 0.08 * width))
-    facing = _facing(patch, on_side)
+    rail *= 1 - 0.5 * tile.line(past_side - past_end, 0.4)
+    rail = blend(rail, planes((206, 166, 88)), tile.line(out - width / 2, 0.08 * width))
+    facing = _facing(tile, on_side)
     rail = _bevelled(rail, ramp(out, 0.3 * width, 0), -facing)
     rail = _bevelled(rail, ramp(beyond, -0.3 * width, 0), facing)
-    inner = blend(rail, top, patch.inside(out))
-    return blend(_shaded_floor(table, patch, -beyond, width), inner, patch.inside(beyond))
+    inner = blend(rail, top, tile.inside(out))
+    return blend(_shaded_floor(table, tile, -beyond, width), inner, tile.inside(beyond))
 
 
-def _facing(patch: Patch, on_side: Field) -> Field:
+def _facing(tile: Tile, on_side: Field) -> Field:
     """How far the nearest edge faces the light."""
-    return blend(np.sign(patch.y) * TOWARDS_LIGHT[1], np.sign(patch.x) * TOWARDS_LIGHT[0], on_side)
+    return blend(np.sign(tile.y) * TOWARDS_LIGHT[1], np.sign(tile.x) * TOWARDS_LIGHT[0], on_side)
 
 
-def _past_edges(table: Table, patch: Patch, shift: Point) -> tuple[Field, Field]:
+def _past_edges(table: Table, tile: Tile, shift: Point) -> tuple[Field, Field]:
     return (
-        floats(abs(patch.across - shift[0]) - table.width / 2)[None, :],
-        floats(abs(patch.up - shift[1]) - table.height / 2)[:, None],
+        floats(abs(tile.across - shift[0]) - table.width / 2)[None, :],
+        floats(abs(tile.up - shift[1]) - table.height / 2)[:, None],
     )
 
 
@@ -108,10 +143,10 @@ def _distance_out(past_side: Field, past_end: Field, corner: float) -> Field:
     return floats(outside + np.minimum(np.maximum(x, y), 0) - corner)
 
 
-def _lamplight(table: Table, patch: Patch) -> Field:
+def _lamplight(table: Table, tile: Tile) -> Field:
     """A pool of light, a little up and to the left of the table's middle."""
-    across = bell(patch.x, 0.12 * table.width * TOWARDS_LIGHT[0], 0.62 * table.width)
-    up = bell(patch.y, 0.12 * table.height * TOWARDS_LIGHT[1], 0.7 * table.height)
+    across = bell(tile.x, 0.12 * table.width * TOWARDS_LIGHT[0], 0.62 * table.width)
+    up = bell(tile.y, 0.12 * table.height * TOWARDS_LIGHT[1], 0.7 * table.height)
     return floats(0.72 + 0.34 * across * up)
 
 
@@ -121,11 +156,11 @@ def _bevelled(top: Field, slope: Field, facing: Field) -> Field:
     return floats(top * (1 + 0.4 * facing * slope - 0.42 * slope**3) + glint * (0.5 + top))
 
 
-def _shaded_floor(table: Table, patch: Patch, inset: Field, rim: float = 0.0) -> Field:
+def _shaded_floor(table: Table, tile: Tile, inset: Field, rim: float = 0.0) -> Field:
     reach = _SHADOW_SHARE * min(table.width, table.height)
     shift = (-reach * TOWARDS_LIGHT[0], -reach * TOWARDS_LIGHT[1])
     shadow = smooth(
-        _distance_out(*_past_edges(table, patch, shift), reach) - rim, 1.6 * reach, -reach
+        _distance_out(*_past_edges(table, tile, shift), reach) - rim, 1.6 * reach, -reach
     )
     near = smooth(inset, -0.7 * reach, 0)
-    return floats(floor(patch) * ((1 - 0.66 * shadow) * (1 - 0.3 * near)))
+    return floats(floor(tile) * ((1 - 0.66 * shadow) * (1 - 0.3 * near)))

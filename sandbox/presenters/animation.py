@@ -93,7 +93,7 @@ def advance(animation: Animation, seconds: float, sounds: SoundCues) -> None:
     if not earlier and isinstance(turn.gestures[0], Flip):
         sounds.play(sound.toss if turn.tossed else sound.flip)
     moved = abs(complex(*now) - complex(*was)) if was and now else 0.0
-    sounds.slide(position.table.surface.look, moved / seconds)
+    sounds.slide(position.table.surface_at(now).look if now else "", moved / seconds)
     since, until = slide_clock(turn, earlier), slide_clock(turn, animation.age)
     sounds.hits((each for each in animation.impacts if since <= each.time < until), position)
     docks = was and not now and not any(each.other for each in animation.impacts)

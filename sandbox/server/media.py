@@ -18,10 +18,11 @@ from sandbox.art import palette, sound
 from sandbox.art.coins import SHADOW_SPREAD, coin_image, look_of, shadow_image
 from sandbox.art.finger import finger_image
 from sandbox.art.illustrations import ILLUSTRATED, illustration_image, illustration_words
+from sandbox.art.level import bubble_of, level_image
 from sandbox.art.marks import pin_image
 from sandbox.art.obstacles import obstacle_image
 from sandbox.art.picture import picture
-from sandbox.art.tables import swatch
+from sandbox.art.tables import as_seen, swatch
 from sandbox.art.view import Box, View
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.scenes import load_scene
@@ -32,7 +33,7 @@ from sandbox.model.coin import Coin, Face
 from sandbox.model.options import Rules
 from sandbox.model.phrase import phrases
 from sandbox.model.position import Position
-from sandbox.model.table import ObstacleKind, Surface, Table, preset_surfaces
+from sandbox.model.table import ObstacleKind, Table, preset_surfaces
 from sandbox.presenters.film import film_fields
 from sandbox.presenters.forms import FormOption
 from sandbox.presenters.new_game import level_options, setup_fields
@@ -47,6 +48,7 @@ from sandbox.server.messages import (
 
 _COIN_PIXELS = 224
 _SHADOW_PIXELS = 96
+_LEVEL_PIXELS = 144
 _GROUND_SHARPNESS = 3.0  # pixels a mm
 _MOST_GROUND = 2_048  # pixels
 _FLOOR = 60.0  # mm round the table
@@ -96,8 +98,11 @@ def shadow_url(coin: Coin) -> str:
 
 
 def ground_url(table: Table) -> str:
-    """The surface's figures do not show, so they are no part of the name."""
-    return picture_url(ground_image, replace(table, surface=Surface(look=table.surface.look)))
+    return picture_url(ground_image, as_seen(table))
+
+
+def level_url(table: Table) -> str:
+    return picture_url(level_image, _LEVEL_PIXELS, bubble_of(table)) if table.slope else ""
 
 
 def ground_box(table: Table) -> Box:

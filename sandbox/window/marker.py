@@ -9,6 +9,7 @@ from PIL.Image import Image
 
 from sandbox.art.coins import SHADOW_SPREAD, shadow_image
 from sandbox.art.finger import finger_image
+from sandbox.art.level import bubble_of, level_image, slope_words
 from sandbox.art.marks import pin_image
 from sandbox.art.obstacles import (
     OBSTACLE_SHADOW_SPREAD,
@@ -20,7 +21,7 @@ from sandbox.art.palette import AMBER, CREAM, MINT, NIGHT, RED, WHITE, Colour
 from sandbox.art.poses import Pose
 from sandbox.art.view import View
 from sandbox.model.coin import Point
-from sandbox.model.table import Obstacle, ObstacleKind
+from sandbox.model.table import Obstacle, ObstacleKind, Table
 from sandbox.presenters.landings import mark_line
 from sandbox.presenters.marks import (
     BandMark,
@@ -47,6 +48,7 @@ _DOT, _DOT_EDGE = 2.9, 4.6  # layout units: the radius of a route's dot, and of 
 _MOST_DOTS = 400
 _TICK_STEPS, _MOST_TICKS = (1, 10, 100, 1000), 500  # mm
 _FAINT = 0.55
+_LEVEL = 60  # layout units
 _FINGER_STEP = 1.4  # the finger is drawn anew each time the zoom passes this factor
 _SHARPEST_FINGER = 10.0  # pixels a mm
 
@@ -274,6 +276,16 @@ class Marker:
         corner = x - hotspot[0] * unit, y - hotspot[1] * unit
         rect = Rect(*corner, image.width * unit, image.height * unit)
         self.layer.picture(rect, Sprite(_finger, (sharpness, pressed)))
+
+
+def draw_level(form: Form, area: Rect, table: Table) -> None:
+    """A spirit level and the angle in the corner of `area`, if the table slopes."""
+    if not table.slope:
+        return
+    pixels = round(_LEVEL * form.layer.scale)
+    x, y = area.x + 14, area.y + 14
+    form.layer.crisp((x, y), (pixels, pixels), Sprite(level_image, (pixels, bubble_of(table))))
+    pill(form, (x + _LEVEL / 2, y + _LEVEL + 16), slope_words(form.say, table), size=12)
 
 
 def draw_labels(marker: Marker, form: Form, labels: Iterable[Label]) -> None:

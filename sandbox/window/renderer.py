@@ -12,9 +12,9 @@ from pyglet.graphics.shader import Shader, ShaderProgram
 from sandbox.art.coins import coin_maps
 from sandbox.art.light import light_map
 from sandbox.art.palette import NIGHT, PANEL, Colour
-from sandbox.art.tables import backdrop
+from sandbox.art.tables import as_seen, backdrop
 from sandbox.art.view import Size, View
-from sandbox.model.table import Surface, Table
+from sandbox.model.table import Table
 from sandbox.presenters.jobs import Worker
 from sandbox.window import shaders
 from sandbox.window.layer import (
@@ -199,9 +199,14 @@ _ROUGH_SIZE = (320, 320)  # pixels: quick enough to paint in the middle of a fra
 _ROUGH_MARGIN = 1.3
 
 
-def _paint(table: Table, view: View) -> Pixels:
+def _rough_view(table: Table) -> View:
+    whole = View.whole(table, _ROUGH_SIZE)
+    return replace(whole, scale=whole.scale / _ROUGH_MARGIN)
+
+
+def _painted(table: Table, view: View) -> tuple[View, Pixels]:
     """Rows from the bottom up, as OpenGL keeps them."""
-    return np.ascontiguousarray(np.asarray(backdrop(table, view).convert("RGBA"))[::-1])
+    return view, np.ascontiguousarray(np.asarray(backdrop(table, view).convert("RGBA"))[::-1])
 
 
 @dataclass(frozen=True)
@@ -224,16 +229,18 @@ class GroundRenderer:
         self._program = ShaderProgram(
             Shader(shaders.GROUND_VERTEX, "vertex"), Shader(shaders.GROUND_FRAGMENT, "fragment")
         )
-        self._table: Table | None = None
+        self._given: Table | None = None
+        self._table: Table | None = None  # what shows of the given one
+        self._painted: Table | None = None
         self._paintings: list[_Painting] = []
         self._painting = False
-        self._arrived: tuple[Table, View, Pixels] | None = None
+        self._arrived: tuple[Table, list[tuple[View, Pixels]]] | None = None
 
     def draw(self, ground: Ground) -> None:
-        # Friction does not show, so tuning it must not start a new painting. Obstacles are sprites.
-        seen = ground.table
-        table = Table(seen.width, seen.height, Surface(look=seen.surface.look), seen.edge)
-        self._refresh(table, ground.resting)
+        if ground.table is not self._given:
+            self._given = ground.table
+            self._show(replace(as_seen(ground.table), obstacles=()))  # those are sprites
+        self._refresh(ground.resting)
         if self._paintings[-1].view == ground.view:
             self._paintings[-1].canvas.copy_to_screen(0)
             return
@@ -247,24 +254,33 @@ class GroundRenderer:
             painting.canvas.bind()
             gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
 
-    def _refresh(self, table: Table, resting: View) -> None:
-        if table != self._table:
-            self._table = table
+    def _show(self, table: Table) -> None:
+        """When only patches change, the old picture stays up in place of a blurred one."""
+        before, self._table = self._table, table
+        if before is None or replace(before, patches=table.patches) != table:
             self._drop(0)
-            whole = View.whole(table, _ROUGH_SIZE)
-            rough = replace(whole, scale=whole.scale / _ROUGH_MARGIN)
-            self._paintings.append(_Painting.of(rough, _paint(table, rough)))
+            self._painted = table
+            self._paintings.append(_Painting.of(*_painted(table, _rough_view(table))))
+
+    def _refresh(self, resting: View) -> None:
+        table = self._table
+        assert table is not None
         if self._arrived:
-            painted, view, pixels = self._arrived
+            painted, pictures = self._arrived
             self._arrived, self._painting = None, False
             if painted == table:
-                self._drop(1)
-                self._paintings.append(_Painting.of(view, pixels))
-        if not self._painting and self._paintings[-1].view != resting:
+                self._drop(2 - len(pictures))
+                self._painted = table
+                self._paintings += [_Painting.of(*each) for each in pictures]
+        stale = self._painted != table
+        if not self._painting and (stale or self._paintings[-1].view != resting):
             self._painting = True
-            self._painter.submit(lambda: (table, resting, _paint(table, resting)), self._arrive)
+            views = [_rough_view(table), resting] if stale else [resting]
+            self._painter.submit(
+                lambda: (table, [_painted(table, view) for view in views]), self._arrive
+            )
 
-    def _arrive(self, painted: tuple[Table, View, Pixels]) -> None:
+    def _arrive(self, painted: tuple[Table, list[tuple[View, Pixels]]]) -> None:
         self._arrived = painted
 
     def _drop(self, keep: int) -> None:

@@ -12,7 +12,7 @@ from sandbox.model.options import Rules
 from sandbox.presenters.table import TableSource
 from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.marker import Marker, draw_labels
+from sandbox.window.marker import Marker, draw_labels, draw_level
 from sandbox.window.routes import Routes
 from sandbox.window.services import Services
 from sandbox.window.sheets.help import HelpSheet
@@ -84,6 +84,7 @@ class Screen(ABC):
     def draw(self, frame: Frame, form: Form) -> None:
         self.draw_panel(form, self._begin_panel(frame, form))
         self.draw_table(self._begin_table(frame, form), form)
+        draw_level(form, self.view.layout.table, self.view.position.table)
         form.layer = frame.over
         self.draw_over(form, self.view.layout.table)
 
