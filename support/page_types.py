@@ -10,7 +10,17 @@ import msgspec
 from msgspec import inspect
 
 from sandbox.model.folders import ASSETS
-from sandbox.presenters import film, forms, game_views, marks, photo
+from sandbox.presenters import (
+    challenge,
+    film,
+    finger,
+    forms,
+    galleries,
+    game_views,
+    marks,
+    photo,
+    review,
+)
 from sandbox.server import messages
 
 PATH = ASSETS / "web" / "protocol.js"
@@ -58,7 +68,7 @@ def _typedef(struct: type[msgspec.Struct]) -> str:
 
 
 def source() -> str:
-    modules = forms, photo, film, marks, game_views, messages
+    modules = forms, photo, film, marks, game_views, finger, challenge, review, galleries, messages
     structs = [
         each
         for module in modules
@@ -66,7 +76,7 @@ def source() -> str:
         if isinstance(each, type)
         and each.__module__ == module.__name__
         and issubclass(each, msgspec.Struct)
-        and each not in (film.FilmStatus, messages.Request, messages.Act)
+        and each not in (film.FilmStatus, challenge.ChallengeEntry, messages.Request, messages.Act)
     ]
     unions = {name: _spelled(inspect.type_info(getattr(messages, name))) for name in _UNIONS}
     acts = [each.__struct_config__.tag for each in structs if issubclass(each, messages.Act)]

@@ -30,6 +30,18 @@
 /** @typedef {{type: "history", turns: Array<TurnView>}} GameHistory */
 /** @typedef {{label: string, coin: string, kind: "join" | "roll" | "leave" | "flip", touches: Array<string>, at: [number, number] | null, flip: boolean}} MoveView */
 /** @typedef {{type: "legal_moves", revision: number, moves: Array<MoveView>}} LegalMoves */
+/** @typedef {{title: string, momentum: [string, string], energy: [string, string]}} HitView */
+/** @typedef {{figures: [string, string, string], points: Array<[number, number]>, colour: [number, number, number]}} ShotCurve */
+/** @typedef {{hit: HitView | null, curves: Array<ShotCurve>, spin: string, duration: string}} ShotView */
+/** @typedef {{headline: string, score: string, offers: Array<"list" | "next" | "retry" | "save" | "your_turn">}} ChallengeEnding */
+/** @typedef {{type: "challenge_view", title: string, task: string, tip: string, flicks: number, par: number, best: string, banner: string, banner_colour: [number, number, number], round: string, shot: ShotView | null, ending: ChallengeEnding | null, has_solution: boolean, following: string | null}} ChallengeView */
+/** @typedef {{chances: Array<number>, solved: boolean, winner: number | null}} GraphPoint */
+/** @typedef {{summary: string, progress: number | null, graph: Array<GraphPoint | null>, mistakes: Array<number>}} AnalysisView */
+/** @typedef {{headline: string, text: string}} Banner */
+/** @typedef {{type: "review_view", seats: Array<SeatView>, flips: boolean, card: Card, first: number, last: number, shown: number, playing: boolean, count: string, on_line: boolean, banner: Banner | null, analysis: AnalysisView | null, can: Array<"hint" | "leave_line" | "next_mistake" | "play_on" | "retry" | "show_better">}} ReviewView */
+/** @typedef {{type: "progress", solved: Array<string>, hinted: Array<string>, scores: Record<string, [number, number]>}} Progress */
+/** @typedef {{name: string, number: number, title: string, state: "finished" | "hinted" | "new" | "solved", grade: number, note: string}} GalleryEntry */
+/** @typedef {{title: string, about: string, entries: Array<GalleryEntry>, suggested: string | null}} Gallery */
 /** @typedef {{type: "hello", protocol: number, language?: string, token?: string | null, touch?: boolean}} Hello */
 /** @typedef {{type: "pointer_down", seq: number, revision: number, x: number, y: number, time: number, scale: number, flick?: boolean, room?: number}} PointerDown */
 /** @typedef {{type: "pointer_move", seq: number, x: number, y: number, time: number}} PointerMove */
@@ -50,6 +62,8 @@
 /** @typedef {{type: "ping", seq: number}} Ping */
 /** @typedef {{type: "set_surface", seq: number, name?: string | null, friction?: number | null, restitution?: number | null}} SetSurface */
 /** @typedef {{type: "reset_table", seq: number, currency?: string | null}} ResetTable */
+/** @typedef {{type: "command", seq: number, name: "back" | "forward" | "hint" | "leave_line" | "next_mistake" | "play_or_pause" | "restart" | "retry" | "show_better" | "show_solution" | "undo"}} Command */
+/** @typedef {{type: "go_to", seq: number, played: number}} GoTo */
 /** @typedef {{type: "welcome", protocol: number, token: string, link: string, qr: string, record: string}} Welcome */
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
@@ -57,11 +71,14 @@
 /** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number, labels: Array<Label>}} FrameMessage */
 /** @typedef {{type: "free_view", text: string}} FreeView */
 /** @typedef {{type: "past", turn: number, frame: FrameMessage}} Past */
+/** @typedef {{type: "course_order", following: string | null, ends_rules: boolean}} CourseOrder */
+/** @typedef {{type: "retry_after", turns: number}} RetryAfter */
 /** @typedef {{type: "pong", seq: number}} Pong */
 /** @typedef {{type: "refused", reason: string, text: string, final: boolean}} Refused */
 /** @typedef {{player: string, name?: string}} SeatChoice */
 /** @typedef {{seats: Array<SeatChoice>, setup?: Record<string, string | boolean | number | null>, first?: number | null, photo?: string | null, friction?: number | null, restitution?: number | null}} NewTable */
 /** @typedef {{table: string, token: string}} TableCreated */
+/** @typedef {{gallery: Gallery, pictures: Array<string>}} PicturedGallery */
 /** @typedef {{name: string, label: string, friction: number, swatch: string}} SurfaceView */
 /** @typedef {{title: string, text: string, picture: string}} RulePicture */
 /** @typedef {{pressed: string, raised: string, size: [number, number], hotspot: [number, number]}} FingerArt */
@@ -74,8 +91,8 @@
 /** @typedef {{type: "remove_coin", coin: string}} RemoveCoin */
 /** @typedef {{type: "accept_guesses", accepted: boolean}} AcceptGuesses */
 /** @typedef {{type: "undo_correction"}} UndoCorrection */
-/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable} PageMessage */
-/** @typedef {Welcome | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Pong | Refused} ServerMessage */
+/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */
+/** @typedef {Welcome | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 

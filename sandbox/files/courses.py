@@ -6,6 +6,8 @@ from sandbox.model.scene import Scene
 _HOW_TO_PLAY = ("join", "faces", "trapped", "roll", "leave", "pinned", "end", "flick")
 _HOW_TO_WIN = ("count", "close", "guard")
 _LESSONS = (*_HOW_TO_PLAY, *_HOW_TO_WIN)
+LAST_ON_RULES = f"lessons/{_HOW_TO_PLAY[-1]}"
+"""With this lesson done, a newcomer can play."""
 _REPLACED = {"puzzles/16": 2, "puzzles/20": 2, "puzzles/26": 2}  # the version that now ships
 
 

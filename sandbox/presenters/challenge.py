@@ -28,6 +28,7 @@ from sandbox.presenters.marks import BandMark, Mark, ZoneMark
 from sandbox.presenters.pointer import Aim, Pointer, Run, Touch
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TablePresenter
+from sandbox.presenters.views import Tagged
 
 _RESULT_PAUSE = 0.7  # s to see a flick's result, before the table is laid again
 _SIGHT_LINE = 130.0  # pixels: it shows the direction, and never the distance
@@ -45,8 +46,11 @@ class ChallengeEnding(Struct, frozen=True):
     offers: list[Offer]
 
 
-class ChallengeView(Struct, frozen=True):
-    """`banner` says how to flick or what went wrong, and `round` names the round's surface."""
+class ChallengeView(Tagged, frozen=True):
+    """`banner` says how to flick or what went wrong, and `round` names the round's surface.
+
+    `following` names the next shipped challenge.
+    """
 
     title: str
     task: str
@@ -60,6 +64,7 @@ class ChallengeView(Struct, frozen=True):
     shot: ShotView | None
     ending: ChallengeEnding | None
     has_solution: bool
+    following: str | None
 
 
 class FlickingChallenge(TablePresenter):
@@ -132,8 +137,12 @@ class FlickingChallenge(TablePresenter):
     @property
     def next_scene(self) -> Scene | None:
         """The shipped challenge that follows this one, if this one is shipped."""
+        return shipped_challenges().get(self._following or "")
+
+    @property
+    def _following(self) -> str | None:
         shipped = shipped_challenges()
-        later = (scene for key, scene in shipped.items() if key > self._key)
+        later = (key for key in shipped if key > self._key)
         return next(later, None) if self._key in shipped else None
 
     @property
@@ -216,6 +225,7 @@ class FlickingChallenge(TablePresenter):
             shot=self.finger.shot_view(say),
             ending=self._ending(say, attempt.score) if attempt.score else None,
             has_solution=bool(challenge.solution),
+            following=self._following,
         )
 
     def _banner(self) -> tuple[str, Colour]:

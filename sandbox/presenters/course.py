@@ -1,4 +1,4 @@
-"""A lesson or a puzzle: a game with a goal, which the referee's verdicts meet or miss."""
+"""Practice: a lesson or a puzzle, whose goal the referee's verdicts meet or miss, and a retry."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,7 +14,14 @@ from sandbox.game.goals import Progress, moves_left
 from sandbox.model.record import Turn
 from sandbox.model.scene import Scene
 from sandbox.presenters.game import GamePresenter
-from sandbox.presenters.game_views import CourseView, EndingView, GameView, current_remark
+from sandbox.presenters.game_views import (
+    CourseView,
+    EndingView,
+    GameView,
+    PictureOf,
+    current_remark,
+    no_picture,
+)
 from sandbox.presenters.hints import Refutation, refutation_of, refutation_remark
 from sandbox.presenters.jobs import GameQueues, Latest
 from sandbox.presenters.marks import ContactMarks
@@ -39,9 +46,19 @@ class CoursePresenter(GamePresenter):
         *,
         hinted: bool = False,
         on_solved: Callable[[str, bool], object] = lambda *_: None,
+        revision: int = 0,
+        most_turns: int | None = None,
+        picture_of: PictureOf = no_picture,
     ) -> None:
         assert scene.goal is not None
-        super().__init__(course_match(scene, autosave), queues, goal=scene.goal)
+        super().__init__(
+            course_match(scene, autosave),
+            queues,
+            goal=scene.goal,
+            revision=revision,
+            most_turns=most_turns,
+            picture_of=picture_of,
+        )
         self.scene, self.name, self._task, self._on_solved = scene, name, scene.goal, on_solved
         folder, _, self._topic = name.partition("/")
         self.course = folder or "puzzles"
@@ -123,3 +140,10 @@ class CoursePresenter(GamePresenter):
             return EndingView(say("ending.missed"), ("retry", "list"))
         title = say("puzzle.hinted" if self._hinted else "ending.met")
         return EndingView(title, ("next", "retry") if self.following else ("game", "list"))
+
+
+class RetryPresenter(GamePresenter):
+    """A game taken up again from its review, where it leads back to."""
+
+    def _ending(self, say: Language) -> EndingView:
+        return replace(super()._ending(say), choices=("retry", "review"))

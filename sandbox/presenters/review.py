@@ -26,7 +26,16 @@ from sandbox.model.record import Record, Turn
 from sandbox.model.scene import Scene
 from sandbox.presenters import marks
 from sandbox.presenters.animation import Animation, Tabletop, easing, playback
-from sandbox.presenters.game_views import Card, SeatView, TurnView, card_of, seat_views, turn_views
+from sandbox.presenters.game_views import (
+    Card,
+    PictureOf,
+    SeatView,
+    TurnView,
+    card_of,
+    no_picture,
+    seat_views,
+    turn_views,
+)
 from sandbox.presenters.hints import (
     Hint,
     hint_from,
@@ -47,6 +56,7 @@ from sandbox.presenters.remarks import (
 )
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame, TablePresenter, still_frame
+from sandbox.presenters.views import Tagged
 from sandbox.rules.geometry import pinned
 from sandbox.rules.turns import after_legal_move
 
@@ -125,7 +135,7 @@ class Banner(Struct, frozen=True):
 Command = Literal["hint", "play_on", "next_mistake", "show_better", "retry", "leave_line"]
 
 
-class ReviewView(Struct, frozen=True):
+class ReviewView(Tagged, frozen=True):
     """`shown` turns have been played, from `first` to `last`, and `count` gives that in moves.
 
     The `banner` is about the line of best play if one is on show, and else about a mistake.
@@ -153,6 +163,12 @@ class Resumption(NamedTuple):
     seats: Sequence[Seat] | None = None
 
 
+def retry_after(record: Record, turns: int) -> Resumption:
+    """The game after that many turns, with a person to move against Master."""
+    practice, seats = retry_of(record, Game.from_record(record).states[turns].to_move)
+    return Resumption(practice, turns, seats)
+
+
 @dataclass(frozen=True)
 class _BestLine:
     """Best play from a position of the game. `mistake` is what was played there, if it was one."""
@@ -169,9 +185,11 @@ class GameReview(TablePresenter):
     `positions` holds all that may come on show, for a camera to frame.
     """
 
-    def __init__(self, record: Record, solver: JobQueue) -> None:
+    def __init__(
+        self, record: Record, solver: JobQueue, picture_of: PictureOf = no_picture
+    ) -> None:
         super().__init__(lambda: self._playback.position)
-        self.record, self.positions = record, record.positions
+        self.record, self.positions, self._picture_of = record, record.positions, picture_of
         self._played = Playback(self.tabletop, Game.from_record(record))
         self._line: _BestLine | None = None
         self._contacts = ContactMarks()
@@ -309,8 +327,7 @@ class GameReview(TablePresenter):
             turns = mistake.index
         else:
             raise RefusedError("not_allowed")
-        record, seats = retry_of(self.record, self._played.states[turns].to_move)
-        return Resumption(record, turns, seats)
+        return retry_after(self.record, turns)
 
     def play_on(self) -> Resumption | Scene:
         """Return the game as far as it is shown or, if it had no referee, the table as it lies."""
@@ -348,7 +365,7 @@ class GameReview(TablePresenter):
         return ReviewView(
             seats=seats,
             flips=state.rules.allows_flips,
-            card=card_of(self._remark(say)),
+            card=card_of(self._remark(say), self._picture_of),
             first=showing.first,
             last=showing.last,
             shown=showing.shown,
@@ -362,7 +379,7 @@ class GameReview(TablePresenter):
 
     def turns(self, say: Language, start: int = 0, stop: int | None = None) -> list[TurnView]:
         """Return part of the move list of the game, or of the game as the line has it go on."""
-        return turn_views(say, self._playback.game, start, stop)
+        return turn_views(say, self._playback.game, start, stop, picture_of=self._picture_of)
 
     def _analysis_view(self, say: Language, review: Review) -> AnalysisView:
         progress = 1 - review.left / len(review.states) if review.left else None

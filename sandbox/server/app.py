@@ -27,6 +27,7 @@ from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.folders import ASSETS
 from sandbox.model.schema import Factor
+from sandbox.presenters.galleries import Progress
 from sandbox.presenters.seating import RefusedError
 from sandbox.server import media
 from sandbox.server.addresses import ServerAddress
@@ -34,7 +35,9 @@ from sandbox.server.lobby import Lobby
 from sandbox.server.media import catalogue
 from sandbox.server.messages import PROTOCOL, Correction, NewTable, Welcome
 from sandbox.server.refusals import decoded, language_of, refused, status_of
+from sandbox.server.room import Connection, Room
 from sandbox.server.sockets import serve_socket
+from sandbox.server.solo import pictured_gallery
 from sandbox.server.uploads import within
 
 _POLICY = (
@@ -111,6 +114,7 @@ _CACHE_FOR_A_DAY = {"cache-control": "public, max-age=86400"}
 # A system's own table of types may be wrong, and a module with the wrong type does not load.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _new_table = msgspec.json.Decoder(NewTable)
+_progress = msgspec.json.Decoder(Progress)
 _correction: "msgspec.json.Decoder[Correction]" = msgspec.json.Decoder(Correction)
 
 
@@ -122,10 +126,7 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
     routes = [
         Route("/", lambda _: FileResponse(_WEB / "index.html")),
         Mount("/web", StaticFiles(directory=_WEB, check_dir=False)),
-        Route(
-            "/fonts/title.ttf",
-            lambda _: FileResponse(ASSETS / "fonts/title.ttf", 200, _CACHE_FOR_A_DAY),
-        ),
+        Mount("/fonts", StaticFiles(directory=ASSETS / "fonts", check_dir=False)),
         Route("/art/{name}", partial(api.media, "art", "image/webp")),
         Route("/sounds/{name}", partial(api.media, "sounds", "audio/wav")),
         Route("/api/catalogue", api.catalogue),
@@ -134,6 +135,8 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
         Route("/api/tables/{id}/qr.svg", api.qr_code),
         WebSocketRoute("/api/tables/{id}/socket", api.game_socket),
         WebSocketRoute("/api/free/socket", api.free_socket),
+        Route("/api/galleries/{name}", api.gallery, methods=["POST"]),
+        WebSocketRoute("/api/solo/{kind}/{name}/socket", api.solo_socket),
         Route("/api/photos", api.add_photo, methods=["POST"]),
         Route("/api/photos/{id}", api.photo),
         Route("/api/photos/{id}", api.correct_photo, methods=["POST"]),
@@ -195,6 +198,19 @@ class _Api:
 
     async def free_socket(self, socket: WebSocket) -> None:
         await serve_socket(socket, self._lobby, self._lobby.enter_free, partial(Welcome, PROTOCOL))
+
+    async def gallery(self, request: Request) -> Response:
+        say, progress = language_of(request), await self._body(request, _progress)
+        listed = partial(pictured_gallery, say, request.path_params["name"], progress)
+        return json_response(await asyncio.to_thread(listed))
+
+    async def solo_socket(self, socket: WebSocket) -> None:
+        async def enter(connection: Connection) -> Room:
+            await self._lobby.ready()
+            kind, name = socket.path_params["kind"], socket.path_params["name"]
+            return await self._lobby.solo.enter(kind, name, socket.query_params, connection)
+
+        await serve_socket(socket, self._lobby, enter, partial(Welcome, PROTOCOL))
 
     async def add_photo(self, request: Request) -> Response:
         found = await self._uploads.add_photo(

@@ -35,6 +35,7 @@ class ServerLimits:
     watchers: int = 30  # at one table
     tabs: int = 4  # connections with one token; a further one replaces the oldest
     free_tables: int = 20
+    solo_tables: int = 100  # lessons, puzzles, challenges and reviews, with or without their player
     message_bytes: int = 2_000
     messages_a_second: int = 200  # on one connection, with twice as many in a burst
     request_bytes: int = 10_000

@@ -10,7 +10,7 @@ from sandbox.bots.matches import match_of
 from sandbox.files.language import Language
 from sandbox.files.words import choose
 from sandbox.game.match import Match
-from sandbox.model.record import HUMAN, LEVELS
+from sandbox.model.record import HUMAN, LEVELS, Record
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
 from sandbox.presenters.game import new_seed
@@ -25,6 +25,7 @@ from sandbox.server.media import HERE, INVITED
 from sandbox.server.messages import NewTable, TableCreated
 from sandbox.server.refusals import refused
 from sandbox.server.room import Connection, Room, run_room
+from sandbox.server.solo import SoloTables
 from sandbox.server.store import StoredTable, TableStore, holder_of, new_id, new_token
 from sandbox.server.uploads import Uploads
 
@@ -41,6 +42,7 @@ class Lobby:
         self.store, self.limits, self._warmup = store, limits, Warmup()
         self.pools = ThreadPools(limits, partial(self._warmup.load, (SEARCH, SOLVER)))
         self.uploads = Uploads(limits, self.pools)
+        self.solo = SoloTables(limits, self.pools, self._record_of)
         self.on_saved: Callable[[str, StoredTable], object] = lambda *_: None
         self.games: dict[str, GameRoom] = {}
         self._running: dict[Room, asyncio.Task[None]] = {}
@@ -61,7 +63,7 @@ class Lobby:
         self.uploads.closing = True
         for room in self._running:
             room.stop()
-        await asyncio.gather(*self._running.values())
+        await asyncio.gather(self.solo.close(), *self._running.values())
         await asyncio.to_thread(self.pools.close)
 
     async def create(self, say: Language, wanted: NewTable, address: str) -> TableCreated:
@@ -90,6 +92,9 @@ class Lobby:
         if room := self.games.get(table_id):
             return room.stored
         return await self.pools.disk.run(partial(self.store.load, table_id))
+
+    async def _record_of(self, table_id: str) -> Record:
+        return (await self.stored(table_id)).record
 
     async def enter(self, table_id: str, connection: Connection) -> GameRoom:
         """Watchers and strangers can never keep a player from their seat."""

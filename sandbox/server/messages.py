@@ -10,9 +10,12 @@ from msgspec import Meta, Struct
 from sandbox.art.palette import Colour
 from sandbox.model import limits
 from sandbox.model.coin import Face, Point
+from sandbox.presenters.challenge import ChallengeView
 from sandbox.presenters.forms import FormField, FormOption
+from sandbox.presenters.galleries import Gallery, Progress
 from sandbox.presenters.game_views import GameHistory, GameView, LegalMoves
 from sandbox.presenters.marks import Label, Mark
+from sandbox.presenters.review import ReviewView
 from sandbox.presenters.seating import Question
 from sandbox.presenters.views import Tagged
 
@@ -149,6 +152,30 @@ class ResetTable(Request, frozen=True):
     currency: _Word | None = None
 
 
+class Command(Request, frozen=True):
+    """At a solo table: the presenter's command of that name."""
+
+    name: Literal[
+        "undo",
+        "restart",
+        "show_solution",
+        "back",
+        "forward",
+        "play_or_pause",
+        "hint",
+        "next_mistake",
+        "show_better",
+        "leave_line",
+        "retry",
+    ]
+
+
+class GoTo(Request, frozen=True):
+    """In a review: show the table after that many turns."""
+
+    played: _Count
+
+
 PageMessage = (
     Hello
     | PointerDown
@@ -170,6 +197,8 @@ PageMessage = (
     | Ping
     | SetSurface
     | ResetTable
+    | Command
+    | GoTo
 )
 
 # From the server, on a WebSocket.
@@ -244,6 +273,19 @@ class Past(Tagged, frozen=True):
     frame: FrameMessage
 
 
+class CourseOrder(Tagged, frozen=True):
+    """`following` names the next scene. The last lesson on the rules `ends_rules`."""
+
+    following: str | None
+    ends_rules: bool
+
+
+class RetryAfter(Tagged, frozen=True):
+    """The answer to a review's "retry": the game is to go on after that many `turns`."""
+
+    turns: int
+
+
 class Pong(Tagged, frozen=True):
     seq: int
 
@@ -265,6 +307,11 @@ ServerMessage = (
     | FreeView
     | LegalMoves
     | Past
+    | Progress
+    | ChallengeView
+    | ReviewView
+    | CourseOrder
+    | RetryAfter
     | Pong
     | Refused
 )
@@ -295,6 +342,13 @@ class NewTable(Struct, frozen=True, forbid_unknown_fields=True):
 class TableCreated(Struct, frozen=True):
     table: str
     token: str
+
+
+class PicturedGallery(Struct, frozen=True):
+    """`pictures` has one for each entry."""
+
+    gallery: Gallery
+    pictures: list[str]
 
 
 class SurfaceView(Struct, frozen=True):

@@ -20,9 +20,9 @@ from sandbox.server.room import Connection, Room
 
 @dataclass(frozen=True)
 class RoomJobs:
-    """A `JobQueue` whose results come back as events of the room."""
+    """A `JobQueue` whose results come back as events, which it hands to a room's `post`."""
 
-    room: Room
+    post: Callable[[Callable[[], object]], object]
     pool: ThreadPool
 
     def submit(self, work: Callable[[], Any], done: Callable[[Any], object]) -> Job:
@@ -30,7 +30,7 @@ class RoomJobs:
 
         def finished(future: "asyncio.Future[None]") -> None:
             if not future.cancelled():
-                self.room.post(job.deliver)
+                self.post(job.deliver)
 
         self.pool.run(job.run).add_done_callback(finished)
         return job
@@ -47,8 +47,8 @@ class PlayRoom(Room):
 
     def __init__(self, limits: ServerLimits, pools: ThreadPools) -> None:
         super().__init__(limits)
-        self._pools, thinking = pools, RoomJobs(self, pools.thinking)
-        self._queues = GameQueues(RoomJobs(self, pools.hands), thinking, thinking)
+        self._pools, thinking = pools, RoomJobs(self.post, pools.thinking)
+        self._queues = GameQueues(RoomJobs(self.post, pools.hands), thinking, thinking)
 
     @property
     def table(self) -> TablePresenter:

@@ -16,8 +16,10 @@ from itertools import count
 
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.position import Position
+from sandbox.presenters.challenge import ChallengeView
 from sandbox.presenters.game_views import GameHistory, GameView, without_running_clock
 from sandbox.presenters.pointer import Touch
+from sandbox.presenters.review import ReviewView
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame, TablePresenter
 from sandbox.server import messages
@@ -28,7 +30,7 @@ from sandbox.server.refusals import DeviceLanguage, refused
 
 Outgoing = ServerMessage | LiveFrame
 
-_REPLACED = (Stage, GameHistory, GameView, FreeView, LiveFrame)
+_REPLACED = (Stage, GameHistory, GameView, FreeView, ChallengeView, ReviewView, LiveFrame)
 _MOST_WAITING = 1_000  # above any burst that the rate limit lets in
 
 
