@@ -1,6 +1,5 @@
 """Flicking challenges: playing one, and the list to choose it from."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -10,7 +9,7 @@ from msgspec import Struct
 
 from sandbox.art import sound
 from sandbox.art.marks import band_depth, zone_wash
-from sandbox.art.palette import AMBER, CORAL, CREAM, MINT, Colour
+from sandbox.art.palette import AMBER, CORAL, MINT, Colour
 from sandbox.art.poses import Pose, still_poses
 from sandbox.files.language import Language
 from sandbox.files.scores import score_key, shipped_challenges
@@ -24,15 +23,14 @@ from sandbox.model.table import Table
 from sandbox.presenters import marks
 from sandbox.presenters.animation import Animation, easing
 from sandbox.presenters.finger import GHOST, LiveFinger, ShotView
-from sandbox.presenters.marks import BandMark, Mark, ZoneMark
-from sandbox.presenters.pointer import Aim, Pointer, Run, Touch
+from sandbox.presenters.marks import BandMark, Label, Mark, ZoneMark
+from sandbox.presenters.misses import Miss, miss_in_challenge
+from sandbox.presenters.pointer import Pointer, Run, Touch
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TablePresenter
 from sandbox.presenters.views import Tagged
 
 _RESULT_PAUSE = 0.7  # s to see a flick's result, before the table is laid again
-_SIGHT_LINE = 130.0  # pixels: it shows the direction, and never the distance
-_LAST_PULL = 3.5  # pixels
 _MOST_COINS_IN_PLAN = 100
 
 Offer = Literal["retry", "your_turn", "save", "next", "list"]
@@ -68,7 +66,7 @@ class ChallengeView(Tagged, frozen=True):
 
 
 class FlickingChallenge(TablePresenter):
-    """It takes flicks of one coin, and has each one judged. Every press aims, and none drags.
+    """It takes flicks of one coin, and has each one judged. No press drags or pushes.
 
     `scores` holds the best ones so far, and `keep_score` is handed each new one with its key. On
     `trial` from the editor it keeps none, and a success can be saved as the solution.
@@ -88,28 +86,22 @@ class FlickingChallenge(TablePresenter):
         super().__init__(lambda: self._lying)
         self._first = self._attempt = Attempt.of(scene)
         self._challenge, self._lying = self._first.challenge, self._first.position
-        self.finger = LiveFinger(self.tabletop, Pointer(self, lambda: self._lying))
+        pointer = Pointer(self, lambda: self._lying, may_strike=self.accept_touch)
+        self.finger = LiveFinger(self.tabletop, pointer)
         self._scene, self._trial, self._key = scene, trial, score_key(scene)
         self._best, self._keep_score = scores.get(self._key), keep_score
-        self._last_aim: Aim | None = None
+        self._miss: Miss | None = None
         self._showing = False  # the stored solution plays, and scores nothing
-        self._missed = False  # the last press was not on the coin
+        self._off_coin = False  # the last press was not on the coin, and has not struck it
         self._improved = False
 
     def press(self, touch: Touch) -> bool:
         if not self._showing:
             self.tabletop.skip()
         if self.may_touch:
-            coin = self._lying.coin_at(touch.place)
-            self._missed = coin is None or coin.id != self._challenge.coin
-            if not self._missed:
-                super().press(replace(touch, flick=True))
+            super().press(replace(touch, flick=True))
+            self._off_coin = self.finger.aim is None
         return True
-
-    def release(self) -> None:
-        if (aim := self.finger.aim) and aim.flick:
-            self._last_aim = aim
-        super().release()
 
     def restart(self) -> None:
         shown = self.finger.position
@@ -120,7 +112,7 @@ class FlickingChallenge(TablePresenter):
     def show_solution(self) -> None:
         if self._challenge.solution:
             self.restart()
-            self._showing, self.finger.shot, self._last_aim = True, None, None
+            self._showing, self.finger.shot, self._miss = True, None, None
 
     def close(self) -> None:
         self.cancel()
@@ -162,7 +154,7 @@ class FlickingChallenge(TablePresenter):
         return not (busy or self._attempt.score)
 
     def accept_touch(self, coin: Coin | None) -> bool:
-        return True
+        return coin is None or coin.id == self._challenge.coin
 
     def flip(self, coin: Coin) -> None:
         """No coin is flipped here."""
@@ -173,7 +165,9 @@ class FlickingChallenge(TablePresenter):
     def slide_ended(self, run: Run) -> None:
         assert run.flick is not None
         trace, rounds = run.slide.trace(), len(self._attempt.distances)
-        attempt = self._attempt = self._attempt.after(run.flick, trace)
+        attempt = self._attempt.after(run.flick, trace)
+        self._miss = None if self._showing else miss_in_challenge(self._attempt, attempt, trace)
+        self._attempt, self._off_coin = attempt, False
         self._lying = trace.settled
         if attempt.score:
             self.sounds.play(sound.chime, "win")
@@ -234,7 +228,7 @@ class FlickingChallenge(TablePresenter):
             return "", AMBER
         if self._showing:
             return "flicking.showing", AMBER
-        if self._missed or not (attempt.flicks or self._last_aim):
+        if not self.finger.run and (self._off_coin or not (attempt.flicks or self.finger.shot)):
             return "flicking.how", AMBER
         return f"fault.{attempt.fault}" if attempt.fault and not self.finger.run else "", CORAL
 
@@ -249,20 +243,26 @@ class FlickingChallenge(TablePresenter):
         return chalk_marks(self._challenge, self.finger.position)
 
     def _marks(self, poses: list[Pose]) -> tuple[list[Mark], list[Mark]]:
-        finger, aim, last = self.finger, self.finger.aim, self._last_aim
+        run, aim, shot = self.finger.run, self.finger.aim, self.finger.shot
         under: list[Mark] = []
-        if finger.shot and not finger.run:
-            under.append(marks.traced_route(finger.shot.trace.path, GHOST))
-        if aim and (flick := aim.flick):
-            (x, y), reach = aim.coin.centre, aim.coin.radius + _SIGHT_LINE / aim.scale
-            end = x + reach * math.cos(flick.angle), y + reach * math.sin(flick.angle)
-            under.append(marks.route([(x, y), end], CREAM))
-        at_rest = not (finger.run or self.tabletop.animation or self._attempt.score)
+        if run:
+            under.append(marks.trail(run.trail))
+        elif self._miss:
+            under += self._miss.marks()
+        elif shot:
+            under.append(marks.traced_route(shot.trace.path, GHOST))
+        at_rest = not (run or self.tabletop.animation or self._attempt.score)
         over = part_marks(self._challenge, self._lying) if at_rest else []
-        # From the same place, the last pull is something to correct.
-        if aim and last and last.coin.centre == aim.coin.centre:
-            over.append(marks.halo(last.pulled, _LAST_PULL / aim.scale, GHOST))
+        if aim:
+            under += marks.sight_line(aim)
+            # From the same place, the last shot is something to correct.
+            if shot and shot.before.coin(aim.coin.id).centre == aim.coin.centre:
+                over.append(marks.pull_mark(aim, shot.flick, GHOST))
         return under, over
+
+    def labels(self, say: Language) -> list[Label]:
+        shown = self._miss if not (self.finger.run or self.finger.aim) else None
+        return super().labels(say) or (shown.labels(say) if shown else [])
 
 
 class ChallengeEntry(Struct, frozen=True):

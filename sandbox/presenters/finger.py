@@ -18,9 +18,10 @@ from sandbox.model.table import Surface
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Floats, Impact, Trace
 from sandbox.presenters import marks
+from sandbox.presenters.aiming import Aim
 from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.marks import Label, Mark
-from sandbox.presenters.pointer import FRAME, Aim, Pointer, Run
+from sandbox.presenters.pointer import FRAME, Pointer, Run
 
 GHOST = PLAYERS[1]
 """The colour of the shot before."""
@@ -29,7 +30,7 @@ SEEN_TO_MOVE = 0.5
 """mm. A coin that has gone less far gets no ghost."""
 
 _GHOST_ALPHA = 0.42
-_PER_G_M_S, _PER_MJ = 1e3, 1e6  # the physics counts in g mm/s and in nJ
+PER_G_M_S, PER_MJ = 1e3, 1e6  # the physics counts in g mm/s and in nJ
 _PLOT_POINTS = 40
 
 
@@ -116,14 +117,14 @@ class ShotView(Struct, frozen=True):
     duration: str = ""
 
 
-def _hit_view(say: Language, hit: Impact) -> HitView:
+def hit_view(say: Language, hit: Impact) -> HitView:
     def figure(number: float, unit: float) -> str:
         return say.number(number / unit, 2 if number < 100 * unit else 0)
 
     return HitView(
         say(f"hit.{hit.hit}"),
-        (figure(hit.momentum_before, _PER_G_M_S), figure(hit.momentum_after, _PER_G_M_S)),
-        (figure(hit.energy_before, _PER_MJ), figure(hit.energy_after, _PER_MJ)),
+        (figure(hit.momentum_before, PER_G_M_S), figure(hit.momentum_after, PER_G_M_S)),
+        (figure(hit.energy_before, PER_MJ), figure(hit.energy_after, PER_MJ)),
     )
 
 
@@ -169,13 +170,11 @@ class LiveFinger:
             return played
         return self.run.slide.fingertip if self.run and self.run.slide.touching else None
 
-    def lift(self) -> None:
+    def lift(self, time: float | None = None) -> None:
         held = self.run if self.run and self.run.slide.touching else None
-        self.pointer.release()  # in free play this takes a frame, in which the slide may end
+        self.pointer.release(time)
         if held and self.run and self.run is not held:
             self._thrown_from = self.run, held
-        elif held and held.finished:
-            self._measure(held)
         self._end_slide_sound()
 
     def let_go(self) -> None:
@@ -210,9 +209,14 @@ class LiveFinger:
         self.paused = True
         self._advance(FRAME)
 
+    @property
+    def pace(self) -> float:
+        return _SLOW_PACE if self.slow else 1.0
+
     def update(self, seconds: float) -> None:
+        self.pointer.wait(seconds)
         if seconds and not self.paused:
-            self._advance(seconds * (_SLOW_PACE if self.slow else 1.0))
+            self._advance(seconds * self.pace)
 
     def _advance(self, seconds: float) -> None:
         if (run := self.run) is None:
@@ -250,8 +254,17 @@ class LiveFinger:
             self.ghost.ghost_marks(self.run.slide.steps if self.run else None) if self.ghost else []
         )
 
+    def aim_marks(self) -> list[Mark]:
+        if held := self.pointer.held:
+            return [marks.halo(held.centre, held.radius)]
+        return marks.aim_marks(self.aim) if self.aim else []
+
     def labels(self, say: Language) -> list[Label]:
-        """The speed and the spin of the flick that is being aimed."""
+        """The speed and the spin of the flick that is being aimed, or else how to flick."""
+        held = self.pointer.held
+        if coin := held or self.pointer.unclear:
+            words = say("swipe.held" if held else "swipe.unclear")
+            return [Label(coin.centre, coin.radius, words, AMBER)]
         if not (self.aim and (flick := self.aim.flick)):
             return []
         coin, words = self.aim.coin, say("unit.speed", n=say.number(flick.speed))
@@ -262,7 +275,7 @@ class LiveFinger:
     def shot_view(self, say: Language) -> ShotView | None:
         """The figures of the last flick or push, or None before there is any."""
         if self.pushed_hit and not self.ended_in_shot:
-            return ShotView(_hit_view(say, self.pushed_hit))
+            return ShotView(hit_view(say, self.pushed_hit))
         if (shot := self.shot) is None:
             return None
         shots = [(shot, AMBER)]
@@ -278,7 +291,7 @@ class LiveFinger:
         ]
         hit = shot.trace.hardest_impact() or self.pushed_hit
         return ShotView(
-            _hit_view(say, hit) if hit else None,
+            hit_view(say, hit) if hit else None,
             curves,
             spin_words(say, shot.flick.spin_of(shot.before.coin(shot.flick.coin))),
             say("unit.time", n=say.number(longest, 2)),

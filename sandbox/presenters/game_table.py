@@ -12,10 +12,11 @@ from sandbox.art import sound
 from sandbox.art.palette import AMBER, CREAM, MINT
 from sandbox.art.poses import Pose
 from sandbox.bots.levels import SolverBot
+from sandbox.files.language import Language
 from sandbox.game.goals import Progress, progress
 from sandbox.game.match import Match, Phase
 from sandbox.model.coin import Coin, Point
-from sandbox.model.gesture import Flip, HandBack
+from sandbox.model.gesture import Flick, Flip, HandBack
 from sandbox.model.move import Kind, Move
 from sandbox.model.options import OnFoul
 from sandbox.model.position import Position
@@ -25,12 +26,13 @@ from sandbox.model.state import GameState
 from sandbox.model.table import Surface
 from sandbox.presenters import marks
 from sandbox.presenters.animation import Animation, easing, playback, tossing
-from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.finger import GHOST, LiveFinger
 from sandbox.presenters.hints import Hints
 from sandbox.presenters.jobs import GameQueues, Latest
 from sandbox.presenters.landings import Picker
 from sandbox.presenters.live_hand import HandResult, LiveHand
-from sandbox.presenters.marks import ContactMarks, Mark
+from sandbox.presenters.marks import ContactMarks, Label, Mark
+from sandbox.presenters.misses import Miss, miss_in_game
 from sandbox.presenters.table import TablePresenter
 from sandbox.rules.effect import position_after
 
@@ -38,6 +40,7 @@ TOSS_SECONDS = 2.0
 _BOT_PAUSE = 0.35  # s before a bot's finger comes down, so that the last move can be seen
 _DOCK_SIGHT = 18.0  # mm: the nearest landing place shows once the coin is this close
 _ARROWS = ("left", "right", "up", "down")
+_MISS_PAUSE = 1.0  # s to see where a miss has left the coins
 _REHEARSAL_PAUSE = 1.6  # s to compare a repeated shot with its ghost
 
 
@@ -77,6 +80,7 @@ class GameTable(TablePresenter):
         self._phase = TablePhase.AT_REST
         self._before_flip = self.game.state
         self._contacts = ContactMarks()
+        self._judged: tuple[Turn | None, Miss | None] = None, None
 
     @property
     def phase(self) -> TablePhase:
@@ -179,6 +183,8 @@ class GameTable(TablePresenter):
             self._animate(TablePhase.SHOWING, back_first)
         elif action:
             self.play_by_hand(action)
+        elif result.turn and self._miss:
+            self._ease_from(shown, _MISS_PAUSE)
         elif result.turn or moved or self.phase is TablePhase.REHEARSING:
             self._ease_from(shown)
 
@@ -301,9 +307,13 @@ class GameTable(TablePresenter):
         animation.skippable = skippable and self.person_to_move
         self._phase, self.tabletop.animation = phase, animation
 
-    def _ease_from(self, shown: Position) -> None:
+    def _ease_from(self, shown: Position, pause: float = 0.0) -> None:
         phase = self._phase if self._phase is TablePhase.REHEARSING else TablePhase.SETTLING
-        self._animate(phase, easing(shown, self.game.position, self.carry_on), skippable=True)
+        ease = easing(shown, self.game.position)
+        back = Animation(
+            pause + ease.duration, lambda age: ease.poses_at(max(0.0, age - pause)), self.carry_on
+        )
+        self._animate(phase, back, skippable=True)
 
     def _interrupt(self) -> Position:
         """Stop all that is under way, and give the table as it was seen."""
@@ -385,6 +395,13 @@ class GameTable(TablePresenter):
     def _marks_under(self) -> list[Mark]:
         hint, coin, picker, turns = self.hints.shown, self.in_hand, self.picker, self.game.turns
         under: list[Mark] = []
+        run, aim = self.finger.run, self.finger.aim
+        if miss := self._shown_miss:
+            under += miss.marks()
+        if aim:
+            under += marks.sight_line(aim)
+        elif run and run.flick and not run.rehearsal:
+            under.append(marks.trail(run.trail))
         if hint and hint.path:
             under.append(marks.route(hint.path, AMBER, to_arrow=True))
         if coin and self.finger.run and not self._is_clicking():
@@ -398,6 +415,37 @@ class GameTable(TablePresenter):
         ):
             under += marks.turn_marks(turns[-1])
         return under
+
+    @property
+    def _miss(self) -> Miss | None:
+        """That of the last turn. A hand-back leaves the table as it was, and so keeps it."""
+        turns = self.game.turns
+        index = next((i for i in reversed(range(len(turns))) if not turns[i].handed_back), None)
+        if index is None:
+            return None
+        if self._judged[0] is not turns[index]:
+            self._judged = turns[index], miss_in_game(self.game.states[index], turns[index])
+        return self._judged[1]
+
+    @property
+    def _shown_miss(self) -> Miss | None:
+        """It stays while the same coin is aimed again."""
+        miss, coin, animation = self._miss, self.in_hand, self.tabletop.animation
+        busy = self.finger.run or self.hints.shown or (animation and animation.turn)
+        return None if not miss or busy or (coin and coin.id != miss.stopped.id) else miss
+
+    def labels(self, say: Language) -> list[Label]:
+        miss = None if self.finger.aim else self._shown_miss
+        return super().labels(say) or (miss.labels(say) if miss else [])
+
+    def _last_flick(self, coin: Coin) -> Flick | None:
+        """The mover's last flick of that coin from where it lies."""
+        game = self.game
+        for state, turn in reversed(list(zip(game.states, game.turns, strict=False))):
+            flick = turn.gestures[-1]
+            if turn.player == game.to_move and isinstance(flick, Flick) and flick.coin == coin.id:
+                return flick if state.position.coin(coin.id).centre == coin.centre else None
+        return None
 
     def _is_clicking(self) -> bool:
         down = self.hand.pointer.down
@@ -436,6 +484,8 @@ class GameTable(TablePresenter):
             over.append(marks.outline(at, held.radius, MINT))
         over += [marks.blame(lying[coin_id]) for coin_id in self.hand.about_to_shove]
         over += self._contacts.of(position, lying)
+        if (aim := self.finger.aim) and (flick := self._last_flick(aim.coin)):
+            over.append(marks.pull_mark(aim, flick, GHOST))
         if (hint := self.hints.shown) and hint.path and (move := self.hints.move):
             over += marks.destination(hint.path, position.coin(move.coin).radius)
         return over

@@ -105,6 +105,7 @@ _PIXEL_SLACK = 1  # a pointer comes in whole pixels
 _OVERSHOOT = 32.0  # mm past a coin's centre within which the cursor still means that coin
 _DOCK_SLACK = 1.0  # mm between the place where a coin would stop and the landing place
 _AIM = 0.4  # of a coin's radius: a drag that passes this near its centre was aimed at it
+_ROLL_ROOM = 0.7  # of a coin's radius: a finger may stray so far from the way of a roll
 _MIDDLE = 0.6  # of a coin's radius: pointing here means the coin, and not one side of it
 
 
@@ -195,6 +196,29 @@ class Landings:
         under = filter(None, map(self._position.coin_at, (cursor, goal)))
         mover = self._mover.moved_to(centre)
         return not any(coin.id != mover.id and mover.gap(coin) < _DOCK_SLACK for coin in under)
+
+    def is_clear(self, centre: Point, goal: Point) -> bool:
+        """Whether nothing lies on the straight way."""
+        return self._first_contact(complex(*centre), complex(*goal)) is None
+
+    def is_on_ring(self, cursor: Point, goal: Point) -> bool:
+        """Whether the cursor is on a notch's ring, or has brought the coin to one."""
+        reach = min(_NOTCH_PULL * self._snap, math.dist(goal, self._mover.centre))
+        marked = self._marks.at(cursor)
+        on_mark = marked is not None and marked[1] < math.dist(goal, self._mover.centre)
+        return on_mark or self._notch_near(goal, reach) is not None
+
+    def is_on_a_roll(self, goal: Point) -> bool:
+        """Whether a coin wanted at `goal` is on its way round its neighbour, or cuts the corner."""
+        pivot, start = (
+            complex(*coin.centre) for coin in (self._position.coin(self._held_by[0]), self._mover)
+        )
+        place, room = complex(*goal), max(self._snap, _ROLL_ROOM * self._mover.radius)
+        if abs(abs(place - pivot) - abs(start - pivot)) <= room:
+            return True
+        ways = (complex(*move.at) - start for move in self._slides if move.at)
+        seen = (((place - start) / _unit(way), abs(way)) for way in ways)
+        return any(0 <= at.real <= length + room and abs(at.imag) <= room for at, length in seen)
 
     def _marked(self, centre: Point, cursor: Point, goal: Point) -> Move | None:
         """The move whose mark is under the cursor, unless the coin itself is put more exactly."""

@@ -14,18 +14,20 @@ from sandbox.art.coins import CoinLook
 from sandbox.art.palette import AMBER, CREAM, MINT, PLAYERS, RED, Colour, lightened
 from sandbox.art.poses import Pose
 from sandbox.model.coin import Coin, Face, Point
+from sandbox.model.gesture import Flick
 from sandbox.model.move import Arc
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.table import ObstacleKind
 from sandbox.model.tolerances import TOUCH
 from sandbox.model.trace import Floats
-from sandbox.presenters.pointer import Aim
+from sandbox.presenters.aiming import Aim
 from sandbox.presenters.views import Tagged
 from sandbox.rules.geometry import pinned
 
 _HINT_ARROW = 26.0  # pixels
 _HINT_APPROACH = 3.5  # mm: a hint's arrow points as the last stretch of this length does
+_SIGHT_LINE, _PULL_RING = 130.0, 3.5  # pixels
 _MOST_TRACED = 400  # points
 _SPIN_SWEEP = 2.2  # radians, for a flick at the coin's very edge
 
@@ -220,13 +222,29 @@ def turn_marks(turn: Turn) -> list[Mark]:
 def aim_marks(aim: Aim) -> list[Mark]:
     coin, flick, ends = aim.coin, aim.flick, aim.arrow()
     marks: list[Mark] = [halo(coin.centre, coin.radius)]
+    if aim.pulled != aim.pressed:
+        marks.append(PathMark("line", [aim.pressed, aim.pulled], CREAM))
     if flick is None or ends is None:
         return marks
-    marks += [PathMark("line", [aim.pressed, aim.pulled], CREAM), arrow(*ends, AMBER)]
+    marks.append(arrow(*ends, AMBER))
     if sweep := _SPIN_SWEEP * flick.offset:
         start = flick.angle + math.pi + min(0.0, sweep)
         marks.append(SpinMark(coin.centre, coin.radius, start, abs(sweep)))
     return marks
+
+
+def sight_line(aim: Aim) -> list[Mark]:
+    """It shows the direction, and never the distance. It goes under the coins."""
+    if (flick := aim.flick) is None:
+        return []
+    (x, y), reach = aim.coin.centre, aim.coin.radius + _SIGHT_LINE / aim.scale
+    end = x + reach * math.cos(flick.angle), y + reach * math.sin(flick.angle)
+    return [route([(x, y), end], CREAM)]
+
+
+def pull_mark(aim: Aim, flick: Flick, colour: Colour) -> RingMark:
+    """Where to pull to, for that flick."""
+    return halo(aim.place_for(flick.speed, flick.angle), _PULL_RING / aim.scale, colour)
 
 
 class ContactMarks:

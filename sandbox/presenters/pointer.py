@@ -1,4 +1,4 @@
-"""The finger on a table: pressing, dragging, aiming a flick, and the slide that follows.
+"""The finger on a table: pressing, dragging, swiping, aiming a flick, and the slide that follows.
 
 It knows no rules and no display. Places are in table mm, and time passes only in `advance`.
 """
@@ -7,6 +7,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Protocol
 
 import numpy as np
@@ -18,48 +19,11 @@ from sandbox.model.errors import UnsettledError
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
-from sandbox.model.tolerances import OVERLAP, STEP
+from sandbox.model.tolerances import FINGER_RADIUS, OVERLAP, STEP
 from sandbox.physics.finger import shove_scale_for
 from sandbox.physics.live import SLOWEST_THROW, LiveSlide
-
-_SLACK = 8.0  # pixels of pull within which letting go cancels
-_SWEET_SPOT = 0.35  # of the radius: a press this near the centre line gives no spin
-# Distance goes as speed squared, so the root makes a gentle shot's length follow the pull.
-# The square takes over on a long pull, for hard shots.
-_ROOT_GAIN, _SQUARE_GAIN = 55.0, 0.008
-
-
-@dataclass
-class Aim:
-    """`pressed` and `pulled` are in table mm; `scale` is pixels a mm."""
-
-    coin: Coin
-    pressed: Point
-    pulled: Point
-    scale: float
-
-    @property
-    def flick(self) -> Flick | None:
-        across, up = self.pressed[0] - self.pulled[0], self.pressed[1] - self.pulled[1]
-        pull = math.hypot(across, up) * self.scale - _SLACK
-        if pull <= 0:
-            return None
-        speed = min(limits.MAX_SPEED, _ROOT_GAIN * math.sqrt(pull) + _SQUARE_GAIN * pull**2)
-        angle = math.atan2(up, across)
-        x, y = self.pressed[0] - self.coin.x, self.pressed[1] - self.coin.y
-        right = (x * math.sin(angle) - y * math.cos(angle)) / self.coin.radius
-        offset = min(1.0, max(0.0, abs(right) - _SWEET_SPOT) / (1 - _SWEET_SPOT))
-        return Flick(self.coin.id, speed, angle, math.copysign(offset, right))
-
-    def arrow(self) -> tuple[Point, Point] | None:
-        """The ends of an arrow that shows the flick's way and, by its length, the pull."""
-        if (flick := self.flick) is None:
-            return None
-        near = self.coin.radius + 8 / self.scale
-        far = near + 6 / self.scale + 0.6 * math.dist(self.pressed, self.pulled)
-        (x, y), across, up = self.coin.centre, math.cos(flick.angle), math.sin(flick.angle)
-        return (x + near * across, y + near * up), (x + far * across, y + far * up)
-
+from sandbox.presenters.aiming import Aim
+from sandbox.presenters.swipes import SETTLING, PointerTrack, flick_of
 
 _TRAIL_STEPS = 8  # a dot every 1/60 s, so that their spacing shows the speed
 _TRAIL_DOTS = 500
@@ -183,6 +147,9 @@ _NEVER_SHOVE = limits.MAX_TABLE_SIDE  # a shove scale that puts a shove beyond a
 _ARRIVED = 0.05  # mm in a frame: a guide whose goal moves less than this has got there
 _LONGEST_LIFT = round(2.0 / STEP)
 _PACE_SECONDS = 0.05  # over which the cursor's velocity is smoothed
+_HOLD_SECONDS = 0.6  # on a coin with no rules, after which the pointer pulls back and does not drag
+_SLOWEST_STRIKE = 250.0  # mm/s. Where a finger may push, a slower one does
+_RIM_GRIP = 0.9  # of a coin's radius: where a fingertip that has just missed it takes hold
 
 
 class FingerOwner(Protocol):
@@ -202,11 +169,11 @@ class FingerOwner(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Touch:
-    """How the pointer came down. With `flick`, it is to aim one.
+    """How the pointer came down. With `flick`, it is to flick, and never drags or pushes.
 
     `scale` is the zoom in pixels a mm, of which the screen really has the share `shrink`. `time` is
-    in seconds on any one clock, and tells a double click from two clicks. `room` is how many pixels
-    a click may wander.
+    when the device felt it, in seconds on the one clock of all its events. `room` is how many
+    pixels a click may wander. A real `fingertip` may miss its coin by `reach` pixels.
     """
 
     place: Point
@@ -215,21 +182,52 @@ class Touch:
     flick: bool = False
     room: float = CLICK_ROOM
     shrink: float = 1.0
+    fingertip: bool = False
+    reach: float = 0.0
+
+
+class Handling(Enum):
+    """What a press does, and what becomes of its coin if it is let go on the move."""
+
+    AIM = auto()  # the coin lies still until it is swiped, struck or pulled back from
+    DRAG = auto()  # it follows, and flies on from where it is. A fast push is a strike
+    ROLL = auto()  # it follows, but is flicked from where it lay
+    DOCK = auto()  # it follows, and stops at any speed
 
 
 @dataclass
 class Press:
     """The pointer while it is down. `coin` is the one pressed on, as it lay then."""
 
-    start: Point
+    touch: Touch
     coin: Coin | None
-    flicks: bool
-    scale: float
     cursor: Point
+    track: PointerTrack
     repeated: bool = False  # the second press of a double click
     moved: bool = False  # further than a click may wander
     lifting: bool = False
+    accepted: bool = False  # by the owner
+    pulls: bool = False  # it was held on its coin, and so aims
+    pushes: bool = False  # it has met a coin too slowly to strike it
     pace: complex = 0j  # the cursor's velocity, in mm/s
+    calm: float = 0.0  # s since the press or the last swiping move, as the front end counts them
+
+    @property
+    def flicks(self) -> bool:
+        return self.touch.flick
+
+    @property
+    def scale(self) -> float:
+        return self.touch.scale
+
+    @property
+    def start(self) -> Point:
+        """Where the finger came down, which is on its coin."""
+        place, coin = self.touch.place, self.coin
+        if coin is None or (apart := math.dist(place, coin.centre)) <= coin.radius:
+            return place
+        share = _RIM_GRIP * coin.radius / apart
+        return coin.x + (place[0] - coin.x) * share, coin.y + (place[1] - coin.y) * share
 
     @property
     def grip(self) -> Point:
@@ -243,7 +241,11 @@ class Pointer:
 
     With a `guide`, the finger never shoves, and goes where the guide says in place of the cursor.
     `on_click` takes a press that was let go where it began, which then is no slide.
-    With `motion`, each slide is recorded step by step.
+    With `motion`, each slide is recorded step by step. `handling` is asked at the press and after
+    each move, and `may_strike` about the coin that a swipe has gone through.
+
+    A table with `throws` has no rules. There, a press that is held on a coin pulls back from it,
+    and a throw is measured and repeated as the flick that it amounts to.
     """
 
     def __init__(
@@ -255,12 +257,17 @@ class Pointer:
         motion: bool = False,
         guide: Callable[[Press], Point] | None = None,
         on_click: Callable[[Point], object] | None = None,
+        handling: Callable[[Press], Handling] = lambda down: Handling.DRAG,
+        may_strike: Callable[[Coin], bool] = lambda coin: True,
     ) -> None:
         self.owner, self._at_rest, self._throws = owner, at_rest, throws
         self._guide, self._on_click, self._motion = guide, on_click, motion
+        self._handling, self._may_strike = handling, may_strike
         self.run: Run | None = None
         self.aim: Aim | None = None
         self.down: Press | None = None
+        self.unclear: Coin | None = None
+        """The coin of the last press, if that was neither a swipe nor a pull."""
         self.shove_scale = 1.0
         self._room = CLICK_ROOM
         self._click: tuple[Point, float] | None = None
@@ -282,35 +289,70 @@ class Pointer:
     def _touching(self) -> Run | None:
         return self.run if self.run and self.run.slide.touching and not self._lifted else None
 
+    @property
+    def held(self) -> Coin | None:
+        """The coin on which the pointer has rested, if a pull from there would aim."""
+        down = self.down
+        return down.coin if down and self._may_pull(down) and down.calm >= _HOLD_SECONDS else None
+
+    def _may_pull(self, down: Press) -> bool:
+        return bool(down.coin and down.accepted and not down.moved and (self._throws or self.aim))
+
+    @property
+    def waiting(self) -> bool:
+        """Whether what is shown will change if the pointer stays as it is."""
+        down, unsteady = self.down, self.aim is not None and not self.aim.steady
+        return down is not None and (unsteady or (self._may_pull(down) and not self.held))
+
+    def wait(self, seconds: float) -> None:
+        """Let the player's time pass. It changes what is shown, and never what a release does."""
+        if down := self.down:
+            down.calm += seconds
+            if self.aim and down.calm >= SETTLING:
+                self.aim.steady = True
+
     def press(self, touch: Touch) -> None:
-        """Put the pointer down: to drag a coin, to push from the table, or to aim a flick."""
-        place, scale, flick = touch.place, touch.scale, touch.flick
+        """Put the pointer down: on a coin to drag or flick it, or on the table to push one."""
+        place = touch.place
         if self.down:
             self.cancel()  # its release was lost
-        coin, self._room = self.position.coin_at(place), touch.room / scale
+        self._room, self.unclear = touch.room / touch.scale, None
+        coin = _coin_near(self.position, place, touch.reach / touch.scale)
         repeated = self._is_double_click(place, touch.time)
-        if repeated and coin and not flick and self.owner.may_flip:
+        if repeated and coin and not touch.flick and self.owner.may_flip:
             self.drop()
             self.owner.flip(coin)
-        elif self.owner.may_touch and (coin or not flick):
-            self.down, self._was = Press(place, coin, flick, scale, place, repeated), place
-            if not self.owner.accept_touch(coin):
-                return
-            if coin and flick:
-                self.aim = Aim(coin, place, place, scale)
-                return
-            self.shove_scale = (
-                _NEVER_SHOVE if self._guide else shove_scale_for(scale * touch.shrink)
-            )
-            kind = GuardedPush if self._guide and not coin else Run
-            self.run = self.run or kind(self._at_rest(), motion=self._motion)
-            self.run.flick = self._lifted = None
-            self.run.slide.press(
-                place,
-                coin=coin.id if coin else None,
-                throw=self._throws,
-                shove_scale=self.shove_scale,
-            )
+        elif self.owner.may_touch:
+            track = PointerTrack(place, touch.time, touch.scale, self._room)
+            down = self.down = Press(touch, coin, place, track, repeated)
+            self._was, self.aim = place, None
+            down.accepted = self.owner.accept_touch(coin)
+            if down.accepted and self._handling_of(down) is Handling.AIM:
+                self._begin_aim(down)
+            elif down.accepted:
+                self._put_finger_down(down)
+
+    def _handling_of(self, down: Press) -> Handling:
+        return Handling.AIM if down.flicks or down.pulls else self._handling(down)
+
+    def _begin_aim(self, down: Press) -> None:
+        if (run := self._touching) and self._throws:
+            run.slide.release()
+        elif run:
+            self.run = None
+        if down.coin:
+            touch = down.touch
+            self.aim = Aim(down.coin, touch.place, down.cursor, touch.scale, touch.fingertip)
+
+    def _put_finger_down(self, down: Press) -> None:
+        coin, pixels = down.coin, down.scale * down.touch.shrink
+        self.shove_scale = _NEVER_SHOVE if self._guide else shove_scale_for(pixels)
+        kind = GuardedPush if self._guide and not coin else Run
+        self.run = self.run or kind(self._at_rest(), motion=self._motion)
+        self.run.flick = self._lifted = self.aim = None
+        self.run.slide.press(
+            down.start, coin=coin.id if coin else None, shove_scale=self.shove_scale
+        )
 
     def _is_double_click(self, place: Point, time: float) -> bool:
         last, self._click = self._click, (place, time)
@@ -321,18 +363,63 @@ class Pointer:
         self._click = None
         return True
 
-    def move(self, place: Point) -> None:
-        down = self.down
-        if down is None or (not down.moved and math.dist(place, down.start) <= self._room):
+    def move(self, place: Point, time: float | None = None) -> None:
+        """`time` is on the clock of the press. A move with none is no part of a swipe."""
+        if (down := self.down) is None:
+            return
+        down.track.add(place, time)
+        if not down.moved and math.dist(place, down.touch.place) <= self._room:
             return  # a click that wobbles must not move a coin, and so be a foul
+        if self._may_pull(down) and self._throws and time is not None:
+            down.pulls = time - down.touch.time >= _HOLD_SECONDS
         down.cursor, down.moved, self._click = place, True, None
+        if not down.accepted:
+            return
+        handling = self._handling_of(down)
+        if down.coin is None:
+            if handling is not Handling.DOCK:
+                self._strike(down, handling)
+        elif handling is Handling.AIM and not self.aim:
+            self._begin_aim(down)
+        elif handling is not Handling.AIM and self.aim:
+            self._put_finger_down(down)
+        if down.track.swiping:
+            down.calm = 0.0
         if self.aim:
             self.aim.pulled = place
+            self.aim.steady = time is None or (self.aim.steady and not down.track.swiping)
         self._steer()
+
+    def _strike(self, down: Press, handling: Handling, *, lifted: bool = False) -> None:
+        """Flick the coin that a swipe from the bare table has gone through, if there is one."""
+        run = self._touching
+        lay = run.slide.start if run and not run.slide.start.moving else self.position
+        if down.pushes or (crossing := down.track.crossing(lay.coins, lifted=lifted)) is None:
+            return
+        slowest = SLOWEST_THROW if handling is Handling.AIM else _SLOWEST_STRIKE
+        pushed_another = run is not None and run.mover not in (None, crossing.coin.id)
+        if pushed_another or not down.track.swiping or abs(crossing.velocity) < slowest:
+            down.pushes = run is not None
+            return
+        self.down = None
+        if self._may_strike(crossing.coin):
+            self.shoot(lay, crossing.flick)
+        elif run:
+            self.drop()
+
+    def _is_about_to_strike(self, down: Press, run: Run) -> bool:
+        """The pad stays back meanwhile, or it would push the coin before the strike is known."""
+        may = down.coin is None and not (down.pushes or self._guide or run.mover)
+        if not (may and down.track.swiping and down.calm < SETTLING):
+            return False
+        near = _coin_near(run.slide.start, down.cursor, 2 * FINGER_RADIUS)
+        return near is not None and abs(down.track.velocity()) >= _SLOWEST_STRIKE
 
     def _steer(self) -> None:
         run, down = self.run, self.down or self._lifted
         if run is None or down is None or not (down.moved and run.slide.touching):
+            return
+        if down is self.down and self._is_about_to_strike(down, run):
             return
         led, self._led = self._led, self._guide(down) if self._guide else down.cursor
         run.slide.move(self._led)
@@ -343,31 +430,54 @@ class Pointer:
         if down.lifting and (arrived or run.slide.steps > self._limit):
             run.slide.release()
 
-    def release(self) -> None:
-        """A guided finger stays down until the guide has brought it as far as it will."""
-        aim, down, self.aim, self.down = self.aim, self.down, None, None
-        if aim and (flick := aim.flick):
-            self.shoot(self.position, flick)
-        elif down and self._on_click and not (down.moved or down.flicks):
+    def release(self, time: float | None = None) -> None:
+        """With no `time`, the pointer had come to rest.
+
+        A guided finger stays down until the guide has brought it as far as it will.
+        """
+        if (down := self.down) is None:
+            return
+        swipe = down.track.swipe(time) if down.moved and down.accepted else None
+        swipe = swipe if swipe and abs(swipe) >= SLOWEST_THROW else None
+        handling = self._handling_of(down) if swipe else Handling.DOCK
+        if swipe and down.coin is None and handling is not Handling.DOCK:
+            self._strike(down, handling, lifted=True)
+            if self.down is None:
+                return
+        aim, run, self.aim, self.down = self.aim, self._touching, None, None
+        if self._on_click and not (down.moved or down.flicks):
             self.run = None
             self._on_click(down.start)
-        elif down and self._guide and self.run and self.run.slide.touching:
+        elif swipe and down.coin and handling is Handling.AIM:
+            self.shoot(self.position, flick_of(down.coin.id, swipe))
+        elif swipe and down.coin and run and handling is Handling.ROLL:
+            self.shoot(run.before, flick_of(down.coin.id, swipe))
+        elif swipe and down.coin and run and handling is Handling.DRAG:
+            self._throw(run, down.coin.id, down.cursor, swipe)
+        elif aim and (flick := replace(aim, steady=True).flick):
+            if down.track.is_still(time):
+                self.shoot(self.position, flick)
+            else:
+                self.unclear = aim.coin
+        elif run and self._guide:
             down.lifting, self._lifted = True, down
-            self._limit = self.run.slide.steps + _LONGEST_LIFT
-        elif down and (run := self._touching):
+            self._limit = run.slide.steps + _LONGEST_LIFT
+        elif run:
+            if down.moved:
+                run.slide.move(down.cursor)
             run.slide.release()
-            if self._throws:
-                self._throw()
 
-    def _throw(self) -> None:
-        """A throw is measured, and can be repeated, as the flick that it amounts to."""
-        self.advance(FRAME)  # the finger's follow-through
-        if self.run and (mover := self.run.slide.mover):
-            coin = self.position.coin(mover)
-            if coin.speed > SLOWEST_THROW and self.run.slide.fingertip is None:
-                position = self.position.with_coins(coin.at_rest())
-                speed = min(coin.speed, limits.MAX_SPEED)
-                self.shoot(position, Flick(mover, speed, math.atan2(coin.vy, coin.vx)))
+    def _throw(self, run: Run, coin_id: str, cursor: Point, velocity: complex) -> None:
+        """The coin lags the cursor by however late the moves came, so it first catches up."""
+        slide = run.slide
+        slide.move(cursor)
+        slide.release((velocity.real, velocity.imag))
+        while slide.finishing:
+            slide.step()
+        if self._throws:
+            position = slide.position()
+            lying = position.with_coins(position.coin(coin_id).at_rest())
+            self.shoot(lying, flick_of(coin_id, velocity))
 
     def shoot(self, position: Position, flick: Flick, *, rehearsal: bool = False) -> None:
         if position.coin(flick.coin).on_table:
@@ -375,7 +485,7 @@ class Pointer:
 
     def cancel(self) -> None:
         """The pointer is lost. What it holds is let go, with no effect on a game."""
-        self.aim = self.down = None
+        self.aim = self.down = self.unclear = None
         if run := self._touching:
             (run.slide.release if self._throws else self.drop)()
 
@@ -408,3 +518,11 @@ class Pointer:
             pace = (complex(*down.cursor) - complex(*self._was)) / seconds
             down.pace += (pace - down.pace) * min(1.0, seconds / _PACE_SECONDS)
             self._was = down.cursor
+
+
+def _coin_near(position: Position, place: Point, reach: float) -> Coin | None:
+    """The coin whose rim is nearest, if `place` is on it or within `reach` mm."""
+    lying = (coin for coin in position.coins if coin.on_table)
+    gaps = ((math.dist(place, coin.centre) - coin.radius, coin) for coin in lying)
+    gap, coin = min(gaps, key=lambda pair: pair[0], default=(math.inf, None))
+    return coin if gap <= reach else None

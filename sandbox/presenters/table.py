@@ -78,8 +78,11 @@ class TableSource(Protocol):
     def press(self, touch: Touch) -> bool:
         """False leaves the press to the front end, which may pan with it."""
 
-    def move(self, place: Point) -> None: ...
-    def release(self) -> None: ...
+    def move(self, place: Point, time: float | None = None) -> None:
+        """`time` is the event's own, on the clock of `Touch.time`. It gives a swipe its speed."""
+
+    def release(self, time: float | None = None) -> None:
+        """With no `time`, the pointer had come to rest."""
 
     def cancel(self) -> None:
         """Drop whatever the pointer holds, with no effect on a game."""
@@ -100,7 +103,8 @@ class TablePresenter(TableSource):
     @property
     def moving(self) -> bool:
         finger = self.finger
-        return bool(self.tabletop.animation or (finger and finger.run and not finger.paused))
+        live = finger and (finger.pointer.waiting or (finger.run and not finger.paused))
+        return bool(self.tabletop.animation or live)
 
     @property
     def follows_pointer(self) -> bool:
@@ -128,7 +132,7 @@ class TablePresenter(TableSource):
         return TableFrame(
             poses,
             finger.ghost_marks() + under,
-            over + (marks.aim_marks(aim) if aim else []),
+            over + finger.aim_marks(),
             finger=tip or (self.tabletop.cursor if self.follows_pointer else None),
             pressed=bool(tip or aim),
             moving=self.moving,
@@ -150,20 +154,20 @@ class TablePresenter(TableSource):
     def press(self, touch: Touch) -> bool:
         self.tabletop.skip()
         finger = self.finger
-        if finger is None or (touch.flick and finger.position.coin_at(touch.place) is None):
+        if finger is None:
             return False
         finger.pointer.press(touch)
         if finger.pointer.down:
             finger.ghost = None
         return True
 
-    def move(self, place: Point) -> None:
+    def move(self, place: Point, time: float | None = None) -> None:
         if self.finger:
-            self.finger.pointer.move(place)
+            self.finger.pointer.move(place, time)
 
-    def release(self) -> None:
+    def release(self, time: float | None = None) -> None:
         if self.finger:
-            self.finger.lift()
+            self.finger.lift(time)
 
     def cancel(self) -> None:
         if self.finger:

@@ -255,10 +255,15 @@ class TableMouse:
         view.pressed_at = point
         flick, shrink = button is Button.FLICK, min(1.0, view.layout.scale)
         touch = Touch(camera.to_table(point), camera.scale, time.monotonic(), flick, shrink=shrink)
-        if button is not Button.PAN and self._table.press(touch):
+        pans = button is Button.PAN or (flick and not self._is_on_coin(touch.place))
+        if not pans and self._table.press(touch):
             camera.hold()
         else:
             view.press(point, button)
+
+    def _is_on_coin(self, place: Point) -> bool:
+        poses = self._table.frame().poses
+        return any(math.dist(place, (pose.x, pose.y)) <= pose.coin.radius for pose in poses)
 
     def drag(self, point: Point) -> None:
         self._view.drag(point)

@@ -11,7 +11,7 @@ from sandbox.game.goals import Attempt
 from sandbox.model.options import REFEREES, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.table import Edge
-from sandbox.presenters.pointer import Aim
+from sandbox.presenters.aiming import Aim
 from support.coins import heads, tails
 from support.driver import LEFT, RIGHT, Driver
 from support.presenting import SAY
