@@ -97,12 +97,10 @@ def stored_table(match: Match, token: str) -> StoredTable:
 
 
 def socket_url(url: str, table: str | None) -> str:
-    return (
-        "ws"
-        + url.removeprefix("http")
-        + (f"api/tables/{table}" if table else "api/free")
-        + "/socket"
-    )
+    """`table` is a game's id, or a solo table as in "lessons/join", which may end in a query."""
+    name, mark, query = (table or "").partition("?")
+    route = f"solo/{name}" if "/" in name else f"tables/{name}" if name else "free"
+    return f"ws{url.removeprefix('http')}api/{route}/socket{mark}{query}"
 
 
 class Guest:
