@@ -53,9 +53,7 @@ def _menus(driver: Driver) -> Iterator[str]:
     yield "new-game-six"
     driver.click("sheet.page.table")
     yield "new-game-table"
-    driver.click(
-        "sheet.page.rules", "sheet.flip.free", "sheet.leave.cluster", "sheet.referee.flick"
-    )
+    driver.click("sheet.page.rules", "sheet.leave.cluster", "sheet.referee.flick")
     yield "new-game-rules"
     driver.app.go.show(
         WaitingScreen(driver.app.services, driver.app.go, driver.screen.view.position)
@@ -162,7 +160,7 @@ def _house_rules(driver: Driver) -> Iterator[str]:
         driver.click("sheet.page.table", "sheet.cafe_table", "sheet.rim", "sheet.heads.previous")
         yield "new-game-cafe-table"
         driver.click("sheet.heads.next", "sheet.page.rules", "sheet.leave.cluster")
-        driver.click("sheet.win.misere", "sheet.flip.mover", "sheet.toss")
+        driver.click("sheet.win.misere", "sheet.page.flips", *["sheet.flip.next"] * 3, "sheet.toss")
         yield "new-game-misere"
         driver.click("sheet.page.house", "sheet.house.flip-landing")
         yield "new-game-house"

@@ -17,14 +17,18 @@ from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
 from sandbox.model.options import (
     REFEREES,
+    SLIDE_KINDS,
     USUAL_ON_FOUL,
     USUAL_REFEREE,
+    AutoCoin,
+    AutoFlip,
     Conditions,
     FlipRule,
     FlipStyle,
     MovesBy,
     OnFoul,
     Rules,
+    TokenCount,
 )
 from sandbox.model.phrase import Phrase
 from sandbox.model.plugins import bot_names, offered_rules
@@ -36,6 +40,7 @@ from sandbox.model.schema import (
     OneOf,
     fields_of,
 )
+from sandbox.model.single_rules import AFTERS, SingleRule, after_key
 from sandbox.model.table import Edge, Table
 
 FORMAT = 2
@@ -71,12 +76,16 @@ _Options: Any = make_dataclass(
 _Player = Annotated[str, OneOf(lambda: (HUMAN, *bot_names()))]
 _Players = Annotated[tuple[_Player, ...], Limits(limits.MIN_PLAYERS, limits.MAX_PLAYERS)]
 _RefereeName = Annotated[str, OneOf(lambda: GAME_REFEREES)]
+_EverySeat = Annotated[tuple[TokenCount, ...], Limits(limits.MAX_PLAYERS, limits.MAX_PLAYERS)]
 _Pixels = Annotated[int, Limits(least=1)]
 
 
 @dataclass(frozen=True)
 class Setup(_Options, Checked):  # type: ignore[misc]
-    """The choices of the new-game form. `tokens` of 0 means unlimited.
+    """The choices of the new-game form.
+
+    `tokens` of 0 means unlimited, and None that each seat has its `seat_tokens`. `auto_coin` and
+    `auto_after` are those of one automatic flip.
 
     `names` has the name of the person in each seat, and may be short or hold empty ones.
     `house` may name rules that are not loaded in this run: they stay off.
@@ -89,7 +98,7 @@ class Setup(_Options, Checked):  # type: ignore[misc]
     surface: str = "wood"
     referee: _RefereeName = USUAL_REFEREE[MovesBy.SLIDE].name
     flip: FlipStyle = FlipStyle.NEVER
-    tokens: Annotated[int, Limits(0, limits.MAX_TOKENS)] = 1
+    tokens: TokenCount | None = 1
     names: Annotated[tuple[str, ...], Limits(most=limits.MAX_PLAYERS)] = ()
     heads: Annotated[int, Limits(0, PURSES[-1])] | None = None
     cafe_table: bool = False
@@ -98,14 +107,37 @@ class Setup(_Options, Checked):  # type: ignore[misc]
     on_foul: OnFoul = USUAL_ON_FOUL[MovesBy.SLIDE]
     flick_referee: _RefereeName = USUAL_REFEREE[MovesBy.FLICK].name
     flick_on_foul: OnFoul = USUAL_ON_FOUL[MovesBy.FLICK]
+    seat_tokens: _EverySeat = (1,) * limits.MAX_PLAYERS
+    loser_tokens: TokenCount = 0
+    auto_coin: AutoCoin | None = None
+    auto_after: Annotated[str, OneOf(lambda: AFTERS)] = after_key(SLIDE_KINDS)
 
     def _check(self) -> None:
         object.__setattr__(self, "names", tuple(map(person_name, self.names)))
 
-    @property
-    def flip_tokens(self) -> int:
-        """`tokens`, as far as the flip style allows."""
-        return max(0 if self.flip is FlipStyle.MOVER else 1, self.tokens)
+    def flip_rule(self) -> FlipRule:
+        """The choices, as far as the style and the limit on tokens allow."""
+        options = {name: getattr(self, name) for name in _FLIP}
+        if self.flip is FlipStyle.NEVER:
+            return FlipRule()
+        if self.tokens == 0:
+            return FlipRule(self.flip, None if self.flip is FlipStyle.MOVER else 1, **options)
+        tokens = self.tokens or self.seat_tokens[: len(self.players)]
+        most = tokens if isinstance(tokens, int) else max(tokens)
+        extra = min(self.loser_tokens, limits.MAX_TOKENS - most)
+        return (
+            FlipRule(self.flip, tokens, **options, loser_tokens=extra)
+            if most + extra
+            else FlipRule()
+        )
+
+    def auto_flips(self) -> tuple[AutoFlip, ...]:
+        after = SLIDE_KINDS if self.auto_coin is AutoCoin.LEFT else AFTERS[self.auto_after]
+        return (AutoFlip(self.auto_coin, after),) if self.auto_coin else ()
+
+    def with_rule(self, rule: SingleRule) -> "Setup":
+        """These choices, with that as their only flip rule."""
+        return replace(self, **choices_for(rule))
 
     @property
     def scatter_heads(self) -> int | None:
@@ -119,14 +151,13 @@ class Setup(_Options, Checked):  # type: ignore[misc]
         return replace(self, players=tuple(players))
 
     def rules(self) -> Rules:
-        flip = {name: getattr(self, name) for name in _FLIP}
-        flip["toss"] &= self.flip is not FlipStyle.NEVER
         flicked = self.moves_by is MovesBy.FLICK
         return Rules(
             players=len(self.players),
             referee=REFEREES[self.flick_referee if flicked else self.referee],
             on_foul=self.flick_on_foul if flicked else self.on_foul,
-            flip=FlipRule(self.flip, self.flip_tokens or None, **flip),
+            flip=self.flip_rule(),
+            auto_flip=self.auto_flips(),
             house=tuple(rule for name, rule in offered_rules().items() if name in self.house),
             **{name: getattr(self, name) for name in _RULES},
         )
@@ -146,6 +177,18 @@ class Setup(_Options, Checked):  # type: ignore[misc]
             "scatter": {"count": self.coins, "heads": self.scatter_heads},
         }
         return replace(scene_from_data(data, Phrase("error_place.new_game")), rules=self.rules())
+
+
+def choices_for(rule: SingleRule) -> dict[str, Any]:
+    """The values of the fields of `Setup` that make this the only flip rule."""
+    if isinstance(rule, AutoFlip):
+        return {
+            "flip": FlipStyle.NEVER,
+            "auto_coin": rule.coin,
+            "auto_after": after_key(rule.after),
+        }
+    options = {name: getattr(rule, name) for name in (*_FLIP, "loser_tokens")}
+    return {"flip": rule.style, "tokens": rule.tokens or 0, "auto_coin": None, **options}
 
 
 @dataclass(frozen=True)

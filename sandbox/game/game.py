@@ -26,6 +26,7 @@ from sandbox.model.table import Surface
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Trace
 from sandbox.physics.perform import perform, settle
+from sandbox.rules.effect import position_after
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.outcome import outcome
 from sandbox.rules.referee import judge, judge_flip
@@ -57,6 +58,7 @@ class Game:
     """Plays gestures through the physics and the referee, and keeps the history.
 
     `seed` scatters the purse and decides every toss. `players` names the seats for the record.
+    `losers` are the seats that lost the game before, and so get the rules' `loser_tokens`.
     """
 
     @checked
@@ -67,6 +69,7 @@ class Game:
         *,
         first: int | None = None,
         players: Sequence[str] | str | None = None,
+        losers: Sequence[int] = (),
     ) -> None:
         seats = scene.rules.players
         names = (HUMAN,) * seats if players is None else tuple(players)
@@ -78,7 +81,7 @@ class Game:
         scene.rules.require_house_rules()
         dealt = scene.position(seed)
         dealt.check(refereed=scene.rules.refereed)
-        start = Record(scene.showing(dealt), dealt, names, seed, first)
+        start = Record(scene.showing(dealt), dealt, names, seed, first, losers=tuple(losers))
         if dealt.moving:
             trace = settle(dealt)
             start = replace(start, opening=trace.settled, opening_seconds=trace.seconds)
@@ -87,7 +90,8 @@ class Game:
     def _begin(self, start: Record) -> None:
         self._start = start
         self._surface = start.opening.table.surface
-        self._states = [GameState(start.opening, start.scene.rules, start.first)]
+        losers = frozenset(start.losers)
+        self._states = [GameState(start.opening, start.scene.rules, start.first, losers=losers)]
         self._turns: list[Turn] = []
         self._undone: list[Turn] = []
         self._forfeits: tuple[Forfeit, ...] = ()
@@ -277,7 +281,10 @@ class Game:
             gestures += (Drag(move.coin, (move.at,)),)
         verdict = Verdict(state.position, move.coin, move.kind, move.touches, flip=flip)
         standing = state.turn_state if state.rules.house else None
-        turn = Turn(self.to_move, gestures, verdict, state.position, standing=standing)
+        settled = state.position
+        if state.rules.house or state.rules.auto_flip:
+            settled = _as_made(self.state, move, lands_turned)
+        turn = Turn(self.to_move, gestures, verdict, settled, standing=standing)
         return self.adopt(turn.under(state.rules), state)
 
     def verdict_on(self, trace: Trace) -> Verdict:
@@ -416,6 +423,14 @@ class Game:
         if self.over:
             raise IllegalMoveError(GAME_OVER)
         self.state.rules.require_house_rules()
+
+
+def _as_made(state: GameState, move: Move, lands_turned: bool) -> Position:
+    """The table as the player leaves it, before any rule turns a coin over."""
+    if move.at is None:
+        return position_after(state, move, lands_turned=lands_turned)
+    coin = state.position.coin(move.coin).moved_to(move.at)
+    return state.position.with_coins(coin.flipped() if move.flip else coin)
 
 
 def _trail_of(trace: Trace) -> tuple[tuple[float, float, float], ...]:

@@ -62,13 +62,14 @@ class Match:
         seed: int = 0,
         *,
         first: int | None = None,
+        losers: Sequence[int] = (),
         conditions: Conditions | None = None,
         exact: bool = False,
         autosave: Autosave | None = None,
         now: TimeSource = time.monotonic,
     ) -> None:
         scene = replace(scene, rules=replace(scene.rules, players=len(seats)))
-        game = Game(scene, seed, first=first, players=[seat.name for seat in seats])
+        game = Game(scene, seed, first=first, players=[seat.name for seat in seats], losers=losers)
         self._begin(game, seats, exact, autosave)
         self._scene, self.conditions = scene, conditions or Conditions()
         self._set_clock(now)
@@ -123,6 +124,7 @@ class Match:
             self.seats,
             seed,
             first=(self.game.first + 1) % len(self.seats),
+            losers=self.game.record().beaten,
             conditions=self.conditions,
             exact=self._exact,
             autosave=autosave,

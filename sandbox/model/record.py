@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from sandbox.model import limits
+from sandbox.model.coin import Coin
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Coordinate, Gesture, HandBack
 from sandbox.model.move import Verdict
@@ -23,11 +24,16 @@ _Seconds = Annotated[float, Limits(0, 7 * 24 * 3600)]  # a finger may hold a coi
 _JOINERS = "\u200c\u200d"  # invisible, but Persian names and emoji are spelt with them
 
 
+def clean_name(typed: str, longest: int) -> str:
+    """What can be printed of it, on one line."""
+    kept = (each for each in typed if each.isprintable() or each.isspace() or each in _JOINERS)
+    return " ".join("".join(kept).split())[:longest].rstrip()
+
+
 def person_name(typed: str) -> str:
     """A name as it goes into a record: on one short line, and never a word that means a kind of
     player. It is empty if nothing is left of it."""
-    kept = (each for each in typed if each.isprintable() or each.isspace() or each in _JOINERS)
-    name = " ".join("".join(kept).split())[: limits.MAX_NAME_LENGTH].rstrip()
+    name = clean_name(typed, limits.MAX_NAME_LENGTH)
     return name.capitalize() if name in (HUMAN, *LEVELS) else name
 
 
@@ -56,6 +62,14 @@ class Turn(Checked):
         """The turn with `tossed` filled in. A flip that was refused was never tossed."""
         made = self.verdict.flip and (self.verdict.legal or len(self.gestures) > 1)
         return replace(self, tossed=True) if made and rules.flip.toss else self
+
+    @property
+    def auto_flipped(self) -> tuple[Coin, ...]:
+        """The coins that a rule turned over once the move was made, as they then lay."""
+        if not self.verdict.legal:
+            return ()
+        pairs = zip(self.settled.coins, self.verdict.position.coins, strict=True)
+        return tuple(after for before, after in pairs if before.face is not after.face)
 
     @property
     def handed_back(self) -> bool:
@@ -94,7 +108,8 @@ class Record(Checked):
 
     `people` lists the seats of people who play against a level under their own names. With a
     clock, `turn_times` has the seconds that each turn took, and then those of the turn under way.
-    `score` has each seat's wins in the games before this rematch. A `variation` branches off from
+    `score` has each seat's wins in the games before this rematch, and `losers` lost the last of
+    them. A `variation` branches off from
     a finished game against a level, so its result is not counted again. `tossed` is the coin that
     a toss has turned over, and that the player to move must now slide.
     """
@@ -118,9 +133,10 @@ class Record(Checked):
     score: tuple[Annotated[int, Limits(0, limits.MAX_GAMES)], ...] = ()
     variation: bool = False
     tossed: str | None = None
+    losers: tuple[int, ...] = ()
 
     def _check(self) -> None:
-        seats = {self.first, self.to_move, self.winner or 0, *self.bots, *self.people}
+        seats = {self.first, self.to_move, self.winner or 0, *self.bots, *self.people, *self.losers}
         seats.update(forfeit.seat for forfeit in self.forfeits)
         for seat in seats.union(turn.player for turn in self.turns):
             limits.require_within(Phrase("error_place.seat"), seat, 0, self.scene.rules.players - 1)
@@ -134,6 +150,12 @@ class Record(Checked):
             for turn in self.turns
         )
         object.__setattr__(self, "turns", tuple(turns))
+
+    @property
+    def beaten(self) -> tuple[int, ...]:
+        """The seats that lost this game, and so are the `losers` of the next in a series."""
+        seats = range(len(self.players))
+        return () if self.winner is None else tuple(seat for seat in seats if seat != self.winner)
 
     @property
     def positions(self) -> tuple[Position, ...]:

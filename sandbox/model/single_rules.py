@@ -6,13 +6,21 @@ Each has a short key, such as "landed-on.join.leave" or "mover.stuck.2", for lin
 from dataclasses import replace
 from itertools import combinations, product
 
+from sandbox.model.move import Kind
 from sandbox.model.options import SLIDE_KINDS, AutoCoin, AutoFlip, FlipRule, FlipStyle, Rules
 from sandbox.model.schema import UNLIMITED
 
 SingleRule = AutoFlip | FlipRule
-AFTERS = tuple(kinds for size in (3, 1, 2) for kinds in combinations(SLIDE_KINDS, size))
-"""Every set of slides that an automatic flip may follow."""
 STYLES = (FlipStyle.FREE, FlipStyle.PINNED, FlipStyle.ANY, FlipStyle.CLUSTER, FlipStyle.MOVER)
+TOKEN_COUNTS = (1, 2, 3, None)
+
+
+def after_key(kinds: tuple[Kind, ...]) -> str:
+    return "_".join(kinds)
+
+
+AFTERS = {after_key(kinds): kinds for n in (3, 1, 2) for kinds in combinations(SLIDE_KINDS, n)}
+"""Every set of slides that an automatic flip may follow."""
 
 
 def with_rule(rules: Rules, rule: SingleRule | None) -> Rules:
@@ -40,7 +48,10 @@ def key_of(rule: SingleRule) -> str:
 
 def _automatic() -> list[AutoFlip]:
     coins = (AutoCoin.MOVED, AutoCoin.LANDED_ON, AutoCoin.CLUSTER)
-    return [*(AutoFlip(coin, after) for coin in coins for after in AFTERS), AutoFlip(AutoCoin.LEFT)]
+    return [
+        *(AutoFlip(coin, after) for coin in coins for after in AFTERS.values()),
+        AutoFlip(AutoCoin.LEFT),
+    ]
 
 
 def _chosen(*counts: int | None) -> list[FlipRule]:
@@ -53,5 +64,5 @@ def _chosen(*counts: int | None) -> list[FlipRule]:
 
 SINGLE_RULES: dict[str, SingleRule] = {key_of(rule): rule for rule in (*_automatic(), *_chosen(1))}
 """Every distinct single rule, by its key. A flip that players choose has one token."""
-COMPOSED_RULES = SINGLE_RULES | {key_of(rule): rule for rule in _chosen(2, 3, None)}
+COMPOSED_RULES = SINGLE_RULES | {key_of(rule): rule for rule in _chosen(*TOKEN_COUNTS)}
 """Those, and the other numbers of tokens that the composer offers."""

@@ -17,7 +17,7 @@ from sandbox.files.language import Language
 from sandbox.files.settings import Settings, Setup
 from sandbox.files.words import choose
 from sandbox.model import limits
-from sandbox.model.options import Conditions, FlipRule, FlipStyle, Leave, MovesBy, Rules
+from sandbox.model.options import AutoCoin, Conditions, FlipRule, FlipStyle, Leave, MovesBy, Rules
 from sandbox.model.plugins import offered_bots, offered_rules
 from sandbox.model.record import HUMAN, LEVELS
 from sandbox.model.schema import Field, fields_of
@@ -41,6 +41,8 @@ class _Place(NamedTuple):
 
 
 _FLIPPING: When = {"flip": [style for style in FlipStyle if style is not FlipStyle.NEVER]}
+_TOKENS = range(1, limits.MAX_TOKENS + 1)
+_MOST_FOR_LOSER = 3
 _SLIDING: When = {"moves_by": [MovesBy.SLIDE]}
 _FLICKING: When = {"moves_by": [MovesBy.FLICK]}
 # In the order in which they show. Any other field follows them, at its model's place.
@@ -61,19 +63,24 @@ _PLACES = {
     "on_foul": _Place("rules", 0, _SLIDING),
     "flick_referee": _Place("rules", 0, _FLICKING),
     "flick_on_foul": _Place("rules", 0, _FLICKING),
-    "leave": _Place("rules", 0),
-    "idle_limit": _Place("rules", 0, {"leave": [Leave.CLUSTER]}),
+    "leave": _Place("rules", 1),
+    "idle_limit": _Place("rules", 1, {"leave": [Leave.CLUSTER]}),
     "win": _Place("rules", 1),
-    "flip": _Place("rules", 1),
-    "tokens": _Place("rules", 1, _FLIPPING),
-    "stuck_only": _Place("rules", 1, _FLIPPING),
-    "toss": _Place("rules", 1, _FLIPPING),
+    "flip": _Place("flips", 0),
+    "stuck_only": _Place("flips", 0, _FLIPPING),
+    "toss": _Place("flips", 0, _FLIPPING),
+    "auto_coin": _Place("flips", 0),
+    "auto_after": _Place(
+        "flips", 0, {"auto_coin": [c for c in AutoCoin if c is not AutoCoin.LEFT]}
+    ),
+    "tokens": _Place("flips", 1, _FLIPPING),
+    "loser_tokens": _Place("flips", 1, _FLIPPING | {"tokens": [None, *_TOKENS]}),
 }
 _MODELS_PLACES = {
     Conditions: _Place("game", 1),
     Table: _Place("table", 1),
     Rules: _Place("rules", 0),
-    FlipRule: _Place("rules", 1, _FLIPPING),
+    FlipRule: _Place("flips", 0, _FLIPPING),
 }
 # A whole number is chosen from all that its limits allow, unless it has a shorter list here.
 _USUAL_NUMBERS = {
@@ -106,8 +113,35 @@ def setup_fields(say: Language, setup: Setup, own_surfaces: Iterable[str] = ()) 
     own = [FormOption(name, name) for name in own_surfaces if name not in preset_surfaces()]
     amend("surface", options=presets + own)
     unlimited = FormOption(0, say("new.unlimited"), when={"flip": [FlipStyle.MOVER]})
-    amend("tokens", options=[*(each for each in fields["tokens"].options if each.value), unlimited])
-    return list(fields.values())
+    by_seat = FormOption(None, say("new.by_seat"))
+    amend("tokens", options=[*(FormOption(n, str(n)) for n in _TOKENS), unlimited, by_seat])
+    extras = [
+        FormOption(n, str(n), when={"tokens": [None, *_TOKENS[: limits.MAX_TOKENS - n]]})
+        for n in range(max(_MOST_FOR_LOSER, setup.loser_tokens) + 1)
+    ]
+    amend("loser_tokens", options=extras)
+    amend(
+        "auto_coin", options=[FormOption(None, say("auto_coin.none")), *fields["auto_coin"].options]
+    )
+    listed = list(fields.values())
+    after_tokens = list(fields).index("tokens") + 1
+    return [*listed[:after_tokens], *_seat_token_fields(say, setup), *listed[after_tokens:]]
+
+
+def _seat_token_fields(say: Language, setup: Setup) -> Iterator[FormField]:
+    """Each shows while the game has its seat, which the field "players" says."""
+    for seat, tokens in enumerate(setup.seat_tokens):
+        counts = sorted({*range(limits.MAX_TOKENS - _MOST_FOR_LOSER + 1), tokens})
+        seated = list(range(seat + 1, limits.MAX_PLAYERS + 1))
+        yield FormField(
+            f"seat_tokens.{seat}",
+            say("seat.player", n=seat + 1),
+            tokens,
+            [FormOption(n, str(n)) for n in counts],
+            when=_FLIPPING | {"tokens": [None], "players": seated},
+            page="flips",
+            column=1,
+        )
 
 
 def _field(say: Language, declared: Field, value: Any) -> FormField:
@@ -153,6 +187,8 @@ def checked_setup(values: Mapping[str, Any], players: list[str], names: list[str
     """
     keys = [field.key for field in setup_fields(Language("en"), Setup())]
     chosen = {choose(key, keys): value for key, value in values.items()}
+    seats = range(limits.MAX_PLAYERS)
+    chosen["seat_tokens"] = [chosen.pop(f"seat_tokens.{seat}", 1) for seat in seats]
     surface = choose(str(chosen.get("surface", Setup().surface)), preset_surfaces())
     return from_data(chosen | {"surface": surface, "players": players, "names": names}, Setup)
 
@@ -268,6 +304,10 @@ class NewGameForm(FormPresenter):
             case ["name", seat]:
                 self._names[int(seat)] = value[: limits.MAX_NAME_LENGTH]
                 changes["names"] = tuple(self._names) if any(self._names) else ()
+            case ["seat_tokens", seat]:
+                tokens = list(self.setup.seat_tokens)
+                tokens[int(seat)] = value
+                changes["seat_tokens"] = tuple(tokens)
             case ["house", name]:
                 others = set(self.setup.house) - {name}
                 changes["house"] = tuple(sorted(others | {name} if value else others))

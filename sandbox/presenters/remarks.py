@@ -48,6 +48,7 @@ def targets_of(before: Position, verdict: Verdict) -> SlideTargets | None:
 
 
 _MOST_NAMED = 2  # coins in one sentence; more are counted
+_MOST_LISTED = 6  # values, after such a count
 
 
 @dataclass(frozen=True)
@@ -85,9 +86,13 @@ def verdict_remark(say: Language, before: GameState, verdict: Verdict) -> Remark
 
 
 def remark_on(say: Language, before: GameState, turn: Turn) -> Remark:
-    """The verdict and, where fouls are counted, what a foul has cost."""
+    """The verdict, and what followed: the coins that turned over, or what a foul has cost."""
     if turn.handed_back:
         return Remark(say("headline.hand_back"), say("verdict.hand_back"))
+    if turned := turn.auto_flipped:
+        made = turn.verdict.position.with_coins(*(coin.flipped() for coin in turned))
+        remark = verdict_remark(say, before, replace(turn.verdict, position=made))
+        return replace(remark, text=say.sentences([remark.text, _turned(say, turned)]))
     remark = verdict_remark(say, before, turn.verdict)
     if not turn.penalty or not before.rules.counts_fouls:
         return remark
@@ -156,6 +161,15 @@ def _flip(say: Language, before: GameState, verdict: Verdict, coin: Coin) -> str
     turned = sum(old.face is not new.face for old, new in pairs)
     key = {0: "toss_kept", 1: "flip"}.get(turned, "flip_cluster")
     return say(f"verdict.{key}", coin=say.coin(coin), face=say(f"coin.{coin.face}"), n=turned)
+
+
+def _turned(say: Language, coins: Sequence[Coin]) -> str:
+    if len(coins) == 1:
+        return say("turned.one", coin=say.coin(coins[0]), face=say(f"coin.{coins[0].face}"))
+    if len(coins) <= _MOST_NAMED:
+        return say("turned.two", coins=_named(say, coins))
+    values = [*map(_value, coins[:_MOST_LISTED]), *["…"] * (len(coins) > _MOST_LISTED)]
+    return say("turned.many", n=len(coins), values=say("games.comma").join(values))
 
 
 def _foul(say: Language, before: GameState, verdict: Verdict, coin: Coin) -> str:

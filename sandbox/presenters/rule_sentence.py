@@ -5,7 +5,7 @@ from string import Formatter
 from sandbox.files.language import Language
 from sandbox.model.options import AutoFlip, FlipStyle
 from sandbox.model.phrase import phrases
-from sandbox.model.single_rules import SingleRule
+from sandbox.model.single_rules import SingleRule, after_key
 
 
 def rule_sentence(say: Language, rule: SingleRule) -> str:
@@ -31,7 +31,7 @@ def blank_words(say: Language, rule: SingleRule) -> dict[str, str]:
     """Return the words for each blank that the rule's sentence has."""
     if isinstance(rule, AutoFlip):
         return {
-            "when": say(f"sentence_when.{'_'.join(rule.after)}"),
+            "when": say(f"sentence_when.{after_key(rule.after)}"),
             "what": say(f"sentence_coin.{rule.coin}"),
         }
     often = {1: "1", 2: "2", None: "unlimited"}.get(rule.tokens, "many")  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from sandbox.files.language import Language
-from sandbox.model.options import ALLOWANCES, FlipRule, Leave, OnFoul, Rules, Win
+from sandbox.model.options import ALLOWANCES, AutoFlip, FlipRule, Leave, OnFoul, Rules, Win
 from sandbox.model.state import GameState
 from sandbox.presenters.rule_sentence import rule_sentence
 
@@ -97,9 +97,17 @@ def _tokens(say: Language, flip: FlipRule) -> Iterator[str]:
         yield say(f"in_force.loser_{who}_{count}", n=flip.loser_tokens)
 
 
+def _auto_brief(say: Language, flip: AutoFlip) -> str:
+    brief = say(f"in_force.auto_{flip.coin}_brief")
+    if flip == AutoFlip(flip.coin):
+        return brief
+    kinds = say("games.comma").join(say(f"kind.{kind}").lower() for kind in flip.after)
+    return say("in_force.auto_after_brief", flip=brief, kinds=kinds)
+
+
 def _auto_flip(say: Language, rules: Rules) -> Iterator[RuleInForce]:
     if rules.auto_flip:
-        briefs = dict.fromkeys(say(f"in_force.auto_{each.coin}_brief") for each in rules.auto_flip)
+        briefs = dict.fromkeys(_auto_brief(say, each) for each in rules.auto_flip)
         sentences = [rule_sentence(say, each) for each in rules.auto_flip]
         if len(briefs) > 1:
             sentences.append(say("in_force.auto_once"))

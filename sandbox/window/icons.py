@@ -35,6 +35,7 @@ _ICONS: dict[str, list[list[Point]]] = {
     "hand_back": [[(4, 5), (4, 19)], [(21, 12), (8, 12)], [(13, 7), (8, 12), (13, 17)]],
     "next": _NEXT,
     "previous": _mirrored(_NEXT),
+    "down": [[(5, 9), (12, 16), (19, 9)]],
     "last": _LAST,
     "first": _mirrored(_LAST),
     "home": [[(3, 12), (12, 4), (21, 12)], [(6, 10), (6, 20), (18, 20), (18, 10)]],

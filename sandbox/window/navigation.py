@@ -32,6 +32,7 @@ from sandbox.model.table import Surface
 from sandbox.presenters.course import CoursePresenter
 from sandbox.presenters.free_table import FreeTable, Tab
 from sandbox.presenters.game import GamePresenter, new_seed
+from sandbox.presenters.workshop import Workshop
 from sandbox.window.layout import Layout
 from sandbox.window.screens.challenge import ChallengeScreen
 from sandbox.window.screens.free_table import FreeTableScreen
@@ -41,6 +42,7 @@ from sandbox.window.screens.review import ReviewScreen
 from sandbox.window.screens.screen import Screen
 from sandbox.window.screens.start import StartScreen
 from sandbox.window.screens.waiting import WaitingScreen
+from sandbox.window.screens.workshop import WorkshopScreen
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import NewGameSheet
 from sandbox.window.sheets.galleries import ChallengesSheet, CourseSheet
@@ -62,6 +64,7 @@ class Navigator:
         self._sandbox: FreeTableScreen | None = None
         self._editor: FreeTableScreen | None = None  # the last table of free play that was shown
         self._photo: PhotoScreen | None = None
+        self._workshop = Workshop(services.thinker, services.writer)
         self.record_file: GameFile | None = None  # where --record keeps a copy of the first game
         self.sheet: Sheet | None = None
         self.screen: Screen = StartScreen(services, self)
@@ -349,6 +352,11 @@ class Navigator:
 
     def replay(self, record: Record) -> None:
         self._show_when_ready(record.scene, 0, lambda: ReviewScreen(self._services, self, record))
+
+    def workshop(self) -> None:
+        """The rule that is being built is as it was left."""
+        make = partial(WorkshopScreen, self._services, self, self._workshop)
+        self._show_when_ready(load_scene("title"), 0, make)
 
     def photo(self, path: Path | None = None) -> None:
         """With no `path`, the last photo is as it was left."""

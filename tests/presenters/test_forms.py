@@ -8,6 +8,7 @@ import pytest
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings, Setup
 from sandbox.model.folders import ASSETS
+from sandbox.model.options import AutoFlip, FlipRule
 from sandbox.model.table import Surface, preset_surfaces
 from sandbox.presenters.forms import SettingsForm
 from sandbox.presenters.new_game import NewGameForm, checked_setup, setup_fields
@@ -48,8 +49,8 @@ def test_a_choice_that_no_longer_fits_shows_as_it_will_be_played_and_is_remember
     assert (
         shown["heads"].value == 5 and shown["tokens"].value == form.setup.rules().flip.tokens == 1
     )
-    assert all(coin.face == "heads" for coin in form.setup.scene().position(1).coins)
-    assert offered(form, "heads") == [None, *range(7)] and 0 not in offered(form, "tokens")
+    assert sum(coin.face == "heads" for coin in form.setup.scene().position(1).coins) == 5
+    assert offered(form, "heads") == [None, *range(6)] and 0 not in offered(form, "tokens")
     shown = filled(form, coins=20, flip="mover").fields(EN)
     assert (shown["heads"].value, shown["tokens"].value) == (11, 0)
 
@@ -76,7 +77,19 @@ def test_the_server_takes_every_option_that_the_form_offers(code):
     for field in setup_fields(Language(code), Setup()):
         for value in [option.value for option in field.options] or [not field.value]:
             setup = checked_setup({field.key: value}, ["human"] * 2, [])
-            assert getattr(setup, field.key) == value
+            key, _, seat = field.key.partition(".")
+            assert (getattr(setup, key)[int(seat)] if seat else getattr(setup, key)) == value
+
+
+def test_the_form_gives_each_seat_its_tokens_and_adds_an_automatic_flip():
+    form = filled(NewGameForm(Settings()), players=3, flip="pinned", tokens=None, loser_tokens=2)
+    filled(form, **{"seat_tokens.0": 0, "seat_tokens.2": 4}, auto_coin="moved", auto_after="roll")
+    assert "seat_tokens.3" not in form.fields(EN)
+    assert form.setup.rules().flip == FlipRule("pinned", (0, 1, 4), loser_tokens=2)
+    assert form.setup.rules().auto_flip == (AutoFlip("moved", ["roll"]),)
+    filled(form, tokens=8, auto_coin="left")
+    assert form.fields(EN)["loser_tokens"].value == form.setup.rules().flip.loser_tokens == 1
+    assert form.setup.rules().auto_flip == (AutoFlip("left"),)
 
 
 def test_a_field_declared_on_the_model_needs_only_its_phrases(tmp_path):

@@ -264,8 +264,9 @@ def test_the_new_game_sheet_sets_every_rule_and_is_remembered(window):
     window.click("sheet.page.table", "sheet.coins.next")
     window.click("sheet.currency.euro", "sheet.surface.next")
     window.click("sheet.page.rules", "sheet.referee.strict")
-    window.click("sheet.on_foul.pass", "sheet.leave.cluster", "sheet.flip.mover")
-    window.click("sheet.tokens.previous", "sheet.stuck_only")
+    window.click("sheet.on_foul.pass", "sheet.leave.cluster", "sheet.page.flips")
+    window.click(*["sheet.flip.next"] * 3)
+    window.click(*["sheet.tokens.previous"] * 2, "sheet.stuck_only")
     window.click("sheet.start", settle=False)
     game = window.screen.source.game
     flip = FlipRule(FlipStyle.MOVER, None, stuck_only=True)

@@ -93,7 +93,9 @@ export function newTableScreen(address, signal) {
 
   /** @param {FormField | FormOption} item */
   const applies = ({ when }) =>
-    Object.entries(when).every(([key, values]) => values.includes(setup[key]));
+    Object.entries(when).every(([key, values]) =>
+      values.includes(key === "players" ? seats.length : setup[key]),
+    );
 
   /** @param {Seat} seat @param {number} index */
   function seatRow(seat, index) {

@@ -69,6 +69,7 @@ class StartScreen(Screen):
             "puzzles": ("puzzle", partial(go.list_course, "puzzles")),
             "challenges": ("aim", go.list_challenges),
             "sandbox": ("sandbox", go.free_play),
+            "workshop": ("flip", go.workshop),
         }
         step = min(88, rows.rest.height / len(entries))
         menu = Stack(Rect.around(rows.rest.centre, rows.rest.width, step * len(entries)))
