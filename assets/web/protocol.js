@@ -43,9 +43,9 @@
 /** @typedef {{name: string, number: number, title: string, state: "finished" | "hinted" | "new" | "solved", grade: number, note: string}} GalleryEntry */
 /** @typedef {{title: string, about: string, entries: Array<GalleryEntry>, suggested: string | null}} Gallery */
 /** @typedef {{type: "hello", protocol: number, language?: string, token?: string | null, touch?: boolean}} Hello */
-/** @typedef {{type: "pointer_down", seq: number, revision: number, x: number, y: number, time: number, scale: number, flick?: boolean, room?: number}} PointerDown */
-/** @typedef {{type: "pointer_move", seq: number, x: number, y: number, time: number}} PointerMove */
-/** @typedef {{type: "pointer_up", seq: number}} PointerUp */
+/** @typedef {{type: "pointer_down", seq: number, revision: number, x: number, y: number, time: number, scale: number, flick?: boolean, room?: number, fingertip?: boolean, reach?: number}} PointerDown */
+/** @typedef {{type: "pointer_move", seq: number, x: number, y: number, time: number, earlier?: Array<[number, number, number]>}} PointerMove */
+/** @typedef {{type: "pointer_up", seq: number, time?: number | null}} PointerUp */
 /** @typedef {{type: "pointer_cancel", seq: number}} PointerCancel */
 /** @typedef {{type: "press_key", seq: number, revision: number, key: "down" | "enter" | "escape" | "f" | "left" | "right" | "up"}} PressKey */
 /** @typedef {{type: "flip_coin", seq: number, revision: number, coin: string}} FlipCoin */

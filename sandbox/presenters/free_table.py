@@ -137,15 +137,21 @@ class FreeTable(TablePresenter):
             self._dragging = self._tools.press(place)
         return True
 
-    def move(self, place: Point) -> None:
-        super().move(place)
+    def move(self, place: Point, time: float | None = None) -> None:
+        super().move(place, time)
         if self._dragging:
             self._dragging(place)
         self._ask_preview()
 
-    def release(self) -> None:
+    def release(self, time: float | None = None) -> None:
         self._dragging = None
-        super().release()
+        super().release(time)
+
+    def update(self, seconds: float) -> None:
+        waiting = self.finger.pointer.waiting
+        super().update(seconds)
+        if waiting:  # a pull may have come to rest
+            self._ask_preview()
 
     def cancel(self) -> None:
         self._dragging = None

@@ -57,7 +57,10 @@ class Act(Request, frozen=True):
 
 
 class PointerDown(Act, frozen=True):
-    """`scale` is the zoom in pixels a mm, and `room` the pixels that a tap may wander."""
+    """`scale` is the zoom in pixels a mm, and `room` the pixels that a tap may wander.
+
+    A real `fingertip` takes a coin that it misses by no more than `reach` pixels.
+    """
 
     x: _Mm
     y: _Mm
@@ -65,16 +68,23 @@ class PointerDown(Act, frozen=True):
     scale: Annotated[float, Meta(ge=0.05, le=200)]
     flick: bool = False
     room: Annotated[float, Meta(ge=0, le=40)] = 10.0
+    fingertip: bool = False
+    reach: Annotated[float, Meta(ge=0, le=40)] = 0.0
 
 
 class PointerMove(Request, frozen=True):
+    """`earlier` has the (x, y, time) of the samples since the last message, oldest first."""
+
     x: _Mm
     y: _Mm
     time: _Seconds
+    earlier: Annotated[tuple[tuple[_Mm, _Mm, _Seconds], ...], Meta(max_length=16)] = ()
 
 
 class PointerUp(Request, frozen=True):
-    pass
+    """With no `time`, the pointer had come to rest."""
+
+    time: _Seconds | None = None
 
 
 class PointerCancel(Request, frozen=True):

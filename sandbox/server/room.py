@@ -10,7 +10,7 @@ import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import count
 
@@ -239,16 +239,17 @@ class Room(ABC):
         table = self.table
         self._compare_views(_VIEW_SECONDS if isinstance(request, messages.PointerMove) else 0.0)
         match request:
-            case messages.PointerMove(x=x, y=y, time=moment):
+            case messages.PointerMove(x=x, y=y, time=moment, earlier=earlier):
                 if self._is_pressing(connection) if table.pressed else self._may_hover(connection):
                     self._pointer_time = moment
                     table.hover((x, y))
-                    table.move((x, y))
+                    for across, up, when in (*earlier, (x, y, moment)):
+                        table.move((across, up), self._on_tap_clock(when))
                     self._request_frame()
-            case messages.PointerUp():
+            case messages.PointerUp(time=lifted):
                 if self._is_pressing(connection):
                     table.hover(None)
-                    table.release()
+                    table.release(None if lifted is None else self._on_tap_clock(lifted))
                     self._request_frame()
             case messages.PointerCancel():
                 self._let_go(connection)
@@ -269,7 +270,12 @@ class Room(ABC):
         self._last_press = _Press(connection, press.time, time.monotonic())
         self._pointer_time = press.time
         self.table.hover(place)
-        self.table.press(Touch(place, press.scale, self._tap_clock, press.flick, press.room))
+        touch = Touch(place, press.scale, self._tap_clock, press.flick, press.room)
+        self.table.press(replace(touch, fingertip=press.fingertip, reach=press.reach))
+
+    def _on_tap_clock(self, moment: float) -> float:
+        """A time of the device that pressed last."""
+        return self._tap_clock + moment - (self._last_press.time if self._last_press else moment)
 
     def _let_go(self, connection: Connection) -> None:
         """A slide that is cut off does not count. One that was let go runs on."""

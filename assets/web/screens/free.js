@@ -33,7 +33,6 @@ export function freeScreen(address, signal) {
 
   const table = new TableView(say("page.free_keys"), send, signal);
   const keys = new FlickKeys(table);
-  table.tool = "flick";
   table.whole = true;
   table.onKey = (event) => keys.take(event.key);
 
@@ -54,7 +53,7 @@ export function freeScreen(address, signal) {
   function onMessage(message) {
     if (message.type === "welcome") {
       fill(table.banner);
-      table.allow({ move: true, flip: false, tools: true });
+      table.allow({ move: true, flip: false, tools: false });
       if (currency) scatter();
       if (Object.keys(surface).length) setSurface(surface);
     } else if (message.type === "stage") {

@@ -6,18 +6,15 @@ import { toast } from "../notices.js";
 /** @import { Point } from "./camera.js" */
 /** @import { Outgoing } from "../connection.js" */
 /** @import { TableView } from "./view.js" */
-/**
- * `shift` is in mm, from where it pressed to where it is said to have pressed.
- * @typedef {{id: number, shift: Point, touch: boolean, flick: boolean, moved: boolean, start: Point}} Finger
- */
+/** @typedef {{id: number, touch: boolean, moved: boolean, start: Point}} Finger */
+/** @typedef {[number, number, number]} Sample A place in mm, and its time in seconds. */
 
 const MOVE_INTERVAL = 14; // ms: at most one message for each frame at 60 Hz
+const SAMPLE_INTERVAL = 0.006; // s: a faster mouse says no more about a swipe
+const MOST_SAMPLES = 16; // in one message
 const TAP_ROOM = { touch: 10, mouse: 4 }; // pixels
 const NEAR_MISS = { narrow: 6, wide: 14 }; // pixels by which a fingertip may miss its coin
-const RIM_GRIP = 0.9; // of a coin's radius
 const PAN_ROOM = 8; // pixels, so that a stray tap does not stop the view from framing the coins
-// Pixels a mm. A flick's speed follows its pull in pixels, and a phone has too few for a hard one.
-const LEAST_FLICK_SCALE = 2;
 const WHEEL_ZOOM = 0.0015;
 const [MIDDLE, RIGHT] = [1, 2];
 
@@ -25,17 +22,6 @@ const [MIDDLE, RIGHT] = [1, 2];
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 /** @param {Point} a @param {Point} b @returns {Point} */
 const middle = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
-
-/**
- * Where a fingertip that has just missed a coin takes hold of it.
- * @param {{x: number, y: number}} centre
- * @param {Point} pressed
- * @returns {Point}
- */
-function insideRim({ x, y }, pressed, diameter = 0) {
-  const share = (RIM_GRIP * diameter) / 2 / distance([x, y], pressed);
-  return [x + (pressed[0] - x) * share, y + (pressed[1] - y) * share];
-}
 
 export class Gestures {
   /** @type {Map<number, Point>} The pointers that are down. */
@@ -45,8 +31,8 @@ export class Gestures {
   #panning = false;
   /** A waiting player pressed a coin. Dragging it must not carry the view away. */
   #outOfTurn = false;
-  /** @type {Outgoing | null} */
-  #unsent = null;
+  /** @type {Sample[]} */
+  #unsent = [];
   #timer = 0;
   #table;
   /** Whether the last press was made with a real finger. */
@@ -55,11 +41,7 @@ export class Gestures {
   /** @param {TableView} table @param {HTMLCanvasElement} canvas @param {AbortSignal} signal */
   constructor(table, canvas, signal) {
     this.#table = table;
-    /** @param {MouseEvent} event @returns {Point} */
-    const pixel = (event) => {
-      const { left, top } = canvas.getBoundingClientRect();
-      return [event.clientX - left, event.clientY - top];
-    };
+    const pixel = this.#pixel.bind(this);
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.#press(event, pixel(event));
@@ -100,7 +82,7 @@ export class Gestures {
 
   /** End every touch, with no effect on the game. */
   cancel() {
-    this.#lift("pointer_cancel");
+    this.#lift({ type: "pointer_cancel" });
     this.#down.clear();
   }
 
@@ -111,42 +93,34 @@ export class Gestures {
     if (event.isPrimary) this.cancel(); // a release may have been lost
     this.#down.set(event.pointerId, pixel);
     this.#panning = this.#down.size > 1;
-    if (this.#panning) return this.#lift("pointer_cancel");
+    if (this.#panning) return this.#lift({ type: "pointer_cancel" });
     table.onPress();
     const { camera } = table;
     const pressed = camera.toTable(pixel);
     const under = table.coinAt(pressed, 0);
     this.#outOfTurn = Boolean(under && table.awaitsTurn && event.button !== MIDDLE);
     if (!table.mayMove || event.button === MIDDLE) return;
-    const flick = table.tool === "flick" || event.shiftKey || event.button === RIGHT;
-    const flip = table.tool === "flip";
+    const pulls = event.shiftKey || event.button === RIGHT;
+    const flick = pulls || table.tool === "flick";
     // When sliding, a press further out is a push, and any press may be a landing place.
-    const reach = flick || flip ? NEAR_MISS.wide : table.showsLandings ? 0 : NEAR_MISS.narrow;
-    const coin = touch ? table.coinAt(pressed, reach / camera.view.scale) : under;
-    if (flip && coin) return table.flip(coin.coin);
-    if ((flick || flip) && !coin) return;
-    let [x, y] = pressed;
-    // A fingertip is too blunt to choose a spin, so it flicks through the centre.
-    if (coin && touch && flick) [x, y] = [coin.x, coin.y];
-    else if (coin && !under) [x, y] = insideRim(coin, pressed, table.artOf(coin.coin)?.diameter);
+    const sliding = table.showsLandings ? 0 : NEAR_MISS.narrow;
+    const reach = !touch ? 0 : table.tool === "slide" ? sliding : NEAR_MISS.wide;
+    const coin = table.coinAt(pressed, reach / camera.view.scale);
+    if (table.tool === "flip") return coin && table.flip(coin.coin);
+    if (pulls && !coin) return;
     camera.goal = null;
-    this.#finger = {
-      id: event.pointerId,
-      shift: [x - pressed[0], y - pressed[1]],
-      touch,
-      flick,
-      moved: false,
-      start: pixel,
-    };
-    const room = touch ? TAP_ROOM.touch : TAP_ROOM.mouse;
+    this.#finger = { id: event.pointerId, touch, moved: false, start: pixel };
+    this.#flush();
     table.send({
       type: "pointer_down",
-      x,
-      y,
+      x: pressed[0],
+      y: pressed[1],
       time: event.timeStamp / 1000,
-      scale: Math.max(camera.view.scale, flick ? LEAST_FLICK_SCALE : 0),
+      scale: camera.view.scale,
       flick,
-      room,
+      room: touch ? TAP_ROOM.touch : TAP_ROOM.mouse,
+      fingertip: touch,
+      reach,
     });
   }
 
@@ -156,13 +130,11 @@ export class Gestures {
     const finger = this.#finger;
     const before = this.#down.get(event.pointerId);
     if (!before) {
-      if (!this.busy && table.mayMove && event.pointerType !== "touch")
-        this.#report(event, pixel, [0, 0]);
+      if (!this.busy && table.mayMove && event.pointerType !== "touch") this.#report(event);
     } else if (finger) {
       this.#down.set(event.pointerId, pixel);
       finger.moved ||= distance(pixel, finger.start) > TAP_ROOM.touch;
-      // A slide must end on the mark that is really under the finger.
-      this.#report(event, pixel, finger.moved && !finger.flick ? [0, 0] : finger.shift);
+      this.#report(event);
       if (finger.touch) table.redraw();
     } else if (this.#outOfTurn && !this.#panning) {
       if (distance(pixel, before) <= PAN_ROOM) return;
@@ -183,34 +155,50 @@ export class Gestures {
     const last = this.#finger?.id === event.pointerId && this.#down.get(event.pointerId);
     if (last && distance(pixel, last)) this.#move(event, pixel);
     this.#down.delete(event.pointerId);
-    if (this.#finger?.id === event.pointerId) this.#lift("pointer_up");
+    if (this.#finger?.id === event.pointerId)
+      this.#lift({ type: "pointer_up", time: event.timeStamp / 1000 });
   }
 
-  /** @param {"pointer_up" | "pointer_cancel"} type */
-  #lift(type) {
+  /** @param {Outgoing} message */
+  #lift(message) {
     if (!this.#finger) return;
     this.#finger = null;
     this.#flush();
-    this.#table.send({ type });
+    this.#table.send(message);
     this.#table.redraw();
   }
 
-  /** @param {PointerEvent} event @param {Point} pixel @param {Point} shift */
-  #report(event, pixel, shift) {
-    const [x, y] = this.#table.camera.toTable(pixel);
-    this.#unsent = {
-      type: "pointer_move",
-      x: x + shift[0],
-      y: y + shift[1],
-      time: event.timeStamp / 1000,
-    };
+  /**
+   * A swipe's speed comes from the events' own times, so those that the browser merged count too.
+   * @param {PointerEvent} event
+   */
+  #report(event) {
+    // A page that is not served securely has no merged events.
+    const merged = this.#finger ? (event.getCoalescedEvents?.() ?? []) : [];
+    if (!this.#finger) this.#unsent = [];
+    const unsent = this.#unsent;
+    for (const each of merged.length ? merged : [event]) {
+      const [x, y] = this.#table.camera.toTable(this.#pixel(each));
+      const [before, last] = [unsent.at(-2), unsent.at(-1)];
+      if (before && last && last[2] - before[2] < SAMPLE_INTERVAL) unsent.pop();
+      unsent.push([x, y, each.timeStamp / 1000]);
+    }
     if (!this.#timer) this.#flush();
   }
 
   #flush() {
     clearTimeout(this.#timer);
-    this.#timer = this.#unsent ? setTimeout(() => this.#flush(), MOVE_INTERVAL) : 0;
-    if (this.#unsent) this.#table.send(this.#unsent);
-    this.#unsent = null;
+    this.#timer = this.#unsent.length ? setTimeout(() => this.#flush(), MOVE_INTERVAL) : 0;
+    while (this.#unsent.length) {
+      const earlier = this.#unsent.splice(0, MOST_SAMPLES);
+      const [x, y, time] = /** @type {Sample} */ (earlier.pop());
+      this.#table.send({ type: "pointer_move", x, y, time, earlier });
+    }
+  }
+
+  /** @param {MouseEvent} event @returns {Point} */
+  #pixel(event) {
+    const { left, top } = this.#table.canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
   }
 }

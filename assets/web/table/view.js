@@ -43,6 +43,7 @@ export class TableView extends HTMLElement {
   /** Frame the whole table, and not just the coins. */
   whole = false;
   onPress = () => {};
+  onTool = () => {};
   /** @type {(event: KeyboardEvent) => boolean} Whether the key was taken. */
   onKey = () => false;
 
@@ -56,6 +57,7 @@ export class TableView extends HTMLElement {
   #painter = new Painter(this.#context, this.camera, () => this.redraw());
   #gestures;
   #mayFlip = false;
+  #flicks = false;
   #asked = 0;
   #drawnAt = 0;
 
@@ -116,13 +118,17 @@ export class TableView extends HTMLElement {
     this.#frameCoins(false);
   }
 
-  /** @param {{move: boolean, flip: boolean, tools: boolean}} allowed */
-  allow({ move, flip, tools }) {
+  /**
+   * Where every press `flicks` or rolls by itself, there is no sliding to choose from.
+   * @param {{move: boolean, flip: boolean, tools: boolean, flicks?: boolean}} allowed
+   */
+  allow({ move, flip, tools, flicks = false }) {
+    this.#flicks = flicks;
     this.mayMove = move;
     this.classList.toggle("live", move);
     this.#mayFlip = flip;
     if (this.tool === "flip" && !this.#mayFlip) this.tool = "slide";
-    this.#tools.hidden = !tools;
+    this.#tools.hidden = !tools || (flicks && !flip);
     this.#showTools();
   }
 
@@ -135,15 +141,14 @@ export class TableView extends HTMLElement {
 
   #showTools() {
     /** @type {{value: Tool, label: string}[]} */
-    const options = [
-      { value: "slide", label: say("page.slide") },
-      { value: "flick", label: say("page.flick") },
-    ];
+    const options = [{ value: "slide", label: say(this.#flicks ? "page.flick" : "page.slide") }];
+    if (!this.#flicks) options.push({ value: "flick", label: say("page.flick") });
     if (this.#mayFlip) options.push({ value: "flip", label: say("tool.flip") });
-    refill(this.#tools, [this.tool, this.#mayFlip], () => [
+    refill(this.#tools, [this.tool, this.#mayFlip, this.#flicks], () => [
       segments(say("page.tool"), options, this.tool, (tool) => {
         this.tool = tool;
         this.#showTools();
+        this.onTool();
       }),
     ]);
   }
@@ -277,7 +282,8 @@ export class TableView extends HTMLElement {
     const real = gestures.byTouch && (gestures.holding || (this.mayMove && !frame.pressed));
     if (frame.finger && !real) this.#painter.finger(frame.finger, frame.pressed);
     frame.labels.forEach((label) => this.#painter.label(label));
-    const hidden = this.tool === "slide" && gestures.covered;
+    const aiming = frame.over.some((mark) => mark.type === "path_mark" && mark.style === "line");
+    const hidden = this.showsLandings && !aiming && gestures.covered;
     if (hidden) drawLoupe(context, camera, hidden, () => this.#painter.table(stage, frame));
   }
 }
