@@ -20,12 +20,12 @@
 /** @typedef {{at: [number, number], radius: number, text: string, colour: [number, number, number], shift: [number, number], size: number, badge: boolean}} Label */
 /** @typedef {{headline: string, text: string, coin: string | null, picture: string | null, foul: boolean, look: {currency: string, value: number, face: "heads" | "tails", hole: number} | null}} Card */
 /** @typedef {{name: string, note: string, kind: "bot" | "open" | "person", mine: boolean, online: boolean, active: boolean, out: boolean, wins: number, flips: number | null, fouls: number, clock: number | null, ticking: boolean}} SeatView */
-/** @typedef {{question: "rematch" | "take_back", text: string, agreed: boolean}} OfferView */
+/** @typedef {{question: "rematch" | "seat" | "take_back", text: string, agreed: boolean, unanswerable: number | null}} OfferView */
 /** @typedef {{title: string, text: string, house: boolean}} RuleView */
 /** @typedef {{look: {currency: string, value: number, face: "heads" | "tails", hole: number}, first: number, age: number, in_the_air: string, landed: string}} TossView */
 /** @typedef {{title: string, choices: Array<string>}} EndingView */
 /** @typedef {{lesson: boolean, title: string, place: string, text: string, task: string}} CourseView */
-/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"decline" | "flip" | "hand_back" | "hint" | "move" | "redo" | "rehearse" | "rematch" | "sit" | "take_back" | "undo">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>, turns: number, hints: boolean, resign_question: string, warning: string, toss: TossView | null, ending: EndingView | null, course: CourseView | null}} GameView */
+/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"agree" | "ask_seat" | "decline" | "flip" | "hand_back" | "hint" | "leave" | "move" | "redo" | "rehearse" | "rematch" | "sit" | "take_back" | "undo">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>, turns: number, hints: boolean, resign_question: string, warning: string, notice: string, toss: TossView | null, ending: EndingView | null, course: CourseView | null}} GameView */
 /** @typedef {{number: number | null, seat: number, card: Card, spoken: string, target: {currency: string, value: number, face: "heads" | "tails", hole: number} | null, flip: boolean}} TurnView */
 /** @typedef {{type: "history", turns: Array<TurnView>}} GameHistory */
 /** @typedef {{label: string, coin: string, kind: "join" | "roll" | "leave" | "flip", touches: Array<string>, at: [number, number] | null, flip: boolean}} MoveView */
@@ -42,19 +42,23 @@
 /** @typedef {{type: "progress", solved: Array<string>, hinted: Array<string>, scores: Record<string, [number, number]>}} Progress */
 /** @typedef {{name: string, number: number, title: string, state: "finished" | "hinted" | "new" | "solved", grade: number, note: string}} GalleryEntry */
 /** @typedef {{title: string, about: string, entries: Array<GalleryEntry>, suggested: string | null}} Gallery */
-/** @typedef {{type: "hello", protocol: number, language?: string, token?: string | null, touch?: boolean}} Hello */
+/** @typedef {{type: "hello", protocol: number, language?: string, token?: string | null, touch?: boolean, ready?: boolean}} Hello */
 /** @typedef {{type: "pointer_down", seq: number, revision: number, x: number, y: number, time: number, scale: number, flick?: boolean, room?: number, fingertip?: boolean, reach?: number}} PointerDown */
 /** @typedef {{type: "pointer_move", seq: number, x: number, y: number, time: number, earlier?: Array<[number, number, number]>}} PointerMove */
 /** @typedef {{type: "pointer_up", seq: number, time?: number | null}} PointerUp */
 /** @typedef {{type: "pointer_cancel", seq: number}} PointerCancel */
 /** @typedef {{type: "press_key", seq: number, revision: number, key: "down" | "enter" | "escape" | "f" | "left" | "right" | "up"}} PressKey */
-/** @typedef {{type: "flip_coin", seq: number, revision: number, coin: string}} FlipCoin */
+/** @typedef {{type: "flip_coin", seq: number, revision: number, coin?: string | null}} FlipCoin */
 /** @typedef {{type: "play_move", seq: number, revision: number, index: number}} PlayMove */
 /** @typedef {{type: "hand_turn_back", seq: number, revision: number}} HandTurnBack */
 /** @typedef {{type: "resign", seq: number, revision: number, seat: number}} Resign */
-/** @typedef {{type: "propose", seq: number, revision: number, question: "rematch" | "take_back"}} Propose */
+/** @typedef {{type: "propose", seq: number, revision: number, question: "rematch" | "seat" | "take_back"}} Propose */
+/** @typedef {{type: "agree", seq: number, revision: number, question: "rematch" | "seat" | "take_back"}} Agree */
 /** @typedef {{type: "decline", seq: number}} Decline */
 /** @typedef {{type: "sit", seq: number, seat: number, name?: string}} Sit */
+/** @typedef {{type: "ask_seat", seq: number, seat: number}} AskSeat */
+/** @typedef {{type: "leave_seat", seq: number}} LeaveSeat */
+/** @typedef {{type: "set_ready", seq: number, ready: boolean}} SetReady */
 /** @typedef {{type: "ask_hint", seq: number}} AskHint */
 /** @typedef {{type: "ask_moves", seq: number}} AskMoves */
 /** @typedef {{type: "ask_past", seq: number, turn: number}} AskPast */
@@ -64,7 +68,9 @@
 /** @typedef {{type: "reset_table", seq: number, currency?: string | null}} ResetTable */
 /** @typedef {{type: "command", seq: number, name: "back" | "forward" | "hint" | "leave_line" | "next_mistake" | "play_or_pause" | "restart" | "retry" | "show_better" | "show_solution" | "undo"}} Command */
 /** @typedef {{type: "go_to", seq: number, played: number}} GoTo */
-/** @typedef {{type: "welcome", protocol: number, token: string, link: string, qr: string, record: string}} Welcome */
+/** @typedef {{link: string, qr: string}} OtherLink */
+/** @typedef {{type: "welcome", protocol: number, token: string, link: string, qr: string, record: string, other_links: Array<OtherLink>}} Welcome */
+/** @typedef {{type: "series", previous: string | null, latest: string | null}} Series */
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
@@ -79,6 +85,12 @@
 /** @typedef {{seats: Array<SeatChoice>, setup?: Record<string, string | boolean | number | null>, first?: number | null, photo?: string | null, friction?: number | null, restitution?: number | null}} NewTable */
 /** @typedef {{table: string, token: string}} TableCreated */
 /** @typedef {{gallery: Gallery, pictures: Array<string>}} PicturedGallery */
+/** @typedef {{seat: number}} CopyTable */
+/** @typedef {{table: string, token: string}} KnownTable */
+/** @typedef {{tables: Array<KnownTable>}} KnownTables */
+/** @typedef {{table: string, title: string, status: string, changed: number, rank: number, started: boolean, over: boolean, your_move: boolean, with_friends: boolean, previous: string | null}} ListedGame */
+/** @typedef {{games: Array<ListedGame>}} GameList */
+/** @typedef {{url: string | null}} NamedAddress */
 /** @typedef {{name: string, label: string, friction: number, swatch: string}} SurfaceView */
 /** @typedef {{title: string, text: string, picture: string}} RulePicture */
 /** @typedef {{pressed: string, raised: string, size: [number, number], hotspot: [number, number]}} FingerArt */
@@ -91,10 +103,10 @@
 /** @typedef {{type: "remove_coin", coin: string}} RemoveCoin */
 /** @typedef {{type: "accept_guesses", accepted: boolean}} AcceptGuesses */
 /** @typedef {{type: "undo_correction"}} UndoCorrection */
-/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Decline | Sit | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */
-/** @typedef {Welcome | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
+/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */
+/** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 
 export const PROTOCOL = 1;
-export const WITH_REVISION = ["pointer_down", "press_key", "flip_coin", "play_move", "hand_turn_back", "resign", "propose"];
+export const WITH_REVISION = ["pointer_down", "press_key", "flip_coin", "play_move", "hand_turn_back", "resign", "propose", "agree"];

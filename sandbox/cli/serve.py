@@ -3,7 +3,6 @@
 import gc
 import signal
 import sys
-from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 
@@ -64,10 +63,16 @@ def command(host: str, port: int, url: str | None, folder: Path | None) -> None:
             say("This computer seems to be on no network, so only it can open the address.")
         else:
             say("Anyone on this network can open it and start a table.")
+        if others := server.address.urls[1:]:
+            say(f"If a phone cannot open it, try {' or '.join(others)}")
         say(f"Tables are kept in {folder}. Press Ctrl-C to stop.")
-        with suppress(KeyboardInterrupt):
-            server.wait()
+        server.wait()
+    except KeyboardInterrupt:
+        pass
     finally:
+        # A second Ctrl-C must not cut the saving short.
+        for each in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(each, signal.SIG_IGN)
         server.stop()
 
 

@@ -30,7 +30,6 @@ from sandbox.presenters.game_views import (
     GameHistory,
     GameView,
     LegalMoves,
-    OfferView,
     PictureOf,
     RuleView,
     SeatView,
@@ -40,6 +39,7 @@ from sandbox.presenters.game_views import (
     doing,
     move_views,
     no_picture,
+    offer_view,
     rule_views,
     seat_views,
     turn_views,
@@ -100,6 +100,7 @@ class GamePresenter:
     """A command that is not allowed raises `RefusedError`. `revision` rises as the game changes.
 
     `holders` names the device of each seat of a shared game, and has None for a bot or a free seat.
+    A game whose rematch has begun is `superseded`, and can only be looked at.
     Call `begin` first, and `tick` after every command and whenever `time_left` has passed.
     """
 
@@ -111,12 +112,17 @@ class GamePresenter:
         *,
         goal: Goal | None = None,
         revision: int = 0,
+        superseded: bool = False,
         most_turns: int | None = None,
         picture_of: PictureOf = no_picture,
     ) -> None:
         self._queues, self._goal, self.revision = queues, goal, revision
         self._most_turns, self._picture_of = most_turns, picture_of
-        self._load(Seating.local(match) if holders is None else Seating(match, holders))
+        self._replaced: list[Record] = []
+        if holders is None:
+            self._load(Seating.local(match))
+        else:
+            self._load(Seating(match, holders, superseded=superseded))
         self.look_back = LookBack(lambda: self.table.game, lambda: self.table.hints.clear())
 
     def _load(self, seating: Seating) -> None:
@@ -134,7 +140,9 @@ class GamePresenter:
 
     def _change_match(self, match: Match, holders: tuple[str | None, ...]) -> None:
         self.table.close()
-        self._load(Seating(match, holders, self._seating.present, self._seating.shared))
+        old = self._seating
+        old.drop_offer("lapsed", old.parties)
+        self._load(Seating(match, holders, old.present, old.shared, notices=old.notices))
         self.revision += 1
         self.begin(toss=not (match.game.turns or self._seating.ended))
 
@@ -163,19 +171,32 @@ class GamePresenter:
         clock = self._match.clock
         return None if clock.running is None else clock.left(clock.running)
 
-    def set_present(self, devices: frozenset[str]) -> None:
-        self._seating.present = devices
+    def set_present(self, devices: frozenset[str], ready: frozenset[str] | None = None) -> None:
+        """The clocks start once every player is `ready`. By default, all `devices` are."""
+        self._seating.attend(devices, devices if ready is None else ready)
+
+    def take_notices(self) -> list[tuple[str, RefusedError]]:
+        """Each device whose request has come to nothing since the last call, and why."""
+        notices, self._seating.notices = self._seating.notices, []
+        return notices
+
+    def take_replaced(self) -> list[Record]:
+        """The finished games that a rematch has replaced since the last call."""
+        replaced, self._replaced = self._replaced, []
+        return replaced
 
     def tick(self, *, paused: bool = False) -> bool:
         """A person's time runs only while the table is theirs to use, and is not `paused`."""
-        table, clock = self.table, self._match.clock
-        theirs = table.phase in _PERSONS_PHASES and not (paused or self._seating.open_seats)
+        table, clock, seating = self.table, self._match.clock, self._seating
+        theirs = table.phase in _PERSONS_PHASES and seating.gathered and not paused
         (clock.start if theirs else clock.pause)()
         if clock.to_move is not None and clock.left(clock.to_move) == 0:
             table.forfeit(self._match.check_clock)
         if (progress := self._progress()) == self._counted:
             return False
-        self._counted, self._seating.offer = progress, None
+        if seating.offer and seating.offer.question != "seat":
+            seating.drop_offer("lapsed", seating.parties)
+        self._counted = progress
         self.revision += 1
         self._histories.clear()
         table.hover(None)
@@ -209,8 +230,12 @@ class GamePresenter:
         """Call it before passing a device's press on to `table`."""
         if not self.has_turn(device):
             raise RefusedError("not_your_turn")
-        if self._most_turns is not None and len(self._match.game.turns) >= self._most_turns:
+        if self._too_long:
             raise RefusedError("too_long", limit=self._most_turns)
+
+    @property
+    def _too_long(self) -> bool:
+        return self._most_turns is not None and len(self._match.game.turns) >= self._most_turns
 
     def _require_idle_hand(self, device: str) -> None:
         self.require_turn(device)
@@ -292,38 +317,74 @@ class GamePresenter:
             if seat in self._seating.seats_of(device):
                 return  # it was sent twice
             raise RefusedError("seat_taken")
+        if self._seating.seats_of(device):
+            raise RefusedError("seated")
         seats, holders = list(self._match.seats), list(self.holders)
         seats[seat], holders[seat] = Seat.person(name) if name.strip() else seats[seat], device
         self._change_match(resume_match(self.record(), seats=seats), tuple(holders))
 
-    def propose(self, question: Question, device: str = LOCAL) -> None:
-        """Ask, or agree if another has asked. It happens once every voter has agreed."""
+    def leave(self, device: str) -> None:
+        """Free the device's seats. The game waits until they are taken."""
+        if not (left := self._seating.seats_to_leave(device)):
+            raise RefusedError("not_allowed")
+        seats, holders = list(self._match.seats), list(self.holders)
+        for seat in left:  # a name stays with the moves that were made under it
+            seats[seat], holders[seat] = seats[seat] if self._match.game.turns else Seat(), None
+        self._change_match(resume_match(self.record(), seats=seats), tuple(holders))
+
+    def ask_seat(self, seat: int, device: str) -> None:
+        """Ask for a seat whose holder is away, as a player does who has changed browsers."""
         seating = self._seating
-        if not (seating.offer and seating.offer.question == question and device in seating.voters):
-            if not seating.may_propose(device, question):
+        if not (seating.may_propose(device, "seat") and seat in seating.away_seats):
+            raise RefusedError("not_allowed")
+        seating.drop_offer("lapsed", seating.parties)
+        seating.offer = Offer("seat", device, seat, {device})
+
+    def propose(self, question: Question, device: str = LOCAL) -> None:
+        """Ask, or agree if another has asked the same."""
+        seating = self._seating
+        if question == "take_back" and seating.may_turn_back(device):
+            self.table.rearrange(self._match.undo)
+            return
+        if not (seating.offer and seating.offer.question == question):
+            if question == "seat" or not seating.may_propose(device, question):
                 raise RefusedError("not_allowed")
             seating.offer = Offer(question, device)
-        seating.offer.agreed.add(device)
-        if seating.offer.agreed < seating.voters:
+        self.agree(question, device)
+
+    def agree(self, question: Question, device: str) -> None:
+        """It happens once all who decide it have agreed."""
+        seating, offer = self._seating, self._seating.offer
+        if offer is None or offer.question != question:
+            raise RefusedError("withdrawn")
+        if device not in seating.deciders:
+            raise RefusedError("not_allowed")
+        offer.agreed.add(device)
+        if not offer.agreed >= seating.deciders:
             return
-        if question == "rematch":
-            self._change_match(self.next_match(new_seed()), self.holders)
+        seating.offer = None
+        if offer.seat is not None:
+            seating.hand_over(offer.seat, offer.proposer)
+            self.revision += 1
+        elif question == "rematch":
+            following = self.next_match(new_seed())
+            self._replaced.append(self.record())
+            self._change_match(following, self.holders)
         else:
-            kept = seating.turns_kept(seating.offer.proposer)
-            self.table.rearrange(partial(self._take_back, kept))
+            self.table.rearrange(partial(self._take_back, seating.turns_kept(offer.proposer)))
 
     def _take_back(self, kept: int | None) -> None:
         match = self._match
         while kept is not None and len(match.game.turns) > kept and match.can_undo:
             match.undo()
 
-    def decline(self, device: str = LOCAL) -> set[str]:
-        """Refuse or withdraw the offer. Return the other devices that had agreed to it."""
-        offer = self._seating.offer
-        if offer is None or device not in self._seating.voters:
-            return set()
-        self._seating.offer = None
-        return offer.agreed - {device}
+    def decline(self, device: str = LOCAL) -> None:
+        """Refuse the offer, or withdraw one's own."""
+        seating, offer = self._seating, self._seating.offer
+        if offer and device == offer.proposer:
+            seating.drop_offer("withdrawn", seating.parties - {device})
+        elif offer and device in seating.parties:
+            seating.drop_offer("declined", offer.agreed - {device})
 
     # Views.
 
@@ -370,7 +431,7 @@ class GamePresenter:
             card=card_of(said, self._picture_of) if said else Card("", ""),
             can=list(self._allowed(device)),
             resign=resign,
-            offer=self._offer(say, device, players),
+            offer=offer_view(say, seating, device, players),
             rematch=self._match.is_rematch,
             flips=rules.allows_flips,
             summary=summary,
@@ -381,6 +442,7 @@ class GamePresenter:
                 "" if resign is None else about_seat(say, "play.resign_ask", players, resign)
             ),
             warning=say("hand.shove") if shoves else "",
+            notice=self._notice(say, device),
             toss=self._toss(say, players),
             ending=self._ending(say) if at_an_end else None,
         )
@@ -421,7 +483,7 @@ class GamePresenter:
 
     def _allowed(self, device: str) -> Iterator[Command]:
         table, seating = self.table, self._seating
-        if self.has_turn(device) and table.takes_a_press and not table.ended:
+        if self.has_turn(device) and table.takes_a_press and not (table.ended or self._too_long):
             yield "move"
             if table.hand.can_flip:
                 yield "flip"
@@ -437,14 +499,25 @@ class GamePresenter:
                 yield "redo"
             if table.finger.shot and table.may_touch and self.may_resurface:
                 yield "rehearse"
-        elif seating.open_seats:
+        else:
+            yield from self._allowed_when_shared(device)
+
+    def _allowed_when_shared(self, device: str) -> Iterator[Command]:
+        seating = self._seating
+        if seating.open_seats and not seating.seats_of(device):
             yield "sit"
-        elif not self._in_the_air:
-            if seating.may_propose(device, "take_back"):
+        if seating.may_propose(device, "seat"):
+            yield "ask_seat"
+        if seating.seats_to_leave(device):
+            yield "leave"
+        if not self._in_the_air:
+            if seating.may_turn_back(device) or seating.may_propose(device, "take_back"):
                 yield "take_back"
             if seating.may_propose(device, "rematch"):
                 yield "rematch"
-        if seating.offer and device in seating.voters:
+        if seating.offer and device in seating.parties:
+            if device not in seating.offer.agreed:
+                yield "agree"
             yield "decline"
 
     def _seats(self, say: Language, device: str) -> list[SeatView]:
@@ -498,14 +571,15 @@ class GamePresenter:
             said = with_pick(say, said, game, picker)
         return said or opening_remark(say, self.rules)
 
-    def _offer(self, say: Language, device: str, players: Sequence[str]) -> OfferView | None:
-        offer = self._seating.offer
-        if offer is None or device not in self._seating.voters:
-            return None
-        agreed = device in offer.agreed
-        name = seat_name(say, players, self._seating.seats_of(offer.proposer)[0])
-        key = f"server.{offer.question}_{'asked' if agreed else 'offer'}"
-        return OfferView(offer.question, say(key, name=name), agreed)
+    def _notice(self, say: Language, device: str) -> str:
+        """Why the reader cannot play, or why the clocks stand still."""
+        seating = self._seating
+        if not seating.shared or seating.open_seats:
+            return ""
+        if not seating.seats_of(device):
+            return say("server.watching")
+        waits = self._match.conditions.clock and not (seating.gathered or seating.ended)
+        return say("server.clocks_wait") if waits else ""
 
     def _toss(self, say: Language, players: Sequence[str]) -> TossView | None:
         """With two players, heads is for the first seat."""

@@ -18,9 +18,17 @@ from sandbox.model.state import GameState, Reason
 from sandbox.presenters.game_table import GameTable, TablePhase
 from sandbox.presenters.landings import Picker
 from sandbox.presenters.live_hand import Refusal, why_none_moves, why_stuck
-from sandbox.presenters.remarks import Remark, about_seat, advice, move_list, seat_name, turn_remark
+from sandbox.presenters.remarks import (
+    Remark,
+    about_seat,
+    advice,
+    move_list,
+    moves_played,
+    seat_name,
+    turn_remark,
+)
 from sandbox.presenters.rules_in_force import rules_in_force
-from sandbox.presenters.seating import Question
+from sandbox.presenters.seating import Question, Seating
 from sandbox.presenters.views import Tagged
 
 PictureOf = Callable[[Coin], str | None]
@@ -32,8 +40,11 @@ Command = Literal[
     "hand_back",
     "hint",
     "sit",
+    "ask_seat",
+    "leave",
     "take_back",
     "rematch",
+    "agree",
     "decline",
     "undo",
     "redo",
@@ -68,9 +79,12 @@ class SeatView(Struct, frozen=True):
 
 
 class OfferView(Struct, frozen=True):
+    """`unanswerable` is the seat that the reader asks for, if nobody is there who could give it."""
+
     question: Question
     text: str
     agreed: bool
+    unanswerable: int | None = None
 
 
 class RuleView(Struct, frozen=True):
@@ -129,6 +143,7 @@ class GameView(Tagged, frozen=True):
     hints: bool
     resign_question: str = ""
     warning: str = ""
+    notice: str = ""
     toss: TossView | None = None
     ending: EndingView | None = None
     course: CourseView | None = None
@@ -208,6 +223,22 @@ def seat_views(
             )
         )
     return seats
+
+
+def offer_view(
+    say: Language, seating: Seating, device: str, players: Sequence[str]
+) -> OfferView | None:
+    offer, game = seating.offer, seating.match.game
+    if offer is None or device not in seating.parties:
+        return None
+    agreed, moves, nobody = device in offer.agreed, 0, not seating.deciders
+    seat = seating.seats_of(offer.proposer)[0] if offer.seat is None else offer.seat
+    if offer.question == "take_back":
+        moves = moves_played(game.state.rules, game.turns[seating.turns_kept(offer.proposer) :])
+    stage = "unanswerable" if nobody else "asked" if agreed else "offer"
+    key = f"server.{offer.question}_{stage}{'_many' * (moves > 1)}"
+    text = say(key, name=seat_name(say, players, seat), n=moves)
+    return OfferView(offer.question, text, agreed, offer.seat if nobody else None)
 
 
 def turn_views(

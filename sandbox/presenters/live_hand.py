@@ -382,7 +382,7 @@ class LiveHand:
             self.flip(coin)
         elif move:
             self._on_result(HandResult(position, action=move))
-        elif coin and coin.id == selected:
+        elif (coin.id == selected) if coin else self._repeated:
             return
         elif turned and coin and coin == refused:
             self._refusal = _must_slide(self._game, turned)

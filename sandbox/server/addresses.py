@@ -18,8 +18,13 @@ LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 USUAL_PORT = 8000
 # Adapters of containers, virtual machines and VPNs. Windows gives a description, not a short name.
 _VIRTUAL = re.compile(
-    r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap|wg)|virtual|vpn|tunnel", re.IGNORECASE
+    r"^(docker|podman|cni|lx[cd]|waydroid|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap|wg|zt|feth)"
+    r"|virtual|vpn|tunnel|zerotier|tailscale",
+    re.IGNORECASE,
 )
+# On a network with only IPv6, a computer has one of these for its own use (RFC 7335).
+_INSIDE_ONLY = ipaddress.ip_network("192.0.0.0/29")
+_BEYOND_THE_ROUTER = ("192.0.2.1", 9)  # an address for examples, which no network has
 _UNREAD_MILLISECONDS = 60_000  # a socket cannot close while its data lies unread
 
 
@@ -58,20 +63,38 @@ def public_url(typed: str) -> str:
     raise InputError(Phrase("server_error.bad_url", url=typed))
 
 
-def local_address() -> str | None:
-    """This computer's address on the local network, if it is on one."""
-    ranks = {
-        each.ip: (
-            not _VIRTUAL.search(adapter.nice_name),
-            address.is_private,
-            each.ip.startswith("192.168."),
-        )
+def local_addresses() -> list[str]:
+    """This computer's addresses on its networks, the likeliest to reach a phone first.
+
+    An unplugged adapter may keep its address, so of several real ones the default route's leads.
+    """
+    real = {
+        each.ip: not _VIRTUAL.search(adapter.nice_name)
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if isinstance(each.ip, str)  # IPv6 comes as a tuple
         if not ((address := ipaddress.ip_address(each.ip)).is_loopback or address.is_link_local)
+        if address not in _INSIDE_ONLY and not address.is_unspecified
     }
-    return max(ranks, key=ranks.__getitem__, default=None)
+    routed = default_route_source() if sum(real.values()) > 1 else None
+
+    def rank(ip: str) -> tuple[bool, ...]:
+        return (
+            real[ip],
+            ipaddress.ip_address(ip).is_private,
+            ip == routed,
+            ip.startswith("192.168."),
+        )
+
+    return sorted(real, key=rank, reverse=True)
+
+
+def default_route_source() -> str | None:
+    """Connecting a UDP socket only looks the route up, and sends nothing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as lookup:
+        lookup.connect(_BEYOND_THE_ROUTER)
+        return str(lookup.getsockname()[0])
+    return None
 
 
 @dataclass(frozen=True)
@@ -83,11 +106,27 @@ class ServerAddress:
     public: str | None = None
 
     @cached_property
+    def urls(self) -> list[str]:
+        """The addresses to give to others, the best first. Only a guess leaves several."""
+        if self.public:
+            return [self.public]
+        hosts = (local_addresses() or [LOOPBACK]) if self._everywhere else [self.host]
+        return [f"http://{_bracketed(host)}:{self.port}/" for host in hosts]
+
+    @property
     def url(self) -> str:
-        """The address to give to others."""
-        everywhere = self.host in (EVERYWHERE, "::", "")
-        host = (local_address() or LOOPBACK) if everywhere else self.host
-        return self.public or f"http://{_bracketed(host)}:{self.port}/"
+        return self.urls[0]
+
+    @property
+    def _everywhere(self) -> bool:
+        return self.host in (EVERYWHERE, "::", "")
+
+    @property
+    def named_url(self) -> str | None:
+        """The address by this computer's name on the local network, if it can be reached so."""
+        if self.public or _is_loopback(self.host):
+            return None
+        return f"http://{_own_names()[1]}:{self.port}/"
 
     @property
     def is_local(self) -> bool:
@@ -98,17 +137,17 @@ class ServerAddress:
     def prefix(self) -> str:
         return urlsplit(self.public or "/").path.rstrip("/")
 
-    def link(self, table_id: str, host: str = "") -> str:
+    def links(self, table_id: str, host: str = "") -> list[str]:
         """The id is a fragment, which browsers never send on.
 
-        `url` may be a guess, so a network address that a request came to, its `host`, is preferred.
+        `urls` may be guesses, so a request's `host` replaces them if that is a network address.
         """
         number = _number(_name_in(host))
         proven = number is not None and not (
             self.public or number.is_loopback or number.is_unspecified
         )
-        url = f"http://{host}/" if proven else self.url
-        return f"{url}#table={table_id}"
+        urls = [f"http://{host}/"] if proven else self.urls
+        return [f"{url}#table={table_id}" for url in urls]
 
     def answers_to(self, host: str) -> bool:
         """A strange name may be a site's own, pointed at this computer. A number cannot be."""
@@ -125,7 +164,7 @@ class ServerAddress:
 
 def _own_names() -> tuple[str, ...]:
     name = socket.gethostname().lower()
-    return name, f"{name.removesuffix('.local')}.local"
+    return name, f"{name.partition('.')[0]}.local"
 
 
 def _name_in(host: str) -> str:

@@ -13,7 +13,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
-from starlette.responses import FileResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -31,13 +31,24 @@ from sandbox.presenters.galleries import Progress
 from sandbox.presenters.seating import RefusedError
 from sandbox.server import media
 from sandbox.server.addresses import ServerAddress
+from sandbox.server.game_list import game_list
 from sandbox.server.lobby import Lobby
 from sandbox.server.media import catalogue
-from sandbox.server.messages import PROTOCOL, Correction, NewTable, Welcome
+from sandbox.server.messages import (
+    PROTOCOL,
+    CopyTable,
+    Correction,
+    KnownTables,
+    NamedAddress,
+    NewTable,
+    OtherLink,
+    Welcome,
+)
 from sandbox.server.refusals import decoded, language_of, refused, status_of
 from sandbox.server.room import Connection, Room
 from sandbox.server.sockets import serve_socket
 from sandbox.server.solo import pictured_gallery
+from sandbox.server.store import TABLE_ID
 from sandbox.server.uploads import within
 
 _POLICY = (
@@ -65,8 +76,15 @@ def json_response(content: msgspec.Struct, status: int = 200) -> Response:
     return Response(msgspec.json.encode(content), status, media_type="application/json")
 
 
+def _is_navigation(request: HTTPConnection) -> bool:
+    """Whether a person will see the answer itself, and not a script."""
+    return "text/html" in request.headers.get("accept", "")
+
+
 def refusal_response(request: HTTPConnection, error: CoinClustersError) -> Response:
     refusal = refused(language_of(request), error)
+    if _is_navigation(request):
+        return PlainTextResponse(refusal.text, status_of(refusal))
     return json_response(refusal, status_of(refusal))
 
 
@@ -114,6 +132,8 @@ _CACHE_FOR_A_DAY = {"cache-control": "public, max-age=86400"}
 # A system's own table of types may be wrong, and a module with the wrong type does not load.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _new_table = msgspec.json.Decoder(NewTable)
+_copy_table = msgspec.json.Decoder(CopyTable)
+_known_tables = msgspec.json.Decoder(KnownTables)
 _progress = msgspec.json.Decoder(Progress)
 _correction: "msgspec.json.Decoder[Correction]" = msgspec.json.Decoder(Correction)
 
@@ -131,6 +151,9 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
         Route("/sounds/{name}", partial(api.media, "sounds", "audio/wav")),
         Route("/api/catalogue", api.catalogue),
         Route("/api/tables", api.create_table, methods=["POST"]),
+        Route("/api/address", api.named_address),
+        Route("/api/games", api.list_games, methods=["POST"]),
+        Route("/api/tables/{id}/copy", api.copy_table, methods=["POST"]),
         Route("/api/tables/{id}/record.json", api.record),
         Route("/api/tables/{id}/qr.svg", api.qr_code),
         WebSocketRoute("/api/tables/{id}/socket", api.game_socket),
@@ -143,20 +166,37 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
         Route("/api/photos/{id}/picture.jpg", api.photo_picture),
         Route("/api/films", api.measure_film, methods=["POST"]),
     ]
-    handled = dict.fromkeys((CoinClustersError, HTTPException, ClientDisconnect), _refuse)
+    handled = dict.fromkeys((CoinClustersError, HTTPException, ClientDisconnect), api.refuse)
     app = Starlette(routes=routes, exception_handlers=handled)
     app.router.redirect_slashes = False  # the redirect would lose a proxy's prefix
     return Guard(GZipMiddleware(app, compresslevel=1), address)
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
-    known = error if isinstance(error, CoinClustersError) else RefusedError("not_found")
-    return refusal_response(request, known)
-
-
 class _Api:
     def __init__(self, lobby: Lobby, address: ServerAddress) -> None:
         self._lobby, self._address, self._uploads = lobby, address, lobby.uploads
+
+    async def refuse(self, request: Request, error: Exception) -> Response:
+        """A mistyped path leads to the page, and to its table if a messenger has escaped the #."""
+        if isinstance(error, CoinClustersError):
+            return refusal_response(request, error)
+        if _is_navigation(request) and request.method == "GET":
+            table = TABLE_ID.search(request.scope["path"].lower())
+            fragment = f"#table={table[0]}" if table else ""
+            return RedirectResponse(f"{self._address.prefix}/{fragment}")
+        return refusal_response(request, RefusedError("not_found"))
+
+    async def named_address(self, request: Request) -> Response:
+        return json_response(NamedAddress(self._address.named_url))
+
+    async def list_games(self, request: Request) -> Response:
+        known = await self._body(request, _known_tables)
+        work = partial(game_list, language_of(request), self._lobby.store, known.tables)
+        return json_response(await self._lobby.pools.disk.run(work))
+
+    async def copy_table(self, request: Request) -> Response:
+        wanted, table_id = await self._body(request, _copy_table), request.path_params["id"]
+        return json_response(await self._lobby.copy(table_id, wanted.seat, _client(request)), 201)
 
     async def catalogue(self, request: Request) -> Response:
         return json_response(catalogue(language_of(request), self._lobby.limits))
@@ -168,8 +208,8 @@ class _Api:
         return Response(content, 200, _CACHE_FOR_A_DAY, kind)
 
     async def create_table(self, request: Request) -> Response:
-        wanted, client = await self._body(request, _new_table), request.client
-        made = await self._lobby.create(language_of(request), wanted, client.host if client else "")
+        wanted = await self._body(request, _new_table)
+        made = await self._lobby.create(language_of(request), wanted, _client(request))
         return json_response(made, 201)
 
     async def record(self, request: Request) -> Response:
@@ -181,17 +221,22 @@ class _Api:
     async def qr_code(self, request: Request) -> Response:
         if (table_id := request.path_params["id"]) not in self._lobby.store:
             raise RefusedError("no_table")
-        link = self._address.link(table_id, request.headers["host"])
+        links = self._address.links(table_id, request.headers["host"])
+        numbered = {str(number): link for number, link in enumerate(links)}
+        link = numbered.get(request.query_params.get("link", ""), links[0])
         content = await self._lobby.pools.painting.run(partial(_qr_svg, link))
         return Response(content, media_type="image/svg+xml")
 
     async def game_socket(self, socket: WebSocket) -> None:
         table_id = socket.path_params["id"]
+        link, *others = self._address.links(table_id, socket.headers["host"])
+        qr = f"api/tables/{table_id}/qr.svg"
         welcome = partial(
             Welcome,
             PROTOCOL,
-            link=self._address.link(table_id, socket.headers["host"]),
-            qr=f"api/tables/{table_id}/qr.svg",
+            link=link,
+            qr=qr,
+            other_links=tuple(OtherLink(it, f"{qr}?link={n}") for n, it in enumerate(others, 1)),
             record=f"api/tables/{table_id}/record.json",
         )
         await serve_socket(socket, self._lobby, partial(self._lobby.enter, table_id), welcome)
@@ -246,6 +291,10 @@ class _Api:
                 return decoded(decoder, b"".join([piece async for piece in pieces]))
         except TimeoutError:
             raise RefusedError("too_slow") from None
+
+
+def _client(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
 def _size(request: Request) -> int:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from sandbox.bots.matches import resume_match
@@ -14,23 +15,30 @@ from sandbox.server.messages import Request, ServerMessage
 from sandbox.server.play_room import PlayRoom, picture_of
 from sandbox.server.refusals import refused
 from sandbox.server.room import Connection
-from sandbox.server.store import StoredTable
+from sandbox.server.store import StoredTable, new_id
 
 _STAND_IN = "medium"
 
 
 class GameRoom(PlayRoom):
-    """`stored` is the table as it is on disk. `save` puts it there, and is called in a thread."""
+    """`stored` is the table as it is on disk. `save` puts a table there, and is called in a thread.
+
+    A rematch goes on by the same link, and the finished game becomes a table of its own.
+    `require_space` refuses a rematch that the disk has no room for.
+    """
 
     def __init__(
         self,
+        table_id: str,
         stored: StoredTable,
-        save: Callable[[StoredTable], object],
+        save: Callable[[str, StoredTable], object],
+        require_space: Callable[[], object],
         limits: ServerLimits,
         pools: ThreadPools,
     ) -> None:
         super().__init__(limits, pools)
-        self.stored, self._save = stored, save
+        self._id, self.stored = table_id, stored
+        self._save, self._require_space = save, require_space
         self.game = self._resume(stored.revision)
         self._saved_revision: int | None = stored.revision
 
@@ -41,6 +49,7 @@ class GameRoom(PlayRoom):
             self._queues,
             self.stored.holders,
             revision=revision,
+            superseded=self.stored.latest is not None,
             most_turns=self.limits.turns,
             picture_of=picture_of,
         )
@@ -57,6 +66,18 @@ class GameRoom(PlayRoom):
         if self.stored.record.conditions.clock and not self.stored.record.over:
             self._saved_revision = None
 
+    def _after_event(self) -> None:
+        self._note_present()
+        super()._after_event()
+        for device, error in self.game.take_notices():
+            for each in (each for each in self.connections if each.holder == device):
+                self.reply(each, refused(each.say, error))
+
+    def _note_present(self) -> None:
+        present = frozenset(each.holder for each in self.connections)
+        ready = frozenset(each.holder for each in self.connections if each.ready)
+        self.game.set_present(present, ready)
+
     def _seconds_to_sleep(self) -> float | None:
         waits = self.game.time_left, super()._seconds_to_sleep()
         return min((wait for wait in waits if wait is not None), default=None)
@@ -65,14 +86,21 @@ class GameRoom(PlayRoom):
         game = self.game
         if game.revision == self._saved_revision:
             return
-        table = StoredTable(game.record(), game.holders, game.revision)
+        table = replace(
+            self.stored, record=game.record(), holders=game.holders, revision=game.revision
+        )
         try:
-            await self._pools.disk.run(partial(self._save, table))
+            for record in game.take_replaced():
+                finished = replace(table, record=record, latest=self._id)
+                await self._pools.disk.run(partial(self._save, kept := new_id(), finished))
+                table = replace(table, previous=kept)
+            await self._pools.disk.run(partial(self._save, self._id, table))
             self.stored = table
         except CoinClustersError as error:
             logging.getLogger("sandbox").warning("%s", error)
             game.close()
             self.game = self._resume(game.revision)
+            self._note_present()
             self._send_all_again()
             self._replies = [
                 *(
@@ -89,12 +117,20 @@ class GameRoom(PlayRoom):
         match request:
             case messages.Sit(seat=seat, name=name):
                 game.sit(seat, name, device)
+            case messages.AskSeat(seat=seat):
+                game.ask_seat(seat, device)
+            case messages.LeaveSeat():
+                game.leave(device)
             case messages.Propose(question=question):
+                if question == "rematch":
+                    self._require_space()
                 game.propose(question, device)
+            case messages.Agree(question=question):
+                game.agree(question, device)
             case messages.Decline():
-                let_down = game.decline(device)
-                for other in (each for each in self.connections if each.holder in let_down):
-                    self.reply(other, refused(other.say, RefusedError("declined")))
+                game.decline(device)
+            case messages.SetReady(ready=ready):
+                connection.ready = ready
             case _:
                 self._play(connection, request)
         if self.table is not table:  # a page frames the coins afresh when it is sent the stage
@@ -102,5 +138,6 @@ class GameRoom(PlayRoom):
 
     def _views(self, connection: Connection) -> list[ServerMessage]:
         game, say, device = self.game, connection.say, connection.holder
-        game.set_present(frozenset(each.holder for each in self.connections))
-        return [game.history(say, device), game.view(say, device)]
+        self._note_present()
+        series = messages.Series(self.stored.previous, self.stored.latest)
+        return [series, game.history(say, device), game.view(say, device)]

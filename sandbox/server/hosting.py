@@ -103,6 +103,7 @@ class GameServer:
             )
         )
         self._loop = new_event_loop(limits.all_connections)
+        self._ended = threading.Event()
         self._thread = threading.Thread(
             target=contextvars.copy_context().run, args=(self._run,), name="server", daemon=True
         )
@@ -116,9 +117,12 @@ class GameServer:
         return self
 
     def wait(self) -> None:
-        """In short waits, since a long one cannot be interrupted on every system."""
-        while self._thread.is_alive():
-            self._thread.join(0.5)
+        """In short waits, since a long one cannot be interrupted on every system.
+
+        It does not join the thread: after Ctrl-C in `join`, a running thread passes for ended.
+        """
+        while self._thread.ident and not self._ended.wait(0.5):
+            pass
 
     def stop(self) -> None:
         """Return once every table is on disk, and the port and the folder are free."""
@@ -133,8 +137,11 @@ class GameServer:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     def _run(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._serve())
+        try:
+            with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+                runner.run(self._serve())
+        finally:
+            self._ended.set()
 
     async def _serve(self) -> None:
         warming = asyncio.create_task(self.lobby.ready())

@@ -68,7 +68,7 @@ def last_hosted() -> tuple[str, StoredTable] | None:
         paths = sorted(_folder().glob("*.json"), key=lambda path: -path.stat().st_mtime)
         for path in paths[:_MOST_SEARCHED]:
             with suppress(InputError):
-                if _WINDOW in (table := read_table(path)).holders:
+                if _WINDOW in (table := read_table(path)).holders and not table.latest:
                     return None if table.record.over else (path.stem, table)
     return None
 
@@ -105,7 +105,7 @@ class Invitation:
         except CoinClustersError:
             server.stop()
             raise
-        self.link = server.address.link(self.table_id)
+        self.links = server.address.links(self.table_id)
         server.lobby.on_saved = self._save_if_over
         self._listening = server.submit(self._listen_at_table(table.record))
 
@@ -305,5 +305,10 @@ class HostedGame(GameSource, TableSource):
             "hand_back": partial(self._send, messages.HandTurnBack),
             "take_back": partial(self._send, messages.Propose, question="take_back"),
             "rematch": partial(self._send, messages.Propose, question="rematch"),
+            "agree": self._agree,
             "decline": partial(self._send, messages.Decline),
         }
+
+    def _agree(self) -> None:
+        if self._view and self._view.offer:
+            self._send(messages.Agree, question=self._view.offer.question)

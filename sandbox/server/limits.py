@@ -23,12 +23,12 @@ DAY = 24 * 3600
 
 @dataclass(frozen=True)
 class ServerLimits:
-    tables: int = 1_000  # unfinished
+    tables: int = 1_000  # unfinished, and not idle
     tables_a_minute: int = 30  # from one address
     turns: int = 1_000  # in one game, fouls included
     stored_bytes: int = 500 * MB
-    finished_bytes: int = 100 * MB  # past this, the oldest finished tables are deleted
-    kept_seconds: float = 30 * DAY  # since a table last changed
+    finished_seconds: float = 7 * DAY  # that a finished game is kept, however full the store is
+    idle_seconds: float = 30 * DAY  # with no change. Then a table with no move is deleted
     linger_seconds: float = 60.0  # that a table stays in memory with nobody at it
     connections: int = 500  # past this, only those who hold a seat are let in
     all_connections: int = 900  # HTTP too. Many systems allow 1,024 open files

@@ -80,6 +80,19 @@ class Lobby:
         holders = tuple(holder_of(token) if kind == HERE else None for kind in kinds)
         return TableCreated(await self.add(StoredTable(match.record(), holders)), token)
 
+    async def copy(self, table_id: str, seat: int, address: str) -> TableCreated:
+        """A new table with the game as it stands, for a player whom nobody can give their seat.
+
+        The token holds all the seats of that one's holder, and the other people's are free.
+        """
+        self._limit_rate(address)
+        table, token = await self.stored(table_id), new_token()
+        if not (seat < len(table.holders) and (holder := table.holders[seat])):
+            raise RefusedError("not_allowed")
+        holders = tuple(holder_of(token) if each == holder else None for each in table.holders)
+        copy = StoredTable(table.record, holders, previous=table.previous)
+        return TableCreated(await self.add(copy), token)
+
     async def add(self, table: StoredTable) -> str:
         """Store a new table, and give its id."""
         async with self._opening:
@@ -106,8 +119,9 @@ class Lobby:
             room = self.games.get(table_id)
             self._admit(connection, room.game.holders if room else stored.holders, room)
             if room is None:
-                save = partial(self._save, table_id)
-                room = self.games[table_id] = GameRoom(stored, save, self.limits, self.pools)
+                room = self.games[table_id] = GameRoom(
+                    table_id, stored, self._save, self.store.require_space, self.limits, self.pools
+                )
                 self._start(room, table_id)
             if timer := self._lingering.pop(room, None):
                 timer.cancel()

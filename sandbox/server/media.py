@@ -37,7 +37,7 @@ from sandbox.model.table import ObstacleKind, Table, preset_surfaces
 from sandbox.presenters.film import film_fields
 from sandbox.presenters.forms import FormOption
 from sandbox.presenters.new_game import level_options, setup_fields
-from sandbox.server.limits import ServerLimits
+from sandbox.server.limits import DAY, ServerLimits
 from sandbox.server.messages import (
     PROTOCOL,
     Catalogue,
@@ -181,6 +181,7 @@ def catalogue(say: Language, most: ServerLimits) -> Catalogue:
             "max_players": limits.MAX_PLAYERS,
             "photo_bytes": most.photo_bytes,
             "film_bytes": most.film_bytes,
+            "finished_days": int(most.finished_seconds // DAY),
             "messages_a_second": most.messages_a_second,
         },
     )

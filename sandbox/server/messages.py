@@ -36,12 +36,13 @@ Key = Literal["left", "right", "up", "down", "enter", "escape", "f"]
 
 
 class Hello(Tagged, frozen=True):
-    """With `touch`, advice speaks of taps and not of clicks."""
+    """With `touch`, advice speaks of taps and not of clicks. See `SetReady` for `ready`."""
 
     protocol: int
     language: _Word = "en"
     token: _Token | None = None
     touch: bool = False
+    ready: bool = True
 
 
 class Request(Tagged, frozen=True):
@@ -96,7 +97,9 @@ class PressKey(Act, frozen=True):
 
 
 class FlipCoin(Act, frozen=True):
-    coin: _Word
+    """In a game, no `coin` means the one in hand, or else the next one that is tapped."""
+
+    coin: _Word | None = None
 
 
 class PlayMove(Act, frozen=True):
@@ -119,6 +122,12 @@ class Propose(Act, frozen=True):
     question: Question
 
 
+class Agree(Act, frozen=True):
+    """Unlike `Propose`, it asks for nothing if the offer has been withdrawn meanwhile."""
+
+    question: Question
+
+
 class Decline(Request, frozen=True):
     """Refuse the open offer, or withdraw one's own."""
 
@@ -126,6 +135,22 @@ class Decline(Request, frozen=True):
 class Sit(Request, frozen=True):
     seat: _Count
     name: _Word = ""
+
+
+class AskSeat(Request, frozen=True):
+    """Ask the other players for a seat whose holder is away."""
+
+    seat: _Count
+
+
+class LeaveSeat(Request, frozen=True):
+    pass
+
+
+class SetReady(Request, frozen=True):
+    """Whether the player has the table in view. The clocks wait until all have."""
+
+    ready: bool
 
 
 class AskHint(Request, frozen=True):
@@ -198,8 +223,12 @@ PageMessage = (
     | HandTurnBack
     | Resign
     | Propose
+    | Agree
     | Decline
     | Sit
+    | AskSeat
+    | LeaveSeat
+    | SetReady
     | AskHint
     | AskMoves
     | AskPast
@@ -214,12 +243,27 @@ PageMessage = (
 # From the server, on a WebSocket.
 
 
+class OtherLink(Struct, frozen=True):
+    link: str
+    qr: str
+
+
 class Welcome(Tagged, frozen=True):
+    """Where the server had to guess its address, `other_links` has the other guesses."""
+
     protocol: int
     token: str
     link: str = ""
     qr: str = ""
     record: str = ""
+    other_links: tuple[OtherLink, ...] = ()
+
+
+class Series(Tagged, frozen=True):
+    """The table that keeps the game before this rematch, and the one where play has gone on."""
+
+    previous: str | None
+    latest: str | None
 
 
 class CoinArt(Struct, frozen=True):
@@ -310,6 +354,7 @@ class Refused(Tagged, frozen=True):
 
 ServerMessage = (
     Welcome
+    | Series
     | Stage
     | FrameMessage
     | GameView
@@ -359,6 +404,45 @@ class PicturedGallery(Struct, frozen=True):
 
     gallery: Gallery
     pictures: list[str]
+
+
+class CopyTable(Struct, frozen=True, forbid_unknown_fields=True):
+    seat: _Count
+
+
+class KnownTable(Struct, frozen=True, forbid_unknown_fields=True):
+    table: _Word
+    token: Annotated[str, Meta(max_length=64)] = ""
+
+
+class KnownTables(Struct, frozen=True, forbid_unknown_fields=True):
+    tables: list[KnownTable]
+
+
+class ListedGame(Struct, frozen=True):
+    """`changed` is in seconds since 1970. A lower `rank` comes first, and then the newer game.
+
+    `with_friends` marks an unfinished game that the device plays with other people.
+    """
+
+    table: str
+    title: str
+    status: str
+    changed: float
+    rank: int
+    started: bool
+    over: bool = False
+    your_move: bool = False
+    with_friends: bool = False
+    previous: str | None = None
+
+
+class GameList(Struct, frozen=True):
+    games: list[ListedGame]
+
+
+class NamedAddress(Struct, frozen=True):
+    url: str | None
 
 
 class SurfaceView(Struct, frozen=True):

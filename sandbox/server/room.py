@@ -37,12 +37,14 @@ _MOST_WAITING = 1_000  # above any burst that the rate limit lets in
 class Connection:
     """Sending never waits, so a slow reader holds nobody up: it only misses frames.
 
-    `holder` says which seats are its own, and `seq` is that of its last request.
+    `holder` says which seats are its own, and `seq` is that of its last request. It is `ready`
+    while its player has the table in view.
     """
 
     def __init__(self, holder: str, say: DeviceLanguage) -> None:
         self.holder, self.say = holder, say
         self.seq = 0
+        self.ready = True
         self.closed = False
         self._waiting: dict[type | int, Outgoing] = {}
         self._numbers = count()

@@ -69,6 +69,7 @@ async def _greet(socket: WebSocket, connection: Connection, lobby: Lobby) -> str
     connection.say = DeviceLanguage(hello.language, touch=hello.touch)
     if hello.protocol != PROTOCOL:
         raise RefusedError("protocol")
+    connection.ready = hello.ready
     token = hello.token or new_token()
     connection.holder = holder_of(token)
     return token

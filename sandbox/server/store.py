@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,8 +25,8 @@ from sandbox.model.record import Record
 from sandbox.presenters.seating import RefusedError
 from sandbox.server.limits import ServerLimits
 
-FORMAT = 1
-_ID = re.compile(r"[0-9a-f]{32}")  # lower case only: some disks do not tell the cases apart
+FORMAT = 2
+TABLE_ID = re.compile(r"[0-9a-f]{32}")  # lower case only: some disks do not tell the cases apart
 _HEAD_BYTES = 40
 
 
@@ -44,11 +45,17 @@ def holder_of(token: str) -> str:
 
 @dataclass(frozen=True)
 class StoredTable:
-    """`holders` has None for a bot's seat, and for one that nobody has taken yet."""
+    """`holders` has None for a bot's seat, and for one that nobody has taken yet.
+
+    A rematch names the table that keeps the `previous` game. That one names the table where play
+    goes on, the `latest`. Format 1 has neither.
+    """
 
     record: Record
     holders: tuple[str | None, ...]
     revision: int = 1
+    previous: str | None = None
+    latest: str | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,29 @@ class _TableKeys:
     finished: bool
     revision: int
     holders: tuple[str | None, ...]
+    previous: str | None = None
+    latest: str | None = None
+
+
+class _Unread(msgspec.Struct, frozen=True):
+    pass
+
+
+class RecordOutline(msgspec.Struct, frozen=True):
+    """What a list of games needs of a record. It is much quicker to read than the whole."""
+
+    players: tuple[str, ...]
+    turns: tuple[_Unread, ...]
+    to_move: int = 0
+    over: bool = False
+    winner: int | None = None
+    bots: tuple[int, ...] = ()
+
+
+class TableOutline(msgspec.Struct, frozen=True):
+    holders: tuple[str | None, ...]
+    record: RecordOutline
+    previous: str | None = None
 
 
 class _Entry(NamedTuple):
@@ -76,7 +106,7 @@ class TableStore:
             if (claim := claim_folder(folder)) is None:
                 raise StorageError(Phrase("server_error.folder_in_use", folder=folder))
             self._claim = claim
-            paths = (path for path in folder.glob("*.json") if _ID.fullmatch(path.stem))
+            paths = (path for path in folder.glob("*.json") if TABLE_ID.fullmatch(path.stem))
             self._entries = {path.stem: _entry_of(path) for path in paths if path.is_file()}
         self.tidy()
 
@@ -87,10 +117,30 @@ class TableStore:
         return table_id in self._entries
 
     def require_room(self) -> None:
-        entries, limits = [entry for _, entry in self._newest_first()], self._limits
-        unfinished = sum(not entry.finished for entry in entries)
-        if unfinished >= limits.tables or sum(e.size for e in entries) >= limits.stored_bytes:
+        """For a new table. One that lies idle does not count as open."""
+        idle_since = time.time() - self._limits.idle_seconds
+        entries = (entry for _, entry in self._oldest_first())
+        if sum(e.changed > idle_since and not e.finished for e in entries) >= self._limits.tables:
             raise RefusedError("full")
+        self.require_space()
+
+    def require_space(self) -> None:
+        if self._excess() >= 0:
+            raise RefusedError("full")
+
+    def _excess(self) -> int:
+        with self._lock:
+            return sum(entry.size for entry in self._entries.values()) - self._limits.stored_bytes
+
+    def changed(self, table_id: str) -> float | None:
+        """When the table last changed, in seconds since 1970. None if there is no such table."""
+        entry = self._entries.get(table_id)
+        return entry.changed if entry else None
+
+    def outline(self, table_id: str) -> TableOutline | None:
+        """None if there is no such table, or its file is damaged."""
+        entry = self._entries.get(table_id)
+        return _outline(self._path(table_id), entry) if entry else None
 
     def load(self, table_id: str) -> StoredTable:
         if table_id not in self:
@@ -103,7 +153,9 @@ class TableStore:
 
     def save(self, table_id: str, table: StoredTable) -> None:
         path, record = self._path(table_id), table.record
-        head = msgspec.json.encode(_TableKeys(FORMAT, record.over, table.revision, table.holders))
+        links = table.previous, table.latest
+        keys = _TableKeys(FORMAT, record.over, table.revision, table.holders, *links)
+        head = msgspec.json.encode(keys)
         data = b'%s,"record":%s}\n' % (head.removesuffix(b"}"), record_bytes(record, path))
         write_readable(path, data)
         with self._lock:
@@ -112,20 +164,28 @@ class TableStore:
             self.tidy()
 
     def tidy(self) -> None:
-        """Delete the tables that are too old, and the oldest finished ones that take too much."""
-        finished, oldest = 0, time.time() - self._limits.kept_seconds
-        for table_id, entry in self._newest_first():
-            finished += entry.size * entry.finished
-            crowded_out = entry.finished and finished > self._limits.finished_bytes
-            if entry.changed < oldest or crowded_out:
+        """Delete idle tables with no move, and old finished games while there is no space.
+
+        An unfinished game with a move in it is never deleted, and nor is a damaged file.
+        """
+        now, limits, excess = time.time(), self._limits, self._excess()
+        for table_id, entry in self._oldest_first():
+            age = now - entry.changed
+            crowded_out = entry.finished and excess >= 0 and age > limits.finished_seconds
+            if crowded_out or (age > limits.idle_seconds and self._is_unplayed(table_id)):
                 with self._lock, suppress(OSError):
                     if self._entries.get(table_id) is entry:
                         self._path(table_id).unlink(missing_ok=True)
                         del self._entries[table_id]
+                        excess -= entry.size
 
-    def _newest_first(self) -> list[tuple[str, _Entry]]:
+    def _is_unplayed(self, table_id: str) -> bool:
+        outline = self.outline(table_id)
+        return outline is not None and not (outline.record.turns or outline.previous)
+
+    def _oldest_first(self) -> list[tuple[str, _Entry]]:
         with self._lock:
-            return sorted(self._entries.items(), key=lambda each: each[1].changed, reverse=True)
+            return sorted(self._entries.items(), key=lambda each: each[1].changed)
 
     def _path(self, table_id: str) -> Path:
         return self._folder / f"{table_id}.json"
@@ -142,7 +202,18 @@ def read_table(path: Path) -> StoredTable:
         record.scene.rules.require_house_rules()
         if len(keys.holders) != len(record.players):
             raise InputError(Phrase("server_error.holders"))
-    return StoredTable(record, keys.holders, keys.revision)
+    return StoredTable(record, keys.holders, keys.revision, keys.previous, keys.latest)
+
+
+@lru_cache(maxsize=10_000)
+def _outline(path: Path, _version: _Entry) -> TableOutline | None:
+    try:
+        table = msgspec.json.decode(path.read_bytes(), type=TableOutline)
+    except (OSError, ValueError, RecursionError):
+        return None
+    record, seats = table.record, range(len(table.holders))
+    sound = len(record.players) == len(seats) and {record.to_move, record.winner or 0} <= {*seats}
+    return table if sound else None
 
 
 def _entry_of(path: Path) -> _Entry:

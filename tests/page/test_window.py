@@ -16,7 +16,7 @@ def test_a_phone_plays_a_whole_game_against_the_window(display, device, monkeypa
         window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.start")
         table = window.screen.game
         window.until(lambda: window.app.go.sheet)
-        phone.sit(table.invitation.link, "Bo")
+        phone.sit(table.invitation.links[0], "Bo")
         while not (game := phone.game).over:
             if game.to_move == 0:
                 window.until(lambda: "move" in window.seen.can and not window.app.go.sheet)

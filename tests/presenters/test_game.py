@@ -78,7 +78,11 @@ def test_a_shared_game_is_taken_back_only_by_consent(jobs):
     revision = game.revision
     assert refusal(game.undo) == refusal(game.propose, "take_back", "bob") == "not_allowed"
     game.propose("take_back", "ann")
-    assert game.decline("bob") == {"ann"} and game.view(SAY, "bob").turns == 1
+    game.decline("bob")
+    assert [(device, error.reason) for device, error in game.take_notices()] == [
+        ("ann", "declined")
+    ]
+    assert game.view(SAY, "bob").turns == 1
     game.propose("take_back", "ann")
     game.propose("take_back", "bob")
     jobs.settle(game)

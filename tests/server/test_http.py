@@ -155,7 +155,8 @@ def test_another_sites_name_or_origin_is_refused(server, guest):
         ("0.0.0.0", "[", False),
     ],
 )
-def test_the_names_that_a_server_answers_to(listens, host, answers):
+def test_the_names_that_a_server_answers_to(listens, host, answers, monkeypatch):
+    monkeypatch.setattr("sandbox.server.addresses.local_addresses", lambda: ["10.0.0.7"])
     assert ServerAddress(listens, 8000).answers_to(host) is answers
 
 
@@ -170,7 +171,7 @@ def test_the_names_that_a_server_answers_to(listens, host, answers):
     ],
 )
 def test_a_link_prefers_the_network_address_that_the_page_was_opened_at(host, public, url):
-    assert ServerAddress("172.17.0.2", 8000, public).link("t", host) == f"{url}#table=t"
+    assert ServerAddress("172.17.0.2", 8000, public).links("t", host) == [f"{url}#table=t"]
 
 
 def test_a_public_url_is_written_as_a_browser_would():

@@ -2,8 +2,11 @@
 
 import os
 import shutil
+import signal
+import sys
 import threading
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +14,11 @@ import pytest
 
 from sandbox.game.game import Game
 from sandbox.model.errors import StorageError
+from sandbox.presenters.seating import RefusedError
 from sandbox.server import messages as m
 from sandbox.server.limits import DAY, ServerLimits
 from sandbox.server.store import TableStore, new_id, read_table
-from support.serving import Guest, http, new_table, running_server
+from support.serving import Guest, http, new_table, running_server, server_process
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "table-1.json"
 
@@ -117,18 +121,60 @@ def test_a_damaged_table_is_refused_and_left_alone(tmp_path, guest, damage, capl
     assert path.name in caplog.text and path.read_bytes() == damage
 
 
-def test_old_tables_go_and_only_finished_ones_make_way_for_others(tmp_path):
+def aged_store(folder, tables, /, **limits):
+    """A store in which each of `tables`, by name, last changed so many days ago."""
+    store, ids = TableStore(folder, ServerLimits()), {name: new_id() for name in tables}
+    for name, (table, days) in tables.items():
+        store.save(ids[name], table)
+        os.utime(folder / f"{ids[name]}.json", (time.time() - days * DAY,) * 2)
+    with pytest.raises(StorageError, match="another server"):
+        TableStore(folder, ServerLimits())
+    store.close()
+    (store := TableStore(folder, ServerLimits(**limits))).close()
+    return store, {name for name in tables if (folder / f"{ids[name]}.json").exists()}
+
+
+@pytest.fixture
+def kinds():
+    """A table with no move, one that is being played, and one that is finished."""
     playing = read_table(SAMPLE)
     (game := Game.from_record(playing.record)).forfeit(0)
-    finished, size = replace(playing, record=game.record()), SAMPLE.stat().st_size
-    store, ids = TableStore(tmp_path, ServerLimits()), [new_id() for _ in range(5)]
-    tables, ages = (playing, playing, finished, finished, finished), (31, 9, 3, 2, 1)
-    for table_id, table, days in zip(ids, tables, ages, strict=True):
-        store.save(table_id, table)
-        os.utime(tmp_path / f"{table_id}.json", (time.time() - days * DAY,) * 2)
-    with pytest.raises(StorageError, match="another server"):
-        TableStore(tmp_path, ServerLimits())
-    store.close()
+    unplayed = Game.from_record(playing.record, 0).record()
+    return replace(playing, record=unplayed), playing, replace(playing, record=game.record())
+
+
+def test_no_game_with_a_move_goes_for_its_age_and_an_idle_one_is_not_open(tmp_path, kinds):
+    unplayed, playing, finished = kinds
     (tmp_path / "notes.json").write_text("{}")
-    TableStore(tmp_path, ServerLimits(finished_bytes=round(2.5 * size))).close()
-    assert {path.stem for path in tmp_path.glob("*.json")} == {ids[1], ids[3], ids[4], "notes"}
+    (damaged := tmp_path / f"{'d' * 32}.json").write_text("{")
+    os.utime(damaged, (0, 0))
+    tables = {"a": (unplayed, 31), "b": (unplayed, 2), "c": (playing, 900), "d": (finished, 900)}
+    store, kept = aged_store(tmp_path, tables, tables=2)
+    assert kept == {"b", "c", "d"} and damaged.exists() and (tmp_path / "notes.json").exists()
+    store.require_room()
+
+
+@pytest.mark.parametrize(("room", "kept"), [(3.5, "acd"), (1.5, "ad")])
+def test_the_oldest_finished_games_make_way_but_not_within_a_week(tmp_path, kinds, room, kept):
+    _, playing, finished = kinds
+    tables = {"a": (playing, 90), "b": (finished, 20), "c": (finished, 10), "d": (finished, 6)}
+    store, left = aged_store(tmp_path, tables, stored_bytes=room * SAMPLE.stat().st_size)
+    assert left == set(kept)
+    with pytest.raises(RefusedError, match="full") if room < len(kept) else nullcontext():
+        store.require_room()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_saves_the_time_used_on_a_turn(tmp_path, guest, capfd):
+    with server_process(tmp_path) as (process, url):
+        made = new_table(url, "here", "here", clock=600)
+        player = guest(url, made.table, made.token)
+        player.tap((0, 140))  # it cuts the opening toss short
+        player.until(lambda: player.view.seats[0].ticking)
+        time.sleep(0.3)
+        for _ in range(2):
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.05)
+        assert process.wait(60) == 0
+    assert read_table(tmp_path / f"{made.table}.json").record.turn_times[-1] >= 0.3
+    assert "Traceback" not in capfd.readouterr().err

@@ -178,7 +178,9 @@ def test_a_take_back_needs_consent(server, pair, guest):
     ann.ask(m.Propose, question="take_back")
     ann.ask(m.Propose, question="take_back")  # asking twice is not agreeing
     bob.sync()
-    assert bob.view.offer == OfferView("take_back", "Ann asks to take back their last move.", False)
+    assert bob.view.offer == OfferView(
+        "take_back", "Ann asks to take back the last 2 moves.", False
+    )
     bob.ask(m.Decline)
     ann.sync()
     assert (ann.refusals[-1].reason, len(ann.game().turns)) == ("declined", 2)

@@ -4,11 +4,12 @@ import asyncio
 import errno
 import socket
 import sys
+from urllib.parse import urlsplit
 
 import ifaddr
 import pytest
 
-from sandbox.server.addresses import listen, local_address
+from sandbox.server.addresses import ServerAddress, listen
 from sandbox.server.hosting import accept_with_retry, new_event_loop
 from sandbox.server.invitation import start_server
 
@@ -47,16 +48,39 @@ def test_a_macs_limit_on_open_files_is_raised_to_fit_the_connections():
     [
         ("docker0", "wlp3s0"),
         ("bridge100", "en0"),
+        ("waydroid0", "wlan0"),
+        ("ztks5abcde", "wlan0"),
         ("VirtualBox Host-Only Ethernet Adapter", "Intel(R) Wi-Fi 6 AX201 160MHz"),
         ("Hyper-V Virtual Ethernet Adapter", "Realtek PCIe GbE Family Controller"),
         ("VMware Virtual Ethernet Adapter for VMnet8", "Realtek PCIe GbE Family Controller"),
     ],
 )
 def test_a_link_names_the_real_network_and_not_a_virtual_machines(monkeypatch, virtual, real):
-    found = {"lo": "127.0.0.1", virtual: "192.168.56.1", real: "10.0.0.7"}
+    found = {virtual: "192.168.56.1", real: "10.0.0.7"}
+    assert hosts_offered(monkeypatch, found, routed="192.168.56.1") == ["10.0.0.7", "192.168.56.1"]
+
+
+def hosts_offered(monkeypatch, found, routed):
+    found = {"lo": "127.0.0.1"} | found
     adapters = [ifaddr.Adapter("", name, [ifaddr.IP(ip, 24, "")]) for name, ip in found.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    assert local_address() == "10.0.0.7"
+    monkeypatch.setattr("sandbox.server.addresses.default_route_source", lambda: routed)
+    return [urlsplit(link).hostname for link in ServerAddress("0.0.0.0", 8000).links("t")]
+
+
+@pytest.mark.parametrize(
+    ("found", "routed", "hosts"),
+    [
+        ({"Ethernet": "192.168.0.9", "Wi-Fi": "172.20.10.2"}, "172.20.10.2", [1, 0]),
+        ({"Ethernet": "192.168.0.9", "Wi-Fi": "172.20.10.2"}, None, [0, 1]),
+        ({"ppp0": "93.184.216.34", "eth0": "10.1.1.2"}, "93.184.216.34", [1, 0]),
+        ({"en0": "192.0.0.2", "en5": "172.20.10.5"}, "192.0.0.2", [1]),
+        ({"en0": "192.0.0.2"}, "192.0.0.2", []),
+    ],
+)
+def test_a_link_follows_the_default_route_and_offers_the_rest(monkeypatch, found, routed, hosts):
+    wanted = [[*found.values()][each] for each in hosts] or ["127.0.0.1"]
+    assert hosts_offered(monkeypatch, found, routed) == wanted
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6 beside IPv4")

@@ -38,7 +38,7 @@ def test_nothing_listens_until_the_warning_is_accepted_and_a_game_chosen(window,
 
 def test_the_code_on_the_screen_reads_as_the_link(window, table):
     read, *_ = cv2.QRCodeDetectorAruco().detectAndDecode(np.array(window.screenshot()))
-    assert read == table.invitation.link and read.startswith("http://127.0.0.1:")
+    assert read == table.invitation.links[0] and read.startswith("http://127.0.0.1:")
 
 
 def test_host_and_guest_see_each_others_fingers_and_play(window, table):

@@ -251,7 +251,7 @@ class GameScreen(Screen):
         elif seen.offer or "rematch" in seen.can:
             self._draw_question(form, area, seen)
         elif seen.warning or shared:
-            pill(form, top, seen.warning or seen.status, AMBER, 16)
+            pill(form, top, seen.warning or seen.notice or seen.status, AMBER, 16)
         elif self._tab == "table":
             _draw_whose_turn(form, area, seen)
 
@@ -279,7 +279,7 @@ class GameScreen(Screen):
         if offer and offer.agreed:
             answers = {"withdraw": "decline"}
         elif offer:
-            answers = {"agree": offer.question, "decline": "decline"}
+            answers = {"agree": "agree", "decline": "decline"}
         rect = Rect.around((area.centre[0], area.y + 46), 720, 64)
         card(form, "banner", rect)
         words, buttons = rect.inset(12).split(-130 * len(answers), 8)

@@ -24,7 +24,7 @@ class HostScreen(GameScreen):
             invitation, stored.record, lambda text: services.tell("invite.refused", text=text)
         )
         super().__init__(services, go, game, {"link": self._show_link})
-        self._link = LinkSheet(invitation.link, local=invitation.server.address.is_local)
+        self._link = LinkSheet(invitation.links, local=invitation.server.address.is_local)
         self._waiting = self._link_shown = False
 
     def watch_clock(self, *, covered: bool) -> bool:

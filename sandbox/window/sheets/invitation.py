@@ -1,5 +1,7 @@
 """The warning before a game is opened to the network, and the link that is then shown."""
 
+from itertools import cycle
+
 import pyglet
 import segno
 from PIL import Image
@@ -35,14 +37,19 @@ class InviteSheet(Sheet):
 
 
 class LinkSheet(Sheet):
-    """With `local`, the link opens on this computer alone."""
+    """`links` has one for each of this computer's addresses. With `local`, it opens only here."""
 
     title = "invite.title"
     size = (760, 430)
     first_focus = "sheet.copy"
 
-    def __init__(self, link: str, *, local: bool) -> None:
-        self._link, self._local, self._copied = link, local, False
+    def __init__(self, links: list[str], *, local: bool) -> None:
+        self._links, self._local = cycle(links), local
+        self._several = len(links) > 1
+        self._show_next()
+
+    def _show_next(self) -> None:
+        self._link, self._copied = next(self._links), False
 
     def _copy(self) -> None:
         for window in pyglet.app.windows:
@@ -60,6 +67,8 @@ class LinkSheet(Sheet):
             form.text(rows.top(24, 0), line, 14, AMBER, style="bold")
         copy = say("invite.copied" if self._copied else "invite.copy")
         button(form, "sheet.copy", rows.bottom(42, 10), copy, self._copy, tone="main")
+        if self._several:
+            button(form, "sheet.other", rows.bottom(36, 8), say("invite.other"), self._show_next)
         note, colour = ("invite.no_network", CORAL) if self._local else ("invite.trouble", MUTED)
         form.text(rows.rest.inset(0, 10), say(note), 13, colour, wrap=True)
 
