@@ -25,6 +25,8 @@ BENCHMARKS = (
     "moves_json",
     "moves_agreement",
     "moves_soak",
+    "flip_cycles",
+    "flip_speed",
     "playouts",
     "bots_speed",
     "bots_proofs",

@@ -17,7 +17,7 @@ import numpy as np
 from sandbox.bots.places import Places
 from sandbox.bots.solver import Root, Solver
 from sandbox.bots.tree_search import tree_search
-from sandbox.model.options import FlipRule, FlipStyle, Leave
+from sandbox.model.options import AutoFlip, FlipRule, FlipStyle, Leave
 from sandbox.model.state import GameState
 from sandbox.model.table import Obstacle, Table
 from support.coins import scattered
@@ -58,6 +58,11 @@ VARIANTS = {
     "misere": (scattered(5, win="misere"), ()),
     "misere, three": (scattered(5, players=3, win="misere"), ()),
     "mover by cluster": (scattered(4, leave=Leave.CLUSTER, flip=FlipRule(_MOVER)), ()),
+    "landed-on": (scattered(5, auto_flip=[AutoFlip("landed-on")]), ()),
+    "cluster and left": (scattered(5, auto_flip=[AutoFlip("cluster"), AutoFlip("left")]), ()),
+    "moved, twice": (scattered(4, flip=FlipRule(_MOVER), auto_flip=[AutoFlip("moved")]), ()),
+    "pinned, by seat": (scattered(4, flip=FlipRule("pinned", (0, 2))), ()),
+    "any when stuck": (scattered(3, table=_STRIP, flip=FlipRule("any", stuck_only=True)), ()),
 }
 
 

@@ -122,6 +122,7 @@ def _turn_data(turn: Turn, rules: Rules) -> dict[str, Any]:
         "foul": verdict.foul,
         "flip": verdict.flip,
         **({"penalty": turn.penalty} if rules.counts_fouls and turn.penalty else {}),
+        **({"auto_flipped": turned} if (turned := [c.id for c in turn.auto_flipped]) else {}),
         **({"hand_back": True} if turn.handed_back else {}),
         "settled": [
             {"id": coin.id, "x": float(coin.x), "y": float(coin.y)} for coin in turn.settled.coins

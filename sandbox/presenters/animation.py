@@ -92,6 +92,8 @@ def advance(animation: Animation, seconds: float, sounds: SoundCues) -> None:
     position = turn.verdict.position
     if not earlier and isinstance(turn.gestures[0], Flip):
         sounds.play(sound.toss if turn.tossed else sound.flip)
+    if earlier < animation.duration - FLIP_SECONDS <= animation.age and turn.auto_flipped:
+        sounds.play(sound.flip)
     moved = abs(complex(*now) - complex(*was)) if was and now else 0.0
     sounds.slide(position.table.surface_at(now).look if now else "", moved / seconds)
     since, until = slide_clock(turn, earlier), slide_clock(turn, animation.age)

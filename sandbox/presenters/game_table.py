@@ -173,6 +173,8 @@ class GameTable(TablePresenter):
         moved = shown.coins != self.game.position.coins
         if result.turn:
             self._announce(result.turn)
+            if result.turn.auto_flipped:
+                self.sounds.play(sound.flip)
         if result.rehearsed:
             back = partial(self._ease_from, shown)
             self.tabletop.animation = Animation.pause(shown, _REHEARSAL_PAUSE, back)
@@ -413,7 +415,7 @@ class GameTable(TablePresenter):
             and turns[-1].verdict.legal
             and not (coin or hint or self.tabletop.animation or self.finger.run)
         ):
-            under += marks.turn_marks(turns[-1])
+            under += marks.turn_marks(turns[-1]) + marks.turned_marks(turns[-1])
         return under
 
     @property

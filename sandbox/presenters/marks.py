@@ -28,6 +28,7 @@ from sandbox.rules.geometry import pinned
 _HINT_ARROW = 26.0  # pixels
 _HINT_APPROACH = 3.5  # mm: a hint's arrow points as the last stretch of this length does
 _SIGHT_LINE, _PULL_RING = 130.0, 3.5  # pixels
+_AROUND = 1.6  # mm between a coin and a ring that shows round it
 _MOST_TRACED = 400  # points
 _SPIN_SWEEP = 2.2  # radians, for a flick at the coin's very edge
 
@@ -217,6 +218,12 @@ def turn_marks(turn: Turn) -> list[Mark]:
     if verdict.coin and verdict.legal:  # the coin hides all the dots of a short move
         marks.append(outline(path[0], verdict.position.coin(verdict.coin).radius, colour))
     return [*marks, route(path, colour)]
+
+
+def turned_marks(turn: Turn) -> list[Mark]:
+    """A ring round each coin that turned over by itself after the move."""
+    colour = PLAYERS[turn.player]
+    return [outline(each.centre, each.radius + _AROUND, colour) for each in turn.auto_flipped]
 
 
 def aim_marks(aim: Aim) -> list[Mark]:

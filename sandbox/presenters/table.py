@@ -48,7 +48,7 @@ def still_frame(
             over.append(marks.halo(mover.centre, mover.radius, coming))
             over += marks.destination(path, mover.radius, coming) if path else []
     elif played:
-        under = marks.turn_marks(turns[played - 1])
+        under = marks.turn_marks(turns[played - 1]) + marks.turned_marks(turns[played - 1])
     return TableFrame(still_poses(position), under, over)
 
 

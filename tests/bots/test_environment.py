@@ -11,7 +11,7 @@ from pettingzoo.test import api_test, seed_test
 
 import sandbox
 from benchmarks.rl_speed import in_the_environment, in_the_library
-from sandbox.model.options import FlipRule, FlipStyle
+from sandbox.model.options import AutoFlip, FlipRule, FlipStyle
 from sandbox.rules.moves import count_moves
 from sandbox.rules.outcome import outcome
 from support.coins import heads, scattered, tails
@@ -33,6 +33,9 @@ SCENES = {
     "cluster leave": scattered(6, leave=sandbox.Leave.CLUSTER, idle_limit=3),
     "tossed mover": scattered(5, flip=FlipRule(FlipStyle.MOVER, 2, toss=True)),
     "cluster flip": scattered(5, flip=FlipRule(FlipStyle.CLUSTER)),
+    "turning": scattered(
+        6, flip=FlipRule("pinned", (2, 0)), auto_flip=[AutoFlip("landed-on"), AutoFlip("left")]
+    ),
     "house rule": scattered(4).with_house(OnlyAbove()),
 }
 

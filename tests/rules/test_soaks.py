@@ -11,6 +11,8 @@ def test_the_generator_agrees_with_the_oracle(obstacles):
     tally, disagreements = compare(range(20), most_coins=7, obstacles=obstacles)
     assert disagreements == []
     assert all(tally[kind] for kind in ("join", "roll", "leave", "flip"))
+    assert tally["under automatic flips"] and tally["under pinned or any"]
+    assert tally["with tokens by seat"]
 
 
 def test_bot_games_have_no_foul_stall_or_disagreement():
