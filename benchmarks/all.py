@@ -18,6 +18,7 @@ BENCHMARKS = (
     "physics_soak",
     "mouse_docking",
     "drops",
+    "swipes",
     "calibration",
     "films",
     "scanning",

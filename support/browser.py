@@ -16,6 +16,7 @@ from sandbox.model.coin import Point
 from sandbox.model.move import Move
 from sandbox.rules.paths import find_path
 from support.serving import game_at, new_table
+from support.swiping import Swipe
 
 PORTRAIT, LANDSCAPE, DESKTOP = (390, 664), (750, 342), (1280, 760)  # less the browser's own bars
 PATIENCE = 240  # s: the machine may be loaded, and a cold cache is compiled first
@@ -188,7 +189,17 @@ class Device:
         if let_go:
             self.let_go()
 
+    def swipe(self, made: Swipe) -> None:
+        """By touch. Each event bears the time of its sample, however slow the machine is."""
+        times, places = zip(*made.samples, strict=True)
+        ahead = time.time() - times[0]
+        for number, pixel in enumerate(self.pixels(places)):
+            self.touches("Move" if number else "Start", pixel, timestamp=ahead + times[number])
+        self.touches("End", timestamp=ahead + made.lifted)
+
     def let_go(self) -> None:
+        """After a rest, so that it is no swipe."""
+        self.page.wait_for_timeout(250)
         self.touches("End") if self.touch else self.page.mouse.up()
 
     def play(self, pick: Callable[[Game], Move], *, by_taps: bool = False) -> Move:
@@ -210,12 +221,16 @@ class Device:
 def open_table(device: Device, url: str, *players: str, **setup: Any) -> None:
     """Start a table without the new-game screen, and wait there for the device's turn."""
     made = new_table(url, *players, **setup)
+    join_table(device, url, made.table, made.token)
+
+
+def join_table(device: Device, url: str, table: str, token: str) -> None:
     device.page.goto(url)
     device.page.evaluate(
         "([id, token]) => import('./web/storage.js').then(it => it.rememberTable(id, {token}))",
-        [made.table, made.token],
+        [table, token],
     )
-    device.page.goto(f"{url}#table={made.table}")
+    device.page.goto(f"{url}#table={table}")
     device.await_turn()
 
 

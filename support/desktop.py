@@ -105,6 +105,12 @@ class Desktop:
         xdotool(*words, "mouseup", 1)
         return True
 
+    def swipe(self, camera: TableCamera, places: Sequence[Point], interval: float) -> None:
+        """Press at the first place, go to another every `interval` seconds, and let go at once."""
+        first, *rest = ([*map(math.floor, camera.view.to_pixels(place))] for place in places)
+        moves = (word for pixel in rest for word in ("sleep", interval, "mousemove", *pixel))
+        xdotool("mousemove", *first, "sleep", 0.1, "mousedown", 1, *moves, "mouseup", 1)
+
     def play_out(self, game: Game, record: Path, seen: Callable[[str], object]) -> Game:
         """Play to the end by straight drags to random green marks, following the game's record.
 

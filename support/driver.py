@@ -31,6 +31,7 @@ class Driver:
         self.keys = pyglet.window.key
         self.seconds = 0.0
         self.app.services.now = lambda: self.seconds
+        self.game_window.event_time = lambda: self.seconds
         self.settle()
 
     def __enter__(self) -> "Driver":
@@ -132,7 +133,7 @@ class Driver:
                 share = step / count
                 self.move(self.on_table((x + (to_x - x) * share, y + (to_y - y) * share)))
                 self.frames()
-        self.frames(10)
+        self.frames(15)
         if let_go:
             self.release(self.on_table(path[-1]), button)
             self.settle()

@@ -434,6 +434,7 @@ class GamePresenter:
             offer=offer_view(say, seating, device, players),
             rematch=self._match.is_rematch,
             flips=rules.allows_flips,
+            flicking=table.hand.flicking,
             summary=summary,
             rules=in_full,
             turns=self._turns_shown,

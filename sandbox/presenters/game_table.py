@@ -66,7 +66,8 @@ class GameTable(TablePresenter):
         super().__init__(lambda: match.game.position)
         self.match, self.game, self.goal = match, match.game, goal
         self.hints = Hints(queues.solver, goal)
-        self.hand = LiveHand(match, self._take_result, ready=self._awaits_hand)
+        flicking = goal is not None and goal.kind == "flick"
+        self.hand = LiveHand(match, self._take_result, ready=self._awaits_hand, flicking=flicking)
         self.hand.on_touch = partial(setattr, self, "picker", None)
         self.finger = LiveFinger(self.tabletop, self.hand.pointer)
         self.picker: Picker | None = None
@@ -252,12 +253,25 @@ class GameTable(TablePresenter):
         self.finger.shoot_again()
 
     def play_listed(self, move: Move) -> None:
-        """Have the hand play one of the game's legal moves."""
+        """Have the hand play one of the game's legal moves, or take aim if it must be flicked."""
         turned = self.game.turned_over
         if turned and not (move.flip and move.coin == turned):
             self.match.undo()  # it only turns that coin back
         self.hand.clear()
-        self.play_by_hand(move)
+        if self.hand.must_flick(move) and move.flip and not self.game.turned_over:
+            self.flip(self.game.position.coin(move.coin))
+        else:
+            self._play_chosen(move)
+
+    def _play_chosen(self, move: Move) -> None:
+        self.finger.let_go()
+        if move.at and self.hand.must_flick(move):
+            coin, self.picker = self.game.position.coin(move.coin), None
+            self.hand.pointer.aim_by_keys(
+                coin, math.atan2(move.at[1] - coin.y, move.at[0] - coin.x)
+            )
+        else:
+            self.play_by_hand(move)
 
     def ask_hint(self) -> None:
         self.hand.clear()
@@ -337,6 +351,10 @@ class GameTable(TablePresenter):
             self.tabletop.skip()
             if self.may_touch and not finger.aim:
                 self._pick(key)
+            elif finger.aim and not self.pressed and key in _ARROWS:
+                finger.aim.nudge(key)
+            elif finger.aim and not self.pressed and key != "f":
+                finger.pointer.shoot_aimed()
         else:
             return False
         return True
@@ -373,7 +391,7 @@ class GameTable(TablePresenter):
         elif key in _ARROWS:
             picker.arrow(key)
         elif picker.lifted:
-            self.play_by_hand(picker.move)
+            self._play_chosen(picker.move)
         elif game.turned_over and game.turned_over != picker.coin:
             self.flip(game.position.coin(game.turned_over))
         elif slides := self.slides_of(picker.coin):

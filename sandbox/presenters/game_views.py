@@ -1,5 +1,6 @@
 """A game as one reader is to see it: the views, and the wording of their parts."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
@@ -141,6 +142,7 @@ class GameView(Tagged, frozen=True):
     rules: list[RuleView]
     turns: int
     hints: bool
+    flicking: bool = False  # joins and leaves are flicked
     resign_question: str = ""
     warning: str = ""
     notice: str = ""
@@ -309,7 +311,7 @@ def current_remark(say: Language, table: GameTable, players: Sequence[str] = ())
     if game.tossed and game.turns and game.turns[-1].verdict.foul and not table.pressed:
         return turn_remark(say, game)  # the coin stays in hand, but the foul must be read
     if held:
-        return advice(say, game.state, held, table.slides_of(held.id))
+        return _advice(say, table, held)
     if hint := table.hints.remark(say, game):
         return hint
     if table.match.phase is Phase.ABANDONED:
@@ -333,6 +335,20 @@ def current_remark(say: Language, table: GameTable, players: Sequence[str] = ())
     if game.turns and game.turns[-1].handed_back:
         return _handed_back(say, game)
     return turn_remark(say, game) if game.turns else None
+
+
+def _advice(say: Language, table: GameTable, coin: Coin) -> Remark:
+    """What the coin in hand may do and, if it is to be flicked, how."""
+    hand, aim, run = table.hand, table.finger.aim, table.finger.run
+    if aim and not table.pressed and (flick := aim.flick):
+        speed = say("unit.speed", n=say.number(flick.speed))
+        keys = say("swipe.keys", speed=speed, degrees=round(math.degrees(flick.angle)) % 360)
+        return Remark(say("swipe.keys_title"), keys, coin)
+    slides, flicking = table.slides_of(coin.id), bool(hand.flicking or aim or (run and run.flick))
+    said = advice(say, table.game.state, coin, slides, flicking=flicking)
+    if flicking and any(move.kind is not Kind.ROLL for move in slides):
+        return replace(said, text=say.sentences([said.text, say("swipe.how")]))
+    return said
 
 
 def doing(say: Language, table: GameTable) -> str:
@@ -362,7 +378,7 @@ def _hand_remark(say: Language, table: GameTable) -> Remark | None:
         return _refused(say, stuck)
     down = hand.pointer.down
     waiting = not (table.picker or (down and down.moved) or game.turned_over)
-    if held and held.id == hand.selected and waiting:
+    if held and held.id == hand.selected and waiting and not (hand.flicking or table.finger.aim):
         return Remark(say("hand.selected_title"), say("hand.selected"), held)
     return None
 

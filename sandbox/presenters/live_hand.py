@@ -20,7 +20,7 @@ from sandbox.model.tolerances import FINGER_RADIUS
 from sandbox.model.trace import Trace
 from sandbox.physics.finger import SHOVE_DEPTH, SHOVE_STRETCH
 from sandbox.presenters.landings import Landings, pad_towards
-from sandbox.presenters.pointer import Pointer, Press, Run
+from sandbox.presenters.pointer import Handling, Pointer, Press, Run
 from sandbox.presenters.remarks import verdict_remark
 from sandbox.rules.geometry import within
 from sandbox.rules.house import allowed_moves
@@ -45,6 +45,7 @@ class RefusalReason(Word):
     LOW_VALUE = "low_value"
     NO_CONTACT = "no_contact"
     NO_WAY = "no_way"
+    MUST_FLICK = "must_flick"
     TURNED_OVER = "turned_over"
     TOSSED = "tossed"
     # It may not be flipped.
@@ -205,6 +206,8 @@ class LiveHand:
 
     Unless the match's conditions ask for a real hand, it is `assisted`: it never shoves, and plays
     the move that was meant. `ready` says whether the front end has shown the last turn.
+
+    Where `flicking`, as in the flick game, the finger slides only rolls, and the rest is flicked.
     """
 
     may_flip = False  # a second click puts a coin down, and must not cost a token
@@ -215,11 +218,20 @@ class LiveHand:
         on_result: Callable[[HandResult], object],
         *,
         ready: Callable[[], bool] = lambda: True,
+        flicking: bool = False,
     ) -> None:
         self._match, self._game, self._on_result = match, match.game, on_result
         self.assisted, self._ready = not match.conditions.real_hand, ready
         guide = self._lead if self.assisted else None
-        self.pointer = Pointer(self, lambda: match.game.position, guide=guide, on_click=self._click)
+        self.flicking = flicking or match.game.state.rules.flicked
+        self.pointer = Pointer(
+            self,
+            lambda: match.game.position,
+            guide=guide,
+            on_click=self._click,
+            handling=self._handling,
+            may_strike=self._may_flick,
+        )
         self.on_touch: Callable[[], object] = lambda: None
         self.meant: Move | None = None
         """The move that letting go of the dragged coin would play."""
@@ -230,6 +242,7 @@ class LiveHand:
         self._dragging: Landings | None = None
         self._wanted: Point = (0.0, 0.0)  # where the dragged coin is to go
         self._drag: Press | None = None  # the last press, if it took hold of a coin
+        self._left_the_roll = False  # and so the press aims
         self._scale = 1.0  # pixels a mm, at the last press
         self._table = self._game.position.coins
 
@@ -311,7 +324,15 @@ class LiveHand:
         return self._landings(self.selected).clicked(place) if self.selected else None
 
     def _landings(self, coin_id: str) -> Landings:
-        return Landings(self._game.position, coin_id, self.slides_of(coin_id), self._scale)
+        """Those that the finger may slide the coin to."""
+        slides = [move for move in self.slides_of(coin_id) if not self.must_flick(move)]
+        return Landings(self._game.position, coin_id, slides, self._scale)
+
+    def must_flick(self, move: Move) -> bool:
+        return self.flicking and move.kind in (Kind.JOIN, Kind.LEAVE)
+
+    def may_roll(self, coin_id: str) -> bool:
+        return any(move.kind is Kind.ROLL for move in self.slides_of(coin_id))
 
     def clear(self) -> None:
         """Forget the selection and the refusal."""
@@ -349,7 +370,10 @@ class LiveHand:
         self._scale, self._refusal, self._dragging, self.meant = down.scale, None, None, None
         self._drag = down if coin and not down.flicks else None
         self._repeated = down.repeated
+        self._left_the_roll = False
         self.on_touch()
+        if coin and (down.flicks or self.flicking) and not self._may_flick(coin):
+            return False
         if coin and turned and coin.id != turned:
             self._refusal = _must_slide(self._game, turned)
         elif coin and self.assisted and not down.flicks:
@@ -357,6 +381,42 @@ class LiveHand:
             self._refusal = stuck if stuck and stuck.reason is RefusalReason.PINNED else None
             self._dragging = self._landings(coin.id)
         return self._refusal is None
+
+    def _may_flick(self, coin: Coin) -> bool:
+        """The assisted hand saves a foul with a coin that has nowhere to go."""
+        turned = self._game.turned_over
+        if turned and coin.id != turned:
+            self._refusal = _must_slide(self._game, turned)
+        elif self.assisted:
+            self._refusal = why_stuck(self._game, coin.id)
+        return self._refusal is None
+
+    def _handling(self, down: Press) -> Handling:
+        if self.flicking:
+            return self._roll_or_aim(down)
+        if not self.assisted:
+            return Handling.DRAG
+        run, landings = self.pointer.run, self._dragging
+        if not (down.coin and run and landings and self.slides_of(down.coin.id)) or self.meant:
+            return Handling.DOCK
+        # With nothing to dock at and a clear way, a swipe flies on.
+        x, y = run.slide.states()[run.before.index(down.coin.id), :2].tolist()
+        free = landings.is_clear((x, y), down.goal) and not landings.is_put_back(down.goal)
+        return Handling.DRAG if free else Handling.DOCK
+
+    def _roll_or_aim(self, down: Press) -> Handling:
+        """A coin that can roll follows the finger round its neighbour. Any other way aims."""
+        if down.coin is None or not self.may_roll(down.coin.id):
+            return Handling.AIM
+        landings = self._landings(down.coin.id)
+        if landings.is_on_ring(down.cursor, down.goal):
+            return Handling.DOCK
+        only_rolls = not any(map(self.must_flick, self.slides_of(down.coin.id)))
+        self._left_the_roll |= not (only_rolls or landings.is_on_a_roll(down.goal))
+        if self._left_the_roll:
+            self.meant = None
+            return Handling.AIM
+        return Handling.DOCK if only_rolls or self.meant else Handling.ROLL
 
     def _lead(self, down: Press) -> Point:
         run = self.pointer.run
@@ -386,12 +446,18 @@ class LiveHand:
             return
         elif turned and coin and coin == refused:
             self._refusal = _must_slide(self._game, turned)
+        elif selected and self._is_for_a_flick(selected, place):
+            self._refusal = Refusal(RefusalReason.MUST_FLICK, position.coin(selected))
         elif selected and (coin is None or coin != refused):
             self._refusal, self._refused = why_not(self._game, selected, place), coin
             self._selected = selected if self._refusal.other else None
         elif coin:
             self._refusal = why_stuck(self._game, coin.id)
             self._selected = None if self._refusal else coin.id
+
+    def _is_for_a_flick(self, coin_id: str, place: Point) -> bool:
+        flicks = [move for move in self.slides_of(coin_id) if self.must_flick(move)]
+        return bool(Landings(self._game.position, coin_id, flicks, self._scale).clicked(place))
 
     def flip(self, coin: Coin) -> None:
         """A flip that the rules forbid is refused, with no foul."""
@@ -409,7 +475,7 @@ class LiveHand:
             result = put_right or self._no_way(trace.settled, run.caught)
         elif run.rehearsal or gesture is None:
             result = HandResult(trace.settled, rehearsed=run.rehearsal)
-        elif self.assisted and isinstance(gesture, Stroke) and trace.mover:
+        elif self.assisted and isinstance(gesture, Stroke) and trace.mover and not gesture.launch:
             result = self._assist(gesture, trace, trace.mover, meant)
         else:
             result = self._as_played(gesture, trace)
@@ -421,6 +487,8 @@ class LiveHand:
     def _assist(self, stroke: Stroke, trace: Trace, mover: str, meant: Move | None) -> HandResult:
         """The person answers for the choice of move, and the hand for the way there."""
         verdict, stopped = self._game.verdict_on(trace), trace.settled.coin(mover).centre
+        if self.flicking and not (meant or verdict.kind is Kind.ROLL):
+            return self._put_right(trace.settled, mover, None) or self._unrolled(trace, mover)
         drag = self._drag if meant is None else None
         if drag and self._landings(mover).is_stuck(stopped, drag.cursor, drag.grip):
             return self._left_behind(trace.settled, mover, drag.cursor)
@@ -445,6 +513,11 @@ class LiveHand:
         if self._game.position.coin_at(cursor) != self._game.position.coin(mover):
             self._refusal = why_not(self._game, mover, cursor)
         return HandResult(settled)
+
+    def _unrolled(self, trace: Trace, mover: str) -> HandResult:
+        """It may have been meant as a pull, so it costs no foul."""
+        self._refusal = Refusal(RefusalReason.MUST_FLICK, self._game.position.coin(mover))
+        return HandResult(trace.settled)
 
     def _no_way(self, settled: Position, mover: str) -> HandResult:
         self._refusal = Refusal(RefusalReason.NO_WAY, self._game.position.coin(mover))

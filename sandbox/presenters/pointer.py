@@ -149,6 +149,7 @@ _LONGEST_LIFT = round(2.0 / STEP)
 _PACE_SECONDS = 0.05  # over which the cursor's velocity is smoothed
 _HOLD_SECONDS = 0.6  # on a coin with no rules, after which the pointer pulls back and does not drag
 _SLOWEST_STRIKE = 250.0  # mm/s. Where a finger may push, a slower one does
+_KEYS_SCALE, _KEYS_SPEED = 2.0, 200.0  # pixels a mm, and the mm/s at which an aim by keys begins
 _RIM_GRIP = 0.9  # of a coin's radius: where a fingertip that has just missed it takes hold
 
 
@@ -234,6 +235,12 @@ class Press:
         """From the coin's centre to the fingertip."""
         x, y = self.coin.centre if self.coin else self.start
         return self.start[0] - x, self.start[1] - y
+
+    @property
+    def goal(self) -> Point:
+        """Where the cursor would have the coin's centre."""
+        x, y = self.grip
+        return self.cursor[0] - x, self.cursor[1] - y
 
 
 class Pointer:
@@ -478,6 +485,16 @@ class Pointer:
             position = slide.position()
             lying = position.with_coins(position.coin(coin_id).at_rest())
             self.shoot(lying, flick_of(coin_id, velocity))
+
+    def aim_by_keys(self, coin: Coin, angle: float) -> None:
+        """Begin an aim with no press. `Aim.nudge` adjusts it, and `shoot_aimed` ends it."""
+        self.aim = Aim(coin, coin.centre, coin.centre, _KEYS_SCALE)
+        self.aim.pulled = self.aim.place_for(_KEYS_SPEED, angle)
+
+    def shoot_aimed(self) -> None:
+        aim, self.aim = self.aim, None
+        if aim and (flick := aim.flick):
+            self.shoot(self.position, flick)
 
     def shoot(self, position: Position, flick: Flick, *, rehearsal: bool = False) -> None:
         if position.coin(flick.coin).on_table:

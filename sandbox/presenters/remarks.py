@@ -15,6 +15,7 @@ from sandbox.model.plugins import bot_names
 from sandbox.model.position import Position
 from sandbox.model.record import HUMAN, LEVELS, Record, Turn
 from sandbox.model.state import GameState
+from sandbox.presenters.misses import miss_in_game
 from sandbox.rules.geometry import clusters_of, within
 from sandbox.rules.house import without_house_rules
 from sandbox.rules.moves import legal_moves
@@ -93,7 +94,10 @@ def remark_on(say: Language, before: GameState, turn: Turn) -> Remark:
         made = turn.verdict.position.with_coins(*(coin.flipped() for coin in turned))
         remark = verdict_remark(say, before, replace(turn.verdict, position=made))
         return replace(remark, text=say.sentences([remark.text, _turned(say, turned)]))
-    remark = verdict_remark(say, before, turn.verdict)
+    remark, miss = verdict_remark(say, before, turn.verdict), miss_in_game(before, turn)
+    if miss and miss.shortfall:  # it says more than the foul's own sentence does
+        words = say("miss.sentence", coin=say.coin(miss.stopped), miss=miss.shortfall.words(say))
+        remark = replace(remark, text=words)
     if not turn.penalty or not before.rules.counts_fouls:
         return remark
     count = before.fouls[before.to_move] + 1
@@ -114,7 +118,9 @@ def opening_remark(say: Language, rules: Rules) -> Remark:
     return Remark(say(f"{begin}_title"), say(f"{begin}_{rules.win}"))
 
 
-def advice(say: Language, state: GameState, coin: Coin, slides: Sequence[Move]) -> Remark:
+def advice(
+    say: Language, state: GameState, coin: Coin, slides: Sequence[Move], *, flicking: bool = False
+) -> Remark:
     """What a coin may do with the face that it shows, given its legal `slides`."""
     touching = [state.position.coin(each) for each in within(state.position, coin)]
     kinds = [kind for kind in Kind if any(move.kind is kind for move in slides)]
@@ -127,7 +133,7 @@ def advice(say: Language, state: GameState, coin: Coin, slides: Sequence[Move]) 
         values |= {"old": say.coin(touching[0]), "value": _value(touching[0])}
     target = say(f"advice.target_{state.leave}", **values)
     title = say("advice.both_title") if len(kinds) > 1 else say(f"kind.{case}")
-    if state.rules.flicked and case != Kind.ROLL:
+    if flicking and case != Kind.ROLL:
         case = f"flick_{case}"
     return Remark(title, say(f"advice.{case}", target=target, **values), coin)
 

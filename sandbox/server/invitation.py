@@ -164,6 +164,7 @@ class HostedGame(GameSource, TableSource):
         self._view: GameView | None = None
         self._told_at = 0.0  # when `_view` came
         self._frame, self._sounds = TableFrame(still_poses(self.position)), Sounds()
+        self._labels: tuple[Label, ...] = ()
         self._holding = False
         self._pointed: Point | None = None
 
@@ -186,8 +187,8 @@ class HostedGame(GameSource, TableSource):
                 self.game = Game.from_record(record, shown)
             case GameView():
                 self._view, self._told_at = message, time.monotonic()
-            case LiveFrame(frame, sounds):
-                self._frame = frame
+            case LiveFrame(frame, sounds, labels=labels):
+                self._frame, self._labels = frame, labels
                 self._sounds = replace(sounds, cues=self._sounds.cues + sounds.cues)
             case messages.Refused(text=text):
                 self._on_refused(text)
@@ -238,7 +239,7 @@ class HostedGame(GameSource, TableSource):
         return self.look_back.frame() or self._frame
 
     def labels(self, say: Language) -> list[Label]:
-        return []
+        return list(self._labels)
 
     def take_sounds(self) -> Sounds:
         sounds, self._sounds = self._sounds, replace(self._sounds, cues=())
@@ -261,32 +262,32 @@ class HostedGame(GameSource, TableSource):
         if place and place != self._pointed and idle:
             self._point(place)
 
-    def _point(self, place: Point) -> None:
+    def _point(self, place: Point, moment: float | None = None) -> None:
         self._pointed = place
-        self._send(messages.PointerMove, x=place[0], y=place[1], time=time.monotonic())
+        self._send(messages.PointerMove, x=place[0], y=place[1], time=moment or time.monotonic())
 
     def press(self, touch: Touch) -> bool:
         (x, y), flick = touch.place, touch.flick
-        self._holding = self._may_move and not (flick and self.position.coin_at((x, y)) is None)
+        self._holding = self._may_move
         if self._holding:
             fields = {"time": touch.time, "scale": touch.scale, "flick": flick, "room": touch.room}
             self._send(messages.PointerDown, x=x, y=y, **fields)
         return self._holding
 
-    def move(self, place: Point) -> None:
+    def move(self, place: Point, time: float | None = None) -> None:
         if self._holding:
-            self._point(place)
+            self._point(place, time)
 
-    def release(self) -> None:
-        self._lift(messages.PointerUp)
+    def release(self, time: float | None = None) -> None:
+        self._lift(messages.PointerUp, time=time)
 
     def cancel(self) -> None:
         self._lift(messages.PointerCancel)
 
-    def _lift(self, kind: type[messages.Request]) -> None:
+    def _lift(self, kind: type[messages.Request], **fields: Any) -> None:
         if self._holding:
             self._holding = False
-            self._send(kind)
+            self._send(kind, **fields)
 
     def press_key(self, key: str) -> bool:
         key = "enter" if key == "space" else key

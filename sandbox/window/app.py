@@ -35,6 +35,7 @@ class App:
         self.layout, self.services = Layout(size), Services(language)
         self.go = Navigator(self.services, self.layout, self._refocus)
         self.pointer: Point | None = None
+        self.pointer_time = 0.0  # s: when the system felt the last mouse event
         self.hovered: str | None = None
         self.focused: str | None = None
         self.typed: str | None = None  # into the entry that has the focus, and not yet committed
@@ -103,6 +104,7 @@ class App:
         self.invalidate()
 
     def _share_pointer(self) -> None:
+        self.go.screen.view.pointer_time = self.pointer_time
         self.go.screen.point_at(None if self.hovered or self.go.sheet else self.pointer)
 
     def close(self) -> None:

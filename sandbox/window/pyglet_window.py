@@ -56,6 +56,7 @@ class GameWindow:
     ) -> None:
         self.window, self.app, self._on_recreated = window, app, on_recreated
         self._events = Events(app)
+        self.event_time: Callable[[], float] = partial(workarounds.event_time, window)
         self._renderer = Renderer(app.services.painter)
         self._last_tick = time.perf_counter()
         self._awake = False
@@ -111,6 +112,10 @@ class GameWindow:
         self._wake()
         return True  # handled: pyglet must not close the window on Escape
 
+    def _send_mouse(self, handler: Callable[..., object], x: int, y: int, *more: object) -> None:
+        self.app.pointer_time = self.event_time()
+        self._send(handler, self._point(x, y), *more)
+
     def _point(self, x: float, y: float) -> Point:
         # With dpi_scaling = "scaled", every platform gives events in framebuffer pixels.
         layout = self.app.layout
@@ -146,7 +151,7 @@ class GameWindow:
         self._send(self._events.blur)
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
-        self._send(self._events.point, self._point(x, y))
+        self._send_mouse(self._events.point, x, y)
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
@@ -157,11 +162,11 @@ class GameWindow:
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button in _BUTTONS:
             press = partial(self._events.press, shift=bool(modifiers & key.MOD_SHIFT))
-            self._send(press, self._point(x, y), _BUTTONS[button])
+            self._send_mouse(press, x, y, _BUTTONS[button])
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button in _BUTTONS:
-            self._send(self._events.release, self._point(x, y), _BUTTONS[button])
+            self._send_mouse(self._events.release, x, y, _BUTTONS[button])
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         self._send(self._events.scroll, self._point(x, y), scroll_y)

@@ -10,6 +10,7 @@ import re
 import signal
 import sys
 import threading
+import time
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -96,7 +97,24 @@ def set_fullscreen(window: Any, full: bool, points: Size) -> None:
         window.set_size(*(round(side * unit) for side in points))
 
 
-# The keyboard and dropped files on X11
+# The mouse
+
+
+def event_time(window: Any) -> float:
+    """When the mouse event that is being handled was made, in seconds.
+
+    pyglet drops the system's time stamp, and on a busy machine events are handled in bunches.
+    """
+    if sys.platform == "darwin":
+        return float(pyglet.app.platform_event_loop.NSApp.currentEvent().timestamp())
+    if sys.platform == "win32":
+        # The stamp moves in ticks of 16 ms, so it only says how long the message has waited.
+        waited = ctypes.windll.kernel32.GetTickCount() - ctypes.windll.user32.GetMessageTime()
+        return time.perf_counter() - waited % 2**32 / 1000
+    return float(window.mouse_time)
+
+
+# The keyboard, the mouse's time and dropped files on X11
 
 
 @cache
@@ -111,6 +129,20 @@ def _x11_window_class() -> Any:
 
     class X11Window(base):  # type: ignore[misc]
         _x_ic: Any
+        mouse_time = 0.0
+
+        def dispatch_platform_event(self, event: Any) -> None:
+            self._note_time(event)
+            super().dispatch_platform_event(event)
+
+        def dispatch_platform_event_view(self, event: Any) -> None:
+            self._note_time(event)
+            super().dispatch_platform_event_view(event)
+
+        def _note_time(self, event: Any) -> None:
+            # These three begin alike. A time of 0 is X's word for "now".
+            if event.type in (xlib.MotionNotify, xlib.ButtonPress, xlib.ButtonRelease):
+                self.mouse_time = event.xbutton.time / 1000 or time.monotonic()
 
         def _create(self) -> None:
             # Full screen makes a new X window. The input method would stay bound to the old one,

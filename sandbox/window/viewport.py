@@ -1,7 +1,6 @@
 """The part of the window that shows the table: its camera, its zoom buttons and its mouse."""
 
 import math
-import time
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
@@ -164,6 +163,7 @@ class Viewport:
         self._framing = framing or (lambda camera: camera.frame(position()))
         self.camera = TableCamera(layout.table, position())
         self.pointer: Point | None = None  # None while a control or a sheet is in the way
+        self.pointer_time = 0.0  # s: when the system felt the last mouse event
         self.pressed_at: Point | None = None  # until the pointer has left the spot
         self.covered = 0.0  # layout units at the bottom that a screen's own controls take
         self._panning_from: Point | None = None
@@ -254,7 +254,7 @@ class TableMouse:
         view, camera = self._view, self._view.camera
         view.pressed_at = point
         flick, shrink = button is Button.FLICK, min(1.0, view.layout.scale)
-        touch = Touch(camera.to_table(point), camera.scale, time.monotonic(), flick, shrink=shrink)
+        touch = Touch(camera.to_table(point), camera.scale, view.pointer_time, flick, shrink=shrink)
         pans = button is Button.PAN or (flick and not self._is_on_coin(touch.place))
         if not pans and self._table.press(touch):
             camera.hold()
@@ -267,11 +267,11 @@ class TableMouse:
 
     def drag(self, point: Point) -> None:
         self._view.drag(point)
-        self._table.move(self._view.camera.to_table(point))
+        self._table.move(self._view.camera.to_table(point), self._view.pointer_time)
 
     def release(self, point: Point) -> None:
         self._view.let_go()
-        self._table.release()
+        self._table.release(self._view.pointer_time)
 
     def let_go(self) -> None:
         self._view.let_go()
