@@ -419,8 +419,12 @@ def opening_move(solver: Solver, seed: int) -> Choice:
 
 def _steps_left(position: PackedPosition) -> int:
     """How many dearer values the coins that touch just one other could yet leave it for."""
-    value, face = position.value[: position.count], position.face[: position.count]
+    columns = position.value, position.face, position.touch_count, position.neighbour
+    values, faces, touches, neighbours = (each[: position.count].tolist() for each in columns)
+    kinds = set(zip(values, faces, strict=True))
     return sum(
-        len(set(value[(face != face[coin]) & (value > value[position.neighbour[coin]])]))
-        for coin in np.flatnonzero(position.touch_count[: position.count] == 1)
+        face != faces[coin] and value > values[neighbours[coin]]
+        for coin in range(len(values))
+        if touches[coin] == 1
+        for value, face in kinds
     )

@@ -14,6 +14,7 @@ from sandbox.lab.games import play_game
 from sandbox.lab.release import release
 from sandbox.lab.rows import Row, Task
 from sandbox.model.errors import CoinClustersError, InputError, WorkerError
+from sandbox.model.options import Rules
 
 CONNECT_SECONDS = 10.0
 IDLE_SECONDS = 120.0  # how long a cluster may have no worker: some start theirs only on demand
@@ -56,13 +57,13 @@ def _connect(address: str) -> Any:
         raise InputError(f'cannot use the scheduler "{address}": {error}. {example}') from None
 
 
-def _play(wanted: str, variant: Variant, seed: int, task: Task) -> Row:
+def _play(wanted: str, variant: Variant, seed: int, task: Task, usual: Rules | None) -> Row:
     if release() != wanted:
         raise WorkerError(
             f"a Dask worker has coin-clusters {release()} and this machine has {wanted}. "
             "Install the same release everywhere, so that a game is the same wherever it is played"
         )
-    return play_game(variant, seed, task)
+    return play_game(variant, seed, task, usual)
 
 
 class _ClusterRun:
@@ -84,8 +85,8 @@ class _ClusterRun:
                 self._count_threads()
                 room = _GAMES_AHEAD * max(1, self._threads) - len(self._pending)
                 for task in itertools.islice(tasks, max(0, room)):
-                    variant = experiment.variants[task[0]]
-                    game = partial(_play, release(), variant, experiment.seed, task)
+                    variant, usual = experiment.variants[task[0]], experiment.usual_rules(task[0])
+                    game = partial(_play, release(), variant, experiment.seed, task, usual)
                     self._pending.add(self._client.submit(game, pure=False))
                 if not self._pending:
                     return

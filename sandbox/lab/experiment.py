@@ -9,7 +9,7 @@ from sandbox.files.keys import to_int
 from sandbox.files.words import choose, match
 from sandbox.model import limits
 from sandbox.model.errors import InputError, MisfitError
-from sandbox.model.options import FlipStyle
+from sandbox.model.options import FlipStyle, Rules
 from sandbox.model.plugins import bot_names, offered_bots
 from sandbox.model.record import MASTER
 from sandbox.model.scene import Scene
@@ -30,6 +30,7 @@ _Games = Annotated[int, Limits(1, limits.MAX_GAMES)]
 _Nodes = Annotated[int, Limits(1, MAX_NODES)]
 _Title = Annotated[str, Limits(most=80)]
 _SOLVER = "solver "
+_LEAST_EFFORT = 4  # with fewer playouts or nodes, a bot all but moves at random
 
 
 def player_named(word: str) -> Player:
@@ -152,6 +153,24 @@ class Variant:
         return self.scene.rules.flip.style is not FlipStyle.NEVER
 
     @property
+    def among_equals(self) -> bool:
+        return len(set(self.players)) == 1 and len(set(self.hands)) <= 1
+
+    @property
+    def played_at_random(self) -> bool:
+        return all(bot == RANDOM or 0 < effort(bot) < _LEAST_EFFORT for bot in self.players)
+
+    @property
+    def can_show_fairness(self) -> bool:
+        return self.among_equals and not self.played_at_random
+
+    @property
+    def seats_differ(self) -> bool:
+        """Whether the rules may treat the seats unequally, whoever starts."""
+        rules = self.scene.rules
+        return isinstance(rules.flip.tokens, tuple) or bool(rules.house)
+
+    @property
     def judging_playouts(self) -> int:
         """The playouts for judging a position: the `analysis`, or else a player's own."""
         if self.analysis is not None:
@@ -203,6 +222,18 @@ class Experiment:
     @property
     def total(self) -> int:
         return self.games * len(self.variants)
+
+    def baseline_of(self, place: int) -> int:
+        """Return the place of the first variant with as many seats: a card compares with that."""
+        seats = self.variants[place].seats
+        return next(first for first, each in enumerate(self.variants) if each.seats == seats)
+
+    def usual_rules(self, place: int) -> Rules | None:
+        """Return the baseline's rules, if they differ in the legal moves or what follows them."""
+        own = self.variants[place].scene.rules
+        usual = self.variants[self.baseline_of(place)].scene.rules
+        usual = replace(usual, referee=own.referee, on_foul=own.on_foul, moves_by=own.moves_by)
+        return None if usual == own else usual
 
     @property
     def plugins(self) -> list[Any]:

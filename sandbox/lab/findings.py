@@ -11,7 +11,7 @@ import msgspec
 
 from sandbox.bots.tree_search import MOST_SLOW_PLAYOUTS
 from sandbox.lab import measures as m
-from sandbox.lab.experiment import RANDOM, Experiment, Group, Variant, effort, nodes_of, playouts_of
+from sandbox.lab.experiment import Experiment, Group, Variant, nodes_of, playouts_of
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
 from sandbox.lab.summary import (
@@ -43,8 +43,6 @@ from sandbox.model.table import Surface
 
 ENOUGH_GAMES = 100
 """With fewer, finding no difference says more about the sample than about the game."""
-
-_LEAST_EFFORT = 4  # with fewer playouts or nodes, a bot all but moves at random
 
 # What is said of a measure. The gap is for its figures.
 _SENTENCES = {
@@ -124,7 +122,7 @@ class Study:
     def seat_edges(self, *groups: Group) -> list[Advantage]:
         """Where equals played to win, the furthest from an even share first."""
         variants = self.members(*groups) or self.experiment.variants
-        fair = {each.name for each in variants if among_equals(each) and not played_at_random(each)}
+        fair = {each.name for each in variants if each.can_show_fairness}
         edges = [e for e in self.summary.edges if e.seat is not None and e.variant in fair]
         return sorted(edges, key=lambda edge: -abs(edge.rate.value - edge.fair))
 
@@ -138,14 +136,6 @@ class Study:
         """The foul rate that tells most, and what it is a share of. Rolls are never flicked."""
         flicked = self.estimates(m.FLICK_FOULS)
         return (m.FLICK_FOULS, "flicks") if flicked else (m.FOUL_RATE, "turns")
-
-
-def among_equals(variant: Variant) -> bool:
-    return len(set(variant.players)) == 1 and len(set(variant.hands)) <= 1
-
-
-def played_at_random(variant: Variant) -> bool:
-    return all(bot == RANDOM or 0 < effort(bot) < _LEAST_EFFORT for bot in variant.players)
 
 
 def with_findings(experiment: Experiment, summary: Summary) -> Summary:
@@ -213,7 +203,7 @@ def _fairness(study: Study) -> Iterator[Finding]:
         f"With {named(found.name)}, the seats as listed win "
         f"{listing(with_interval(m.FIRST_WINS, rate) for rate in found.players)}."
         for variant, found in zip(study.experiment.variants, variants, strict=True)
-        if found.players and not among_equals(variant)
+        if found.players and not variant.among_equals
     ]
     sentences = [seats(edges)]
     if len({edge.variant for edge in edges}) < len(variants):
@@ -246,7 +236,7 @@ def answer(study: Study) -> Finding:
     parts += [_in_general(study, axis) for axis, part in zip(axes, known, strict=True) if not part]
     parts = parts or [(f"a game lasts {study.range(m.LENGTH)} moves", seats(study.seat_edges()))]
     title = "; ".join(dict.fromkeys(clause for clause, _ in parts))
-    if all(map(played_at_random, study.experiment.variants)):
+    if all(each.played_at_random for each in study.experiment.variants):
         title = f"between random players, {title}"
     texts = dict.fromkeys(text for _, text in parts)
     return Finding(ANSWER, heading(title), paragraphs(*texts, paragraph(*_doubts(study))))
@@ -255,7 +245,7 @@ def answer(study: Study) -> Finding:
 def _doubts(study: Study) -> Iterator[str]:
     variants = study.experiment.variants
     bots = {bot for variant in variants for bot in variant.players}
-    if any(map(played_at_random, variants)):
+    if any(each.played_at_random for each in variants):
         yield "Bots that move at random cannot show whether a game is fair or a rule is good."
     elif not all(variant.recheck for variant in variants):
         yield "Not every variant was played at two strengths, so this may depend on the players."
@@ -279,7 +269,7 @@ def _aspects(variant: Variant) -> dict[str, object]:
 
 def _known_question(study: Study, axis: _Groups) -> _Answer | None:
     first, others = study.members(axis[0]), study.members(*axis[1:])
-    if any(map(played_at_random, first + others)):
+    if any(each.played_at_random for each in first + others):
         return None
     pairs = zip(map(_aspects, first * len(axis)), map(_aspects, others), strict=False)
     changed = {key for old, new in pairs for key in old if old[key] != new[key]}

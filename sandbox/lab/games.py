@@ -14,16 +14,18 @@ from sandbox.bots.levels import SearchBot, SolverBot, bot_named, with_hand_backs
 from sandbox.bots.matches import bot_seat
 from sandbox.bots.search import solve, without_flips
 from sandbox.bots.tree_search import tree_search
+from sandbox.game.game import Game
 from sandbox.game.hand import STEADY, Hand
 from sandbox.game.match import Match
 from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.lab.experiment import Experiment, Player, Skill, Variant, nodes_of
 from sandbox.lab.rows import PICTURED_GAMES, SAME_PLACE, Counts, Ending, Row, Task
+from sandbox.lab.rule_effect import rule_effect
 from sandbox.lab.solving import best_play_winners, follow_lead, leading_chance, solve_ending
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.gesture import Flick
-from sandbox.model.move import Decision, Kind, Move, Verdict
-from sandbox.model.options import Win
+from sandbox.model.move import Decision, Kind, Move, Verdict, played_move
+from sandbox.model.options import Rules, Win
 from sandbox.model.plugins import offering
 from sandbox.model.position import Position
 from sandbox.model.record import MASTER, Turn
@@ -51,9 +53,12 @@ class Played:
     """`turns` holds every try, fouls too, of a game that went through the physics."""
 
     steps: list[Step]
-    winner: int | None
-    ending: Position
+    game: Game
     turns: tuple[Turn, ...] | None = None
+
+    @property
+    def winner(self) -> int | None:
+        return self.game.winner
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,7 @@ def play_through(
         if turn.verdict.legal and isinstance(move, Move)
     ]
     tries = tuple(turn for turn in game.turns if not turn.handed_back)
-    return Played(steps, game.winner, game.position, None if exact else tries)
+    return Played(steps, game, None if exact else tries)
 
 
 def _hand(variant: Variant, seat: int) -> Hand:
@@ -123,22 +128,31 @@ def opening_seed(seed: int, game: int) -> int:
 
 
 def play_task(experiment: Experiment, task: Task) -> Row:
-    return play_game(experiment.variants[task[0]], experiment.seed, task)
+    variant, usual = experiment.variants[task[0]], experiment.usual_rules(task[0])
+    return play_game(variant, experiment.seed, task, usual)
 
 
-def play_game(variant: Variant, experiment_seed: int, task: Task) -> Row:
-    """The row depends on these arguments alone: not on the worker, nor on the games before."""
+def play_game(
+    variant: Variant, experiment_seed: int, task: Task, usual: Rules | None = None
+) -> Row:
+    """The row depends on these arguments alone: not on the worker, nor on the games before.
+
+    With `usual` rules, it says what the variant's own rules changed.
+    """
     try:
         with offering(variant.plugin_bots):
-            return _row(variant, opening_seed(experiment_seed, task[1]), task)
+            return _row(variant, opening_seed(experiment_seed, task[1]), task, usual)
     except CoinClustersError as error:
         raise type(error)(f'variant "{variant.name}", game {task[1]}: {error}') from None
 
 
-def _row(variant: Variant, seed: int, task: Task) -> Row:
+def opening_of(variant: Variant, seed: int) -> Position:
     opening = variant.scene.position(seed)
-    if opening.moving:
-        opening = settle(opening).settled
+    return settle(opening).settled if opening.moving else opening
+
+
+def _row(variant: Variant, seed: int, task: Task, usual: Rules | None) -> Row:
+    opening = opening_of(variant, seed)
 
     @cache  # a rung of the ladder is often the pair that measures skill
     def rematch(skill: Skill) -> int | None:
@@ -147,10 +161,10 @@ def _row(variant: Variant, seed: int, task: Task) -> Row:
         winner = play_through(variant, opening, players, 0, seed + 1).winner
         return None if winner is None else int(winner == seat)
 
-    row = _counted(variant, opening, seed, task, rematch)
+    row = _counted(variant, opening, seed, task, rematch, usual)
     if variant.recheck is None:
         return row
-    recheck = _counted(variant.recheck, opening, seed, task, rematch)
+    recheck = _counted(variant.recheck, opening, seed, task, rematch, None)
     return replace(row, recheck=replace(recheck, ending=None))
 
 
@@ -160,6 +174,7 @@ def _counted(
     seed: int,
     task: Task,
     rematch: Callable[[Skill], int | None],
+    usual: Rules | None,
 ) -> Row:
     game, first = task[1], task[1] % variant.seats
     played = play_through(variant, opening, variant.players, first, seed)
@@ -171,6 +186,8 @@ def _counted(
         counts |= _lead(variant, played, played.winner, variant.analysis, seed)
     if variant.flips:
         counts |= _flips(variant, played, seed)
+    if usual is not None:
+        counts |= effect_in(played, usual, seed)
     if played.turns is not None:
         counts |= _fouls(played.turns) | _strays(played.steps)
     if variant.skill is not None:
@@ -188,10 +205,16 @@ def _counted(
         length=len(played.steps),
         seed=seed,
         choices=sum(count_moves(step.state) for step in played.steps),
-        ending=_ending(played.ending) if game < PICTURED_GAMES else None,
+        ending=_ending(played.game.position) if game < PICTURED_GAMES else None,
         recheck=None,
         **counts,
     )
+
+
+def effect_in(played: Played, usual: Rules, seed: int) -> Counts:
+    states = [*(step.state for step in played.steps), played.game.state]
+    moves = [move for step in played.steps if (move := played_move(step.verdict))]
+    return rule_effect(states, moves, usual, seed)
 
 
 def _lead(variant: Variant, played: Played, winner: int, playouts: int, seed: int) -> Counts:

@@ -12,7 +12,7 @@ from sandbox.art.picture import picture
 from sandbox.art.view import View
 from sandbox.lab import measures as m
 from sandbox.lab.experiment import Experiment, Skill, Variant
-from sandbox.lab.findings import Study, among_equals
+from sandbox.lab.findings import Study
 from sandbox.lab.intervals import Estimate
 from sandbox.lab.measures import Measure
 from sandbox.lab.plots import Plot, friction_plot, ladder_plot, measure_plot, seats_plot
@@ -99,7 +99,7 @@ def _win_rates(study: Study, variants: Sequence[VariantSummary]) -> dict[str, li
         for seat, name in enumerate(SEATS)
     }
     # Among seats that are all alike, which is listed first means nothing.
-    if not all(map(among_equals, study.experiment.variants)):
+    if not all(each.among_equals for each in study.experiment.variants):
         for seat, name in enumerate(SEATS):
             rates = [_win_rate(each.players, seat) for each in variants]
             columns[f"{name.capitalize()} listed bot wins"] = rates

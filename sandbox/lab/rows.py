@@ -72,6 +72,9 @@ class Row(msgspec.Struct, frozen=True, omit_defaults=True):
     won_choices: Count | None = None
     winning_choices: Count | None = None
     kingmade: Count | None = None
+    rule_turns: Count | None = None
+    winner_changed: Count | None = None
+    changed_from: Count | None = None
     ending: Ending | None = None
     recheck: "Row | None" = None
 

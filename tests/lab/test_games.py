@@ -63,7 +63,9 @@ def test_a_rows_seed_gives_its_opening_and_its_counts_are_of_that_game():
         )
         assert row.choices == sum(len(legal_moves(step.state)) for step in played.steps)
         assert row.winner == (row.first + row.length - 1) % 2
-        assert [face for _, _, face in row.ending] == [coin.face for coin in played.ending.coins]
+        assert [face for _, _, face in row.ending] == [
+            coin.face for coin in played.game.position.coins
+        ]
 
 
 def test_nearby_seeds_share_no_opening():
