@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING
 import click
 
 from sandbox.cli.options import Whole, json_option, plugin_option
-from sandbox.cli.output import print_json, progress, say, warn
+from sandbox.cli.output import print_json, progress, say, say_in_styles, warn
+from sandbox.files.language import LANGUAGES, Language
 from sandbox.model.phrase import counted
 
 if TYPE_CHECKING:
+    from sandbox.lab.cards import NamedCard
     from sandbox.lab.summary import Summary
 
 _LINE = 80  # characters
+_COINS = {"sure": "●", "doubtful": "○", "empty": "·"}
+_MOODS = {"good": "bold green", "bad": "bold red", "plain": "bold", "unknown": "dim"}
 
 
 @click.command("lab")
@@ -33,6 +37,12 @@ _LINE = 80  # characters
 )
 @click.option("--workers", type=Whole(), metavar="N", help="Processes. Default: one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    default="en",
+    help="The language of the verdict cards.",
+)
 @plugin_option
 @json_option
 def command(
@@ -43,16 +53,18 @@ def command(
     seed: int | None,
     workers: int | None,
     scheduler: str | None,
+    lang: str,
     as_json: bool,
 ) -> None:
     """Compare variants of the rules over many bot games.
 
-    EXPERIMENT is a TOML file, or flip (the default), players or friction. It writes report.html,
-    games.csv and summary.json. Run again on the same DIR, it goes on where it stopped.
+    EXPERIMENT is a TOML file, or flip (the default), players or friction. Give a scene instead to
+    test its rules against the usual ones. It writes report.html, games.csv and summary.json. Run
+    again on the same DIR, it goes on where it stopped.
     """
     import msgspec
 
-    from sandbox.lab.run import run_experiment
+    from sandbox.lab.run import RunStopped, run_experiment
     from sandbox.lab.summary import default_folder
 
     out = out or Path(default_folder(experiment))
@@ -67,14 +79,17 @@ def command(
                 workers=workers,
                 scheduler=scheduler,
                 on_progress=show,
+                language=lang,
             )
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
+        if isinstance(stop, RunStopped) and not as_json:
+            _tell(stop.summary, out, Language(lang))
         warn(f"Every finished game is kept in {out}, and the same command goes on.", style="")
         raise
     if as_json:
         print_json(msgspec.to_builtins(summary))
     else:
-        _tell(summary, out)
+        _tell(summary, out, Language(lang))
 
 
 @contextlib.contextmanager
@@ -94,9 +109,35 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield show
 
 
-def _tell(summary: "Summary", out: Path) -> None:
+def _tell_card(named: "NamedCard", out: Path, words: Language) -> None:
+    from sandbox.lab.summary import shell_line
+
+    def note(text: str, style: str = "", indent: str = "  ") -> None:
+        if text:
+            say(textwrap.fill(text, _LINE, initial_indent=indent, subsequent_indent=indent), style)
+
+    note(named.title, "bold underline", "")
+    for each in named.card.answers:
+        say_in_styles([(f"  {each.question} ", ""), (each.answer, _MOODS[each.mood])])
+        if each.picture:
+            row = "".join(_COINS[coin] for coin in each.picture.coins)
+            lines = textwrap.wrap(each.detail, _LINE - len(row) - 6)
+            say(f"    {row}  " + f"\n{'':{len(row) + 6}}".join(lines))
+    note(words.sentences(filter(None, (named.card.basis, named.against))), "dim")
+    if named.example:
+        note(words("verdict.example_command"))
+        say(f"    {shell_line(['coin-clusters', 'replay', str(out / named.example)])}")
+        note(named.example_note, "dim")
+    say("")
+
+
+def _tell(summary: "Summary", out: Path, words: Language) -> None:
+    from sandbox.lab.cards import named_cards
     from sandbox.lab.folder import REPORT
 
+    for named in named_cards(words, summary):
+        _tell_card(named, out, words)
+    say(textwrap.fill(words("verdict.legend"), _LINE) + "\n", "dim")
     answer, *details = summary.findings
     say(textwrap.fill(answer.title, _LINE), "bold")
     for paragraph in filter(None, answer.text.split("\n\n")):

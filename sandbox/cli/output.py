@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # Stand-ins for a console that has only ASCII or a Windows code page.
 _PLAINER = {"×": "x", "−": "-", "±": "+/-", "·": "-", "’": "'", "“": '"', "”": '"', "…": "..."}
+_PLAINER |= {"●": "#", "○": "o"}
 _PIPE_WIDTH = 160  # columns: a file or a pipe has no edge to wrap at
 _open_bars: list["Progress"] = []
 

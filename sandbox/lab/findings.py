@@ -38,7 +38,7 @@ from sandbox.lab.wording import (
     span,
     with_interval,
 )
-from sandbox.model.options import FlipRule
+from sandbox.model.single_rules import with_rule
 from sandbox.model.table import Surface
 
 ENOUGH_GAMES = 100
@@ -262,9 +262,14 @@ def _doubts(study: Study) -> Iterator[str]:
 def _aspects(variant: Variant) -> dict[str, object]:
     scene, rules = variant.scene, variant.scene.rules
     table = replace(scene.table, surface=Surface())
-    rest = replace(scene, table=table, rules=replace(rules, flip=FlipRule(), players=2))
+    rest = replace(scene, table=table, rules=replace(with_rule(rules, None), players=2))
     others = rest, set(variant.players), set(variant.hands), variant.skill
-    return {"seats": rules.players, "flip": rules.flip, "table": scene.table, "rest": others}
+    flips = rules.flip, rules.auto_flip
+    return {"seats": rules.players, "flip": flips, "table": scene.table, "rest": others}
+
+
+def _has_flip(variant: Variant) -> bool:
+    return variant.flips or bool(variant.scene.rules.auto_flip)
 
 
 def _known_question(study: Study, axis: _Groups) -> _Answer | None:
@@ -273,7 +278,7 @@ def _known_question(study: Study, axis: _Groups) -> _Answer | None:
         return None
     pairs = zip(map(_aspects, first * len(axis)), map(_aspects, others), strict=False)
     changed = {key for old, new in pairs for key in old if old[key] != new[key]}
-    if changed == {"flip"} and all(v.flips for v in others) and not any(v.flips for v in first):
+    if changed == {"flip"} and all(map(_has_flip, others)) and not any(map(_has_flip, first)):
         return _on_flips(study, axis)
     if changed == {"seats"}:
         return _on_players(study, axis)

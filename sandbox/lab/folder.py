@@ -13,12 +13,15 @@ from sandbox.files.inputs import unguarded
 from sandbox.files.keeping import write_keeping
 from sandbox.files.keys import from_data
 from sandbox.files.locking import claim_folder
+from sandbox.files.records import record_bytes
 from sandbox.files.words import quoted
 from sandbox.lab.experiment import Experiment
 from sandbox.lab.journal import Journal, read_journal
 from sandbox.lab.manifest import FORMAT, Manifest, as_stored, difference, manifest_of
+from sandbox.lab.reading import AS_GIVEN
 from sandbox.lab.rows import Row
 from sandbox.model.errors import InputError
+from sandbox.model.record import Record
 
 MANIFEST, JOURNAL = "experiment.json", "games.log"
 GAMES_CSV, SUMMARY, REPORT = "games.csv", "summary.json", "report.html"
@@ -43,6 +46,12 @@ class ResultsFolder:
     def append(self, row: Row) -> None:
         with storing(self._path / JOURNAL):
             self._journal.append(row)
+
+    def write_example(self, place: int, record: Record) -> str:
+        """Return the name of its file. A different file of that name is kept."""
+        path = self._path / f"example-{place}.json"
+        write_keeping(path, record_bytes(record, path))
+        return path.name
 
     def write(self, name: str, data: bytes) -> None:
         if self.experiment.played_by is not None and name in (GAMES_CSV, RECHECK_CSV):
@@ -112,6 +121,14 @@ def _held(path: Path, experiment: Experiment, wanted: Manifest) -> Experiment | 
             f"mixed with others. Undo the change, or {NEW_FOLDER}"
         )
     return held
+
+
+def holds_file_as_given(path: Path) -> bool:
+    """Whether its games are of one unnamed variant, as earlier releases played a scene's file."""
+    with storing(path):
+        if not ((path / MANIFEST).is_file() and _has_results(path)):
+            return False
+    return [each.get("name") for each in _stored(path).variants] == [AS_GIVEN]
 
 
 def _has_results(path: Path) -> bool:

@@ -49,6 +49,8 @@ from sandbox.model.table import FIGURES
 
 FORMAT = 2
 """Format 2 adds solver bots, `ladder`, `solve`, `recheck`, `long_games` and each seat's hand."""
+AS_GIVEN = "as given"
+"""The name of the one variant of a file that lists none."""
 
 # Keys that say one thing in different ways: setting one takes the others away.
 _RIVALS = {"": ("coins", "scatter"), "scatter": ("values", "count", "coins")}
@@ -348,7 +350,7 @@ def load_experiment(given: str | Path | Mapping[str, Any]) -> Experiment:
             text = json_of(given)
             data = parse_document(text, FORMAT)
     else:
-        path = _find(given)
+        path = find_experiment(given)
         source = path.stem if path.parent == _BUNDLED else str(given)
         data = read_document(path, FORMAT)
         text = read_text(path) if path.is_file() else ""  # a pipe cannot be read twice
@@ -356,7 +358,14 @@ def load_experiment(given: str | Path | Mapping[str, Any]) -> Experiment:
         return _experiment(from_data(_with_nested_keys(data), _FILE), path, source, text)
 
 
-def _find(name_or_path: str | Path) -> Path:
+def is_scene(path: Path) -> bool:
+    """Whether the file has rules or coins, and no key that only an experiment has."""
+    keys = {plain_key(key.split(".")[0]) for key in read_document(path, FORMAT)}
+    own = {*fields_of(PlayKeys), *fields_of(Experiment), "scene", "sweep"} - {"name"}
+    return keys.isdisjoint(own) and not keys.isdisjoint(("rules", "coins", "scatter"))
+
+
+def find_experiment(name_or_path: str | Path) -> Path:
     if is_file(Path(name_or_path)):
         return Path(name_or_path)
     name, bundled = str(name_or_path).strip(), bundled_experiments()
@@ -366,7 +375,7 @@ def _find(name_or_path: str | Path) -> Path:
         if is_file(path := Path(name + suffix)):
             return path
     raise InputError(
-        f"{name_or_path}: there is no such experiment file.{suggestion(name, bundled)} "
+        f"{name_or_path}: there is no such experiment file or scene.{suggestion(name, bundled)} "
         f"The bundled experiments are {', '.join(bundled)}"
     )
 
@@ -396,11 +405,20 @@ class _Base:
         folder = self.experiment_folder if _sets(changes, "table", "surface") else self.scene_folder
         scene = scene_from_data(data, place, folder, players=named if named > 1 else None)
         with naming(place):
-            if not scene.rules.refereed:
-                raise InputError('bots need a referee, and this scene has referee = "off"')
-            require_loaded(scene.rules)
-            scene.position()  # a purse that does not fit is refused now, not in mid-run
+            require_playable(scene)
             return keys.variant(name, scene)
+
+
+def require_playable(scene: Scene) -> None:
+    if not scene.rules.refereed:
+        raise InputError('bots need a referee, and this scene has referee = "off"')
+    if scene.rules.flip.loser_tokens:
+        raise InputError(
+            "the lab's games are no series, so flip.loser_tokens would do nothing. To test that "
+            "handicap, give each seat its tokens, as in flip.tokens = [1, 2]"
+        )
+    require_loaded(scene.rules)
+    scene.position()  # a purse that does not fit is refused now, not in mid-run
 
 
 def _base(scene: str | None, folder: Path) -> _Base:
@@ -417,7 +435,7 @@ def _base(scene: str | None, folder: Path) -> _Base:
 
 def _experiment(keys: Keys, path: Path, source: str, text: str) -> Experiment:
     axes = [_listed_axis(keys["variants"])] if keys.get("variants") else []
-    axes = axes + _swept_axes(keys.get("sweep", {})) or [[_AxisValue("as given", {})]]
+    axes = axes + _swept_axes(keys.get("sweep", {})) or [[_AxisValue(AS_GIVEN, {})]]
     if (count := math.prod(map(len, axes))) > MAX_VARIANTS:
         many = f"{count:,}" if count < 10**9 else "over a billion"
         raise InputError(f"the sweep makes {many} variants. The limit is {MAX_VARIANTS}")

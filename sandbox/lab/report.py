@@ -10,7 +10,9 @@ import numpy as np
 
 from sandbox.art.picture import picture
 from sandbox.art.view import View
+from sandbox.files.language import Language
 from sandbox.lab import measures as m
+from sandbox.lab.cards import named_cards
 from sandbox.lab.experiment import Experiment, Skill, Variant
 from sandbox.lab.findings import Study
 from sandbox.lab.intervals import Estimate
@@ -195,7 +197,11 @@ class _Section:
     plots: list[Plot]
 
 
-def report_html(experiment: Experiment, results: Results, summary: Summary) -> str:
+def report_html(
+    experiment: Experiment, results: Results, summary: Summary, say: Language | None = None
+) -> str:
+    """Only the cards are in the language of `say`."""
+    say = say or Language("en")
     study = Study(experiment, summary)
     answer, *details = summary.findings
     environment = jinja2.Environment(
@@ -211,6 +217,8 @@ def report_html(experiment: Experiment, results: Results, summary: Summary) -> s
     return environment.get_template("report.html").render(
         experiment=experiment,
         summary=summary,
+        say=say,
+        cards=named_cards(say, summary),
         answer=answer,
         sections=[_Section(_TOPICS[f.topic][0], f, _plots(study, f.topic)) for f in details],
         tables=figure_tables(study),

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from sandbox.files.inputs import guarding_inputs
+from sandbox.files.language import Language
 from sandbox.files.words import printable
 from sandbox.lab.experiment import Experiment
 from sandbox.lab.findings import with_findings
@@ -20,22 +21,34 @@ from sandbox.lab.folder import (
     REPORT,
     SUMMARY,
     ResultsFolder,
+    holds_file_as_given,
     open_folder,
 )
 from sandbox.lab.pool import MAX_WORKERS, available_cores, play_in_pool
 from sandbox.lab.reading import load_experiment
-from sandbox.lab.rows import Results, Row, games_csv
-from sandbox.lab.summary import Summary, summarise
+from sandbox.lab.rows import Games, Results, Row, games_csv
+from sandbox.lab.rule_test import load_rule_test
+from sandbox.lab.summary import Summary, VariantVerdict, summarise
+from sandbox.lab.tallies import evidence_of, whole_openings
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.phrase import counted
 from sandbox.model.plugins import by_name, offering, tell_rules_left_off
 from sandbox.model.schema import checked
+from sandbox.presenters.evidence import reading_of
 
 OnProgress = Callable[[int, int], None]
 """Told how many games are finished, and of how many."""
 
 _LONG_RUN = 4  # times the usual games
+
+
+class RunStopped(KeyboardInterrupt):
+    """Ctrl-C, once the openings that every variant had finished have been reported."""
+
+    def __init__(self, summary: Summary) -> None:
+        super().__init__()
+        self.summary = summary
 
 
 @checked
@@ -50,6 +63,7 @@ def run_experiment(
     scheduler: str | None = None,
     on_progress: OnProgress | None = None,
     plugins: Sequence[Any] = (),
+    language: str = "en",
 ) -> Summary:
     """Play an experiment, and write report.html, games.csv and summary.json into `out`.
 
@@ -61,21 +75,38 @@ def run_experiment(
 
     A `long` run plays the file's `long_games`, or else four times its `games`.
     `plugins` holds the house rules and bots that it may name. A dict may hold them itself.
+    A scene, or a single rule's key, in place of an experiment is tested against the usual rules.
+    `language` is that of the report's cards. Ctrl-C still leaves a report of the games so far.
     """
-    given = list(plugins)
+    given, say = list(plugins), Language(language)
     named, path = by_name(experiment, given), Path(out).expanduser()
     with guarding_inputs():
         with offering(given):
-            plan = load_experiment(named)
+            is_experiment = isinstance(named, Mapping) or holds_file_as_given(path)
+            plan = (None if is_experiment else load_rule_test(named)) or load_experiment(named)
             tell_rules_left_off(plan.source, *(variant.scene.rules for variant in plan.variants))
         seed = plan.seed if seed is None else seed
         plan = replace(plan, games=_games(plan, games, long), seed=seed)
         _require_workers(workers, scheduler)
         with open_folder(path, plan) as folder:
             if folder.experiment.played_by is not None:
-                return _report_stored(path, folder, plan.games, asked=long or games is not None)
+                asked = long or games is not None
+                return _report_stored(path, folder, plan.games, say, asked=asked)
             plan = folder.experiment
-            return _publish(plan, _play(plan, folder, workers, scheduler, on_progress), folder)
+            results = Results(plan)
+
+            def tell() -> None:
+                if on_progress is not None:
+                    on_progress(results.finished, plan.total)
+
+            try:
+                play_missing(folder, results, tell, workers, scheduler)
+            except KeyboardInterrupt:
+                if not (count := whole_openings(results.games)):
+                    raise
+                so_far = replace(plan, games=count)
+                raise RunStopped(_publish(so_far, results, folder, say, [*range(count)])) from None
+            return _publish(plan, results, folder, say)
 
 
 def _require_workers(workers: int | None, scheduler: str | None) -> None:
@@ -85,14 +116,15 @@ def _require_workers(workers: int | None, scheduler: str | None) -> None:
         limits.require_within("workers", workers, 1, MAX_WORKERS)
 
 
-def _play(
-    plan: Experiment,
+def play_missing(
     folder: ResultsFolder,
-    workers: int | None,
-    scheduler: str | None,
-    on_progress: OnProgress | None,
-) -> Results:
-    results = Results(plan)
+    results: Results,
+    tell: Callable[[], object],
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    """Fill `results` from the folder, and play the rest. `tell` is called whenever they grow."""
+    plan = folder.experiment
     for row in folder.rows():
         results.add(row)
 
@@ -101,10 +133,6 @@ def _play(
             folder.append(row)
             results.add(row)
             tell()
-
-    def tell() -> None:
-        if on_progress is not None:
-            on_progress(results.finished, plan.total)
 
     tell()
     if missing := plan.total - results.finished:
@@ -115,10 +143,11 @@ def _play(
             from sandbox.lab.cluster import play_on_cluster
 
             play_on_cluster(plan, results.unplayed(), keep, scheduler)
-    return results
 
 
-def _report_stored(path: Path, folder: ResultsFolder, games: int, *, asked: bool) -> Summary:
+def _report_stored(
+    path: Path, folder: ResultsFolder, games: int, say: Language, *, asked: bool
+) -> Summary:
     """Report another release's games, and play none. Unless a number was `asked`, report all."""
     plan = folder.experiment
     count = len(plan.variants)
@@ -141,7 +170,7 @@ def _report_stored(path: Path, folder: ResultsFolder, games: int, *, asked: bool
     left_out = f" The figures leave out {counted(odd, 'game')} whose opening a variant lacks."
     logging.getLogger("sandbox").warning(f"{closed}.{left_out if odd else ''}")
     whole = whole[:games] if asked else whole
-    return _publish(replace(plan, games=len(whole)), results, folder, whole)
+    return _publish(replace(plan, games=len(whole)), results, folder, say, whole)
 
 
 def _games(plan: Experiment, games: int | None, long: bool) -> int:
@@ -153,16 +182,34 @@ def _games(plan: Experiment, games: int | None, long: bool) -> int:
 
 
 def _publish(
-    plan: Experiment, results: Results, folder: ResultsFolder, games: list[int] | None = None
+    plan: Experiment,
+    results: Results,
+    folder: ResultsFolder,
+    say: Language,
+    games: list[int] | None = None,
 ) -> Summary:
     """The tables have all of `results`, and the figures just those `games`, if any are given."""
     from sandbox.lab.report import report_html  # matplotlib is slow to import
 
     reported = results if games is None else results.of_games(games)
     summary = with_findings(plan, summarise(plan, reported.games, reported.rechecks))
+    verdicts = (_verdict(plan, reported.games, n, folder) for n in range(len(plan.variants)))
+    summary = msgspec.structs.replace(summary, verdicts=tuple(verdicts))
     folder.write(GAMES_CSV, games_csv(plan, results.games))
     if results.rechecks is not None:
         folder.write(RECHECK_CSV, games_csv(plan, results.rechecks))
     folder.write(SUMMARY, msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
-    folder.write(REPORT, report_html(plan, reported, summary).encode())
+    folder.write(REPORT, report_html(plan, reported, summary, say).encode())
     return summary
+
+
+def _verdict(plan: Experiment, games: Games, place: int, folder: ResultsFolder) -> VariantVerdict:
+    evidence, base = evidence_of(plan, games, place), plan.baseline_of(place)
+    names = plan.variants[place].name, None if base == place else plan.variants[base].name
+    if evidence.examples and plan.played_by is None:
+        from sandbox.lab.examples import find_example  # the bots are slow to import
+
+        if example := find_example(plan, place, evidence.examples):
+            file = folder.write_example(place, example.record)
+            return VariantVerdict(*names, reading_of(evidence), file, example.moves)
+    return VariantVerdict(*names, reading_of(evidence))

@@ -25,6 +25,8 @@ from sandbox.lab import measures as m
 from sandbox.lab.experiment import Experiment, Group
 from sandbox.lab.intervals import RISK, Estimate, Sample
 from sandbox.lab.rows import Games
+from sandbox.model.single_rules import COMPOSED_RULES
+from sandbox.presenters.evidence import Reading
 
 SUMMARY_FORMAT = 1
 ANSWER = "answer"
@@ -100,6 +102,17 @@ class Finding(msgspec.Struct, frozen=True):
     text: str
 
 
+class VariantVerdict(msgspec.Struct, frozen=True):
+    """The figures of a variant's card. `example` is the file of a game whose winner the rule
+    changed, in the ending that starts after `example_moves`."""
+
+    variant: str
+    baseline: str | None
+    reading: Reading
+    example: str | None = None
+    example_moves: int | None = None
+
+
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
     """`games` is for each variant. The first of `findings` answers the experiment's question.
 
@@ -113,6 +126,7 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     command: str
     games: int
     seed: int
+    verdicts: tuple[VariantVerdict, ...] = ()
     findings: tuple[Finding, ...] = ()
     variants: tuple[VariantSummary, ...]
     comparisons: tuple[Comparison, ...]
@@ -130,15 +144,20 @@ def is_clear(result: Comparison | Advantage) -> bool:
 
 def default_folder(source: str) -> str:
     """The results folder of an experiment that is given none."""
-    return "lab-" + re.sub(r"[^\w-]+", "-", PurePath(source).stem)
+    name = source if source in COMPOSED_RULES else PurePath(source).stem
+    return "lab-" + re.sub(r"[^\w-]+", "-", name)
 
 
 def command_for(experiment: Experiment) -> str:
-    """Quoted for this system's shell: to Windows, a single quote is part of a file's name."""
     words = ["coin-clusters", "lab", experiment.source, "--games", str(experiment.games)]
     words += ["--seed", str(experiment.seed), "--out", default_folder(experiment.source)]
     for file in dict.fromkeys(filter(None, map(file_of, experiment.plugins))):
         words += ["--plugin", printable(file)]
+    return shell_line(words)
+
+
+def shell_line(words: list[str]) -> str:
+    """Quoted for this system's shell: to Windows, a single quote is part of a file's name."""
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 

@@ -75,6 +75,10 @@ def test_the_lab_sets_each_option_and_never_mixes_its_games(path, field, tmp_pat
         return load_experiment(file)
 
     base, rules = pairs(path, field)[0]
+    if field.name == "loser_tokens":
+        with pytest.raises(InputError, match="no series"):
+            experiment(rules)
+        return
     assert experiment(rules).variants[0].scene.rules == rules
     with open_folder(tmp_path / "out", experiment(base)) as folder:
         folder.write("games.csv", b"played")

@@ -92,7 +92,11 @@ def test_games_of_release_1_1_with_no_hand_go_on_since_they_are_played_alike(cop
     (out / "games.log").write_bytes(stored[0])
     summary = run_experiment(HERE / "lab-2-exact/experiment.toml", out, games=4, workers=1)
     assert summary.games == 4
-    assert (out / "games.log").read_bytes().startswith(b"".join(stored))
+    played = (out / "games.log").read_bytes().splitlines()[: len(stored)]
+    for old, new in zip(stored, played, strict=True):
+        old, new = json.loads(old[9:]), json.loads(new[9:])
+        assert old.items() <= new.items()
+        assert new.keys() - old.keys() <= {"rule_turns", "winner_changed", "changed_from"}
 
 
 def test_format_3_still_opens(copied, no_report):

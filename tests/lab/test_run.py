@@ -43,7 +43,8 @@ def test_the_command_writes_the_three_files_and_repeats_without_playing(
     monkeypatch.setattr(pool, "_spawn", None)
     monkeypatch.setattr("sandbox.lab.report.report_html", lambda *run: "")
     fewer = run("lab", experiment, "--out", out, "--games", 2)
-    assert fewer.out.startswith("Too few games") and "report.html" in fewer.out
+    assert fewer.out.startswith("flip\n  Is it fair? Too early to tell")
+    assert "Too few games" in fewer.out and "report.html" in fewer.out
     assert (len((out / "games.csv").read_bytes().splitlines()), len(stored(out))) == (5, 12)
     assert "another experiment" in run("lab", "flip", "--out", out).refusal
     assert "its seed is 0, not 1" in run("lab", experiment, "--out", out, "--seed", 1).refusal
