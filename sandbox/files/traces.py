@@ -53,7 +53,7 @@ def save_trace(takes: Sequence[Take], path: str | Path) -> None:
     while True:
         rows = sum(int(_kept_frames(take, stride).sum()) for take in takes)
         if rows <= max(most_rows, fewest):
-            data = _csv(
+            data = csv_bytes(
                 HEADER, (row for take in takes for row in _rows(take, _kept_frames(take, stride)))
             )
             if len(data) <= limits.MAX_FILE_BYTES or rows == fewest:
@@ -77,7 +77,7 @@ def save_regular_trace(takes: Sequence[Take], path: str | Path) -> None:
     )
     if count * _SHORTEST_ROW > limits.MAX_FILE_BYTES:
         raise too_large
-    data = _csv((*HEADER, *_MECHANICS), (row for take in takes for row in _regular_rows(take)))
+    data = csv_bytes((*HEADER, *_MECHANICS), (row for take in takes for row in _regular_rows(take)))
     if len(data) > limits.MAX_FILE_BYTES:
         raise too_large
     write_export(path, data)
@@ -86,14 +86,14 @@ def save_regular_trace(takes: Sequence[Take], path: str | Path) -> None:
 def save_impacts(takes: Sequence[Take], path: str | Path) -> None:
     """A row for each impact, on the clock of the trace."""
     rows = (_impact_row(take, impact) for take in takes for impact in take.impacts)
-    write_export(path, _csv(_IMPACT_HEADER, rows))
+    write_export(path, csv_bytes(_IMPACT_HEADER, rows))
     if any(len(take.impacts) == MOST_IMPACTS for take in takes):
         logging.getLogger("sandbox").warning(
             "%s lists only the first %s impacts of a turn.", path, f"{MOST_IMPACTS:,}"
         )
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\r\n")
     writer.writerow(header)

@@ -45,6 +45,13 @@ def restitution_from_ruler(striker: float, target: float) -> float:
     return (fast - slow) / (fast + slow)
 
 
+def friction_from_distances(known: Surface, on_known: float, on_mine: float) -> float:
+    """Sliding friction, from how far one launch goes on a `known` surface and on another."""
+    friction = known.friction * on_known / on_mine if on_known > 0 and on_mine > 0 else 0.0
+    limits.require_within(Phrase("tuning.friction"), friction, 0.001, limits.MAX_FRICTION)
+    return friction
+
+
 def measured_surface(
     base: Surface,
     name: str,
@@ -54,15 +61,20 @@ def measured_surface(
     restitution: float | None = None,
     restitution_filmed: bool = False,
     suspect: bool = False,
+    beside: Surface | None = None,
 ) -> Surface:
     """`base` with what was measured. Its `source` says where each figure came from.
 
     A figure of `base` that was measured stays until it is measured again. A friction that never
     was keeps the base's ratio to the other. The standing is that of the sliding friction, and a
-    `suspect` one, as from a film that may be slow motion, is only an estimate.
+    `suspect` one, as from a film that may be slow motion, is only an estimate. So is one
+    that was found `beside` another surface, unless that one's was measured.
     """
     figures = {}
-    if friction is not None:
+    if friction is not None and beside:
+        how = _MEASURED if beside.standing == "measured" else "worked out"
+        figures["friction"] = friction, f"{how} from a slide beside one on {beside.name}"
+    elif friction is not None:
         doubted = "from filmed slides whose figure is in doubt"
         figures["friction"] = friction, doubted if suspect else f"{_MEASURED} from filmed slides"
     if static_friction is not None:

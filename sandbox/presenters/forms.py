@@ -21,6 +21,9 @@ from sandbox.presenters.seating import RefusedError
 When = dict[str, list[Any]]
 """It holds while each of these fields has one of the listed values."""
 
+MORE = "more"
+"""The `page` of an expert's setting, which lies behind a button and has a note."""
+
 _SLIDER_STEPS = 100  # at least, unless its numbers are whole
 
 

@@ -65,7 +65,7 @@ class PathMark(Tagged, frozen=True):
     With a `tip`, an arrow is that many pixels long, and a route leaves room for such an arrow.
     """
 
-    style: Literal["route", "arrow", "line", "trail", "ruler"]
+    style: Literal["route", "arrow", "line", "edge", "trail", "ruler"]
     path: list[Point]
     colour: Colour
     tip: float = 0.0

@@ -9,16 +9,17 @@ from typing import TypeVar
 from sandbox.model.challenge import Zone
 from sandbox.model.coin import Coin, Point
 from sandbox.model.position import CoinGrid, Position
-from sandbox.model.table import Obstacle, Table
+from sandbox.model.table import Obstacle, Patch, Table
 from sandbox.model.tolerances import HAIR, OVERLAP
 
 _TRIES = 8  # tries at finding room beside the things in the way
 _RINGS = 40  # a diameter apart, in which a coin that has lost its place looks for another
 
 Disc = TypeVar("Disc", Coin, Obstacle, Zone)
+Centred = TypeVar("Centred", Coin, Obstacle, Zone, Patch)
 
 
-def kept_on(table: Table, disc: Disc, inset: float = 0.0) -> Disc:
+def kept_on(table: Table, disc: Centred, inset: float = 0.0) -> Centred:
     """With its centre brought to `inset` mm inside the edge, if it is further out."""
     across, up = max(0.0, table.width / 2 - inset), max(0.0, table.height / 2 - inset)
     return replace(disc, x=max(-across, min(across, disc.x)), y=max(-up, min(up, disc.y)))

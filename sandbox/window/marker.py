@@ -104,6 +104,9 @@ class Marker:
                     self._arrow(path[0], path[-1], colour, tip)
                 case PathMark("line", path, colour):
                     self.layer.line(self.at(path[0]), self.at(path[-1]), 1.5, colour, 0.7)
+                case PathMark("edge", [start, end], colour):
+                    self.layer.line(self.at(start), self.at(end), 4.4, NIGHT, 0.7)
+                    self.layer.line(self.at(start), self.at(end), 2, colour)
                 case PathMark("trail", path, colour):
                     self._dots(path, colour, 0.7)
                 case PathMark("ruler", [start, end], colour):

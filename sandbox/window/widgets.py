@@ -430,9 +430,11 @@ def plot_point(rect: Rect, shares: Point) -> Point:
     return rect.x + shares[0] * rect.width, rect.bottom - shares[1] * rect.height
 
 
-def curve(form: Form, rect: Rect, shares: Sequence[Point], colour: Colour) -> None:
+def curve(
+    form: Form, rect: Rect, shares: Sequence[Point], colour: Colour, width: float = 2
+) -> None:
     for start, end in pairwise(plot_point(rect, each) for each in shares):
-        form.layer.line(start, end, 2, colour)
+        form.layer.line(start, end, width, colour)
 
 
 def progress_bar(form: Form, rect: Rect, share: float) -> None:

@@ -256,6 +256,10 @@ export class Painter {
     if (points.length < 2) return;
     if (style === "ruler") return this.#ruler(points[0], points[1], colour);
     if (style === "line") return this.#stroke(polyline(points), 2, colour, 0.8);
+    if (style === "edge") {
+      this.#stroke(polyline(points), 4.4, night, 0.7);
+      return this.#stroke(polyline(points), 2, colour, 1);
+    }
     if (style === "trail") {
       points.forEach((point) => this.#dot(point, 3.1, night, 0.45));
       return points.forEach((point) => this.#dot(point, 2.1, colour, 0.7));

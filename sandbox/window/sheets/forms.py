@@ -15,7 +15,7 @@ from sandbox.window import widgets
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets import Action, Form, Span
+from sandbox.window.widgets import Action, Form, Span, Tone
 
 _LABEL, _TAB = 128, 150  # layout units
 _ROW, _NOTE = 40, 42  # layout units, with the gap below
@@ -64,6 +64,14 @@ class FieldDrawer:
 
     def _commit(self, field: FormField, text: str) -> None:
         self._set_value(field.key, field.read(text))
+
+    def tile(self, cell: Rect, field: FormField, value: object, tone: Tone = "plain") -> None:
+        """One option of a field, as a button for a picture to go on."""
+        choose, name = (
+            partial(self._set_value, field.key, value),
+            f"{self._prefix}{field.key}.{value}",
+        )
+        widgets.plate(self._form, name, cell, choose, "chosen" if value == field.value else tone)
 
     def choice(self, rect: Rect, field: FormField) -> None:
         self._options(widgets.choice, rect, field)
