@@ -1,13 +1,16 @@
 """The bots that can be asked for by name."""
 
 import random
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sandbox.bots.analysis import Analysis, budget_of, nodes_for, require_budget
+from sandbox.bots.marksman import MARKSMEN, Marksman
 from sandbox.bots.search import best_move, choose_move, should_hand_back
 from sandbox.bots.tree_search import tree_search
+from sandbox.game.planner import Shot
 from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
 from sandbox.model.gesture import HandBack
@@ -21,14 +24,42 @@ from sandbox.rules.moves import legal_moves
 from sandbox.rules.turns import require_allowed
 
 
+class _Player(BuiltInBot, ABC):
+    """A subclass says how it plays the sliding game, and which marksman it is in the other."""
+
+    @property
+    @abstractmethod
+    def marksman(self) -> Marksman: ...
+
+    @abstractmethod
+    def _choose_slide(self, state: GameState, seed: int) -> Decision: ...
+
+    @property
+    def tremor(self) -> float:
+        return self.marksman.tremor
+
+    @checked
+    def choose(self, state: GameState, seed: int) -> Decision:
+        if not state.rules.flicked:
+            return self._choose_slide(state, seed)
+        chosen = self.aim(state, seed, self.tremor)
+        return chosen.move if isinstance(chosen, Shot) else chosen
+
+    def aim(self, state: GameState, seed: int, tremor: float) -> Decision | Shot:
+        return replace(self.marksman, tremor=tremor).for_table(state).aim(state, seed)
+
+
 @dataclass(frozen=True, slots=True)
-class RandomBot(BuiltInBot):
+class RandomBot(_Player):
     """Every move class is as likely as any other, and so is every place on its arcs."""
 
     name: str = "random"
 
-    @checked
-    def choose(self, state: GameState, seed: int) -> Decision:
+    @property
+    def marksman(self) -> Marksman:
+        return MARKSMEN["random"]
+
+    def _choose_slide(self, state: GameState, seed: int) -> Decision:
         moves = legal_moves(state)
         if not moves:
             raise IllegalMoveError(GAME_OVER)
@@ -44,7 +75,7 @@ class RandomBot(BuiltInBot):
 
 
 @dataclass(frozen=True, slots=True)
-class SearchBot(BuiltInBot):
+class SearchBot(_Player):
     """Tree search with `playouts` for each move, however many coins there are."""
 
     playouts: int
@@ -59,8 +90,11 @@ class SearchBot(BuiltInBot):
     def analyse(self, state: GameState, seed: int) -> Analysis:
         return tree_search(state, self.playouts, seed)
 
-    @checked
-    def choose(self, state: GameState, seed: int) -> Decision:
+    @property
+    def marksman(self) -> Marksman:
+        return MARKSMEN["medium"].with_nodes(self.playouts)
+
+    def _choose_slide(self, state: GameState, seed: int) -> Decision:
         if should_hand_back(state, seed):
             return HandBack()
         move = self.analyse(state, seed).move
@@ -70,7 +104,7 @@ class SearchBot(BuiltInBot):
 
 
 @dataclass(frozen=True, slots=True)
-class SolverBot(BuiltInBot):
+class SolverBot(_Player):
     """The solver with `nodes` for each move, however many coins there are. None is `master`."""
 
     nodes: int | None = None
@@ -86,8 +120,11 @@ class SolverBot(BuiltInBot):
     def analyse(self, state: GameState, seed: int) -> Analysis:
         return best_move(state, nodes_for(state, self.nodes), seed)
 
-    @checked
-    def choose(self, state: GameState, seed: int) -> Decision:
+    @property
+    def marksman(self) -> Marksman:
+        return MARKSMEN[MASTER].with_nodes(self.nodes)
+
+    def _choose_slide(self, state: GameState, seed: int) -> Decision:
         nodes = nodes_for(state, self.nodes)
         if should_hand_back(state, seed, nodes):
             return HandBack()
@@ -95,11 +132,14 @@ class SolverBot(BuiltInBot):
 
 
 @dataclass(frozen=True, slots=True)
-class _LevelBot(BuiltInBot):
+class _LevelBot(_Player):
     name: str
 
-    @checked
-    def choose(self, state: GameState, seed: int) -> Decision:
+    @property
+    def marksman(self) -> Marksman:
+        return MARKSMEN[self.name]
+
+    def _choose_slide(self, state: GameState, seed: int) -> Decision:
         return SearchBot(budget_of(self.name, len(state.position.coins))).choose(state, seed)
 
 

@@ -11,7 +11,7 @@ from sandbox.files.settings import Setup
 from sandbox.game.clock import TimeSource
 from sandbox.game.game import Game, toss
 from sandbox.game.goals import moves_left
-from sandbox.game.hand import STEADY, Hand
+from sandbox.game.hand import Hand
 from sandbox.game.match import Match
 from sandbox.game.seat import Bot, Seat, own_bot_seats
 from sandbox.model.errors import InputError
@@ -24,7 +24,7 @@ from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 
 
-def bot_seat(player: str | Bot, hand: Hand = STEADY) -> Seat:
+def bot_seat(player: str | Bot, hand: Hand | None = None) -> Seat:
     """`player` is a level's name, or any object that can choose a move."""
     if isinstance(player, str):
         player = bot_named(player)
@@ -126,7 +126,7 @@ def course_match(scene: Scene, autosave: Autosave | None = None) -> Match:
     """The learner starts, and every other seat holds out as long as it can."""
     goal = scene.goal
     assert goal is not None
-    hand = Hand(flicks=goal.kind == "flick")
+    hand = Hand(flicks=True) if goal.kind == "flick" else None
     defender = Seat(MASTER, with_hand_backs(_Defender(lambda: moves_left(goal, match.game))), hand)
     seats = [Seat(hand=hand), *[defender] * (scene.rules.players - 1)]
     match: Match = Match(scene, seats, first=0, autosave=autosave)
@@ -140,7 +140,7 @@ def play_match(
     seed: int = 0,
     *,
     first: int | None = None,
-    hand: Hand = STEADY,
+    hand: Hand | None = None,
     on_turn: Callable[[Game], object] | None = None,
 ) -> Record:
     """Play one game. `players` has a level's name or a bot for each seat, and sets their number.

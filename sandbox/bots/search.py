@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.bots.analysis import SETTLED, Analysis, Budget, Cancel, is_won, nodes_for, scaled
+from sandbox.bots.marksman import ADVISER, MARKSMEN
 from sandbox.bots.places import Places
 from sandbox.bots.solver import (
     FINE,
@@ -25,7 +26,7 @@ from sandbox.model.move import Move
 from sandbox.model.options import FlipRule, FlipStyle
 from sandbox.model.schema import checked
 from sandbox.model.state import GameState
-from sandbox.rules.moves import count_moves
+from sandbox.rules.moves import count_moves, legal_moves
 from sandbox.rules.turns import after_hand_back, after_legal_move
 
 _NODES_PER_ESTIMATING_PLAYOUT = 200  # playouts tell little of a game of two, so it gets few
@@ -88,11 +89,15 @@ def analyse(
     `fineness` multiplies the landing places that are tried. The same arguments give the same
     answer. The solver runs without the GIL and calls `cancel` about every 10 ms: once that
     returns true, it raises SearchCancelledError. A tree search that stands in runs to its end.
+    In the flick game the chances allow for misses, by players with the usual tremor.
     """
-    nodes, places = nodes_for(state, nodes), FINE.finer(fineness)
+    adviser = ADVISER.for_table(state)
+    budget, places = nodes_for(state, nodes), FINE.finer(fineness)
     cancel = _require_cancel(cancel)
+    if state.rules.flicked and legal_moves(state):
+        return adviser.with_nodes(nodes).analyse(state, seed, cancel)
     return _with_hand_back(
-        state, partial(_analyse_moves, nodes=nodes, seed=seed, places=places, cancel=cancel)
+        state, partial(_analyse_moves, nodes=budget, seed=seed, places=places, cancel=cancel)
     )
 
 
@@ -133,6 +138,8 @@ def should_hand_back(state: GameState, seed: int, nodes: int = 0) -> bool:
     """Every bot's choice after a foul. It trusts no estimate, which a fouler could outguess."""
     if state.fouled_by is None:
         return False
+    if state.rules.flicked:
+        return MARKSMEN["medium"].for_table(state).plan(state, seed).hands_back
     nodes = max(nodes, scaled(_HAND_BACK_NODES, len(state.position.coins)))
     even = (1 / len(state.still_in),) * state.rules.players
 

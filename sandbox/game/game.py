@@ -12,6 +12,7 @@ import numpy as np
 
 from sandbox.files.surfaces import load_surface
 from sandbox.game.hand import STEADY, Hand
+from sandbox.game.planner import Shot
 from sandbox.model.errors import GAME_OVER, IllegalMoveError, InputError
 from sandbox.model.gesture import Drag, Flip, Gesture, HandBack, Slide
 from sandbox.model.move import Decision, Kind, Move, Verdict, played_move
@@ -258,7 +259,7 @@ class Game:
             return self._hand_back()
         return self.conclude(gesture, perform(self.position, gesture))
 
-    def play_by_hand(self, move: Decision, hand: Hand = STEADY, seed: int = 0) -> Turn:
+    def play_by_hand(self, move: Decision | Shot, hand: Hand = STEADY, seed: int = 0) -> Turn:
         """Play a move that is known to be legal through the physics. The hand may still foul."""
         if isinstance(move, HandBack):
             return self._hand_back()

@@ -81,7 +81,8 @@ class Match:
             raise InputError(Phrase("play_error.no_referee"))
         game.state.rules.require_house_rules()
         self.game, self.seats = game, tuple(seats)
-        self._exact, self._autosave, self._unsaved = exact, autosave, False
+        self._exact = exact and not game.state.rules.flicked
+        self._autosave, self._unsaved = autosave, False
         self._rng = random.Random(f"{'lab moves' if exact else 'match'} {game.seed}")
         self._draws: list[tuple[int, int]] = []
         self._earlier_wins: tuple[int, ...] = ()
@@ -231,6 +232,8 @@ class Match:
         """
         self._require(Phase.BOT if move is None else Phase.PERSON)
         self._require_toss_obeyed(move)
+        if move and self.game.state.rules.needs_flick(move):
+            raise IllegalMoveError(Phrase("play_error.must_flick", id=move.coin))
         return self._work(self.game.fork(), move)
 
     def commit(self, turn: Turn) -> Turn:
@@ -333,12 +336,15 @@ class Match:
 
     def _work(self, game: Game, move: Move | None) -> Callable[[], Turn]:
         seat = self.seats[game.to_move]
-        hand = seat.hand if self._misses() < PATIENCE else STEADY
+        hand = seat.hand_under(game.state.rules) if self._misses() < PATIENCE else STEADY
         return partial(self._play_turn, game, seat, hand, move, *self._draw(len(game.turns)))
 
     def _play_turn(
         self, game: Game, seat: Seat, hand: Hand, move: Move | None, seed: int, chance: int
     ) -> Turn:
+        flicked = game.state.rules.flicked
+        if flicked and isinstance(seat.player, BuiltInBot):
+            return game.play_by_hand(seat.player.aim(game.state, seed, hand.tremor), hand, chance)
         chosen = require_legal(game.state, move) if move else self._bots_choice(game, seat, seed)
         if self._exact:
             return game.play_exactly(chosen, lands_turned=bool(chance))
@@ -367,8 +373,12 @@ class Match:
         return sum(turn.verdict.legal for turn in self.game.turns)
 
     def _misses(self) -> int:
+        """The flick game's own rules end a run of fouls, so those do not count there."""
+        flicked = self.game.state.rules.flicked
+
         def missed(turn: Turn) -> bool:
-            return self.seats[turn.player].is_bot and not turn.verdict.legal
+            ruled = turn.verdict.legal or (flicked and turn.verdict.foul)
+            return self.seats[turn.player].is_bot and not ruled
 
         return len(list(takewhile(missed, reversed(self.game.turns))))
 

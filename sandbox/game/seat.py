@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from sandbox.game.hand import STEADY, Hand
+from sandbox.game.planner import Shot
+from sandbox.game.tremor import USUAL_TREMOR
 from sandbox.model.move import Decision
+from sandbox.model.options import Rules
 from sandbox.model.record import HUMAN, LEVELS, Record, person_name
 from sandbox.model.state import GameState
 
@@ -28,10 +31,20 @@ class BuiltInBot:
     """Its moves come straight from the generator, so they need no second check. Its `choose`
     also weighs handing the turn back."""
 
+    @property
+    def tremor(self) -> float:
+        """That of its own hand in the flick game."""
+        return USUAL_TREMOR
+
+    def aim(self, state: GameState, seed: int, tremor: float) -> Decision | Shot:
+        """`choose` for the flick game, by a player who knows the hand that will shoot."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True, slots=True)
 class Seat:
     """`name` goes into the record. `player` is None for a person, and else plays by `hand`.
+    With no `hand`, it is steady in the sliding game, and has its own tremor in the flick game.
 
     The match asks only the player's `choose`, which may hand the turn back after a foul.
     `stand_in` says that `player` is not the bot of that name, which was not at hand.
@@ -39,7 +52,7 @@ class Seat:
 
     name: str = HUMAN
     player: Bot | None = None
-    hand: Hand = STEADY
+    hand: Hand | None = None
     stand_in: bool = False
 
     @classmethod
@@ -49,6 +62,11 @@ class Seat:
     @property
     def is_bot(self) -> bool:
         return self.player is not None
+
+    def hand_under(self, rules: Rules) -> Hand:
+        if self.hand or not (rules.flicked and self.is_bot):
+            return self.hand or STEADY
+        return Hand(self.player.tremor if isinstance(self.player, BuiltInBot) else USUAL_TREMOR)
 
     @property
     def level(self) -> str | None:

@@ -3,11 +3,15 @@
 `python -m sandbox.presenters.warmup` compiles everything, as for a container's image or a test run.
 """
 
+import numpy as np
+
 from sandbox.bots.advice import position_value
 from sandbox.bots.search import analyse
+from sandbox.bots.shot_tree import after_a_miss, shares_of
 from sandbox.bots.tree_search import tree_search
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
+from sandbox.game.tremor import USUAL_TREMOR
 from sandbox.jit.precompile import Part, Precompiler
 from sandbox.model.gesture import Drag, Flick, Push
 from sandbox.model.move import Kind, Move
@@ -65,14 +69,21 @@ def _exercise_solver() -> None:
     position_value(state, seat=0, nodes=1_000)
 
 
+def _exercise_shot_tree() -> None:
+    state = Game(load_scene("default")).state
+    after_a_miss(state, np.ones(1), np.array([shares_of(state, USUAL_TREMOR, 2)]))
+
+
 PHYSICS = Part("physics", _exercise_physics, 0, ("sandbox.physics",))
 PATHS = Part("paths", _exercise_paths, 1, ("sandbox.rules.tangents",))
 RULES = Part("rules", _exercise_rules, 2, ("sandbox.rules",))
 SEARCH = Part("search", _exercise_search, 2, ("sandbox.bots.mcts", "sandbox.rules.playouts"))
 SOLVER = Part("solver", _exercise_solver, 2, ("sandbox.bots",))
 SHOTS = Part("shots", _exercise_shots, 0, ("sandbox.physics.shots",))
+SHOT_TREE = Part("shot-tree", _exercise_shot_tree, 1, ("sandbox.bots.shot_tree",))
 PLAY = (PHYSICS, PATHS, RULES)  # all that a person's move needs
-PARTS = (*PLAY, SEARCH, SOLVER, SHOTS)
+THINKING = (SEARCH, SOLVER, SHOTS, SHOT_TREE)  # all that a bot, a hint or a review may need
+PARTS = (*PLAY, *THINKING)
 
 
 class Warmup(Precompiler):

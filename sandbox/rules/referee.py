@@ -6,6 +6,7 @@ It accepts only what the generator lists, by settling the mover onto one of its 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from sandbox.rules.turns import pattern_of
 
 _NOISE = 1e-6  # mm: less than this is no movement, and no squeeze
 _JITTER = 1.0  # mm: the most that a coin may shift under a finger that only touches it
-_LEEWAY = 1.5  # on the way into a notch, which `_furthest_shift` knows only for equal coins
+_LEEWAY = 1.5  # on the way into a notch, which `furthest_shift` knows only for equal coins
 
 _Call = tuple[Foul, tuple[str, ...]]  # a foul and the coins that it concerns
 
@@ -91,6 +92,11 @@ def _repeats(state: GameState, move: Move) -> bool:
     return state.leave is Leave.CLUSTER and pattern_of(position_after(state, move)) in state.seen
 
 
+def jitter_under(referee: Referee) -> float:
+    """mm. A coin that ends no further than this from where it began has not been moved."""
+    return min(max(TOUCH, referee.nudge), _JITTER)
+
+
 class _SlideFacts:
     """The facts of one slide, read from its trace. A method that names coins gives sorted ids."""
 
@@ -108,7 +114,7 @@ class _SlideFacts:
             )
             if coin.on_table and coin.id != mover
         }
-        self._jitter = min(max(TOUCH, referee.nudge), _JITTER)
+        self._jitter = jitter_under(referee)
         self.held_by = within(before, self._began)
         self._gaps = tight_gaps(before, self._mover) if self._began.on_table else []
         self.narrows = [gap for gap in self._gaps if gap.slack < -_NOISE]
@@ -292,7 +298,7 @@ def _settlings(slide: _SlideFacts, moves: Iterable[Move]) -> list[Move]:
     found = []
     for move in moves:
         touched = [coins[coin_id] for coin_id in move.touches]
-        limit = _furthest_shift(stopped, touched, slide.furthest_nudge)
+        limit = _shift_limit(stopped, touched, slide.furthest_nudge)
         for arc in sorted(move.arcs, key=lambda arc: _looseness(arc, stopped.centre)):
             at = arc.nearest(stopped.centre)
             line = stopped.centre, at
@@ -307,9 +313,17 @@ def _looseness(arc: Arc, place: Point) -> tuple[float, float]:
     return arc.radius, math.dist(arc.nearest(place), place)
 
 
-def _furthest_shift(stopped: Coin, touched: Sequence[Coin], nudged: float) -> float:
-    """How far closing the gaps can carry the coin: between two coins, much more than the gap."""
-    gap = max(2 * DOUBT, nudged, *(abs(stopped.gap(coin)) for coin in touched))
+def _shift_limit(stopped: Coin, touched: Sequence[Coin], nudged: float) -> float:
+    gap = max(nudged, *(abs(stopped.gap(coin)) for coin in touched))
     radius = stopped.radius + max(coin.radius for coin in touched)
-    wedge = gap if len(touched) > 1 else min(gap, TOUCH)
-    return 2 * gap + _LEEWAY * math.sqrt(2 * radius * wedge)
+    return float(furthest_shift(gap, radius, len(touched) > 1))
+
+
+def furthest_shift(gap: Any, radius: Any, in_notch: Any) -> Any:
+    """How far closing a gap can carry a coin: into a notch, much more than the gap.
+
+    `radius` is the distance between the centres in contact. Each argument may be an array.
+    """
+    gap = np.maximum(gap, 2 * DOUBT)
+    wedge = np.where(in_notch, gap, np.minimum(gap, TOUCH))
+    return 2 * gap + _LEEWAY * np.sqrt(2 * radius * wedge)

@@ -17,7 +17,7 @@ from sandbox.presenters.game import new_seed
 from sandbox.presenters.new_game import checked_setup
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.surfaces import tuned
-from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
+from sandbox.presenters.warmup import PLAY, THINKING, Warmup
 from sandbox.server.free_room import FreeRoom
 from sandbox.server.game_room import GameRoom
 from sandbox.server.limits import ServerLimits, ThreadPools, TokenBucket
@@ -40,7 +40,7 @@ class Lobby:
 
     def __init__(self, store: TableStore, limits: ServerLimits) -> None:
         self.store, self.limits, self._warmup = store, limits, Warmup()
-        self.pools = ThreadPools(limits, partial(self._warmup.load, (SEARCH, SOLVER)))
+        self.pools = ThreadPools(limits, partial(self._warmup.load, THINKING))
         self.uploads = Uploads(limits, self.pools)
         self.solo = SoloTables(limits, self.pools, self._record_of)
         self.on_saved: Callable[[str, StoredTable], object] = lambda *_: None
@@ -54,7 +54,7 @@ class Lobby:
 
     async def ready(self) -> None:
         """Wait for the compiled code. Pages and pictures are served meanwhile."""
-        load = partial(self._warmup.load, PLAY, then=(SEARCH, SOLVER))
+        load = partial(self._warmup.load, PLAY, then=THINKING)
         self._warm = self._warm or self.pools.hands.run(load)
         await asyncio.shield(self._warm)
 

@@ -19,7 +19,7 @@ from sandbox.files.settings import Settings, load_settings, settings_path, updat
 from sandbox.jit.precompile import Part
 from sandbox.model.errors import CoinClustersError
 from sandbox.presenters.jobs import GameQueues, Job, Latest, Worker
-from sandbox.presenters.warmup import PLAY, SEARCH, SOLVER, Warmup
+from sandbox.presenters.warmup import PLAY, SEARCH, THINKING, Warmup
 from sandbox.window.speaker import Speaker, find_audio
 
 
@@ -103,7 +103,7 @@ class Services:
 
     def prepare_play(self, ready: Callable[[None], object]) -> None:
         """Get what a person's move needs. The bots' code follows in the background."""
-        self.thinker.submit(partial(self.warmup.load, PLAY, then=(SEARCH, SOLVER)), ready)
+        self.thinker.submit(partial(self.warmup.load, PLAY, then=THINKING), ready)
 
     def _need_bots(self) -> None:
         """Call before giving the thinker a tree search: its code is made ready first."""
@@ -111,8 +111,8 @@ class Services:
 
     def _need_solver(self) -> None:
         """The same for `master`, a hint or a review."""
-        self._need(SEARCH)
-        self._need(SOLVER)
+        for part in THINKING:
+            self._need(part)
 
     def _need(self, part: Part) -> None:
         if part not in self._needed:

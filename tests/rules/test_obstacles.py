@@ -8,7 +8,7 @@ import pytest
 from sandbox.bots.matches import play_match
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
-from sandbox.game.hand import easiest_shot
+from sandbox.game.planner import find_shots
 from sandbox.model.gesture import Flick
 from sandbox.model.scene import Scene
 from sandbox.model.table import Obstacle, Table
@@ -101,7 +101,7 @@ def test_a_flicking_hand_does_not_aim_through_an_obstacle():
     coins = heads("a", 1, -100, 0), tails("b", 1, 100, 0)
     for table, has_shot in ((Table(), True), (among(peg(0, 0, 70)), False)):
         state = state_of(*coins, table=table)
-        assert (easiest_shot(state.position, legal_moves(state)) is not None) == has_shot
+        assert bool(find_shots(state, legal_moves(state), 0.05, 4)) == has_shot
 
 
 def test_bots_play_the_cafe_table_with_no_foul():

@@ -1,0 +1,201 @@
+"""Choosing a turn of the flick game: the risk of a miss against the worth of the position."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sandbox.bots.analysis import Analysis, Cancel, SearchCancelledError, scaled
+from sandbox.bots.shot_tree import after_a_miss, order_of_play, shares_of
+from sandbox.bots.tree_search import tree_search
+from sandbox.game.planner import Shot, comes_off, find_shots
+from sandbox.game.tremor import USUAL_TREMOR
+from sandbox.model.errors import GAME_OVER, IllegalMoveError
+from sandbox.model.gesture import HandBack
+from sandbox.model.move import Decision, Move
+from sandbox.model.state import GameState
+from sandbox.model.trace import Floats
+from sandbox.rules.moves import legal_moves
+from sandbox.rules.turns import after_hand_back, after_legal_move
+
+_OPENING_MOVES = 48  # with more on offer, no search sees the end, and so it gets few nodes
+_OPENING_SHARE = 16
+_MOST_NODES = 1_000_000  # the tree is kept whole, and this many can take 200 MB
+_FINALISTS = 4  # options that are searched again, from each of their sampled landings
+_NODES_PER_SLOW_PLAYOUT = 100  # under a house rule in Python
+_HAND_BACK_NODES = 1_000  # the least that any bot has for that choice
+_LEAST_TREMOR = 0.005  # for the search's guesses
+_MISS_COST = 0.02  # taken off for a sure miss, so that it is never played as a way to wait
+_TOKEN_COST = 0.08  # a token is kept until it gains this much
+_HAND_BACK_GAIN = 0.04  # for less, a bot plays on, or an early miss would only hold the game up
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Option:
+    """A `move`, with its `shot` unless it is a roll or a flip. `worth` has the shares once it is
+    made, and `shares` allows for a miss as well. In both, the mover's comes first."""
+
+    move: Move
+    shot: Shot | None
+    worth: Floats
+    shares: Floats
+
+    @property
+    def chance(self) -> float:
+        return self.shot.chance if self.shot else 1.0
+
+    @property
+    def score(self) -> float:
+        costs = _MISS_COST * (1 - self.chance) + _TOKEN_COST * self.move.spends_token
+        return float(self.shares[0] - costs)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """`options` has the best first, and is empty if no move can be shot. `chances` are each seat's
+    with the best choice, which is to hand the turn back if it `hands_back`."""
+
+    options: tuple[Option, ...]
+    chances: tuple[float, ...]
+    hands_back: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Marksman:
+    """It rates up to `shots` shots, and searches `nodes` positions to tell what they are worth.
+    With no nodes it picks by lot, and likes a shot as much as it is likely."""
+
+    tremor: float
+    shots: int
+    nodes: int
+
+    def with_nodes(self, nodes: int | None) -> "Marksman":
+        """With a budget that a user has asked for, if any."""
+        return self if nodes is None else replace(self, nodes=min(nodes, _MOST_NODES))
+
+    def for_table(self, state: GameState) -> "Marksman":
+        """With fewer nodes past twelve coins, to keep to its usual time."""
+        return replace(self, nodes=self.nodes and scaled(self.nodes, len(state.position.coins)))
+
+    def aim(self, state: GameState, seed: int) -> Decision | Shot:
+        """A join or a leave comes as its shot, unless there is no shot at any move."""
+        plan = self.plan(state, seed)
+        if plan.hands_back:
+            return HandBack()
+        if not plan.options:
+            return legal_moves(state)[0]
+        best = plan.options[0]
+        return best.shot or best.move
+
+    def analyse(self, state: GameState, seed: int, cancel: Cancel | None = None) -> Analysis:
+        return analysis_of(state, self.plan(state, seed, cancel))
+
+    def plan(self, state: GameState, seed: int, cancel: Cancel | None = None) -> Plan:
+        if state.fouled_by is None:
+            return self._plan_moves(state, seed, cancel)
+        careful = replace(self, nodes=max(self.nodes, _HAND_BACK_NODES))
+        moving = careful._plan_moves(state, seed, cancel)
+        back = careful._plan_moves(after_hand_back(state), seed, cancel)
+        gain = back.chances[state.to_move] - moving.chances[state.to_move]
+        if gain > _HAND_BACK_GAIN or not moving.options:
+            return Plan(moving.options, back.chances, hands_back=True)
+        return moving if careful == self else self._plan_moves(state, seed, cancel)
+
+    def _plan_moves(self, state: GameState, seed: int, cancel: Cancel | None) -> Plan:
+        moves = legal_moves(state)
+        if not moves:
+            raise IllegalMoveError(GAME_OVER)
+        opening = sum(not move.spends_token for move in moves) > _OPENING_MOVES
+        rng = random.Random(f"marksman {seed}")
+        options = list(self._unweighed(state, moves, self.shots // (1 + opening), rng))
+        nodes = self.nodes // (_OPENING_SHARE if opening else 1)
+        if self.nodes:
+            options = self._weighed(state, options, nodes, seed, cancel)
+        else:
+            options.sort(key=lambda option: -(rng.random() ** (1 / option.chance)))
+        while options and options[0].shot and not comes_off(state, options[0].shot):
+            del options[0]
+        hopeless = np.empty(0), np.empty((0, len(state.still_in)))
+        shares = options[0].shares if options else after_a_miss(state, *hopeless)
+        return Plan(tuple(options), _by_seat(state, shares))
+
+    def _unweighed(
+        self, state: GameState, moves: Iterable[Move], most: int, rng: random.Random
+    ) -> Iterator[Option]:
+        even = np.full(len(state.still_in), 1 / len(state.still_in))
+        moves = list(moves)
+        for spends in (False, True):  # or the flipped coins' shots could crowd the others out
+            some = [move for move in moves if move.spends_token == spends]
+            shots = find_shots(state, some, self.tremor, max(1, most // (1 + spends)))
+            yield from (Option(shot.move, shot, even, even) for shot in shots)
+            sure = [move for move in some if not state.rules.needs_flick(move)]
+            for move in rng.sample(sure, min(len(sure), most)):
+                yield Option(move, None, even, even)
+
+    def _weighed(
+        self, state: GameState, options: list[Option], nodes: int, seed: int, cancel: Cancel | None
+    ) -> list[Option]:
+        """Half of the nodes go on all the options, and half on the best few."""
+
+        def searched(option: Option, landings: tuple[Move, ...], nodes: int) -> Option:
+            if cancel is not None and cancel():
+                raise SearchCancelledError
+            each = 1 + nodes // len(landings)
+            worths = [self.worth_of(state, landing, each, seed) for landing in landings]
+            return replace(option, worth=np.mean(worths, axis=0))
+
+        first = [searched(each, (each.move,), nodes // (2 * len(options))) for each in options]
+        ranked = _with_risk(state, first)
+        if len(ranked) < 2 or nodes < 4 * _FINALISTS * len(options):
+            return ranked
+        share = nodes // (2 * _FINALISTS)
+        finalists = [
+            searched(each, each.shot.landings if each.shot else (each.move,), share)
+            for each in ranked[:_FINALISTS]
+        ]
+        return _with_risk(state, finalists + ranked[_FINALISTS:])
+
+    def worth_of(self, state: GameState, move: Move, nodes: int, seed: int = 0) -> Floats:
+        """The shares once a legal move is made. Those of a toss are the mean of its outcomes."""
+        tosses = (True, False) if state.rules.tosses(move) else (True,)
+        reached = (after_legal_move(state, move, lands_turned=turned) for turned in tosses)
+        chances = np.mean([self.chances_in(each, nodes, seed) for each in reached], axis=0)
+        return np.array(chances[order_of_play(state)])
+
+    def chances_in(self, state: GameState, nodes: int, seed: int = 0) -> tuple[float, ...]:
+        """By seat. Kernels cannot ask a house rule, so under one the sliding game's stand in."""
+        if state.rules.house:
+            return tree_search(state, 1 + nodes // _NODES_PER_SLOW_PLAYOUT, seed).chances
+        return _by_seat(state, shares_of(state, max(self.tremor, _LEAST_TREMOR), nodes))
+
+
+MARKSMEN = {
+    "random": Marksman(0.16, 4, 0),
+    "easy": Marksman(0.11, 6, 6),
+    "medium": Marksman(0.07, 8, 40),
+    "strong": Marksman(0.04, 10, 600),
+    "master": Marksman(0.015, 16, 60_000),
+}
+ADVISER = replace(MARKSMEN["master"], tremor=USUAL_TREMOR)
+"""For hints and reviews: `master`'s head with an ordinary hand."""
+
+
+def analysis_of(state: GameState, plan: Plan) -> Analysis:
+    """It is never solved, since any shot may miss."""
+    best = plan.options[0].move if plan.options else legal_moves(state)[0]
+    move = HandBack() if plan.hands_back else best
+    return Analysis(move, plan.chances, solved=False, line=(move,))
+
+
+def _with_risk(state: GameState, options: list[Option]) -> list[Option]:
+    """The options with their `shares`, the best first."""
+    worths = np.array([each.worth for each in options]).reshape(-1, len(state.still_in))
+    missed = after_a_miss(state, np.array([each.chance for each in options]), worths)
+    weighed = (replace(o, shares=missed + o.chance * (o.worth - missed)) for o in options)
+    return sorted(weighed, key=lambda option: -option.score)
+
+
+def _by_seat(state: GameState, shares: Floats) -> tuple[float, ...]:
+    by_seat = dict(zip(order_of_play(state), shares.tolist(), strict=True))
+    return tuple(by_seat.get(seat, 0.0) for seat in range(state.rules.players))
