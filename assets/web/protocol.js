@@ -11,7 +11,7 @@
 /** @typedef {{type: "ring_mark", style: "blame" | "halo" | "movable" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
 /** @typedef {{type: "landing_mark", at: [number, number], radius: number, start: number, length: number}} LandingMark */
 /** @typedef {{type: "spin_mark", at: [number, number], radius: number, start: number, length: number}} SpinMark */
-/** @typedef {{type: "path_mark", style: "arrow" | "line" | "route" | "ruler" | "trail", path: Array<[number, number]>, colour: [number, number, number], tip: number}} PathMark */
+/** @typedef {{type: "path_mark", style: "arrow" | "edge" | "line" | "route" | "ruler" | "trail", path: Array<[number, number]>, colour: [number, number, number], tip: number}} PathMark */
 /** @typedef {{type: "touch_mark", at: [number, number]}} TouchMark */
 /** @typedef {{type: "ghost_mark", coin: string, face: "heads" | "tails", at: [number, number], look: {currency: string, value: number, face: "heads" | "tails", hole: number}, diameter: number, angle: number, alpha: number}} GhostMark */
 /** @typedef {{type: "obstacle_mark", kind: "cup" | "saucer" | "peg", at: [number, number], diameter: number}} ObstacleMark */
@@ -25,7 +25,7 @@
 /** @typedef {{look: {currency: string, value: number, face: "heads" | "tails", hole: number}, first: number, age: number, in_the_air: string, landed: string}} TossView */
 /** @typedef {{title: string, choices: Array<string>}} EndingView */
 /** @typedef {{lesson: boolean, title: string, place: string, text: string, task: string}} CourseView */
-/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"agree" | "ask_seat" | "decline" | "flip" | "hand_back" | "hint" | "leave" | "move" | "redo" | "rehearse" | "rematch" | "sit" | "take_back" | "undo">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>, turns: number, hints: boolean, flicking: boolean, resign_question: string, warning: string, notice: string, toss: TossView | null, ending: EndingView | null, course: CourseView | null}} GameView */
+/** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"agree" | "ask_seat" | "decline" | "flip" | "hand_back" | "hint" | "leave" | "move" | "redo" | "rehearse" | "rematch" | "sit" | "take_back" | "undo">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>, turns: number, hints: boolean, flicking: boolean, resign_question: string, warning: string, notice: string, own_card: Card | null, toss: TossView | null, ending: EndingView | null, course: CourseView | null}} GameView */
 /** @typedef {{number: number | null, seat: number, card: Card, spoken: string, target: {currency: string, value: number, face: "heads" | "tails", hole: number} | null, flip: boolean}} TurnView */
 /** @typedef {{type: "history", turns: Array<TurnView>}} GameHistory */
 /** @typedef {{label: string, coin: string, kind: "join" | "roll" | "leave" | "flip", touches: Array<string>, at: [number, number] | null, flip: boolean}} MoveView */
@@ -77,6 +77,8 @@
 /** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number, labels: Array<Label>}} FrameMessage */
 /** @typedef {{type: "free_view", text: string}} FreeView */
 /** @typedef {{type: "past", turn: number, frame: FrameMessage}} Past */
+/** @typedef {{title: string, text: string, picture: string}} RulePicture */
+/** @typedef {{type: "help_view", gist: string, pictures: Array<RulePicture>, others: Array<RuleView>, gestures: Array<RuleView>}} HelpView */
 /** @typedef {{type: "course_order", following: string | null, ends_rules: boolean}} CourseOrder */
 /** @typedef {{type: "retry_after", turns: number}} RetryAfter */
 /** @typedef {{type: "pong", seq: number}} Pong */
@@ -92,7 +94,6 @@
 /** @typedef {{games: Array<ListedGame>}} GameList */
 /** @typedef {{url: string | null}} NamedAddress */
 /** @typedef {{name: string, label: string, friction: number, swatch: string}} SurfaceView */
-/** @typedef {{title: string, text: string, picture: string}} RulePicture */
 /** @typedef {{pressed: string, raised: string, size: [number, number], hotspot: [number, number]}} FingerArt */
 /** @typedef {{protocol: number, language: string, languages: Record<string, string>, phrases: Record<string, string>, colours: Record<string, [number, number, number]>, seat_colours: Array<[number, number, number]>, players: Array<FormOption>, form: Array<FormField>, film_form: Array<FormField>, surfaces: Array<SurfaceView>, rules: Array<RulePicture>, cover: string, finger: FingerArt, pin: string, obstacles: Record<string, string>, shadow_spread: number, camera: boolean, limits: Record<string, number>}} Catalogue */
 /** @typedef {{type: "set_value", coin: string, value: number}} SetValue */
@@ -104,7 +105,7 @@
 /** @typedef {{type: "accept_guesses", accepted: boolean}} AcceptGuesses */
 /** @typedef {{type: "undo_correction"}} UndoCorrection */
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */
-/** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
+/** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | HelpView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 

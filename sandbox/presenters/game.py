@@ -77,6 +77,8 @@ class GameSource(Protocol):
     def table(self) -> TableSource: ...
     @property
     def rules(self) -> Rules: ...
+    @property
+    def real_hand(self) -> bool: ...
 
     @property
     def commands(self) -> Mapping[Command, Callable[[], object]]:
@@ -165,6 +167,10 @@ class GamePresenter:
     @property
     def rules(self) -> Rules:
         return self._match.game.state.rules
+
+    @property
+    def real_hand(self) -> bool:
+        return self._match.conditions.real_hand
 
     @property
     def time_left(self) -> float | None:
@@ -444,6 +450,7 @@ class GamePresenter:
             ),
             warning=say("hand.shove") if shoves else "",
             notice=self._notice(say, device),
+            own_card=self._own_card(say, device),
             toss=self._toss(say, players),
             ending=self._ending(say) if at_an_end else None,
         )
@@ -571,6 +578,19 @@ class GamePresenter:
         elif (said := current_remark(say, table, players)) and picker and self._seating.shared:
             said = with_pick(say, said, game, picker)
         return said or opening_remark(say, self.rules)
+
+    def _own_card(self, say: Language, device: str) -> Card | None:
+        """A bot replies before the verdict on one's own move can be read, so that stays in sight
+        until one turns to the next move."""
+        table, game, seats = self.table, self._match.game, self._seating.seats_of(device)
+        if self.has_turn(device) and (table.in_hand or table.hand.refusal or table.hints.shown):
+            return None
+        shown = range(self._turns_shown)
+        own = next((n for n in reversed(shown) if game.turns[n].player in seats), None)
+        if own is None or own == shown[-1] or table.ended:
+            return None
+        said = turn_remark(say, game, own)
+        return Card(say("own_move.headline", headline=said.headline), said.text, foul=said.foul)
 
     def _notice(self, say: Language, device: str) -> str:
         """Why the reader cannot play, or why the clocks stand still."""

@@ -146,6 +146,7 @@ class GameView(Tagged, frozen=True):
     resign_question: str = ""
     warning: str = ""
     notice: str = ""
+    own_card: Card | None = None  # the verdict on the reader's last turn, once another has followed
     toss: TossView | None = None
     ending: EndingView | None = None
     course: CourseView | None = None

@@ -137,7 +137,6 @@ class GameRoom(PlayRoom):
             self._send_all_again()
 
     def _views(self, connection: Connection) -> list[ServerMessage]:
-        game, say, device = self.game, connection.say, connection.holder
         self._note_present()
         series = messages.Series(self.stored.previous, self.stored.latest)
-        return [series, game.history(say, device), game.view(say, device)]
+        return [series, *super()._views(connection)]

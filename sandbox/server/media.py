@@ -17,7 +17,7 @@ from PIL import Image
 from sandbox.art import palette, sound
 from sandbox.art.coins import SHADOW_SPREAD, coin_image, look_of, shadow_image
 from sandbox.art.finger import finger_image
-from sandbox.art.illustrations import ILLUSTRATED, illustration_image, illustration_words
+from sandbox.art.illustrations import illustration_image
 from sandbox.art.level import bubble_of, level_image
 from sandbox.art.marks import pin_image
 from sandbox.art.obstacles import obstacle_image
@@ -30,12 +30,12 @@ from sandbox.files.settings import Setup
 from sandbox.measure.media import has_camera_extra
 from sandbox.model import limits
 from sandbox.model.coin import Coin, Face
-from sandbox.model.options import Rules
 from sandbox.model.phrase import phrases
 from sandbox.model.position import Position
 from sandbox.model.table import ObstacleKind, Table, preset_surfaces
 from sandbox.presenters.film import film_fields
 from sandbox.presenters.forms import FormOption
+from sandbox.presenters.help import GameInPlay, HelpCard, help_cards
 from sandbox.presenters.new_game import level_options, setup_fields
 from sandbox.server.limits import DAY, ServerLimits
 from sandbox.server.messages import (
@@ -97,6 +97,11 @@ def shadow_url(coin: Coin) -> str:
     return picture_url(shadow_image, round(look_of(coin).hole, 2), _SHADOW_PIXELS)
 
 
+def rule_picture(card: HelpCard, *, on_white: bool = False) -> RulePicture:
+    url = picture_url(illustration_image, card.illustration, on_white)
+    return RulePicture(card.title, card.text, url)
+
+
 def ground_url(table: Table) -> str:
     return picture_url(ground_image, as_seen(table))
 
@@ -153,10 +158,7 @@ def catalogue(say: Language, most: ServerLimits) -> Catalogue:
         )
         for name, each in preset_surfaces().items()
     ]
-    rules = [
-        RulePicture(*illustration_words(say, rule, Rules()), picture_url(illustration_image, rule))
-        for rule in ILLUSTRATED
-    ]
+    rules = [rule_picture(card, on_white=True) for card in help_cards(say, GameInPlay())]
     return Catalogue(
         protocol=PROTOCOL,
         language=say.code,

@@ -13,7 +13,7 @@ from sandbox.model.coin import Face, Point
 from sandbox.presenters.challenge import ChallengeView
 from sandbox.presenters.forms import FormField, FormOption
 from sandbox.presenters.galleries import Gallery, Progress
-from sandbox.presenters.game_views import GameHistory, GameView, LegalMoves
+from sandbox.presenters.game_views import GameHistory, GameView, LegalMoves, RuleView
 from sandbox.presenters.marks import Label, Mark
 from sandbox.presenters.review import ReviewView
 from sandbox.presenters.seating import Question
@@ -327,6 +327,21 @@ class Past(Tagged, frozen=True):
     frame: FrameMessage
 
 
+class RulePicture(Struct, frozen=True):
+    title: str
+    text: str
+    picture: str
+
+
+class HelpView(Tagged, frozen=True):
+    """The rules of the game on the table: those with `pictures`, and the `others`."""
+
+    gist: str
+    pictures: list[RulePicture]
+    others: list[RuleView]
+    gestures: list[RuleView]
+
+
 class CourseOrder(Tagged, frozen=True):
     """`following` names the next scene. The last lesson on the rules `ends_rules`."""
 
@@ -365,6 +380,7 @@ ServerMessage = (
     | Progress
     | ChallengeView
     | ReviewView
+    | HelpView
     | CourseOrder
     | RetryAfter
     | Pong
@@ -450,12 +466,6 @@ class SurfaceView(Struct, frozen=True):
     label: str
     friction: float
     swatch: str
-
-
-class RulePicture(Struct, frozen=True):
-    title: str
-    text: str
-    picture: str
 
 
 class FingerArt(Struct, frozen=True):

@@ -7,14 +7,16 @@ from typing import Any
 
 from sandbox.model.coin import Coin
 from sandbox.presenters.game import GamePresenter
+from sandbox.presenters.help import GameInPlay
 from sandbox.presenters.jobs import GameQueues, Job
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame, TablePresenter
 from sandbox.server import messages
 from sandbox.server.frames import frame_message
+from sandbox.server.help import help_view
 from sandbox.server.limits import ServerLimits, ThreadPool, ThreadPools
 from sandbox.server.media import coin_url
-from sandbox.server.messages import Request
+from sandbox.server.messages import HelpView, Request, ServerMessage
 from sandbox.server.room import Connection, Room
 
 
@@ -49,6 +51,7 @@ class PlayRoom(Room):
         super().__init__(limits)
         self._pools, thinking = pools, RoomJobs(self.post, pools.thinking)
         self._queues = GameQueues(RoomJobs(self.post, pools.hands), thinking, thinking)
+        self._helps: dict[str, HelpView] = {}  # by language
 
     @property
     def table(self) -> TablePresenter:
@@ -92,6 +95,13 @@ class PlayRoom(Room):
                 self.reply(connection, messages.Past(turn, frame_message(game.past(turn))))
             case _:
                 raise RefusedError("not_here")
+
+    def _views(self, connection: Connection) -> list[ServerMessage]:
+        game, say, device = self.game, connection.say, connection.holder
+        if say.code not in self._helps:
+            in_play = GameInPlay(game.rules, game.table.position.table, game.real_hand)
+            self._helps[say.code] = help_view(say, in_play)
+        return [self._helps[say.code], game.history(say, device), game.view(say, device)]
 
     def _frame(self) -> TableFrame:
         return self.game.frame()

@@ -60,9 +60,6 @@ class _PracticeRoom(PlayRoom):
         else:
             self._play(connection, request)
 
-    def _views(self, connection: Connection) -> list[ServerMessage]:
-        return [self.game.history(connection.say), self.game.view(connection.say)]
-
 
 class CourseRoom(_PracticeRoom):
     """`name` is that of a shipped lesson or puzzle."""

@@ -14,7 +14,6 @@ from sandbox.window.layer import Frame
 from sandbox.window.layout import Layout, Rect, Stack
 from sandbox.window.navigation import Navigator
 from sandbox.window.services import Notice, Services
-from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.viewport import Button
 from sandbox.window.widgets import (
     ARROWS,
@@ -309,7 +308,7 @@ class Events:
         elif key == "escape" and control:
             app.focused = None
         elif key in ("f1", "?") and not app.go.sheet:
-            app.go.open(HelpSheet(app.go.screen.rules))
+            app.go.screen.open_help()
         elif key == "enter" and not app.go.sheet and app.go.screen.suggested:
             app.focused = app.go.screen.suggested
         elif (app.go.sheet or not app.go.screen.key(key)) and key in ARROWS:

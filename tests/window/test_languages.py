@@ -15,6 +15,7 @@ from sandbox.model.phrase import phrases
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
 from sandbox.presenters.game_views import card_of, rule_views
+from sandbox.presenters.help import GameInPlay
 from sandbox.presenters.remarks import advice, remark_on, verdict_remark
 from sandbox.presenters.rules_in_force import rules_summary
 from sandbox.window import lettering as text
@@ -113,7 +114,7 @@ def test_the_rules_in_force_fit_the_panel_and_the_help(code):
         summary = rules_summary(form.say, rules, replace(state, rules=rules, idle=idle))
         draw_rules(form, Stack(Rect(0, 0, 260, 99)), summary, rule_views(form.say, rules), print)
         for page in ("rules", "in_force"):
-            (sheet := HelpSheet(rules, page)).close = print
+            (sheet := HelpSheet(GameInPlay(rules), page)).close = print
             sheet.draw(form, Rect(0, 0, 1080, 720))
     assert set(form.clipped) == set()
 

@@ -4,15 +4,16 @@ import { catalogue, say } from "../catalogue.js";
 import { button, header } from "../controls.js";
 import { el } from "../dom.js";
 
-export function ruleCard() {
+/** @param {string} gist @param {import("../protocol.js").RulePicture[]} pictures */
+export function ruleCard(gist = say("help.gist"), pictures = catalogue.rules) {
   return el(
     "div",
     { class: "stack" },
-    el("p", {}, say("help.gist")),
+    el("p", {}, gist),
     el(
       "div",
       { class: "rules" },
-      ...catalogue.rules.map(({ title, text, picture }) =>
+      ...pictures.map(({ title, text, picture }) =>
         el(
           "section",
           {},

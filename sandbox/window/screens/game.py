@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from sandbox.art.palette import AMBER, CREAM, MUTED, NIGHT, PLAYERS
+from sandbox.art.palette import AMBER, CORAL, CREAM, MUTED, NIGHT, PLAYERS
 from sandbox.art.poses import EDGE_ON
 from sandbox.model.position import Position
 from sandbox.presenters.game import GamePresenter, GameSource
@@ -29,7 +29,6 @@ from sandbox.window.panels.tuning import TuningPanel
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
-from sandbox.window.sheets.help import HelpSheet
 from sandbox.window.sheets.sheet import ConfirmSheet
 from sandbox.window.widgets import (
     Action,
@@ -74,6 +73,7 @@ class GameScreen(Screen):
     ) -> None:
         super().__init__(services, go, game.table)
         self.game, self._exits, self.title, self.rules = game, exits, title, game.rules
+        self.real_hand = game.real_hand
         self.tunable = game if isinstance(game, GamePresenter) and game.may_resurface else None
         self._tuning = self.tunable and TuningPanel(
             services, go.open, self.view, self.tunable.resurface
@@ -188,7 +188,7 @@ class GameScreen(Screen):
         draw_seats(form, rows, seen.seats, flips=seen.flips, over=seen.phase == "over")
         if seen.rematch:
             draw_score(form, rows, [seat.wins for seat in seen.seats])
-        explain = partial(self.go.open, HelpSheet(self.rules, "in_force"))
+        explain = partial(self.open_help, "in_force")
         draw_rules(form, rows, seen.summary, seen.rules, explain)
         draw_card(form, rows.top(CARD_HEIGHT, 10), said)
         first, give_up = rows.bottom(38).split(-128, 8)
@@ -244,6 +244,8 @@ class GameScreen(Screen):
         if past or seen is None:
             return
         top, shared = (area.centre[0], area.y + 30), "link" in self._exits
+        if seen.own_card:
+            _draw_own_card(form, area, seen.own_card)
         if seen.toss:
             _draw_toss(form, area, seen.toss)
         elif seen.ending:
@@ -291,6 +293,14 @@ class GameScreen(Screen):
             tone: Tone = "plain" if command == "decline" else "main"
             label, action = form.say(f"invite.{name}"), self.game.commands[command]
             button(form, f"banner.{name}", cell, label, action, tone=tone)
+
+
+def _draw_own_card(form: Form, area: Rect, own: Card) -> None:
+    """It takes no clicks, since the player may need the table under it."""
+    rect, words = Rect(area.x + 14, area.bottom - 56, 560, 42), f"{own.headline}  ·  {own.text}"
+    rect = rect._replace(width=min(rect.width, form.width_of(words, 13) + 30))
+    form.layer.box(rect, NIGHT, 0.86, radius=12)
+    form.text(rect.inset(12, 2), words, 13, CORAL if own.foul else CREAM, wrap=True, middle=True)
 
 
 def _draw_whose_turn(form: Form, area: Rect, seen: GameView) -> None:

@@ -53,6 +53,7 @@ class ReviewScreen(Screen):
     def __init__(self, services: Services, go: Routes, record: Record) -> None:
         table = GameReview(record, services.game_queues.solver)
         self.rules, self._framed, self._tab = table.rules, table.positions, "graph"
+        self.real_hand = record.conditions.real_hand
         self._moves = MoveList(table.turns, table.go_to)
         super().__init__(services, go, table, lambda camera: camera.frame(*table.positions))
 

@@ -9,6 +9,7 @@ from sandbox.art.poses import still_poses
 from sandbox.model.coin import Point
 from sandbox.model.errors import PluginError
 from sandbox.model.options import Rules
+from sandbox.presenters.help import GameInPlay
 from sandbox.presenters.table import TableSource
 from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
@@ -24,6 +25,7 @@ class Screen(ABC):
     title = ""  # the key of the phrase that heads the panel
     suggested = ""  # the control that Enter goes to
     rules: Rules | None = None  # of the refereed game on the table
+    real_hand = False
 
     def __init__(
         self,
@@ -129,13 +131,17 @@ class Screen(ABC):
     def draw_over(self, form: Form, area: Rect) -> None:
         self.view.draw_controls(form)
 
+    def open_help(self, page: str = "rules") -> None:
+        rules, table = self.rules, self.source.position.table
+        self.go.open(HelpSheet(GameInPlay(rules, table, self.real_hand) if rules else None, page))
+
     def _draw_header(self, form: Form, rows: Stack) -> None:
         name, tools = rows.top(36, 12).split(-96)
         form.text(name, form.say(self.title), 23, style="title")
         sound = "muted" if self.services.settings.muted else "sound"
         actions: dict[str, Action] = {
             sound: partial(self.services.toggle, "muted"),
-            "help": partial(self.go.open, HelpSheet(self.rules)),
+            "help": self.open_help,
             "home": self.go.home,
         }
         cells = tools.inset(0, 2).columns(3, 0)

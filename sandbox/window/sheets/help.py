@@ -1,21 +1,18 @@
 """The rules in pictures, the options of the game in hand, and the keys."""
 
+import math
 import sys
 from functools import partial
-from itertools import pairwise
 
-from sandbox.art.illustrations import ILLUSTRATED, illustration, illustration_words
-from sandbox.art.palette import AMBER, CORAL, CREAM, MINT, MUTED, PANEL_RAISED
-from sandbox.art.poses import Pose
-from sandbox.art.view import View
-from sandbox.model.coin import Coin, Point
+from sandbox.art.illustrations import SIZE, illustration_image
+from sandbox.art.palette import AMBER, CREAM, MUTED, PANEL_RAISED
 from sandbox.model.options import Rules
-from sandbox.presenters.marks import halo, outline, pin
+from sandbox.presenters.help import GameInPlay, HelpCard, gist_of, help_cards
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
+from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.marker import Marker
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets import Action, Form, choice, plate
+from sandbox.window.widgets import Action, Form, choice, plate, stepper
 
 _KEYS = {
     "mouse": ("drag", "click", "push", "flick", "flip", "zoom", "pan"),
@@ -26,22 +23,23 @@ _KEYS = {
 }
 _COLUMNS = (("mouse", "free", "review"), ("game", "anywhere"))
 _CONTROL = "Cmd" if sys.platform == "darwin" else "Ctrl"
-_SCALE = 2.2  # layout units a mm
+_CARDS_A_PAGE = 6
 
 
 class HelpSheet(Sheet):
-    """`rules` are those of the game on the table, if there is one."""
+    """`game` is the one on the table, if there is one."""
 
     title = "help.title"
     size = (1000, 680)
 
-    def __init__(self, rules: Rules | None = None, page: str = "rules") -> None:
-        self._rules, self._page = rules, page
+    def __init__(self, game: GameInPlay | None = None, page: str = "rules") -> None:
+        self._game, self._page, self._cards_page = game or GameInPlay(), page, 0
+        self._rules = game.rules if game else None
 
     def draw_body(self, form: Form, rows: Stack) -> None:
         say = form.say
         gist, tabs = rows.top(44, 12).split(-330 if self._rules else -250, 24)
-        form.text(gist, say("help.gist"), 14, wrap=True, middle=True)
+        form.text(gist, gist_of(say, self._game.rules), 14, wrap=True, middle=True)
         own = {"in_force": say("in_force.title")} if self._rules else {}
         pages = {"rules": say("help.rules"), **own, "keys": say("help.keys")}
         turn_to = partial(setattr, self, "_page")
@@ -49,27 +47,31 @@ class HelpSheet(Sheet):
         if self._rules and self._page == "in_force":
             _draw_in_force(form, rows, self._rules)
         elif self._page == "rules":
-            if self._rules:
-                _draw_summary(form, rows.bottom(44), self._rules, partial(turn_to, "in_force"))
-            for rule, cell in zip(ILLUSTRATED, rows.rest.grid(3, 2, 16), strict=True):
-                self._draw_rule(form, Stack(cell), rule)
+            self._draw_cards(form, rows, help_cards(say, self._game))
         else:
             for groups, cell in zip(_COLUMNS, rows.rest.columns(2, 24), strict=True):
                 column = Stack(cell)
                 for group in groups:
                     self._draw_keys(form, column, group)
 
-    def _draw_rule(self, form: Form, rows: Stack, rule: str) -> None:
-        say, rect = form.say, rows.top(rows.rest.height - 100, 8)
-        form.layer.box(rect, PANEL_RAISED, radius=10)
-        view = View((0, 0), _SCALE, (round(rect.width), round(rect.height)))
-        marker = Marker(form.layer, view, (rect.x, rect.y))
-        coins, way = illustration(rule)
-        marker.coins([Pose.of(coin) for coin in coins])
-        _mark(marker, rule, coins[0], way)
-        title, text = illustration_words(say, rule, self._rules or Rules())
-        form.text(rows.top(24, 2), title, 16, AMBER, style="bold")
-        form.text(rows.rest, text, 13.5, wrap=True)
+    def _draw_cards(self, form: Form, rows: Stack, cards: list[HelpCard]) -> None:
+        """The cards that are this game's own follow the six that every game has."""
+        pages = math.ceil(len(cards) / _CARDS_A_PAGE)
+        if self._rules:
+            summary = rows.bottom(44)
+            if pages > 1:
+                summary, corner = summary.split(-160, 12)
+                turn_to = partial(setattr, self, "_cards_page")
+                labels = {page: f"{page + 1} / {pages}" for page in range(pages)}
+                stepper(form, "sheet.cards", corner.inset(0, 4), labels, self._cards_page, turn_to)
+            _draw_summary(form, summary, self._rules, partial(setattr, self, "_page", "in_force"))
+        shown = cards[self._cards_page * _CARDS_A_PAGE :]
+        for card, cell in zip(shown, rows.rest.grid(3, 2, 16), strict=False):
+            lines = Stack(cell)
+            picture = lines.top(cell.width * SIZE[1] / SIZE[0], 4)
+            form.layer.picture(picture, Sprite(illustration_image, (card.illustration,)))
+            form.text(lines.top(22, 0), card.title, 16, AMBER, style="bold")
+            form.text(lines.rest, card.text, 13.5, wrap=True)
 
     def _draw_keys(self, form: Form, rows: Stack, group: str) -> None:
         say = form.say
@@ -97,16 +99,3 @@ def _draw_in_force(form: Form, rows: Stack, rules: Rules) -> None:
         title, words = cell.inset(18, 2).split(170, 12)
         form.text(title, rule.title, 16, AMBER, style="bold", wrap=True, middle=True)
         form.text(words, rule.text, 14.5, wrap=True, middle=True)
-
-
-def _mark(marker: Marker, rule: str, mover: Coin, way: list[Point]) -> None:
-    if way:
-        *line, end = way
-        for start, stop in pairwise(line[:-1]):
-            marker.layer.line(marker.at(start), marker.at(stop), 2.6, MINT)
-        marker.layer.arrow(marker.at(line[-2]), marker.at(line[-1]), 2.6, MINT)
-        marker.draw([outline(end, mover.radius, MINT)])
-    elif rule == "pinned":
-        marker.draw([pin(mover)])
-    elif rule == "trapped":
-        marker.draw([halo(mover.centre, mover.radius, CORAL)])
