@@ -5,7 +5,9 @@ from sandbox.model.scene import Scene
 
 _HOW_TO_PLAY = ("join", "faces", "trapped", "roll", "leave", "pinned", "end", "flick")
 _HOW_TO_WIN = ("count", "close", "guard")
-_LESSONS = (*_HOW_TO_PLAY, *_HOW_TO_WIN)
+_LESSONS = (*_HOW_TO_PLAY, *_HOW_TO_WIN, "flick_game")
+FLICK_GAME_LESSON = f"lessons/{_LESSONS[-1]}"
+"""It is about another game, so no lesson leads on to it."""
 LAST_ON_RULES = f"lessons/{_HOW_TO_PLAY[-1]}"
 """With this lesson done, a newcomer can play."""
 _REPLACED = {"puzzles/16": 2, "puzzles/20": 2, "puzzles/26": 2}  # the version that now ships
@@ -33,4 +35,5 @@ def solved_mark(scene_name: str) -> str:
 
 def following(scene_name: str) -> str | None:
     names = course(scene_name.partition("/")[0]) if scene_name else []
-    return next(iter(names[names.index(scene_name) + 1 :]), None) if names else None
+    later = names[names.index(scene_name) + 1 :] if names else []
+    return next((name for name in later if name != FLICK_GAME_LESSON), None)

@@ -131,7 +131,8 @@ class CoursePresenter(GamePresenter):
         if refutation := self.refutation:
             return refutation_remark(say, refutation)
         tried = table.ended and table.game.turns
-        if tried and table.progress is not Progress.MET:
+        fouled_out = tried and not to_win and table.game.turns[-1].verdict.foul
+        if tried and table.progress is not Progress.MET and not fouled_out:
             return Remark(say("ending.missed"), say("puzzle.missed" if to_win else "lesson.missed"))
         return turn_remark(say, table.game) if tried and not to_win else current_remark(say, table)
 

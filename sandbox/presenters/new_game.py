@@ -47,6 +47,7 @@ _SLIDING: When = {"moves_by": [MovesBy.SLIDE]}
 _FLICKING: When = {"moves_by": [MovesBy.FLICK]}
 # In the order in which they show. Any other field follows them, at its model's place.
 _PLACES = {
+    "moves_by": _Place("game", 1),
     "clock": _Place("game", 1),
     "increment": _Place("game", 1),
     "hints": _Place("game", 1),
@@ -58,7 +59,6 @@ _PLACES = {
     "surface": _Place("table", 1),
     "cafe_table": _Place("table", 1),
     "rim": _Place("table", 1),
-    "moves_by": _Place("rules", 0),
     "referee": _Place("rules", 0, _SLIDING),
     "on_foul": _Place("rules", 0, _SLIDING),
     "flick_referee": _Place("rules", 0, _FLICKING),

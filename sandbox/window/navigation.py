@@ -24,7 +24,7 @@ from sandbox.game.goals import Attempt
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.measure.media import is_film, is_photo
-from sandbox.model.options import Conditions, Rules
+from sandbox.model.options import Conditions, MovesBy, Rules
 from sandbox.model.plugins import rules_left_off
 from sandbox.model.record import HUMAN, Record
 from sandbox.model.scene import Scene
@@ -105,12 +105,20 @@ class Navigator:
         self.show(StartScreen(self._services, self))
 
     def offer_game(
-        self, players: tuple[str, ...] | None = None, table: Scene | None = None
+        self,
+        players: tuple[str, ...] | None = None,
+        table: Scene | None = None,
+        moves_by: MovesBy | None = None,
     ) -> None:
-        self.open(NewGameSheet(self._services, self.start, players, table))
+        """With no `moves_by`, it is the game that was last chosen."""
+        sheet = NewGameSheet(self._services, self.start, players, table)
+        if moves_by:
+            sheet.choose("moves_by", moves_by)
+        self.open(sheet)
 
     def face_a_friend(self) -> None:
-        self.offer_game((HUMAN,) * len(self._services.settings.setup.players))
+        players = (HUMAN,) * len(self._services.settings.setup.players)
+        self.offer_game(players, moves_by=MovesBy.SLIDE)
 
     def invite(self) -> None:
         # The server takes a while to import, and most runs never need it.
@@ -136,10 +144,11 @@ class Navigator:
         last = last_hosted()
         self.open(InviteSheet(choose, partial(go_on, *last) if last else None))
 
-    def face_the_computer(self) -> None:
+    def face_the_computer(self, moves_by: MovesBy = MovesBy.SLIDE) -> None:
         players, level = self._services.settings.setup.players, self._services.settings.level
         bots = set(players) != {HUMAN}
-        self.offer_game(players if bots else (HUMAN, *[level] * (len(players) - 1)))
+        players = players if bots else (HUMAN, *[level] * (len(players) - 1))
+        self.offer_game(players, moves_by=moves_by)
 
     def play(
         self,
@@ -283,7 +292,7 @@ class Navigator:
                 "new": retry,
                 "retry": retry,
                 "list": partial(self.list_course, course.course),
-                "game": self.face_the_computer,
+                "game": partial(self.face_the_computer, start.rules.moves_by),
             }
             if following := course.following:
                 exits["next"] = partial(self.lesson_or_puzzle, following)

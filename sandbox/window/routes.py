@@ -6,6 +6,7 @@ from typing import Protocol
 
 from sandbox.files.settings import Setup
 from sandbox.game.seat import Seat
+from sandbox.model.options import MovesBy
 from sandbox.model.record import Record
 from sandbox.model.scene import Scene
 from sandbox.window.layout import Layout
@@ -20,7 +21,7 @@ class Routes(Protocol):
     def offer_game(self, *, table: Scene | None = None) -> None: ...
     def face_a_friend(self) -> None: ...
     def invite(self) -> None: ...
-    def face_the_computer(self) -> None: ...
+    def face_the_computer(self, moves_by: MovesBy = MovesBy.SLIDE) -> None: ...
     def start(
         self,
         setup: Setup,

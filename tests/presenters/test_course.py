@@ -20,7 +20,7 @@ def begin(name, solved):
 def test_a_lesson_that_is_met_is_marked_and_leads_to_the_next():
     course, jobs = begin("lessons/join", solved := [])
     view = course.view(SAY)
-    assert (view.course.place, view.card.headline, view.resign) == ("1 / 11", "", None)
+    assert (view.course.place, view.card.headline, view.resign) == ("1 / 12", "", None)
     course.play_move(0)
     jobs.settle(course)
     view = course.view(SAY)

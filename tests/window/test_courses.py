@@ -1,3 +1,5 @@
+import math
+
 from sandbox.files.courses import course
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import load_settings, settings_path
@@ -26,14 +28,15 @@ def test_a_newcomer_goes_through_every_lesson_to_a_first_game(window):
     for _ in ("count", "close", "guard"):
         window.click("ending.next")
         follow_the_hints(window)
-    assert list(window.app.services.settings.solved) == course("lessons")
+    assert list(window.app.services.settings.solved) == course("lessons")[:-1]
     window.click("ending.game", "sheet.start")
     assert window.screen.source.game.players == ("human", "easy")
 
 
 def test_a_legal_move_that_is_not_the_task_misses_it(window):
-    window.app.go.lesson_or_puzzle("lessons/flick")
-    window.play(window.screen.source.game.moves[0])
+    window.click("flick_lesson")
+    moves = window.screen.source.game.moves
+    window.play(next(move for move in moves if move.kind == "roll"))
     assert "Not this time" in window.app.form.written
     assert window.app.services.settings.solved == ()
     window.click("ending.retry")
@@ -42,8 +45,26 @@ def test_a_legal_move_that_is_not_the_task_misses_it(window):
 
 def test_the_flick_lesson_opens_by_name_and_can_be_done_by_keyboard(window):
     window.app.go.play(load_scene("lessons/flick"))
-    window.key("enter", "enter", "enter")
+    window.key("enter", "enter", "enter", *["up"] * 18, "enter")
     assert window.app.services.settings.solved == ("lessons/flick",)
+
+
+def test_the_flick_game_has_its_own_entry_and_its_lesson_leads_there(window):
+    window.click("flick_lesson")
+    window.press(window.on_table((-20, 0)))
+    back = window.screen.source.finger.aim.place_for(410, math.atan2(22, 54))
+    window.move(window.on_table(back))
+    window.frames(20)
+    window.release(window.app.pointer)
+    window.settle()
+    window.click("ending.game", "sheet.start")
+    assert window.screen.rules.flicked
+    window.app.go.home()
+    window.click("computer", "sheet.start")
+    assert not window.screen.rules.flicked
+    window.app.go.home()
+    window.click("flick_game", "sheet.start")
+    assert window.screen.rules.flicked
 
 
 def test_a_puzzle_is_won_against_the_computers_defence(window):

@@ -45,6 +45,7 @@ class GameScreen {
   /** @type {HTMLDialogElement | null} A sheet that holds only until the game changes. */
   #transientSheet = null;
   #lost = false;
+  #toolIsFresh = false;
   #wantsHint;
   #id;
   #connection;
@@ -67,6 +68,10 @@ class GameScreen {
     this.#seats = new SeatList(signal);
     this.#table = new TableView(say("page.table_keys"), this.#send, signal);
     this.#table.onPress = () => this.#lookBack(null);
+    this.#table.onTool = () => {
+      this.#toolIsFresh = true;
+      this.#show();
+    };
     this.#table.onKey = (event) => this.#takeKey(event.key.toLowerCase());
     const help = iconButton("help", say("help.title"), () => this.#game && helpSheet(this.#game));
     this.element = el(
@@ -146,6 +151,10 @@ class GameScreen {
     this.#game = game;
     this.#lost = false;
     this.#seats.show(game);
+    this.#toolIsFresh &&= game.card.text === before?.card.text;
+    // One player's choice of tool is not the next one's.
+    const [mover, last] = [game, before].map((each) => each?.seats.findIndex((it) => it.active));
+    if (mover !== last) this.#table.tool = "slide";
     if (game.revision !== before?.revision || game.phase !== before.phase) {
       const names = game.seats.map(({ name }) => name);
       rememberTable(this.#id, { names, over: game.phase === "over" });
@@ -233,11 +242,19 @@ class GameScreen {
     this.#table.allow({
       move: this.#can("move"),
       flip: game.flips,
+      flicks: game.flicking,
       tools: this.#seated && game.phase === "playing" && this.#past === null,
     });
     this.#moves.show(turns, this.#past);
-    showCard(this.#card, turns[this.#past ?? -1]?.card ?? game.card);
+    showCard(this.#card, turns[this.#past ?? -1]?.card ?? this.#howToFlick ?? game.card);
     this.#showActions();
+  }
+
+  /** From the choice of Flick until the card has news. */
+  get #howToFlick() {
+    if (this.#table.tool !== "flick" || !this.#game || !this.#toolIsFresh) return null;
+    const [headline, text] = [say("advice.flick_begin_title"), say("advice.flick_how")];
+    return { headline, text, coin: null, picture: null, foul: false, look: null };
   }
 
   #showBanner() {

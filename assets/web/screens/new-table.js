@@ -77,8 +77,11 @@ function firstSeats(kind) {
 export function newTableScreen(address, signal) {
   const photo = address.get("photo");
   const measured = measuredSurface();
-  const seats = firstSeats(address.get("new") ?? "");
+  const kind = address.get("new") ?? "";
+  const seats = firstSeats(kind);
   const setup = lastSetup();
+  // The start screen's entries each name their game.
+  if (kind) setup.moves_by = address.has("flick") ? "flick" : "slide";
   let page = "game";
   /** @type {number | null} */
   let first = photo ? 0 : null;

@@ -68,6 +68,7 @@ export function startScreen() {
       entry("#new=invited", "friends", say("start.friend"), say("page.friend_note"), true),
       entry("#new=computer", "computer", say("start.computer"), say("start.computer_note")),
       entry("#new=here", "phone", say("page.here"), say("start.friend_note")),
+      entry("#new=computer&flick", "flick", say("start.flick_game"), say("start.flick_game_note")),
       entry("#rules", "help", say("start.help"), say("page.rules_note")),
       entry("#free", "flick", say("page.free"), say("start.sandbox_note")),
       catalogue.camera && entry("#photo", "camera", say("photo.title"), say("page.photo_note")),

@@ -3,9 +3,11 @@
 from functools import partial
 
 from sandbox.art.palette import AMBER, CREAM, INK, MUTED
+from sandbox.files.courses import FLICK_GAME_LESSON
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
 from sandbox.files.scenes import load_scene
+from sandbox.model.options import MovesBy
 from sandbox.presenters.table import TablePresenter
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.marker import Marker
@@ -19,6 +21,7 @@ from sandbox.window.widgets import DISABLED, Action, Form, button, plate
 
 _SIGHT = (-78.0, -70.0, 72.0, 55.0)  # mm: the coins, with room above for the title
 _DUSK = (22, 11, 5)
+_GAP = 6
 
 
 class StartScreen(Screen):
@@ -66,6 +69,7 @@ class StartScreen(Screen):
             "learn": ("learn", self._learn),
             "computer": ("computer", go.face_the_computer),
             "friend": ("friend", go.face_a_friend),
+            "flick_game": ("flick", partial(go.face_the_computer, MovesBy.FLICK)),
             "puzzles": ("puzzle", partial(go.list_course, "puzzles")),
             "challenges": ("aim", go.list_challenges),
             "sandbox": ("sandbox", go.free_play),
@@ -74,7 +78,12 @@ class StartScreen(Screen):
         step = min(88, rows.rest.height / len(entries))
         menu = Stack(Rect.around(rows.rest.centre, rows.rest.width, step * len(entries)))
         for name, (icon, action) in entries.items():
-            self._draw_entry(form, menu.top(step - 10, 10), name, icon, action)
+            row = menu.top(step - _GAP, _GAP)
+            if name == "flick_game":
+                row, side = row.split(-52, _GAP)
+                learn, tip = partial(go.lesson_or_puzzle, FLICK_GAME_LESSON), "start.flick_lesson"
+                button(form, "flick_lesson", side, "", learn, icon="learn", tip=say(tip))
+            self._draw_entry(form, row, name, icon, action)
         review = self._list_games if self._games else None
         button(form, "games", games, say("start.games"), review)
         button(form, "invite", invite, say("invite.title"), go.invite)

@@ -126,6 +126,9 @@ class NewGameSheet(Sheet):
             services.settings, user_surfaces(), players=players, has_table=table is not None
         )
 
+    def choose(self, key: str, value: object) -> None:
+        self._choices.set_value(key, value)
+
     def _start(self) -> None:
         self._services.remember(**self._choices.to_remember())
         self._play(self._choices.setup, self._table, self._choices.first)
