@@ -49,7 +49,8 @@ class Match:
     """Front ends read `game`, and change it only through the match.
 
     Chosen moves go through the hand, the physics and the referee or, with `exact`, straight to
-    their landing places. With `autosave`, the record is written whenever the turns change.
+    their landing places. The flick game is never exact. With `autosave`, the record is written
+    whenever the turns change.
 
     `now` is the time source of the `clock`. Nothing here waits, so a front end calls
     `check_clock` when the running clock is due. `on_over` is called once, when the game first ends.

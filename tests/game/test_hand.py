@@ -5,6 +5,7 @@ import pytest
 
 from sandbox.game.game import Game
 from sandbox.game.hand import Hand
+from sandbox.game.planner import Shot, find_shots
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Drag, Flick, Flip
 from sandbox.model.move import Kind
@@ -52,20 +53,22 @@ def test_a_flip_comes_first(style, flicks, kinds):
 
 
 @pytest.mark.parametrize("friction", [0.05, 0.25, 0.8])
-def test_a_steady_flick_stops_on_the_near_rim_on_any_surface(friction):
+def test_a_steady_flick_stops_at_the_other_coin_on_any_surface(friction):
     game = game_of(*PAIR, friction=friction)
     (flick,) = Hand(flicks=True).gestures(game.state, move_in(game, "a", "b"), 0)
     turn = game.play(flick)
     assert turn.verdict.legal
-    assert turn.settled.coin("a").centre == pytest.approx((-23.5, 0), abs=0.4)
+    assert turn.settled.coin("a").gap(game.position.coin("b")) == pytest.approx(0, abs=2)
 
 
 @pytest.mark.parametrize("friction", [0.05, 0.5])
 def test_flicks_scatter_as_the_module_says(friction):
     game = game_of(*PAIR, friction=friction)
     move, hand = move_in(game, "a", "b"), Hand(tremor=0.05, flicks=True)
-    flicks = [hand.gestures(game.state, move, seed)[0] for seed in range(600)]
-    speeds, meant = [flick.speed for flick in flicks], math.sqrt(2 * friction * 9806.65 * 60)
+    meant = math.sqrt(2 * friction * 9806.65 * 60)
+    shot = Shot(move, Flick("a", meant, 0), 1.0, ())
+    flicks = [hand.gestures(game.state, shot, seed)[0] for seed in range(600)]
+    speeds = [flick.speed for flick in flicks]
     assert statistics.mean(speeds) == pytest.approx(meant, rel=0.015)
     assert statistics.stdev(speeds) == pytest.approx(math.hypot(0.05 * meant, 20), rel=0.1)
     assert statistics.stdev(flick.angle for flick in flicks) == pytest.approx(0.025, rel=0.1)
@@ -74,9 +77,9 @@ def test_flicks_scatter_as_the_module_says(friction):
 def test_an_unsteady_hand_fouls_more_on_a_slippery_table():
     def fouls(friction):
         game = game_of(*PAIR, friction=friction)
-        move, count = move_in(game, "a", "b"), 0
+        (shot,), count = find_shots(game.state, [move_in(game, "a", "b")], 0.03, 1), 0
         for seed in range(60):
-            (flick,) = Hand(tremor=0.03, flicks=True).gestures(game.state, move, seed)
+            (flick,) = Hand(tremor=0.03, flicks=True).gestures(game.state, shot, seed)
             count += not game.play(flick).verdict.legal
             game.undo()
         return count
