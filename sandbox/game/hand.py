@@ -41,7 +41,6 @@ class Hand:
     tremor: float = 0.0
     flicks: bool = False
     improvises: bool = True
-    rehearses: bool = True
 
     def __post_init__(self) -> None:
         limits.require_within("tremor", self.tremor, 0, 1)

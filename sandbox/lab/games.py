@@ -17,6 +17,7 @@ from sandbox.bots.tree_search import tree_search
 from sandbox.game.game import Game
 from sandbox.game.hand import STEADY, Hand
 from sandbox.game.match import Match
+from sandbox.game.planner import Shot
 from sandbox.game.seat import Bot, BuiltInBot
 from sandbox.lab.experiment import Experiment, Player, Skill, Variant, nodes_of
 from sandbox.lab.rows import PICTURED_GAMES, SAME_PLACE, Counts, Ending, Row, Task
@@ -86,6 +87,14 @@ class _Watched(BuiltInBot):
         self.moves.append(move)
         return move
 
+    def aim(self, state: GameState, seed: int, tremor: float) -> Decision | Shot:
+        bot = with_hand_backs(bot_for(self.player))
+        chosen = (
+            bot.aim(state, seed, tremor) if isinstance(bot, BuiltInBot) else bot.choose(state, seed)
+        )
+        self.moves.append(chosen.move if isinstance(chosen, Shot) else chosen)
+        return chosen
+
 
 def bot_for(player: Player) -> Bot:
     if isinstance(player, int):
@@ -119,7 +128,7 @@ def _hand(variant: Variant, seat: int) -> Hand:
     if not variant.hands:
         return STEADY
     hand = variant.hands[seat]
-    return Hand(hand.tremor, hand.flicks, hand.improvises, rehearses=True)
+    return Hand(hand.tremor, hand.flicks, hand.improvises)
 
 
 def opening_seed(seed: int, game: int) -> int:

@@ -17,6 +17,7 @@ from sandbox.files.rules import SHORT_FORMS, require_loaded
 from sandbox.files.scenes import SCATTER, find_scene, scene_data, scene_from_data
 from sandbox.files.text import is_file, read_text
 from sandbox.files.words import match, plain_key, printable, quoted, suggestion
+from sandbox.game.tremor import USUAL_TREMOR
 from sandbox.lab.experiment import (
     DEFAULT_PLAYOUTS,
     MAX_NODES,
@@ -122,7 +123,7 @@ class PlayKeys:
             bots * seats if len(bots) == 1 else bots,
             self.analysis,
             skill,
-            self._hands(seats),
+            self._hands(seats, flicked=scene.rules.flicked),
             self._proof(seats),
             self._ladder(bots),
             self._solving(),
@@ -139,7 +140,10 @@ class PlayKeys:
             usual = next((bot for bot in bots if bot not in (weaker, RANDOM)), DEFAULT_PLAYOUTS)
             return Skill(usual if keys.stronger is None else player_named(keys.stronger), weaker)
 
-    def _hands(self, seats: int) -> tuple[HandSettings, ...]:
+    def _hands(self, seats: int, *, flicked: bool) -> tuple[HandSettings, ...]:
+        """The flick game cannot be played without hands."""
+        if flicked and isinstance(self.hand, bool):
+            return (HandSettings(USUAL_TREMOR, flicks=True, improvises=True),) * seats
         keys = HandSettings() if self.hand is True else self.hand
         if not keys:
             return ()

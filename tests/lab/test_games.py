@@ -110,7 +110,7 @@ def test_a_hands_fouls_are_those_of_the_same_match():
     (row,) = rows(
         Variant("shaky", scene, ("random",) * 2, hands=(HandSettings(0.15, flicks=True),) * 2), 1
     )
-    hand = Hand(0.15, flicks=True, improvises=False, rehearses=True)
+    hand = Hand(0.15, flicks=True, improvises=False)
     record = play_match(scene, ["random"] * 2, row.seed, first=0, hand=hand)
     fouls = sum(turn.verdict.foul is not None for turn in record.turns)
     assert (row.turns, row.fouls, row.winner) == (len(record.turns), fouls, record.winner)
