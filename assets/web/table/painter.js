@@ -9,6 +9,7 @@ import { clamp } from "./camera.js";
 const TAU = 2 * Math.PI;
 const DOT_SPACING = 15; // pixels
 const DASHES = 20;
+const RETRY_MS = 2000;
 const FAINT = 0.55;
 const TICK_STEPS = [1, 10, 100, 1000]; // mm
 const MOST_TICKS = 500;
@@ -36,9 +37,6 @@ export class Painter {
   /** @param {Stage} stage */
   setStage(stage) {
     this.coins = new Map(stage.coins.map((coin) => [coin.id, coin]));
-    for (const [url, picture] of this.#pictures) {
-      if (picture.complete && !picture.naturalWidth) this.#pictures.delete(url); // try it again
-    }
     const faces = stage.coins.flatMap((coin) => [coin.heads, coin.tails]);
     for (const url of [...faces, catalogue.pin, catalogue.finger.pressed]) this.#picture(url);
   }
@@ -48,7 +46,12 @@ export class Painter {
     let picture = this.#pictures.get(url);
     if (!picture) {
       this.#pictures.set(url, (picture = new Image()));
-      picture.onload = picture.onerror = this.#onLoad;
+      picture.onload = this.#onLoad;
+      picture.onerror = () => {
+        this.#onLoad();
+        // The next frame that needs it asks for it again.
+        setTimeout(() => this.#pictures.delete(url) && this.#onLoad(), RETRY_MS);
+      };
       picture.src = url;
     }
     return picture.complete && picture.naturalWidth ? picture : null;
@@ -88,6 +91,35 @@ export class Painter {
     frame.over.forEach((mark) => this.#mark(mark));
   }
 
+  /**
+   * Stands in for a picture that has not come: light for heads, and dark for tails.
+   * @param {CoinArt} coin
+   * @param {CoinPose} pose
+   * @param {number} size
+   */
+  #plainCoin(coin, pose, size) {
+    const context = this.#context;
+    const { cream, panel } = catalogue.colours;
+    const [ground, ink] = (pose.face === "heads" ? [cream, panel] : [panel, cream]).map(css);
+    const [x, y] = this.#camera.toPixels([pose.x, pose.y]);
+    context.save();
+    Object.assign(context, { globalAlpha: pose.opacity, fillStyle: ground, strokeStyle: ink });
+    Object.assign(context, { lineWidth: 1.5, textAlign: "center", textBaseline: "middle" });
+    context.beginPath();
+    context.ellipse(x, y, (size * pose.squash) / 2, size / 2, 0, 0, TAU);
+    context.fill();
+    context.stroke();
+    context.fillStyle = ink;
+    context.font = `bold ${size / 3}px sans-serif`;
+    context.fillText(
+      coin.label.match(/\S*\d\S*/)?.[0] ?? coin.label,
+      x,
+      y,
+      size * pose.squash * 0.9,
+    );
+    context.restore();
+  }
+
   /** @param {CoinPose} pose @param {boolean} shadow */
   #coin(pose, shadow) {
     const coin = this.coins.get(pose.coin);
@@ -103,6 +135,8 @@ export class Painter {
         opacity,
         pose.squash,
       );
+    } else if (!this.#picture(coin[pose.face])) {
+      this.#plainCoin(coin, pose, size);
     } else {
       this.#stamp(
         coin[pose.face],
