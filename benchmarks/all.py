@@ -11,6 +11,7 @@ import sys
 BENCHMARKS = (
     "physics_accuracy",
     "physics_impacts",
+    "physics_terrain",
     "physics_thresholds",
     "physics_speed",
     "physics_shots",

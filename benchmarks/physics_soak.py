@@ -1,6 +1,6 @@
 """Random presses, shoves, flicks and surfaces, on coins of every allowed size and mass.
 
-Each round sets out a crowded table, with or without a rim and obstacles.
+Each round sets out a crowded table, with or without a rim, obstacles, patches and a slope.
 It plays a few rough gestures through LiveSlide, at random frame rates and often before the coins
 have stopped. It then checks that every number is finite, that all comes to rest, that the
 table is a valid scene again, and that the last gesture plays again to the very same trace.
@@ -17,7 +17,7 @@ import numpy as np
 from sandbox.model import limits
 from sandbox.model.gesture import Flick
 from sandbox.model.scene import scatter
-from sandbox.model.table import Contact, Edge, Obstacle, Surface, Table
+from sandbox.model.table import COIN_FIGURES, Contact, Edge, Obstacle, Patch, Surface, Table
 from sandbox.physics.live import MAX_STEPS, LiveSlide
 from sandbox.physics.perform import perform
 from support.coins import heads, position_of
@@ -38,7 +38,7 @@ def any_surface(rng):
     )
 
 
-def any_position(rng):
+def any_position(rng, uneven=False):
     coins = [heads(str(i), rng.choice((1, 5, 50, 500)), 0, 0) for i in range(rng.randint(1, 16))]
     if rng.random() < 0.5:
         sizes = [between(rng, limits.MIN_DIAMETER, 80) for _ in coins]
@@ -53,7 +53,25 @@ def any_position(rng):
         for size in (between(rng, 2, side / 4) for _ in range(rng.choice((0, 0, 1, 4))))
     ]
     table = Table(side, side, any_surface(rng), rng.choice(list(Edge)), rng.random(), obstacles)
-    return position_of(*scatter(coins, table, rng.randrange(10**6)), table=table)
+    coins = scatter(coins, table, rng.randrange(10**6))
+    return position_of(*coins, table=made_uneven(table, rng) if uneven else table)
+
+
+def made_uneven(table, rng):
+    side, patches = table.width, []
+    for _ in range(rng.randint(0, 4)):
+        place, size = [rng.uniform(-side, side) / 2 for _ in "xy"], between(rng, 2, side + 2)
+        shape = rng.choice(
+            [
+                {"width": size, "height": between(rng, 1, side), "angle": rng.uniform(0, 180)},
+                {"diameter": size, "inner_diameter": rng.choice((0, 0.7 * size))},
+            ]
+        )
+        own = any_surface(rng)
+        figures = {name: getattr(own, name) for name in COIN_FIGURES if rng.random() < 0.2}
+        patches.append(Patch(own, *place, **shape, **figures))
+    slope = rng.choice((0, between(rng, 0.5, limits.MAX_SLOPE), rng.uniform(0, 45)))
+    return replace(table, patches=patches, slope=slope, slope_direction=rng.randrange(24) * 15)
 
 
 def play_roughly(live, rng):
@@ -78,9 +96,9 @@ def play_roughly(live, rng):
     live.release()
 
 
-def check_round(seed):
+def check_round(seed, uneven=False):
     rng = random.Random(seed)
-    live = LiveSlide(any_position(rng))
+    live = LiveSlide(any_position(rng, uneven))
     for _ in range(rng.randint(1, 4)):
         live.step(rng.choice((0, 5, 500)))
         live.set_surface(any_surface(rng))
@@ -100,7 +118,7 @@ def main():
     rounds, failed = 200 if "--quick" in sys.argv else 2000, 0
     for seed in range(rounds):
         try:
-            check_round(seed)
+            check_round(seed // 2, uneven=seed % 2)
         except Exception as error:
             failed += 1
             print(f"seed {seed}: {error!r}", flush=True)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.jit.structs import Records
 from sandbox.model.tolerances import STEP
-from sandbox.physics.friction import braking_under
 from sandbox.physics.layout import (
     JOINTED,
     NONE,
@@ -17,6 +16,7 @@ from sandbox.physics.layout import (
     Discs,
     Fixture,
     Indices,
+    Layer,
     TableState,
     blocks,
     fixture_bearing,
@@ -25,13 +25,12 @@ from sandbox.physics.layout import (
     place_at,
 )
 from sandbox.physics.spatial_hash import find_near
-
-CREEP = 2.0
-"""mm/s. Coins that rattle more slowly than this stay together, even with no friction."""
+from sandbox.physics.terrain import layer_at
 
 LAST_INSTANT = STEP - 1e-9
 """s. The end of a step, with time left for an impact."""
 
+_CREEP = 2.0  # mm/s
 _RATTLING = 8  # bounces of one coin in a step
 _SOLVER_NOISE = 20.0  # mm/s: coins that are pressed together do not bounce below this
 
@@ -56,12 +55,18 @@ def closing_reach(table: TableState) -> float:
 @kernel
 def bounce_threshold(first: Disc, second: Disc, table: TableState) -> float:
     """Free coins bounce at any speed. One that is pressed, or is rattling, would go on for ever,
-    so it needs a speed that friction cannot undo within a step or two."""
+    so it needs a speed that friction cannot undo within a step or two. No coin bounces at a speed
+    that a slope undoes within one."""
     if not (first.pressed or second.pressed or max(first.bounces, second.bounces) >= _RATTLING):
-        return RESIDUE
+        return RESIDUE + table.pull * STEP
     noise = _SOLVER_NOISE if first.pressed and second.pressed else 0.0
-    braking = max(braking_under(first, table), braking_under(second, table))
-    return CREEP + 2 * braking * STEP + noise
+    return _CREEP + 2 * (max(first.braking, second.braking) + table.pull) * STEP + noise
+
+
+@inline_kernel
+def creep(table: TableState) -> float:
+    """mm/s. Coins that rattle more slowly than this stay together, even with no friction."""
+    return _CREEP + table.pull * STEP
 
 
 @kernel
@@ -190,6 +195,13 @@ def gather(
             return False
         done += 1
     return True
+
+
+@kernel
+def layer_at_contact(work: Workspace, table: TableState, contact: ContactRow) -> Layer:
+    """The surface under the point of contact, which gives its restitution and friction."""
+    disc = work.discs[contact.first]
+    return layer_at(table, disc.x + disc.radius * contact.nx, disc.y + disc.radius * contact.ny)
 
 
 @inline_kernel

@@ -1,6 +1,7 @@
 """Coins on a table, moved on one fixed step at a time by the kernels and pymunk in turn."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from sandbox.model.coin import Point
 from sandbox.model.errors import IllegalMoveError
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
-from sandbox.model.table import Contact, Obstacle, Surface, Table
+from sandbox.model.table import Table
 from sandbox.model.tolerances import FINGER_RADIUS, STEP
 from sandbox.model.trace import MOST_IMPACTS, Floats, Impact
 from sandbox.physics.layout import (
@@ -27,7 +28,16 @@ from sandbox.physics.spatial_hash import (
     empty_cells,
     rebuild_cells,
 )
-from sandbox.physics.step import begin_step, end_step, launch, set_going, write_rows
+from sandbox.physics.step import (
+    begin_step,
+    end_step,
+    feel_table,
+    launch,
+    next_step,
+    set_going,
+    write_rows,
+)
+from sandbox.physics.terrain import lay_surfaces
 
 _CELL = 3.0  # radii of the largest disc
 _CONTACTS_PER_DISC = 4  # discs in a plane have under three each, and some touch fixtures
@@ -64,12 +74,12 @@ class Engine:
         """Whether anything has still to move."""
         self._load_coins()
         self.space = Space(self.discs, position.table)
-        self._step_arrays = (
+        self._step_arrays: Any = (
             *(self.discs, self.tables, self.cells, self._awake, self.found),
             *(self._changed, self._contacts, self._impacts, self.space.rows),
         )
         self._load_table()
-        self.set_surface(position.table.surface)
+        self.set_top(position.table)
 
     def _load_coins(self) -> None:
         coins, discs = self._start.coins, self.discs[: self.pad]
@@ -113,20 +123,24 @@ class Engine:
             raise IllegalMoveError(Phrase("play_error.fallen", id=coin_id))
         return index
 
-    def surface_under(self, disc: Disc) -> Surface:
-        return self._start.table.surface_at((disc.x, disc.y))
+    @property
+    def layout(self) -> Table:
+        """The table, with its surface and slope as they are now."""
+        return self._start.table
 
     @property
-    def obstacles(self) -> tuple[Obstacle, ...]:
-        return self._start.table.obstacles
-
-    def set_surface(self, surface: Surface) -> None:
-        self._start = self._start.with_surface(surface)
+    def most_resistance(self) -> float:
+        """mm/s². The most that it can take to move a coin, uphill on the roughest surface."""
         table = self.table
-        table.braking, table.holding = surface.braking, surface.holding
-        table.restitution, table.coin_friction = surface.restitution, surface.coin_friction
-        table.on_rim = surface.contact == Contact.RIM
-        self.space.set_coin_friction(surface.coin_friction)
+        return float(table.layers["holding"][: table.layer_count].max() + table.pull)
+
+    def set_top(self, table: Table) -> None:
+        """Take the surface, the patches and the slope of a table that is otherwise the same."""
+        if table is not self._start.table:
+            self._start = Position(table, self._start.coins)
+        lay_surfaces(self.table, table)
+        self.space.set_top(table)
+        self.busy = feel_table(self.discs, self.tables, self._awake) or self.busy
 
     def launch(self, index: int, vx: float, vy: float, spin: float) -> None:
         """Give a coin the impulse that leaves it with this velocity and spin."""
@@ -142,6 +156,7 @@ class Engine:
     def let_go(self, index: int) -> None:
         self.disc(index).held = False
         self.space.let_go(index)
+        self.busy = self.busy or bool(self.discs["slips"].any())  # the finger may have held it up
 
     def lower_pad(self, place: Point, radius: float, mass: float) -> None:
         pad = self.disc(self.pad)
@@ -156,10 +171,12 @@ class Engine:
 
     def plan_step(self) -> None:
         """The first half of a step. After it, where each disc will end up is known."""
-        discs, tables, awake, space = self.discs, self.tables, self._awake, self.space
-        changes, differs, penetrating = begin_step(*self._step_arrays, STEP)
+        self._tell_space(*begin_step(self._step_arrays, STEP))
+
+    def _tell_space(self, changes: int, differs: bool, penetrating: bool) -> None:
+        space = self.space
         if changes and space.update(self._changed[:changes]):
-            differs = write_rows(discs, tables, awake, space.rows)
+            differs = write_rows(self.discs, self.tables, self._awake, space.rows)
         if differs:
             space.send()
         if penetrating != space.separating:
@@ -167,28 +184,42 @@ class Engine:
 
     def states_after(self, seconds: float) -> Floats:
         """The coins' states part of the way through the next step, which is left unplayed."""
-        discs = self.discs.copy()
-        begin_step(
-            discs,
-            self.tables.copy(),
-            self.cells,
-            self._awake.copy(),
-            self.found,
-            self._changed,
-            self._contacts,
-            self._impacts[:0],
-            self.space.rows,
-            seconds,
-        )
+        discs, tables, cells, awake, *spare, impacts, rows = self._step_arrays
+        discs = discs.copy()
+        begin_step((discs, tables.copy(), cells, awake.copy(), *spare, impacts[:0], rows), seconds)
         return np.column_stack([discs[name][: self.pad] for name in STATE])
 
     def finish_step(self) -> None:
         self.space.step()
-        self.busy = end_step(self.discs, self.tables, self.cells, self._awake, self.space.rows)
+        self.busy = end_step(self._step_arrays)
 
     def step(self) -> None:
         self.plan_step()
         self.finish_step()
+
+    def run(self, steps: int, watched: range) -> Floats:
+        """Play so many steps, or fewer if all comes to rest. It is quicker than one at a time.
+
+        Returns the states of the `watched` coins after each step.
+        """
+        self.plan_step()
+        return self._run_planned(steps, watched)
+
+    def _run_planned(self, steps: int, watched: range) -> Floats:
+        log = np.empty((steps, len(watched), len(STATE)))
+        arrays, first, solve, tell = (
+            self._step_arrays,
+            watched.start,
+            self.space.step,
+            self._tell_space,
+        )
+        for done in range(steps):
+            solve()
+            self.busy, plan = next_step(arrays, log, first, done)
+            if not self.busy or done == steps - 1:
+                break
+            tell(*plan)
+        return log[: done + 1]
 
     def on_table(self) -> NDArray[np.bool_]:
         return np.array(self.discs["on_table"][: self.pad])

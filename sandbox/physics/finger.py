@@ -16,7 +16,6 @@ from sandbox.model.limits import MAX_SPEED
 from sandbox.model.tolerances import FINGER_RADIUS, HAIR, STEP
 from sandbox.model.trace import Floats
 from sandbox.physics.engine import Engine
-from sandbox.physics.friction import braking_under
 from sandbox.physics.impacts import PAD_FLAT
 from sandbox.physics.layout import (
     JOINTED,
@@ -33,6 +32,7 @@ from sandbox.physics.layout import (
     place_at,
 )
 from sandbox.physics.spatial_hash import find_near
+from sandbox.physics.terrain import least_braking_near
 
 ACCELERATION = 100_000.0
 """mm/s². What the finger can give whatever it holds, over and above the table's friction."""
@@ -154,6 +154,13 @@ def _nearest_allowed(limits: Floats, count: int, vx: float, vy: float) -> tuple[
 
 
 @kernel
+def _sure_braking(coin: Disc, table: TableState, reach: float) -> float:
+    """What a pushed coin can count on within `reach`: the slipperiest surface, going downhill."""
+    least = least_braking_near(table, coin.x, coin.y, coin.radius + reach)
+    return max(_COAST_MARGIN * (least - table.pull), _LEAST_BRAKING)
+
+
+@kernel
 def _limit_pushing(
     discs: Discs,
     table: TableState,
@@ -172,7 +179,8 @@ def _limit_pushing(
     closing = _approach(pad_room, ACCELERATION / 2)
     # The coin goes only as far as the cursor has left to go once the pad reaches it.
     share = max(0.0, 1 - pad_room / max(length(lead_x, lead_y), 1e-9))
-    braking = max(_COAST_MARGIN * braking_under(coin, table), _LEAST_BRAKING)
+    furthest = (vx * vx + vy * vy) / (2 * _sure_braking(coin, table, math.inf))
+    braking = _sure_braking(coin, table, furthest)
     lookahead = (vx * vx + vy * vy) / (2 * braking) + 2 * table.top_speed * STEP + _BLOCKING
     near = find_near(discs, table, cells, found, pushed, lookahead)
     for k in range(near + table.fixture_count):
@@ -318,8 +326,8 @@ class Finger(ABC):
             self._continue_lift()
 
     def take_hold(self) -> None:
-        """Grip as hard as this disc on this surface needs."""
-        holding = self._engine.surface_under(self._disc).holding
+        """Grip as hard as this disc needs, going uphill on the table's roughest surface."""
+        holding = self._engine.most_resistance
         mass, heaviest = float(self._disc.mass), float(self._engine.discs["mass"].max())
         shove = min(max(_LEAST_SHOVE, _COINS_SHOVED * heaviest * holding), mass * _MOST_SHOVE)
         force = mass * (ACCELERATION + holding) + shove
@@ -409,7 +417,7 @@ class PushingFinger(Finger):
         coins = engine.discs[: engine.pad]
         gaps = np.hypot(coins["x"] - x, coins["y"] - y) - coins["radius"]
         room = gaps.min(initial=math.inf, where=coins["on_table"])
-        for obstacle in engine.obstacles:
+        for obstacle in engine.layout.obstacles:
             room = min(room, math.dist((x, y), obstacle.centre) - obstacle.radius)
         radius = min(FINGER_RADIUS, float(room - _PAD_CLEARANCE))
         if radius <= max(self._radius, _SMALLEST_PAD):

@@ -16,27 +16,28 @@ import numpy as np
 from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.jit.structs import Records
 from sandbox.model.tolerances import STEP
+from sandbox.physics.coasting import advance, plan_coasting
 from sandbox.physics.contacts import (
-    CREEP,
     Workspace,
     bearing_at,
     bounce_threshold,
     closing_reach,
+    creep,
     gather,
     is_lone_pair,
+    layer_at_contact,
     time_at_fixture,
     time_of_impact,
 )
-from sandbox.physics.friction import plan_coasting
 from sandbox.physics.impulses import SKIN_FRICTION, exchange_impulses, group_totals
 from sandbox.physics.layout import (
     NONE,
     TOUCHING,
     Disc,
     ImpactEvent,
+    Layer,
     TableState,
     length,
-    place_at,
     wake,
 )
 from sandbox.physics.spatial_hash import find_near
@@ -67,7 +68,7 @@ def _predict(
         first, second = min(index, found[k]), max(index, found[k])
         one, other = discs[first], discs[second]
         least = bounce_threshold(one, other, table)
-        time = time_of_impact(one, other, table, now, min(least, CREEP))
+        time = time_of_impact(one, other, table, now, min(least, creep(table)))
         if time >= STEP:
             continue
         if time_of_impact(one, other, table, now, least) < STEP:
@@ -77,31 +78,11 @@ def _predict(
     for k in range(table.fixture_count):
         # A fixture never gives way, so even a slow approach is stopped where it meets it.
         disc = discs[index]
-        least = min(bounce_threshold(disc, disc, table), CREEP)
+        least = min(bounce_threshold(disc, disc, table), creep(table))
         time = time_at_fixture(disc, table.fixtures[k], table, now, least)
         if time < STEP:
             heapq.heappush(predictions, (time, index, index, k, disc.hits, disc.hits))
     return pressing
-
-
-@kernel
-def _advance(disc: Disc, time: float) -> None:
-    """Move a disc on to `time` within the step, and brake it for the way that it has come."""
-    since = time - disc.clock
-    share = since / (STEP - disc.clock)
-    disc.x, disc.y = place_at(disc, time)
-    disc.angle += disc.mean_spin * since
-    disc.clock = time
-    if not disc.staggered:
-        kept = _speed_kept(length(disc.vx, disc.vy), length(disc.end_vx, disc.end_vy), share)
-        disc.vx, disc.vy = disc.vx * kept, disc.vy * kept
-        disc.spin *= _speed_kept(abs(disc.spin), abs(disc.end_spin), share)
-
-
-@kernel
-def _speed_kept(speed: float, end_speed: float, share: float) -> float:
-    """After a share of the way: friction takes energy in proportion to the distance."""
-    return math.sqrt(1 - share * (1 - (end_speed / speed) ** 2)) if speed > 0 else 1.0
 
 
 @inline_kernel
@@ -114,14 +95,14 @@ def _resist_rolling(coin: Disc, pad: Disc, sideways: float, normal_impulse: floa
 
 
 @kernel
-def _collide(first: Disc, second: Disc, table: TableState, bounce: bool) -> tuple[float, float]:
+def _collide(first: Disc, second: Disc, layer: Layer, bounce: bool) -> tuple[float, float]:
     """A lone impact with rim friction, in closed form. Returns the closing speed and impulse."""
     distance = length(second.x - first.x, second.y - first.y)
     nx, ny = (second.x - first.x) / distance, (second.y - first.y) / distance
     vx, vy = first.vx - second.vx, first.vy - second.vy
     closing, sideways = max(0.0, vx * nx + vy * ny), vy * nx - vx * ny
-    restitution = table.restitution if bounce and not second.is_pad else 0.0
-    friction = SKIN_FRICTION if second.is_pad else table.coin_friction
+    restitution = layer.restitution if bounce and not second.is_pad else 0.0
+    friction = SKIN_FRICTION if second.is_pad else layer.coin_friction
 
     inverse_mass = 1 / first.mass + 1 / second.mass
     normal_impulse = (1 + restitution) * closing / inverse_mass
@@ -160,12 +141,13 @@ def _strike(
     discs, bounce, heard = work.discs, kind == _BOUNCE, kind != _PRESS
     for k in range(table.members):
         disc = discs[work.members[k]]
-        _advance(disc, max(now, disc.clock))
+        advance(disc, table, max(now, disc.clock))
     before = group_totals(work, table)
     if is_lone_pair(work, table):
         contact = work.contacts[0]
         first, second = min(contact.first, contact.second), max(contact.first, contact.second)
-        contact.closing, contact.normal = _collide(discs[first], discs[second], table, bounce)
+        layer = layer_at_contact(work, table, contact)
+        contact.closing, contact.normal = _collide(discs[first], discs[second], layer, bounce)
     else:
         exchange_impulses(work, table, bounce, heard)
     after = group_totals(work, table)
@@ -201,7 +183,6 @@ def _strike(
         disc.bounces += 1
         disc.struck_in, disc.staggered = table.rounds, False
         plan_coasting(disc, table)
-        table.top_speed = max(table.top_speed, length(disc.vx, disc.vy))
 
 
 @kernel
@@ -217,9 +198,10 @@ def _gather_impact(
         if work.discs[work.members[k]].bounces >= _MOST_BOUNCES:
             gather(work, table, seed, now, until, TOUCHING, math.inf)
             return _DEAD
-    dead = table.restitution == 0
+    dead = True
     for k in range(table.contacts):
-        dead = dead and work.contacts[k].fixture == NONE
+        restitution = layer_at_contact(work, table, work.contacts[k]).restitution
+        dead = dead and restitution == 0 and work.contacts[k].fixture == NONE
     if dead and not gather(work, table, seed, now, until, TOUCHING, _CROWD):
         gather(work, table, seed, now, until, -math.inf, math.inf)
     return _DEAD if dead else _BOUNCE

@@ -8,7 +8,7 @@ over the contacts they favour none, and a light coin between heavy ones does not
 import math
 
 from sandbox.jit.kernels import inline_kernel, kernel
-from sandbox.physics.contacts import Workspace
+from sandbox.physics.contacts import Workspace, layer_at_contact
 from sandbox.physics.layout import (
     EASED_OVERLAP,
     NONE,
@@ -227,7 +227,7 @@ def _restitution(work: Workspace, table: TableState, contact: ContactRow) -> flo
     """Of a contact that has just stopped closing."""
     if _has_pad(work, contact) or contact.normal <= 0:
         return 0.0
-    restitution = table.restitution
+    restitution = layer_at_contact(work, table, contact).restitution
     if contact.fixture != NONE:
         restitution = table.fixtures[contact.fixture].restitution
     for index, sign in ((contact.first, 1.0), (contact.second, -1.0)):
@@ -325,7 +325,7 @@ def _shorten_stage(work: Workspace, table: TableState, share: float) -> None:
 @kernel
 def exchange_impulses(work: Workspace, table: TableState, bounce: bool, rough: bool) -> None:
     """Play one impact of the whole group. It may `bounce`, and have friction if it is `rough`."""
-    count, fastest = table.contacts, 1.0
+    count, fastest, smooth = table.contacts, 1.0, True
     for k in range(table.members):
         disc = work.discs[work.members[k]]
         disc.inverse_mass, disc.inverse_rim_mass = 1 / disc.mass, disc.radius**2 / disc.moment
@@ -334,11 +334,13 @@ def exchange_impulses(work: Workspace, table: TableState, bounce: bool, rough: b
         contact.normal = contact.tangent = contact.stored = 0.0
         contact.closing = -_parting(work, contact, _ALONG)
         contact.slip = -_parting(work, contact, _ACROSS)
-        contact.friction = SKIN_FRICTION if _has_pad(work, contact) else table.coin_friction
+        friction = layer_at_contact(work, table, contact).coin_friction
+        contact.friction = SKIN_FRICTION if _has_pad(work, contact) else friction
+        smooth = smooth and friction == 0
         fastest = max(fastest, contact.closing)
     before = group_totals(work, table)[2]
     # Friction at one contact changes the closing of another, and may reverse part way through.
-    coupled = bounce and count > 1 and table.coin_friction > 0
+    coupled = bounce and count > 1 and not smooth
     stages = max(1, _STAGE_WORK // count) if coupled else 1
     passes = min(_MOST_PASSES, 1 + _PASS_WORK // (count * stages)) if rough else 0
     _compress(work, table, stages, passes, fastest)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.jit.structs import Array, Records, Struct
-from sandbox.model.limits import MAX_OBSTACLES
+from sandbox.model.limits import MAX_OBSTACLES, MAX_PATCHES
 from sandbox.model.tolerances import OVERLAP, STEP
 
 Indices: TypeAlias = NDArray[np.int64]
@@ -58,8 +58,16 @@ class Disc(Struct):
     end_vx: float  # at the end of the step, if it stays free
     end_vy: float
     end_spin: float
+    solved_vx: float  # as pymunk last left it
+    solved_vy: float
+    solved_spin: float
+    braking: float  # the means of those of the layers under it; 0 for the pad
+    holding: float
     force: float  # the limits last given to its joints; negative before the first
     torque: float
+    steer_x: float  # what an edge adds to the friction of its joints
+    steer_y: float
+    steer_torque: float
     start_x: float
     start_y: float
     stray: float  # the furthest that it has been from its start
@@ -82,11 +90,13 @@ class Disc(Struct):
     awake: bool  # it has a body in the pymunk space
     is_pad: bool  # the fingertip that pushes, which no table brakes
     held: bool
+    on_rim: bool  # it rests on its rim, and not on its whole face
     stuck: bool  # static friction holds it
+    slips: bool  # static friction alone could not hold it on the slope
     penetrating: bool  # it overlaps another by more than the slop
     pressed: bool  # pymunk solved it in the last step
     visited: bool  # by this step's search for contacts
-    staggered: bool  # its velocity is pymunk's, which is half a step ahead of its position
+    staggered: bool  # it moves at pymunk's velocity, which is half a step ahead of its position
 
 
 class Fixture(Struct):
@@ -102,15 +112,32 @@ class Fixture(Struct):
 SIDES = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
 
 
+class Layer(Struct):
+    """The table's own surface, which has no shape, or a patch."""
+
+    x: float
+    y: float
+    cos: float  # of its angle
+    sin: float
+    half_width: float  # or the radius
+    half_height: float
+    inner_radius: float
+    is_round: bool
+    braking: float  # sliding friction times the gravity across the table, mm/s²
+    holding: float  # the same of static friction
+    restitution: float
+    coin_friction: float
+    on_rim: bool
+
+
 class TableState(Struct):
     """What all discs have in common, and the lengths of the lists that the kernels keep."""
 
     half_width: float
     half_height: float
-    braking: float  # sliding friction times gravity, mm/s²
-    holding: float  # static friction times gravity, mm/s²
-    restitution: float
-    coin_friction: float
+    pull_x: float  # the gravity along the table, mm/s²
+    pull_y: float
+    pull: float
     cell: float  # the side of a cell of the spatial hash
     largest_radius: float
     top_speed: float  # of any disc in this step
@@ -124,7 +151,9 @@ class TableState(Struct):
     contacts: int
     fixture_count: int
     fixtures: Annotated[Array, Fixture, MAX_OBSTACLES + len(SIDES)]  # the obstacles come first
-    on_rim: bool
+    layer_count: int
+    layers: Annotated[Array, Layer, 1 + MAX_PATCHES]  # from the bottom up
+    uneven: bool  # it has a slope or a patch
 
 
 class ContactRow(Struct):
@@ -186,6 +215,19 @@ class BodyRow(Struct):
 
 
 Discs: TypeAlias = Records[Disc]
+
+StepArrays: TypeAlias = tuple[
+    Discs,
+    Records[TableState],
+    Indices,  # the cells of the spatial hash
+    Indices,  # the discs that are awake
+    Indices,  # those that a search has found
+    Indices,  # those that pymunk must be told of, and then the members of a group
+    Records[ContactRow],
+    Records[ImpactEvent],
+    Records[BodyRow],
+]
+"""All that a step works on. A named tuple would take twice as long to pass from Python."""
 
 
 @inline_kernel

@@ -13,7 +13,7 @@ from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
-from sandbox.model.table import Surface
+from sandbox.model.table import Surface, Table
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Floats, Impact, Trace
 from sandbox.physics.engine import Engine
@@ -23,6 +23,7 @@ from sandbox.physics.recording import RateRecorder, StepRecorder
 SLOWEST_THROW = 40.0  # mm/s: letting go more slowly than this puts the coin down
 _LONGEST_PAUSE = round(0.5 / STEP)  # of a finger that rests on a still table; the rest is skipped
 _STILL_STEPS = 4  # a finger that is going to move has begun to by then
+_LONGEST_RUN = 1_000  # steps that are logged at once
 _MOST_SHOVE_SCALE = 1e6
 _CURSOR_DECIMALS = 3  # of a mm: finer than any mouse, and short to store
 
@@ -164,17 +165,42 @@ class LiveSlide:
     def step(self, count: int = 1) -> None:
         """Move on by `count` steps of 1/480 s."""
         self.steps += count
+        while count > 1 and self.coasting:
+            count -= len(self._coast(min(count, _LONGEST_RUN), self._watched))
         for _ in range(count):
             if self.settled or (self.touching and self._paused >= _LONGEST_PAUSE):
                 return
             self._play_step()
             self._paused = 0 if self._engine.busy else self._paused + 1
 
+    @property
+    def coasting(self) -> bool:
+        """Coins move, with no finger on the table and nothing that records them step by step."""
+        return self._engine.busy and not (self._finger or self._recorder or self._regular)
+
+    def coast(self, count: int) -> Floats:
+        """While `coasting`: play up to `count` steps, and return `states()` as each one began."""
+        before = self.states()[None]
+        after = self._coast(count, range(before.shape[1]))
+        self.steps += len(after)
+        return np.concatenate([before, after[:-1]])
+
+    @property
+    def _watched(self) -> range:
+        return range(0) if self._mover is None else range(self._mover, self._mover + 1)
+
+    def _coast(self, count: int, watched: range) -> Floats:
+        log = self._engine.run(count, watched)
+        self._played = self._last_motion = self._played + len(log)
+        if self._mover is not None:
+            self._path += log[:, self._mover - watched.start, :2].tobytes()
+        return log
+
     def _play_step(self) -> None:
         engine, finger = self._engine, self._finger
         if self._regular is not None:
             self._regular.capture(self._played)
-            if len(self._regular.frames) * len(engine.states) > limits.MAX_TRACK_ROWS:
+            if self._regular.count * len(engine.states) > limits.MAX_TRACK_ROWS:
                 raise InputError(Phrase("physics_error.long_trace", limit=limits.MAX_TRACK_ROWS))
         self._played += 1
         if engine.busy:
@@ -203,6 +229,11 @@ class LiveSlide:
         self._mover, self._mover_centre = index, self._engine.states[index, :2]
         began = np.array(self.start.coins[index].centre, dtype=np.float64)
         self._path = bytearray(began.tobytes() * max(1, self._played))
+
+    @property
+    def table(self) -> Table:
+        """With its surface and slope as they are now."""
+        return self._engine.layout
 
     @property
     def settled(self) -> bool:
@@ -264,10 +295,18 @@ class LiveSlide:
 
     def set_surface(self, surface: Surface) -> None:
         """Change the surface at once, under moving coins too."""
-        self._engine.set_surface(surface)
+        self._set_top(replace(self.table, surface=surface))
+
+    def set_slope(self, slope: float, direction: float | None = None) -> None:
+        """Tilt the table at once, in degrees. Coins that can no longer hold begin to slip."""
+        direction = self.table.slope_direction if direction is None else direction
+        self._set_top(replace(self.table, slope=slope, slope_direction=direction))
+
+    def _set_top(self, table: Table) -> None:
+        self._engine.set_top(table)
         self._paused = 0
         if not self._played:
-            self.start = self.start.with_surface(surface)
+            self.start = Position(table, self.start.coins)
         if self._finger is not None:
             self._finger.take_hold()
 

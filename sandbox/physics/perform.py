@@ -13,6 +13,7 @@ from sandbox.model.errors import InputError, UnsettledError
 from sandbox.model.gesture import Drag, Flick, Push, Slide, Stroke
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
+from sandbox.model.table import Table
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Floats, Trace
 from sandbox.physics.finger import ACCELERATION
@@ -92,27 +93,32 @@ def _come_to_rest(live: LiveSlide) -> Trace:
 def require_settling(live: LiveSlide, steps: int) -> None:
     """Raise UnsettledError if coins that have moved for `steps` will outlast the limit."""
     if steps >= MAX_STEPS or _cannot_settle(live, steps * STEP):
-        raise UnsettledError(
-            Phrase(
-                "physics_error.would_not_settle",
-                seconds=limits.MAX_SECONDS,
-                friction=live.start.table.surface.friction,
-            )
+        raise unsettled(live.table)
+
+
+def unsettled(table: Table) -> UnsettledError:
+    seconds = limits.MAX_SECONDS
+    return UnsettledError(
+        Phrase("slope_error.would_not_settle", seconds=seconds, slope=table.slope)
+        if table.slope
+        else Phrase(
+            "physics_error.would_not_settle", seconds=seconds, friction=table.surface.friction
         )
+    )
 
 
 def _cannot_settle(live: LiveSlide, waited: float) -> bool:
     """Whether some coin, left alone, would still be on the table and moving at the limit."""
-    if live.fingertip is not None:
+    if live.fingertip is not None or live.table.slope:
         return False
-    on_table, table = live.on_table(), live.start.table
+    on_table, table = live.on_table(), live.table
     x, y, _, vx, vy, spin = live.states()[on_table].T
     if waited < _GRACE_PERIOD and (vx.any() or vy.any()):
         return False
     radii = np.array([coin.radius for coin in live.start.coins])[on_table]
     left = limits.MAX_SECONDS - waited
-    most_lost = np.array([table.surface_at(at).braking for at in zip(x, y, strict=True)]) * left
-    # No patch brakes a rim more than twice as hard as it brakes a slide.
+    most_lost = max(each.surface.braking for each in (table, *table.patches)) * left
+    # No surface brakes a rim more than twice as hard as it brakes a slide.
     outlasts = np.maximum(np.hypot(vx, vy), np.abs(spin) * radii / 2) > most_lost
     stays = (np.abs(x + vx * left) <= table.width / 2) & (np.abs(y + vy * left) <= table.height / 2)
     stays |= table.has_rim & (most_lost == 0)

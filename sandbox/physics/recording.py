@@ -44,24 +44,29 @@ class RateRecorder:
 
     def __init__(self, rate: float, states_after: Callable[[float], Floats]) -> None:
         self.rate, self._states_after = rate, states_after
-        self.frames: list[Floats] = []
+        self._blocks: list[Floats] = []
+        self.count = 0
 
     @property
     def next_frame(self) -> float:
         """When it is due, in steps."""
-        return len(self.frames) / self.rate / STEP
+        return self.count / self.rate / STEP
 
     def capture(self, step: int) -> None:
         """Take the frames that fall within the step about to be played, after `step` others."""
         while (ahead := self.next_frame - step) < 1 - ROUNDING:
-            self.frames.append(self._states_after(ahead * STEP if ahead > ROUNDING else 0.0))
+            self.add(self._states_after(ahead * STEP if ahead > ROUNDING else 0.0)[None])
+
+    def add(self, frames: Floats) -> None:
+        """Take the frames that are due next."""
+        self._blocks.append(frames)
+        self.count += len(frames)
 
     def motion(self, step: int, *, at_rest: bool = False) -> Motion:
         """The frames up to `step`. If the coins are `at_rest`, the last frame shows them so."""
-        frames, ahead = self.frames, self.next_frame - step
-        if at_rest or ahead <= ROUNDING:
-            frames = [*frames, self._states_after(0.0)]
-        return Motion(np.arange(len(frames)) / self.rate, np.stack(frames))
+        due = at_rest or self.next_frame - step <= ROUNDING
+        frames = np.concatenate([*self._blocks, *([self._states_after(0.0)[None]] if due else [])])
+        return Motion(np.arange(len(frames)) / self.rate, frames)
 
 
 def frames_within(steps: int, rate: float) -> int:

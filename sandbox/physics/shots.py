@@ -1,8 +1,8 @@
 """Many flicks from one position, each played until all is at rest.
 
 While no coin presses on another, pymunk only moves each body by its velocity. So a shot runs
-through the step's own kernels in one compiled loop, and one with a lasting contact is played
-again with pymunk.
+through the step's own kernels in one compiled loop, and pymunk takes over only from its first
+lasting contact.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from sandbox.jit.kernels import kernel
 from sandbox.jit.structs import Array, Records
-from sandbox.jit.workarounds import borrowed
 from sandbox.model import limits
 from sandbox.model.errors import InputError, naming
 from sandbox.model.gesture import Flick
@@ -27,17 +26,19 @@ from sandbox.model.trace import Floats
 from sandbox.physics.engine import Engine
 from sandbox.physics.layout import (
     JOINTED,
+    NONE,
     BodyRow,
-    ContactRow,
     Discs,
-    ImpactEvent,
     Indices,
+    StepArrays,
     TableState,
 )
 from sandbox.physics.live import MAX_STEPS
-from sandbox.physics.perform import perform
-from sandbox.physics.step import begin_step, end_step, launch
+from sandbox.physics.perform import unsettled
+from sandbox.physics.space import Space
+from sandbox.physics.step import begin_step, borrow_all, end_step, launch
 
+_CHANGED_BY_A_SHOT = 4  # the first of the step's arrays: the others are only worked in
 _STEPS_AT_ONCE = 200_000  # Ctrl-C is heard only between the calls of a kernel
 
 
@@ -65,19 +66,16 @@ def simulate_flicks(
     """
     start = position.position() if isinstance(position, Scene) else position
     start.check(refereed=False)
-    engine = _FreeEngine(start)
+    engine = _ShotEngine(start)
     index = engine.index_on_table(coin)
     flicks = _flicks(coin, len(start.coins), speed=speed, angle=angle, offset=offset)
     launches = np.array([(*each.velocity, each.spin_of(start.coins[index])) for each in flicks])
-    places = np.empty((len(flicks), len(start.coins), 3))
-    on_table = np.empty(places.shape[:2], np.bool_)
-    for shot in engine.play(index, launches, places, on_table):
+    results = np.empty((len(flicks), len(start.coins), 4))
+    for shot in engine.play(index, launches, results):
         with naming(f"shot {shot}"):
-            coins = perform(start, flicks[shot]).settled.coins
-        places[shot] = [(each.x, each.y, each.angle) for each in coins]
-        on_table[shot] = [each.on_table for each in coins]
-    x, y, turned = np.moveaxis(places, 2, 0).copy()
-    return RestPlaces(x, y, turned, on_table)
+            raise unsettled(start.table)
+    x, y, turned, on_table = np.moveaxis(results, 2, 0).copy()
+    return RestPlaces(x, y, turned, on_table.astype(np.bool_))
 
 
 def _flicks(coin: str, coins: int, **figures: Any) -> list[Flick]:
@@ -104,68 +102,75 @@ def _numbers(name: str, given: Any) -> Floats:
     raise InputError(f"{name} must be a number or an array of numbers")
 
 
-class _FreeEngine(Engine):
-    """It never steps its pymunk space."""
+class _ShotEngine(Engine):
+    """It steps a pymunk space only once a shot has a lasting contact."""
 
-    def play(
-        self, index: int, launches: Floats, places: Floats, on_table: NDArray[np.bool_]
-    ) -> Iterator[int]:
-        """Fill a row of the results for each (vx, vy, spin). Yield the shots that need pymunk."""
+    def play(self, index: int, launches: Floats, results: Floats) -> Iterator[int]:
+        """Fill a row of `results` for each (vx, vy, spin). Yield the shots that do not settle."""
         self.discs["row"] = np.arange(len(self.discs))
-        start = self.discs.copy(), self.tables.copy(), self.cells.copy(), self._awake.copy()
+        start = tuple(each.copy() for each in self._step_arrays[:_CHANGED_BY_A_SHOT])
         shot = 0
         while shot < len(launches):
-            results = places[shot:], on_table[shot:]
-            played, stuck = _play_shots(*self._step_arrays, start, index, launches[shot:], *results)
+            played, busy = _play_shots(
+                self._step_arrays, start, index, launches[shot:], results[shot:]
+            )
             shot += played
-            if stuck:
-                yield shot - 1
+            if busy:
+                if not self._finish_with_pymunk():
+                    yield shot - 1
+                results[shot - 1] = np.column_stack([self.states[:, :3], self.on_table()])
+
+    def _finish_with_pymunk(self) -> bool:
+        """Go on from the step that is planned. Returns whether all comes to rest in time."""
+        steps_left = MAX_STEPS - int(self.table.steps)
+        if steps_left:
+            self.discs["row"] = NONE
+            self.space = Space(self.discs, self.layout, self.space.rows)
+            self.space.set_top(self.layout)
+            awake = int(self.table.awake)
+            self._changed[:awake] = self._awake[:awake]
+            self._tell_space(awake, True, bool(self.discs["penetrating"].any()))
+            self._run_planned(steps_left, range(0))
+        return bool(steps_left) and not self.busy
 
 
 @kernel
 def _play_shots(
-    discs: Discs,
-    tables: Records[TableState],
-    cells: Indices,
-    awake: Indices,
-    found: Indices,
-    changed: Indices,
-    contacts: Records[ContactRow],
-    impacts: Records[ImpactEvent],
-    rows: Records[BodyRow],
+    arrays: StepArrays,
     start: tuple[Array, Array, Array, Array],
     index: int,
     launches: Floats,
-    places: Floats,
-    on_table: NDArray[np.bool_],
+    results: Floats,
 ) -> tuple[int, bool]:
-    """Play some of the shots, and count them. The flag says that the last of them needs pymunk:
-    it has a lasting contact, or does not come to rest in time."""
-    discs, tables, cells = borrowed(discs), borrowed(tables), borrowed(cells)
-    found, changed, contacts = borrowed(found), borrowed(changed), borrowed(contacts)
-    awake, impacts, rows = borrowed(awake), borrowed(impacts), borrowed(rows)
+    """Play some of the shots, and count them. The flag says that the last is not over: its next
+    step has a lasting contact and is left planned, or it has run out of time."""
+    arrays = borrow_all(arrays)
+    discs, tables, cells, awake, _, _, _, _, rows = arrays
     steps = 0
     for shot in range(len(launches)):
-        launch(discs, tables, awake, index, launches[shot, 0], launches[shot, 1], launches[shot, 2])
-        busy = True
-        for _ in range(MAX_STEPS):
-            begin_step(discs, tables, cells, awake, found, changed, contacts, impacts, rows, STEP)
-            if not _move_freely(discs, tables[0], awake, rows):
-                break
-            busy = end_step(discs, tables, cells, awake, rows)
-            if not busy:
-                break
-        steps += tables[0].steps
-        for k in range(len(discs) - 1):
-            places[shot, k, 0], places[shot, k, 1] = discs[k].x, discs[k].y
-            places[shot, k, 2], on_table[shot, k] = discs[k].angle, discs[k].on_table
         _restore(discs, start[0])
         _restore(tables, start[1])
         _restore(cells, start[2])
         _restore(awake, start[3])
+        launch(discs, tables, awake, index, launches[shot, 0], launches[shot, 1], launches[shot, 2])
+        busy = True
+        while busy and tables[0].steps < MAX_STEPS:
+            begin_step(arrays, STEP)
+            if not _move_freely(discs, tables[0], awake, rows):
+                break
+            busy = end_step(arrays)
+        steps += tables[0].steps
+        _note_places(discs, results[shot])
         if busy or steps > _STEPS_AT_ONCE:
             return shot + 1, busy
     return len(launches), False
+
+
+@kernel
+def _note_places(discs: Discs, places: Floats) -> None:
+    for k in range(len(places)):
+        places[k, 0], places[k, 1] = discs[k].x, discs[k].y
+        places[k, 2], places[k, 3] = discs[k].angle, discs[k].on_table
 
 
 @kernel

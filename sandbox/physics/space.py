@@ -46,7 +46,7 @@ def _ranks(discs: Array) -> list[int]:
     Its answer depends a little on that order, and a pushed crowd magnifies the difference. So the
     order goes by place and not by the list of coins, and is the same in a mirrored scene.
     """
-    x, y = discs["x"], discs["y"]
+    x, y = discs["start_x"], discs["start_y"]
     ranks: list[int] = np.lexsort((y, x, np.abs(y), np.abs(x))).argsort().tolist()
     return ranks
 
@@ -62,6 +62,13 @@ def _fixture_shapes(body: pymunk.Body, table: Table) -> list[pymunk.Shape]:
         side.filter = _RIM_AND_PAD
         shapes.append(side)
     return shapes
+
+
+def _rub_as_on_patch(arbiter: pymunk.Arbiter, _space: pymunk.Space, table: Table) -> None:
+    """A shape has one friction wherever it is, so a patch's own is given to each contact."""
+    if not any(isinstance(s, pymunk.Circle) and s.filter == _RIM_AND_PAD for s in arbiter.shapes):
+        place = arbiter.contact_point_set.points[0].point_a
+        arbiter.friction = table.surface_at((place.x, place.y)).coin_friction
 
 
 class _FrictionJoints:
@@ -90,10 +97,10 @@ class _BodyParts:
 class Space:
     """`rows` is the batch in which the bodies' states go to pymunk and come back."""
 
-    def __init__(self, discs: Array, table: Table) -> None:
-        self.rows = BodyRow.array(len(discs) + _OTHER_BODIES)
+    def __init__(self, discs: Array, table: Table, rows: Array | None = None) -> None:
+        self.rows = BodyRow.array(len(discs) + _OTHER_BODIES) if rows is None else rows
         self._discs = discs
-        self._needs = discs[["awake", "row", "force", "torque"]]  # a live view
+        self._needs = discs[["awake", "row", "force", "torque", "steer_torque"]]  # a live view
         self._ranks = _ranks(discs)
         self._space = pymunk.Space()
         self._space.iterations = _ITERATIONS
@@ -115,8 +122,14 @@ class Space:
         self._floats = self.rows.view(np.float64)
         self._sent.set_float_buf(self._floats)
         self._row_bytes = self._floats.data.cast("B")
+        self._rows_in_use = self._received_bytes = self._row_bytes[:0]
 
-    def set_coin_friction(self, friction: float) -> None:
+    def set_top(self, table: Table) -> None:
+        """Take the table's slope, and the friction between coins on it."""
+        self._space.gravity = table.downhill_gravity
+        if any(patch.coin_friction is not None for patch in table.patches):
+            self._space.on_collision(pre_solve=_rub_as_on_patch, data=table)
+        friction = table.surface.coin_friction
         self._coin_friction = math.sqrt(max(friction, _LEAST_COIN_FRICTION))
         for shape in self._fixtures:
             shape.friction = self._coin_friction
@@ -133,7 +146,7 @@ class Space:
         """Bring bodies and limits into line with these discs. True if rows have changed places."""
         reordered = False
         for index in sorted(set(changed.tolist()), key=self._ranks.__getitem__):
-            awake, row, force, torque = self._needs.item(index)
+            awake, row, force, torque, steering = self._needs.item(index)
             reordered = reordered or not awake or row == NONE
             if not awake:
                 self._remove(index)
@@ -144,6 +157,9 @@ class Space:
                     self._shape(index)
                     member.on_table = self._join(self._space.static_body, member)
                 member.on_table.limit(force, torque)
+                if steering:
+                    disc = self._discs[index]
+                    member.body.force, member.body.torque = (disc.steer_x, disc.steer_y), steering
         if reordered:
             self._number_rows()
         return reordered
@@ -153,13 +169,9 @@ class Space:
 
     def step(self) -> None:
         self._space.step(STEP)
-        self._receive()
-
-    def _receive(self) -> None:
         self._received.clear()
         batch.get_space_bodies(self._space, _FIELDS, self._received)
-        received = self._received.float_buf()
-        self._row_bytes[: len(received)] = received
+        self._rows_in_use[:] = self._received_bytes
 
     def grip(self, index: int, force: float, torque: float) -> None:
         """Let the finger drive a disc, with at most this force and torque."""
@@ -245,4 +257,9 @@ class Space:
         indices = np.array([self._index_of.get(body, NONE) for body in bodies], dtype=np.int64)
         rows = np.flatnonzero(indices != NONE)
         self._discs["row"][indices[rows]] = rows
-        self._receive()
+        self._received.clear()
+        batch.get_space_bodies(self._space, _FIELDS, self._received)
+        # The buffer moves only when it grows, so these views hold until the bodies change again.
+        self._received_bytes = memoryview(self._received.float_buf())
+        self._rows_in_use = self._row_bytes[: len(self._received_bytes)]
+        self._rows_in_use[:] = self._received_bytes

@@ -9,6 +9,16 @@ from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.jit.structs import Records
 from sandbox.jit.workarounds import borrowed
 from sandbox.model.tolerances import STEP
+from sandbox.model.trace import Floats
+from sandbox.physics.coasting import (
+    coast_to,
+    edge_steering,
+    feel_surface,
+    is_moving,
+    joint_limits,
+    plan_coasting,
+    report_solved,
+)
 from sandbox.physics.contacts import (
     LAST_INSTANT,
     Workspace,
@@ -18,7 +28,6 @@ from sandbox.physics.contacts import (
     gather,
     is_lone_pair,
 )
-from sandbox.physics.friction import coast_to, joint_limits, plan_coasting
 from sandbox.physics.impacts import resolve_impacts
 from sandbox.physics.impulses import ease_apart
 from sandbox.physics.layout import (
@@ -30,11 +39,10 @@ from sandbox.physics.layout import (
     SLOP,
     TOUCHING,
     BodyRow,
-    ContactRow,
     Disc,
     Discs,
-    ImpactEvent,
     Indices,
+    StepArrays,
     TableState,
     blocks,
     fixture_bearing,
@@ -55,12 +63,36 @@ from sandbox.physics.spatial_hash import (
 _EASING_REACH = 0.1  # mm: discs this near are eased apart as one group
 _ROUNDING = 1e-9  # mm
 _BREAKAWAY = 10.0  # mm/s: residue must not tip a pressed coin into the lower, sliding friction
+_SLOPE_NOISE = 0.01  # of the speed that a slope gives in a step: what a good solve may leave
 _SLEEP_INTERVAL = 32  # steps between sending idle coins to sleep, which reorders pymunk's bodies
+
+Plan = tuple[int, bool, bool]
+"""How many discs need a new body, new limits or removing, as listed in `changed`; whether `rows`
+must be sent to pymunk; and whether any two discs must be eased apart."""
 
 
 @inline_kernel
-def _is_moving(disc: Disc) -> bool:
-    return disc.vx != 0 or disc.vy != 0 or disc.spin != 0
+def borrow_all(arrays: StepArrays) -> StepArrays:
+    discs, tables, cells, awake, found, changed, contacts, impacts, rows = arrays
+    return (
+        borrowed(discs), borrowed(tables), borrowed(cells), borrowed(awake), borrowed(found),
+        borrowed(changed), borrowed(contacts), borrowed(impacts), borrowed(rows),
+    )  # fmt: skip
+
+
+@kernel
+def feel_table(discs: Discs, tables: Records[TableState], awake: Indices) -> bool:
+    """Tell each coin what it lies on, and wake those that slip. Returns whether any does."""
+    table, slipping = tables[0], False
+    for index in range(len(discs) - 1):
+        disc = discs[index]
+        if disc.on_table:
+            feel_surface(disc, table)
+        if disc.slips:
+            slipping = True
+            disc.mode = max(disc.mode, FREE)
+            wake(discs, table, awake, index)
+    return slipping
 
 
 @kernel
@@ -82,7 +114,7 @@ def launch(
 ) -> None:
     disc = discs[index]
     disc.vx, disc.vy, disc.spin, disc.staggered = vx, vy, spin, False
-    if _is_moving(disc):
+    if is_moving(disc):
         disc.stuck = False
         set_going(discs, tables, awake, index)
 
@@ -120,6 +152,31 @@ def _undo_overlaps(work: Workspace, table: TableState) -> None:
                 if work.discs[member].kick_x != 0 or work.discs[member].kick_y != 0:
                     work.discs[member].penetrating = True  # so that the step takes in its place
                     wake(work.discs, table, work.awake, member)
+
+
+@kernel
+def _lean(work: Workspace, table: TableState) -> None:
+    """Leave to pymunk the coins that are about to slip, if they touch something that may hold them.
+
+    Their weight then bears on it from the start, and not as a blow that would knock it loose.
+    """
+    discs, earlier = work.discs, table.groups
+    for index in work.awake[: table.awake]:
+        disc = discs[index]
+        if not disc.slips or disc.pressed or is_moving(disc) or disc.group > earlier:
+            continue
+        gather(work, table, index, 0.0, -math.inf, TOUCHING, math.inf)
+        propped = False
+        for k in range(table.contacts):
+            second = work.contacts[k].second
+            propped = (
+                propped or second == NONE or not (discs[second].slips or is_moving(discs[second]))
+            )
+        for k in range(table.members if propped else 0):
+            member = discs[work.members[k]]
+            if member.slips and not is_moving(member):
+                member.pressed = member.staggered = True
+                member.solved_vx = member.solved_vy = member.solved_spin = 0.0
 
 
 @inline_kernel
@@ -166,7 +223,7 @@ def _find_contacts(work: Workspace, table: TableState) -> bool:
     queued, due = 0, False
     for k in range(table.awake):
         disc = discs[awake[k]]
-        busy = disc.held or disc.penetrating or _is_moving(disc) or disc.clock > 0
+        busy = disc.held or disc.penetrating or is_moving(disc) or disc.clock > 0 or disc.slips
         disc.mode = JOINTED if disc.held else FREE if busy else IDLE
         disc.visited = (
             busy
@@ -229,35 +286,19 @@ def write_rows(
 
 
 @kernel
-def begin_step(
-    discs: Discs,
-    tables: Records[TableState],
-    cells: Indices,
-    awake: Indices,
-    found: Indices,
-    changed: Indices,
-    contacts: Records[ContactRow],
-    impacts: Records[ImpactEvent],
-    rows: Records[BodyRow],
-    until: float,
-) -> tuple[int, bool, bool]:
-    """Plan the step. If `until` falls within it, only move the discs that far.
-
-    Returns how many discs need a new body, new limits or removing, as listed in `changed`;
-    whether `rows` must be sent to pymunk; and whether any two discs must be eased apart.
-    """
-    discs, cells, awake, found = borrowed(discs), borrowed(cells), borrowed(awake), borrowed(found)
-    changed, contacts, impacts = borrowed(changed), borrowed(contacts), borrowed(impacts)
+def begin_step(arrays: StepArrays, until: float) -> Plan:
+    """Plan the step. If `until` falls within it, only move the discs that far."""
+    discs, tables, cells, awake, found, changed, contacts, impacts, rows = borrow_all(arrays)
     table = tables[0]
     count = _put_to_sleep(discs, table, awake, changed)
     spare = changed[len(discs) :]
     work = Workspace(discs, cells, awake, found, spare, contacts)
     table.top_speed = 0.0
     _undo_overlaps(work, table)
+    if table.pull > 0:
+        _lean(work, table)
     for k in range(table.awake):
-        disc = discs[awake[k]]
-        plan_coasting(disc, table)
-        table.top_speed = max(table.top_speed, length(disc.vx, disc.vy))
+        plan_coasting(discs[awake[k]], table)
     resolve_impacts(work, table, impacts, 0.0, until)
     if until < STEP:
         for k in range(table.awake):
@@ -274,6 +315,9 @@ def begin_step(
             force, torque = joint_limits(disc, table)
             stale = stale or force != disc.force or torque != disc.torque
             disc.force, disc.torque = force, torque
+            if table.uneven:
+                disc.steer_x, disc.steer_y, disc.steer_torque = edge_steering(disc, table)
+                stale = stale or disc.steer_torque != 0
         if stale:
             changed[count] = awake[k]
             count += 1
@@ -281,7 +325,12 @@ def begin_step(
 
 
 @inline_kernel
-def _take_velocity(disc: Disc, row: BodyRow) -> None:
+def _clear_plan(disc: Disc) -> None:
+    disc.clock = disc.mean_vx = disc.mean_vy = disc.mean_spin = 0.0
+
+
+@inline_kernel
+def _take_velocity(disc: Disc, table: TableState, row: BodyRow) -> None:
     disc.staggered = disc.mode == JOINTED
     if disc.staggered:
         disc.vx, disc.vy, disc.spin = row.vx, row.vy, row.spin
@@ -295,6 +344,9 @@ def _take_velocity(disc: Disc, row: BodyRow) -> None:
         disc.stuck = True
     elif speed + rim > _BREAKAWAY:
         disc.stuck = False
+    disc.solved_vx, disc.solved_vy, disc.solved_spin = disc.vx, disc.vy, disc.spin
+    if table.uneven and disc.staggered and is_moving(disc) and not disc.held:
+        report_solved(disc, table)
 
 
 @kernel
@@ -312,39 +364,54 @@ def _refuse_gain(discs: Discs, table: TableState, awake: Indices, rows: Records[
             row = rows[disc.row]
             gain += kinetic_energy(disc, row.vx, row.vy, row.spin)
             gain -= kinetic_energy(disc, disc.mean_vx, disc.mean_vy, disc.mean_spin)
+            fall = table.pull_x * (disc.mean_vx + row.vx) + table.pull_y * (disc.mean_vy + row.vy)
+            gain -= disc.mass * (fall * STEP / 2 + (_SLOPE_NOISE * table.pull * STEP) ** 2)
     for k in range(table.awake if gain > 0 else 0):
         if discs[awake[k]].mode == JOINTED:
             discs[awake[k]].mode = FREE
 
 
 @kernel
-def end_step(
-    discs: Discs,
-    tables: Records[TableState],
-    cells: Indices,
-    awake: Indices,
-    rows: Records[BodyRow],
-) -> bool:
+def end_step(arrays: StepArrays) -> bool:
     """Take in what pymunk did. Returns whether anything is still to move."""
+    discs, tables, cells, awake, _, _, _, _, rows = borrow_all(arrays)
     table, busy = tables[0], False
     table.steps += 1
     _refuse_gain(discs, table, awake, rows)
     for k in range(table.awake):
         disc = discs[awake[k]]
-        disc.clock = disc.mean_vx = disc.mean_vy = disc.mean_spin = 0.0
         disc.visited, disc.bounces, disc.pressed = False, 0, disc.mode == JOINTED
         if disc.mode == IDLE:
+            _clear_plan(disc)
             continue
         row = rows[disc.row]
         disc.x, disc.y, disc.angle = row.x, row.y, row.angle
         disc.stray = max(disc.stray, length(disc.x - disc.start_x, disc.y - disc.start_y))
-        _take_velocity(disc, row)
+        _take_velocity(disc, table, row)
+        _clear_plan(disc)
         if is_over_edge(disc, table, 0.0):
             remove_disc(discs, cells, awake[k])
-            disc.on_table = disc.penetrating = False
+            disc.on_table = disc.penetrating = disc.slips = False
             disc.vx = disc.vy = disc.spin = 0.0
         elif changed_cell(disc, table):
             remove_disc(discs, cells, awake[k])
             insert_disc(discs, table, cells, awake[k])
-        busy = busy or disc.penetrating or _is_moving(disc)
+        busy = busy or disc.penetrating or is_moving(disc) or (disc.slips and not disc.pressed)
     return busy
+
+
+@kernel
+def next_step(arrays: StepArrays, log: Floats, first: int, done: int) -> tuple[bool, Plan]:
+    """End a step and plan the next, in one call. Returns whether it is busy, and any new plan.
+
+    Row `done` of `log` gets the states of the discs from `first` on. Its last row ends the run.
+    """
+    arrays = borrow_all(arrays)
+    busy = end_step(arrays)
+    for k in range(log.shape[1]):
+        disc = arrays[0][first + k]
+        for column, value in enumerate((disc.x, disc.y, disc.angle, disc.vx, disc.vy, disc.spin)):
+            log[done, k, column] = value
+    if not busy or done == len(log) - 1:
+        return busy, (0, False, False)
+    return busy, begin_step(arrays, STEP)

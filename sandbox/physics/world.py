@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,15 +15,20 @@ from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import Flick
 from sandbox.model.phrase import counted
-from sandbox.model.position import Position, require_coin_count
+from sandbox.model.position import Position
 from sandbox.model.scene import Scene
 from sandbox.model.schema import checked
-from sandbox.model.table import Obstacle
+from sandbox.model.table import Obstacle, Patch
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import MOST_IMPACTS, Columns, Floats, Impact, Motion, Take, require_rate
+from sandbox.physics.additions import Additions
+from sandbox.physics.forces import Forces, forces_on
 from sandbox.physics.live import LiveSlide, clamped_cursor
 from sandbox.physics.perform import STEPS_BETWEEN_CHECKS, require_settling
 from sandbox.physics.recording import ROUNDING, RateRecorder, frames_within
+
+_EVERY_STEP = 1 / STEP  # frames/s
+_Thing = TypeVar("_Thing", Obstacle, Patch)
 
 
 class World:
@@ -39,7 +45,8 @@ class World:
     def __init__(self, position: Position | Scene) -> None:
         start = position.position() if isinstance(position, Scene) else position
         start.check(refereed=False)
-        self._live = LiveSlide(start)
+        self._slide = LiveSlide(start)
+        self._additions: Additions | None = None  # coins that the slide has yet to be given
         self._steps = 0
         self._owed = 0.0  # the part of a step that was asked for and is not yet played
         self._impacts: list[Impact] = []
@@ -50,6 +57,13 @@ class World:
     def __repr__(self) -> str:
         coins = counted(len(self._live.start.coins), "coin")
         return f"<World of {coins} at {self.time:.3f} s, {'settled' if self.settled else 'moving'}>"
+
+    @property
+    def _live(self) -> LiveSlide:
+        if self._additions is not None:
+            position, self._additions = self._additions.position(), None
+            self._go_on_in(LiveSlide(position))
+        return self._slide
 
     @property
     def position(self) -> Position:
@@ -112,40 +126,49 @@ class World:
         self._pressed = False
 
     @checked
-    def add(self, thing: Coin | Obstacle) -> None:
-        """Put a coin, which may be moving, or an obstacle on a free place."""
+    def add(self, thing: Coin | Obstacle | Patch) -> None:
+        """Put a coin, which may be moving, or an obstacle on a free place, or a patch on top."""
+        if isinstance(thing, Coin):
+            additions = self._additions or Additions(self.position)
+            additions.add(thing)
+            self._additions = additions
+            return
         position = self.position
-        table, coins = position.table, position.coins
-        # The coins are checked at rest: a blow may have sent one past the speed of a scene's.
-        if isinstance(thing, Obstacle):
+        table = position.table
+        if isinstance(thing, Patch):
+            table = replace(table, patches=(*table.patches, thing))
+        else:
             alone = replace(table.bare(), obstacles=(thing,))
-            for coin in coins:
+            for coin in position.coins:
+                # At rest, since a blow may have sent it past the speed that a scene allows.
                 Position(alone, (coin.at_rest(),)).check(refereed=False)
             table = replace(table, obstacles=(*table.obstacles, thing))
-        else:
-            require_coin_count(len(coins) + 1, refereed=False)
-            Position(table, (thing,)).check(refereed=False)
-            # Only the new coin is judged: the others may be pressed together at this moment.
-            for coin in coins:
-                if coin.id == thing.id or coin.gap(thing) < 0:
-                    Position(table.bare(), (coin.at_rest(), thing)).check(refereed=False)
-            coins = (*coins, thing)
-        self._go_on_in(LiveSlide(Position(table, coins)))
+        self._go_on_in(LiveSlide(Position(table, position.coins)))
 
     @checked
-    def remove(self, thing: str | Coin | Obstacle) -> None:
-        """Take away a coin, which may be given by its id, or an obstacle."""
+    def remove(self, thing: str | Coin | Obstacle | Patch) -> None:
+        """Take away a coin, which may be given by its id, an obstacle or a patch."""
         position = self.position
-        obstacles, coins = list(position.table.obstacles), list(position.coins)
-        if not isinstance(thing, Obstacle):
-            del coins[position.index(thing if isinstance(thing, str) else thing.id)]
-        elif thing in obstacles:
-            obstacles.remove(thing)
+        table, coins = position.table, list(position.coins)
+        if isinstance(thing, Obstacle):
+            table = replace(table, obstacles=_without(table.obstacles, thing, thing.kind))
+        elif isinstance(thing, Patch):
+            table = replace(table, patches=_without(table.patches, thing, "patch"))
         else:
-            raise InputError(f"there is no such {thing.kind} at ({thing.x:g}, {thing.y:g})")
-        table = replace(position.table, obstacles=tuple(obstacles))
+            del coins[position.index(thing if isinstance(thing, str) else thing.id)]
         self._go_on_in(LiveSlide(Position(table, tuple(coins))))
         self._do_waiting()  # the finger may have gone with its coin
+
+    @checked
+    def tilt(self, slope: float, direction: float | None = None) -> None:
+        """Set the table's `slope` at once, and the way downhill if that is given, in degrees."""
+        self._live.set_slope(slope, direction)
+
+    @checked
+    def forces(self, coin: str) -> Forces:
+        """The table's friction on a coin and the pull of its slope, as they are now."""
+        position = self.position
+        return forces_on(position.table, position.coin(coin))
 
     @checked
     def step(self, seconds: float = STEP) -> None:
@@ -167,7 +190,7 @@ class World:
         if rate is not None:
             require_rate(rate)
         start, before = self.time, self.position
-        recorder = RateRecorder(rate or 1 / STEP, self._states_after)
+        recorder = RateRecorder(rate or _EVERY_STEP, self._states_after)
         most_frames = limits.MAX_COIN_FRAMES // max(1, len(before.coins))
         if seconds is None:
             motion = self._motion_to_rest(recorder, most_frames)
@@ -183,19 +206,22 @@ class World:
                 "no time has passed. Give a lower rate or fewer seconds, or call step"
             )
         self._owed = owed
-        for step in range(steps):
-            recorder.capture(step)
-            self._play(1)
+        step = 0
+        while step < steps:
+            step += self._record(recorder, step, min(steps - step, STEPS_BETWEEN_CHECKS))
         return recorder.motion(steps)
 
     def _motion_to_rest(self, recorder: RateRecorder, most_frames: int) -> Motion:
         steps, whole = 0, True
         while not self.settled:
-            whole = frames_within(steps + 1, recorder.rate) < most_frames
+            most = STEPS_BETWEEN_CHECKS - steps % STEPS_BETWEEN_CHECKS
+            if frames_within(steps + most, recorder.rate) >= most_frames:
+                most, whole = 1, frames_within(steps + 1, recorder.rate) < most_frames
             if whole:
-                recorder.capture(steps)
-            self._play(1)
-            steps += 1
+                steps += self._record(recorder, steps, most)
+            else:
+                self._play(1)
+                steps += 1
             if steps % STEPS_BETWEEN_CHECKS == 0 and not self.settled:
                 require_settling(self._live, steps)
         motion = recorder.motion(steps, at_rest=True)
@@ -220,16 +246,36 @@ class World:
         steps = math.floor(wanted + ROUNDING)
         return steps, wanted - steps
 
+    def _record(self, recorder: RateRecorder, step: int, most: int) -> int:
+        """Play one step, or up to `most` while the coins coast. Returns how many were played."""
+        live = self._live
+        if recorder.rate != _EVERY_STEP or not live.coasting:
+            recorder.capture(step)
+            self._play(1)
+            return 1
+        played = live.played
+        frames = live.coast(most)
+        recorder.add(frames)
+        self._note_steps(len(frames), played)
+        return len(frames)
+
     def _play(self, steps: int) -> None:
         while steps:
-            # A slide has a clock of its own, which stands still while there is nothing to do.
-            live, count = self._live, 1 if self._waiting else steps
-            began = (self._steps - live.played) * STEP
-            live.step(count)
-            self._steps, steps = self._steps + count, steps - count
-            self._impacts += [replace(hit, time=began + hit.time) for hit in live.take_impacts()]
-            self._impacts_missing |= live.unlisted_impacts > 0
-            self._do_waiting()
+            played, count = self._live.played, 1 if self._waiting else steps
+            self._live.step(count)
+            self._note_steps(count, played)
+            steps -= count
+
+    def _note_steps(self, count: int, played_before: int) -> None:
+        # A slide has a clock of its own, which stands still while there is nothing to do.
+        live, began = self._live, (self._steps - played_before) * STEP
+        self._steps += count
+        if impacts := live.take_impacts():
+            self._impacts += [
+                replace(hit, time=began + hit.time) if began else hit for hit in impacts
+            ]
+        self._impacts_missing |= live.unlisted_impacts > 0
+        self._do_waiting()
 
     def _do(self, action: Callable[[], None], *, wait: bool = False) -> None:
         if wait or self._waiting:
@@ -265,5 +311,12 @@ class World:
             self._live.press(centre, coin=at, careful=careful, throw=throw)
 
     def _go_on_in(self, changed: LiveSlide) -> None:
-        changed.take_finger_from(self._live)
-        self._live = changed
+        changed.take_finger_from(self._slide)
+        self._slide = changed
+
+
+def _without(things: tuple[_Thing, ...], thing: _Thing, name: str) -> tuple[_Thing, ...]:
+    if thing not in things:
+        raise InputError(f"there is no such {name} at ({thing.x:g}, {thing.y:g})")
+    index = things.index(thing)
+    return things[:index] + things[index + 1 :]

@@ -16,6 +16,7 @@ from sandbox.jit.precompile import Part, Precompiler
 from sandbox.model.gesture import Drag, Flick, Push
 from sandbox.model.move import Kind, Move
 from sandbox.model.position import Position
+from sandbox.physics.forces import forces_on
 from sandbox.physics.perform import perform
 from sandbox.physics.shots import simulate_flicks
 from sandbox.rules.fences import can_reach, linked, roll_turn, tight_gaps
@@ -34,6 +35,7 @@ def _exercise_physics() -> None:
     push = Push(((coin.x - 20, coin.y), (coin.x - 5, coin.y)))
     for gesture in (Flick(coin.id, 300, 0, 0.5), push, Drag(coin.id, ((coin.x + 5, coin.y),))):
         perform(position, gesture)
+    forces_on(position.table, coin)
 
 
 def _exercise_shots() -> None:

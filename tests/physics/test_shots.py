@@ -46,8 +46,8 @@ def test_so_do_those_with_obstacles_a_rim_and_coins_on_the_move():
 
 
 def test_a_shot_with_a_lasting_contact_goes_to_pymunk(monkeypatch):
-    played, perform = [], shots.perform
-    monkeypatch.setattr(shots, "perform", lambda *given: played.append(1) or perform(*given))
+    played, space = [], shots.Space
+    monkeypatch.setattr(shots, "Space", lambda *given: played.append(1) or space(*given))
     table = wide_table(restitution=0.0)
     position = position_of(heads("a", 500, -40, 9), *block_of(3), table=table)
     assert_as_in_a_world(position, "a", ([900, 900, 600], [0, math.pi, 0.2], [0.8, 0, -0.5]))
