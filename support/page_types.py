@@ -12,6 +12,7 @@ from msgspec import inspect
 from sandbox.model.folders import ASSETS
 from sandbox.presenters import (
     challenge,
+    composer,
     film,
     finger,
     forms,
@@ -21,7 +22,7 @@ from sandbox.presenters import (
     photo,
     review,
 )
-from sandbox.server import messages
+from sandbox.server import messages, workshop
 
 PATH = ASSETS / "web" / "protocol.js"
 _UNIONS = ("PageMessage", "ServerMessage", "Correction", "Mark")
@@ -69,6 +70,7 @@ def _typedef(struct: type[msgspec.Struct]) -> str:
 
 def source() -> str:
     modules = forms, photo, film, marks, game_views, finger, challenge, review, galleries, messages
+    modules += composer, workshop
     structs = [
         each
         for module in modules

@@ -4,6 +4,7 @@ import { catalogue, say } from "./catalogue.js";
 import { rememberTable } from "./storage.js";
 
 /** @import { Catalogue, Correction, FilmView, NewTable, PhotoView, TableCreated } from "./protocol.js" */
+/** @import { ExampleView, WorkshopView } from "./protocol.js" */
 /** @typedef {{signal?: AbortSignal, onProgress?: (share: number) => void}} Upload */
 
 /** @param {string} language @returns {Promise<Catalogue>} */
@@ -51,6 +52,13 @@ export async function createTable(choices) {
   rememberTable(table, { token });
   return table;
 }
+
+/** @param {string} rule @param {string} name @returns {Promise<WorkshopView>} */
+export const fetchWorkshop = (rule, name) =>
+  ask("api/workshop", undefined, { query: { rule, name } });
+
+/** @param {string} rule @returns {Promise<ExampleView>} */
+export const fetchExample = (rule) => ask("api/workshop/example", undefined, { query: { rule } });
 
 /** @param {File} file @param {number} most bytes */
 function requireWithin(file, most) {

@@ -11,6 +11,7 @@ import { newTableScreen } from "./screens/new-table.js";
 import { photoScreen } from "./screens/photo.js";
 import { rulesScreen } from "./screens/rules.js";
 import { startScreen } from "./screens/start.js";
+import { workshopScreen } from "./screens/workshop.js";
 import { recall, remember } from "./storage.js";
 
 /**
@@ -27,6 +28,7 @@ const SCREENS = new Map(
     rules: rulesScreen,
     photo: photoScreen,
     film: filmScreen,
+    workshop: workshopScreen,
   }),
 );
 const RETRY_MS = 2000;

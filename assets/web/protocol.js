@@ -104,6 +104,13 @@
 /** @typedef {{type: "remove_coin", coin: string}} RemoveCoin */
 /** @typedef {{type: "accept_guesses", accepted: boolean}} AcceptGuesses */
 /** @typedef {{type: "undo_correction"}} UndoCorrection */
+/** @typedef {{text: string, blank: string}} SentencePart */
+/** @typedef {{label: string, rule: string, chosen: boolean}} BlankOption */
+/** @typedef {{key: string, title: string, options: Array<BlankOption>, note: string}} Blank */
+/** @typedef {{rule: string, sentence: string, parts: Array<SentencePart>, blanks: Array<Blank>, usual_name: string}} ComposerView */
+/** @typedef {{composer: ComposerView, name: string, longest_name: number, setup: Record<string, unknown>, link: string}} WorkshopView */
+/** @typedef {{seconds: number, frame: FrameMessage, card: Card | null}} ExampleStep */
+/** @typedef {{stage: Stage, sight: [number, number, number, number], steps: Array<ExampleStep>}} ExampleView */
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */
 /** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | HelpView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */

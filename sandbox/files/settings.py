@@ -40,7 +40,7 @@ from sandbox.model.schema import (
     OneOf,
     fields_of,
 )
-from sandbox.model.single_rules import AFTERS, SingleRule, after_key
+from sandbox.model.single_rules import AFTERS, after_key
 from sandbox.model.table import Edge, Table
 
 FORMAT = 2
@@ -135,10 +135,6 @@ class Setup(_Options, Checked):  # type: ignore[misc]
         after = SLIDE_KINDS if self.auto_coin is AutoCoin.LEFT else AFTERS[self.auto_after]
         return (AutoFlip(self.auto_coin, after),) if self.auto_coin else ()
 
-    def with_rule(self, rule: SingleRule) -> "Setup":
-        """These choices, with that as their only flip rule."""
-        return replace(self, **choices_for(rule))
-
     @property
     def scatter_heads(self) -> int | None:
         """`heads`, as far as the purse allows. Coins that all show one face need a flip."""
@@ -177,18 +173,6 @@ class Setup(_Options, Checked):  # type: ignore[misc]
             "scatter": {"count": self.coins, "heads": self.scatter_heads},
         }
         return replace(scene_from_data(data, Phrase("error_place.new_game")), rules=self.rules())
-
-
-def choices_for(rule: SingleRule) -> dict[str, Any]:
-    """The values of the fields of `Setup` that make this the only flip rule."""
-    if isinstance(rule, AutoFlip):
-        return {
-            "flip": FlipStyle.NEVER,
-            "auto_coin": rule.coin,
-            "auto_after": after_key(rule.after),
-        }
-    options = {name: getattr(rule, name) for name in (*_FLIP, "loser_tokens")}
-    return {"flip": rule.style, "tokens": rule.tokens or 0, "auto_coin": None, **options}
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,22 @@ so the composer has no state but the rule, and no way to reach one that would be
 
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from msgspec import Struct
 
 from sandbox.files.kept_rules import KeptRules
 from sandbox.files.language import Language
 from sandbox.model.move import Kind
-from sandbox.model.options import SLIDE_KINDS, AutoCoin, AutoFlip, FlipRule, FlipStyle, Rules
+from sandbox.model.options import (
+    SLIDE_KINDS,
+    AutoCoin,
+    AutoFlip,
+    FlipRule,
+    FlipStyle,
+    MovesBy,
+    Rules,
+)
 from sandbox.model.record import clean_name
 from sandbox.model.single_rules import (
     AFTERS,
@@ -17,6 +26,7 @@ from sandbox.model.single_rules import (
     STYLES,
     TOKEN_COUNTS,
     SingleRule,
+    after_key,
     key_of,
     with_rule,
 )
@@ -81,6 +91,19 @@ def composer_view(say: Language, rule: SingleRule) -> ComposerView:
 def usual_name(say: Language, rule: SingleRule) -> str:
     listed = rules_in_force(say, with_rule(Rules(), rule))
     return next(each.brief for each in listed if each.topic in ("flip", "auto_flip"))
+
+
+def game_choices(rule: SingleRule) -> dict[str, Any]:
+    """Return the new-game form's values for the sliding game, with this as its only flip rule."""
+    choices: dict[str, Any] = {
+        "moves_by": MovesBy.SLIDE,
+        "flip": FlipStyle.NEVER,
+        "auto_coin": None,
+    }
+    if isinstance(rule, AutoFlip):
+        return choices | {"auto_coin": rule.coin, "auto_after": after_key(rule.after)}
+    options = {"stuck_only": rule.stuck_only, "toss": rule.toss, "loser_tokens": 0}
+    return choices | options | {"flip": rule.style, "tokens": rule.tokens or 0}
 
 
 def with_kept(kept: KeptRules, typed: str, rule: SingleRule) -> KeptRules:

@@ -93,7 +93,9 @@ def example_games(rule: SingleRule) -> tuple[Game, ...]:
     if isinstance(rule, AutoFlip):
         return tuple(_played(rule, _SLIDES[kind], kind) for kind in rule.after)
     script = _FLIPS[rule.style]
-    return tuple(_tossed(rule, script, turns) for turns in (True, False)[: 1 + rule.toss])
+    return tuple(
+        _tossed(rule, script, turns) for turns in ((False, True) if rule.toss else (True,))
+    )
 
 
 def _tossed(rule: FlipRule, script: _Script, turns: bool) -> Game:

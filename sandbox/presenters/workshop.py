@@ -14,6 +14,7 @@ from sandbox.presenters.composer import (
     LONGEST_NAME,
     ComposerView,
     composer_view,
+    game_choices,
     rule_with_key,
     usual_name,
     with_kept,
@@ -50,7 +51,7 @@ class Workshop:
 
     def setup(self, usual: Setup, players: tuple[str, ...]) -> Setup:
         """The user's last choices for a game, with this as its only house rule."""
-        return replace(usual.with_rule(self.rule), players=players, house=())
+        return replace(usual, **game_choices(self.rule), players=players, house=())
 
     def name(self, say: Language) -> str:
         return clean_name(self.typed, LONGEST_NAME) or usual_name(say, self.rule)

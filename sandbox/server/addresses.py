@@ -138,7 +138,11 @@ class ServerAddress:
         return urlsplit(self.public or "/").path.rstrip("/")
 
     def links(self, table_id: str, host: str = "") -> list[str]:
-        """The id is a fragment, which browsers never send on.
+        """The id is a fragment, which browsers never send on."""
+        return [f"{url}#table={table_id}" for url in self.urls_for(host)]
+
+    def urls_for(self, host: str) -> list[str]:
+        """The addresses to give to friends.
 
         `urls` may be guesses, so a request's `host` replaces them if that is a network address.
         """
@@ -146,8 +150,7 @@ class ServerAddress:
         proven = number is not None and not (
             self.public or number.is_loopback or number.is_unspecified
         )
-        urls = [f"http://{host}/"] if proven else self.urls
-        return [f"{url}#table={table_id}" for url in urls]
+        return [f"http://{host}/"] if proven else self.urls
 
     def answers_to(self, host: str) -> bool:
         """A strange name may be a site's own, pointed at this computer. A number cannot be."""

@@ -27,6 +27,8 @@ from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.folders import ASSETS
 from sandbox.model.schema import Factor
+from sandbox.model.single_rules import SingleRule
+from sandbox.presenters.composer import FIRST_RULE, rule_with_key
 from sandbox.presenters.galleries import Progress
 from sandbox.presenters.seating import RefusedError
 from sandbox.server import media
@@ -50,6 +52,7 @@ from sandbox.server.sockets import serve_socket
 from sandbox.server.solo import pictured_gallery
 from sandbox.server.store import TABLE_ID
 from sandbox.server.uploads import within
+from sandbox.server.workshop import example_view, workshop_view
 
 _POLICY = (
     "default-src 'none'",
@@ -160,6 +163,8 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
         WebSocketRoute("/api/free/socket", api.free_socket),
         Route("/api/galleries/{name}", api.gallery, methods=["POST"]),
         WebSocketRoute("/api/solo/{kind}/{name}/socket", api.solo_socket),
+        Route("/api/workshop", api.workshop),
+        Route("/api/workshop/example", api.rule_example),
         Route("/api/photos", api.add_photo, methods=["POST"]),
         Route("/api/photos/{id}", api.photo),
         Route("/api/photos/{id}", api.correct_photo, methods=["POST"]),
@@ -257,6 +262,16 @@ class _Api:
 
         await serve_socket(socket, self._lobby, enter, partial(Welcome, PROTOCOL))
 
+    async def workshop(self, request: Request) -> Response:
+        page_url = self._address.urls_for(request.headers["host"])[0]
+        name = request.query_params.get("name", "")
+        return json_response(workshop_view(language_of(request), _rule(request), name, page_url))
+
+    async def rule_example(self, request: Request) -> Response:
+        work = partial(example_view, language_of(request), _rule(request))
+        await self._lobby.ready()
+        return json_response(await self._lobby.pools.hands.run(work))
+
     async def add_photo(self, request: Request) -> Response:
         found = await self._uploads.add_photo(
             language_of(request), request.stream(), _size(request)
@@ -300,6 +315,11 @@ def _client(request: Request) -> str:
 def _size(request: Request) -> int:
     declared = request.headers.get("content-length", "")
     return int(declared) if declared.isdecimal() else 0
+
+
+def _rule(request: Request) -> SingleRule:
+    key = request.query_params.get("rule")
+    return rule_with_key(key) if key else FIRST_RULE
 
 
 def _qr_svg(link: str) -> bytes:

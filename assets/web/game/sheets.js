@@ -3,15 +3,14 @@
 import { say } from "../catalogue.js";
 import { button, nameField, note, seatBadge } from "../controls.js";
 import { el } from "../dom.js";
-import { closeSheet, openSheet, toast } from "../notices.js";
+import { linkControls } from "../links.js";
+import { closeSheet, openSheet } from "../notices.js";
 import { ruleCard } from "../screens/rules.js";
 import { recall, remember } from "../storage.js";
 
 /** @import { Outgoing } from "../connection.js" */
 /** @import { GameView, LegalMoves, Welcome } from "../protocol.js" */
 /** @typedef {(message: Outgoing) => void} Send */
-
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
 /** @param {Send} send @param {Outgoing} message */
 const sendAndClose = (send, message) => () => {
@@ -21,45 +20,16 @@ const sendAndClose = (send, message) => () => {
 
 /** @param {Welcome} welcome */
 export function inviteSheet({ link, qr }) {
-  /** @type {HTMLInputElement} */
-  const field = el("input", {
-    type: "text",
-    readonly: true,
-    value: link,
-    "aria-label": say("page.link"),
-    onfocus: () => field.select(),
-  });
-  async function copy() {
-    field.select();
-    try {
-      await navigator.clipboard.writeText(link);
-    } catch {
-      // Plain HTTP on a local network has no navigator.clipboard.
-      if (!document.execCommand("copy")) return;
-    }
-    toast(say("page.copied"));
-  }
-  const share = () => navigator.share({ title: say("start.title"), url: link }).catch(() => {});
+  const [field, buttons, warning] = linkControls(link);
   return openSheet(
     say("page.invite"),
     el(
       "div",
       { class: "invitation" },
       el("img", { src: qr, alt: say("page.qr") }),
-      el(
-        "div",
-        { class: "stack" },
-        el("p", {}, say("page.invite_how")),
-        field,
-        el(
-          "div",
-          { class: "row" },
-          button(say("invite.copy"), copy, { class: "primary" }),
-          "share" in navigator && button(say("page.share"), share, { icon: "share" }),
-        ),
-      ),
+      el("div", { class: "stack" }, el("p", {}, say("page.invite_how")), field, buttons),
     ),
-    LOOPBACK.test(new URL(link).hostname) && el("p", { class: "warning" }, say("page.loopback")),
+    warning,
   );
 }
 

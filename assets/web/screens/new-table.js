@@ -41,7 +41,7 @@ const withSwatch = (option) => ({
  * The last choices, as far as this server still offers them.
  * @returns {Setup}
  */
-function lastSetup() {
+export function lastSetup() {
   const last = recall("setup", /** @type {Setup} */ ({}));
   const values = catalogue.form.map((field) => [
     field.key,
@@ -55,7 +55,7 @@ function lastSetup() {
  * @param {string} kind
  * @returns {Seat[]}
  */
-function firstSeats(kind) {
+export function firstSeats(kind) {
   const last = recall("seats", /** @type {Seat[]} */ ([])).filter(({ player }) =>
     catalogue.players.some(({ value }) => value === player),
   );

@@ -70,6 +70,7 @@ export function startScreen() {
       entry("#new=here", "phone", say("page.here"), say("start.friend_note")),
       entry("#new=computer&flick", "flick", say("start.flick_game"), say("start.flick_game_note")),
       entry("#rules", "help", say("start.help"), say("page.rules_note")),
+      entry("#workshop", "flip", say("start.workshop"), say("workshop.page_note")),
       entry("#free", "flick", say("page.free"), say("start.sandbox_note")),
       catalogue.camera && entry("#photo", "camera", say("photo.title"), say("page.photo_note")),
       catalogue.camera && entry("#film", "film", say("film_sheet.title"), say("page.film_note")),
