@@ -11,22 +11,19 @@ worker fails every game in flight without saying which game it was playing.
 import contextlib
 import os
 import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import cloudpickle
 
 from sandbox.lab.experiment import Experiment
+from sandbox.lab.processes import spawn
 from sandbox.lab.rows import Row, Task
 from sandbox.model.errors import WorkerError
 
 MAX_WORKERS = 256
 _TRIES = 5  # workers that may die on one game before the game itself is blamed
 _WAKE_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
-_THREAD_POOLS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 def available_cores() -> int:
@@ -42,25 +39,6 @@ def play_in_pool(
     _Pool(experiment, tasks, keep).run(workers)
 
 
-def _spawn() -> "subprocess.Popen[bytes]":
-    environment = dict.fromkeys(_THREAD_POOLS, "1") | dict(os.environ)
-    # A worker finds modules where this process does, whatever a notebook has added to the path.
-    folders = [*(Path(each).absolute() for each in sys.path), Path(__file__).resolve().parents[2]]
-    environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
-    try:
-        # In a process group of its own, a worker is not sent the terminal's Ctrl-C.
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", "sandbox.lab.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=environment,
-            process_group=None if sys.platform == "win32" else 0,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-    except OSError as error:
-        raise WorkerError(f"a worker could not be started: {error}. Try fewer workers") from None
-
-
 def _pickled(experiment: Experiment) -> bytes:
     """With the code of any plug-in that a worker could not import, such as a notebook's."""
     try:
@@ -72,7 +50,7 @@ def _pickled(experiment: Experiment) -> bytes:
 class _WorkerProcess:
     def __init__(self, experiment: Experiment) -> None:
         self._unsent = _pickled(experiment)
-        self._process = _spawn()
+        self._process = spawn("worker")
 
     def play(self, task: Task) -> Row | None:
         """The game's row, or None if the worker died."""

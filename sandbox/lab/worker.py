@@ -3,16 +3,16 @@
 import os
 import pickle
 import queue
-import sys
 import threading
 import traceback
 from typing import Any, BinaryIO
 
+from sandbox.lab.processes import take_pipes
 from sandbox.model.errors import CoinClustersError
 
 
 def main() -> None:
-    requests, answers = _take_pipes()
+    requests, answers = take_pipes()
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     experiment = _receive(requests)
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
@@ -31,19 +31,6 @@ def main() -> None:
             answers.flush()
         except OSError:
             os._exit(0)
-
-
-def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Move the pipes off the standard streams, where a library's stray print would garble them.
-
-    On Windows, loading numpy also hangs while a thread reads standard input (numpy issue 24290).
-    """
-    stdin, stdout = sys.stdin.fileno(), sys.stdout.fileno()
-    pipes = os.fdopen(os.dup(stdin), "rb"), os.fdopen(os.dup(stdout), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, stdin)
-    os.dup2(nowhere, stdout)
-    return pipes
 
 
 def _receive(requests: BinaryIO) -> Any:

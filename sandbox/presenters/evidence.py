@@ -1,18 +1,20 @@
 """What games between bots show of a rule: their tallies, and the intervals that follow."""
 
 from collections import Counter
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from sandbox.model.confidence import Interval, Tally, confidence_sequence, mean_of
+from sandbox.model.limits import MAX_PLAYERS, MIN_PLAYERS
 
 RISK = 0.05
 """The chance that any interval of one card is ever wrong."""
 
 _MOST_MOVES_A_COIN = 6  # an interval needs a bound, so a longer game counts as this long
 _OTHER_INTERVALS = 6  # beside those for fairness
-_Tally = dict[int, int]
+_Tally = dict[int, Annotated[int, Meta(gt=0)]]
 
 
 class Evidence(Struct, frozen=True, omit_defaults=True):
@@ -23,8 +25,8 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     same opening. `examples` has the numbers of some games whose winner the rule changed.
     """
 
-    seats: int
-    coins: int
+    seats: Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
+    coins: Annotated[int, Meta(gt=0)]
     openings: int = 0
     first_wins: _Tally = field(default_factory=dict)
     seat_wins: _Tally = field(default_factory=dict)

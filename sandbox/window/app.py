@@ -74,6 +74,8 @@ class App:
         if (progress := self._progress()) != self._shown_progress:
             self._shown_progress = progress
             self.invalidate()
+        if services.tester.wakes_in == 0:
+            self.act(services.tester.update)
         if self.go.sheet and self.go.sheet.has_changed():
             self.invalidate()
         if self.go.screen.busy:
@@ -111,6 +113,7 @@ class App:
         services = self.services
         services.closing.set()
         services.warmup.close()
+        services.tester.stop()
         with services.reporting():
             self.go.screen.close()
         services.speaker.mute(True)

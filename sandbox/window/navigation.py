@@ -35,6 +35,7 @@ from sandbox.presenters.game import GamePresenter, new_seed
 from sandbox.presenters.workshop import Workshop
 from sandbox.window.layout import Layout
 from sandbox.window.screens.challenge import ChallengeScreen
+from sandbox.window.screens.example import ExampleScreen
 from sandbox.window.screens.free_table import FreeTableScreen
 from sandbox.window.screens.game import GameScreen
 from sandbox.window.screens.photo import PhotoScreen
@@ -49,6 +50,7 @@ from sandbox.window.sheets.galleries import ChallengesSheet, CourseSheet
 from sandbox.window.sheets.invitation import InviteSheet
 from sandbox.window.sheets.measuring import FilmSheet
 from sandbox.window.sheets.sheet import Sheet
+from sandbox.window.sheets.verdict import VerdictSheet
 from sandbox.window.widgets import Action
 
 
@@ -366,6 +368,18 @@ class Navigator:
         """The rule that is being built is as it was left."""
         make = partial(WorkshopScreen, self._services, self, self._workshop)
         self._show_when_ready(load_scene("title"), 0, make)
+
+    def verdict(self) -> None:
+        """The card of the workshop's rule."""
+
+        def back() -> None:
+            self.workshop()
+            self.verdict()
+
+        def watch(record: Record, moves: int) -> None:
+            self.show(ExampleScreen(self._services, self, record, moves, back))
+
+        self.open(VerdictSheet(self._services, self._workshop.rule, watch))
 
     def photo(self, path: Path | None = None) -> None:
         """With no `path`, the last photo is as it was left."""

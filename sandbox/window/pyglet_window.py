@@ -86,8 +86,9 @@ class GameWindow:
         pyglet.clock.unschedule(self._wake)
         if notice := self.app.services.notice:
             pyglet.clock.schedule_once(self._wake, notice.until - time.monotonic())
-        if (seconds := self.app.go.screen.wakes_in) is not None:
-            pyglet.clock.schedule_once(self._wake, seconds)
+        for seconds in (self.app.go.screen.wakes_in, self.app.services.tester.wakes_in):
+            if seconds is not None:
+                pyglet.clock.schedule_once(self._wake, seconds)
 
     def _fill_screen(self, full: bool) -> None:
         if full != self.window.fullscreen:

@@ -17,6 +17,7 @@ from typing import Any
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings, load_settings, settings_path, update_settings
 from sandbox.jit.precompile import Part
+from sandbox.lab.tester import RuleTester
 from sandbox.model.errors import CoinClustersError
 from sandbox.presenters.jobs import GameQueues, Job, Latest, Worker
 from sandbox.presenters.warmup import PLAY, SEARCH, THINKING, Warmup
@@ -81,6 +82,7 @@ class Services:
             _PreparedQueue(self.thinker, self._need_bots),
             _PreparedQueue(self.thinker, self._need_solver),
         )
+        self.tester = RuleTester(self.game_queues.solver)
         self.notice: Notice | None = None
         self.now: Callable[[], float] = time.monotonic  # the time source of games' clocks
         self.export_share, self._export = 0.0, Latest(self.exporter)

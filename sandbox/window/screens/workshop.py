@@ -7,6 +7,7 @@ from sandbox.art.coins import look_of
 from sandbox.art.palette import AMBER, CREAM, MUTED, PANEL_LINE
 from sandbox.model.options import Rules
 from sandbox.model.record import HUMAN
+from sandbox.model.single_rules import key_of
 from sandbox.presenters.remarks import Remark
 from sandbox.presenters.rule_example import SIGHT
 from sandbox.presenters.rule_sentence import rule_sentence
@@ -14,6 +15,7 @@ from sandbox.presenters.workshop import Workshop
 from sandbox.window import widgets
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import sentence
+from sandbox.window.panels.verdict import draw_verdict
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
@@ -89,6 +91,7 @@ class WorkshopScreen(Screen):
             )
         rows.top(4, 0)
         self._draw_keeping(form, rows)
+        draw_verdict(form, rows.rest, self.services, key_of(self.workshop.rule), self.go.verdict)
 
     def _draw_keeping(self, form: Form, rows: Stack) -> None:
         say, workshop = form.say, self.workshop

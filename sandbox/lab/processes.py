@@ -1,0 +1,46 @@
+"""Starting one of the lab's modules as a process, with a pipe each way."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import IO, BinaryIO
+
+from sandbox.model.errors import WorkerError
+
+_THREAD_POOLS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+def spawn(
+    module: str, *arguments: str, errors: IO[bytes] | None = None
+) -> "subprocess.Popen[bytes]":
+    environment = dict.fromkeys(_THREAD_POOLS, "1") | dict(os.environ)
+    # A worker finds modules where this process does, whatever a notebook has added to the path.
+    folders = [*(Path(each).absolute() for each in sys.path), Path(__file__).resolve().parents[2]]
+    environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
+    try:
+        # In a process group of its own, a worker is not sent the terminal's Ctrl-C.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", f"sandbox.lab.{module}", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env=environment,
+            process_group=None if sys.platform == "win32" else 0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+    except OSError as error:
+        raise WorkerError(f"a worker could not be started: {error}. Try fewer workers") from None
+
+
+def take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the pipes off the standard streams, where a library's stray print would garble them.
+
+    On Windows, loading numpy also hangs while a thread reads standard input (numpy issue 24290).
+    """
+    stdin, stdout = sys.stdin.fileno(), sys.stdout.fileno()
+    pipes = os.fdopen(os.dup(stdin), "rb"), os.fdopen(os.dup(stdout), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, stdin)
+    os.dup2(nowhere, stdout)
+    return pipes
