@@ -233,5 +233,7 @@ const switchLanguage = (language) =>
 
 export function languageChoice() {
   const options = Object.entries(catalogue.languages).map(([value, label]) => ({ value, label }));
-  return segments(say("settings.language"), options, catalogue.language, switchLanguage);
+  const control = segments(say("settings.language"), options, catalogue.language, switchLanguage);
+  control.classList.add("languages");
+  return control;
 }
