@@ -182,6 +182,7 @@ def _meets(game: Game, coin_id: str, other: Coin, *, repeating: bool) -> bool:
 
 
 _NEAR_ENOUGH = 3.0  # mm from the landing place that was meant, in the same class of move
+_HALT = 0.4  # s at rest, after which a finger is no longer rolling a coin
 _WARN_AT = 0.5  # of the depth, or of the stretch, at which a shove begins
 _WARN_AHEAD = 0.1  # s for which the cursor is expected to keep its pace
 _HANDS_FOULS = (Foul.DISTURBED, Foul.OFF_TABLE, Foul.BROKE_CONTACT)  # of the way, not the choice
@@ -405,14 +406,19 @@ class LiveHand:
         return Handling.DRAG if free else Handling.DOCK
 
     def _roll_or_aim(self, down: Press) -> Handling:
-        """A coin that can roll follows the finger round its neighbour. Any other way aims."""
+        """A coin that can roll follows the finger round its neighbour.
+
+        Any other way aims, and so does a halt short of the ring, since a pull may go that way too.
+        """
         if down.coin is None or not self.may_roll(down.coin.id):
             return Handling.AIM
         landings = self._landings(down.coin.id)
         if landings.is_on_ring(down.cursor, down.goal):
             return Handling.DOCK
         only_rolls = not any(map(self.must_flick, self.slides_of(down.coin.id)))
-        self._left_the_roll |= not (only_rolls or landings.is_on_a_roll(down.goal))
+        halted = down.moved and down.still >= _HALT and not self.meant
+        if not only_rolls and (halted or not landings.is_on_a_roll(down.goal)):
+            self._left_the_roll = True
         if self._left_the_roll:
             self.meant = None
             return Handling.AIM

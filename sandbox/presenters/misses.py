@@ -70,9 +70,11 @@ class Miss:
 
 def miss_in_game(before: GameState, turn: Turn) -> Miss | None:
     """None unless the turn was a foul by a coin that was flicked or thrown."""
-    verdict, gesture = turn.verdict, turn.gestures[-1]
-    flew = isinstance(gesture, Flick) or (isinstance(gesture, Stroke) and gesture.launch)
-    if not (flew and verdict.foul and verdict.coin and turn.trail):
+    verdict = turn.verdict
+    if not (verdict.foul and verdict.coin and turn.trail):
+        return None
+    gesture = turn.gestures[-1]
+    if not (isinstance(gesture, Flick) or (isinstance(gesture, Stroke) and gesture.launch)):
         return None
     path, stopped = [(x, y) for _, x, y in turn.trail], turn.settled.coin(verdict.coin)
     position, blamed = before.position, [before.position.coin(each) for each in verdict.blamed]

@@ -212,6 +212,8 @@ class Press:
     pushes: bool = False  # it has met a coin too slowly to strike it
     pace: complex = 0j  # the cursor's velocity, in mm/s
     calm: float = 0.0  # s since the press or the last swiping move, as the front end counts them
+    still: float = 0.0  # s for which the cursor has stayed by `rested_at`
+    rested_at: Point | None = None
 
     @property
     def flicks(self) -> bool:
@@ -315,6 +317,9 @@ class Pointer:
         """Let the player's time pass. It changes what is shown, and never what a release does."""
         if down := self.down:
             down.calm += seconds
+            down.still += seconds
+            if down.moved and down.coin and self._touching:
+                self._follow(down, self._handling_of(down))
             if self.aim and down.calm >= SETTLING:
                 self.aim.steady = True
 
@@ -380,22 +385,27 @@ class Pointer:
         if self._may_pull(down) and self._throws and time is not None:
             down.pulls = time - down.touch.time >= _HOLD_SECONDS
         down.cursor, down.moved, self._click = place, True, None
+        if down.rested_at is None or math.dist(place, down.rested_at) > self._room:
+            down.rested_at, down.still = place, 0.0
         if not down.accepted:
             return
         handling = self._handling_of(down)
-        if down.coin is None:
-            if handling is not Handling.DOCK:
-                self._strike(down, handling)
-        elif handling is Handling.AIM and not self.aim:
-            self._begin_aim(down)
-        elif handling is not Handling.AIM and self.aim:
-            self._put_finger_down(down)
+        if down.coin:
+            self._follow(down, handling)
+        elif handling is not Handling.DOCK:
+            self._strike(down, handling)
         if down.track.swiping:
             down.calm = 0.0
         if self.aim:
             self.aim.pulled = place
             self.aim.steady = time is None or (self.aim.steady and not down.track.swiping)
         self._steer()
+
+    def _follow(self, down: Press, handling: Handling) -> None:
+        if handling is Handling.AIM and not self.aim:
+            self._begin_aim(down)
+        elif handling is not Handling.AIM and self.aim:
+            self._put_finger_down(down)
 
     def _strike(self, down: Press, handling: Handling, *, lifted: bool = False) -> None:
         """Flick the coin that a swipe from the bare table has gone through, if there is one."""

@@ -1,6 +1,8 @@
 """The short form of each of the server's benchmarks."""
 
-from benchmarks import server_kills, server_lag, server_load, server_messages
+import pytest
+
+from benchmarks import server_kills, server_lag, server_load, server_messages, swipes
 
 
 def test_drags_over_a_slow_line_play_what_was_meant(tmp_path):
@@ -23,3 +25,8 @@ def test_bad_messages_raise_nothing_and_move_nothing(tmp_path):
 def test_the_load_is_measured_at_the_other_device(tmp_path):
     figures = server_load.under_load(tmp_path, tables=3, dragging=2, thinking=0, seconds=2.5)
     assert figures.delays and min(figures.delays) > 0
+
+
+def test_equal_swipes_agree_over_a_slow_line(tmp_path):
+    for speeds in swipes.over_the_line(tmp_path, 1).values():
+        assert speeds == pytest.approx([swipes.SPEED], rel=0.04)

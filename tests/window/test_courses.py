@@ -51,7 +51,8 @@ def test_the_flick_lesson_opens_by_name_and_can_be_done_by_keyboard(window):
 
 def test_the_flick_game_has_its_own_entry_and_its_lesson_leads_there(window):
     window.click("flick_lesson")
-    window.press(window.on_table((-20, 0)))
+    window.drag_on_table([(-20, 0), (-35, -6)], let_go=False)
+    window.frames(20)
     back = window.screen.source.finger.aim.place_for(410, math.atan2(22, 54))
     window.move(window.on_table(back))
     window.frames(20)
