@@ -9,7 +9,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Literal
 
 from PIL import Image, ImageDraw
 
@@ -43,7 +42,8 @@ class Illustration:
     flick: Flick | None = None
     turned: str = ""
     first: bool = False
-    stuck: Literal["pinned", "trapped"] | None = None
+    pinned: str = ""
+    trapped: bool = False
     shoved: str | None = None
     table: Table = _PAPER
     centre: Point = (0, 0)
@@ -84,9 +84,17 @@ ILLUSTRATIONS = {
         ((1, _H, -35.25, 0), (10, _T, -57, 0), (5, _T, 31, 0), (500, _H, 55.25, 0)),
         ((-35.25, 0), (10, 0)),
     ),
-    "pinned": Illustration(_ROW, stuck="pinned"),
-    "trapped": Illustration(((500, _H, -16, 0), *_RING, (10, _T, 48, 0)), stuck="trapped"),
-    "end": Illustration(((500, _H, -12, 0), (10, _T, -37, 0), (10, _T, 13, 0), (1, _H, 34.75, 0))),
+    "pinned": Illustration(_ROW, pinned=MOVER),
+    "trapped": Illustration(((500, _H, -16, 0), *_RING, (10, _T, 48, 0)), trapped=True),
+    "end": Illustration(
+        (
+            (10, _H, -13.5, -11.35),
+            (100, _T, 9.56, -11.35),
+            (10, _H, 13.56, 11.36),
+            (100, _T, -9.5, 11.36),
+        ),
+        pinned="abcd",
+    ),
     "flip_free": Illustration(_FREE_AND_CLUSTER, turned="a"),
     "flip_cluster": Illustration(_FREE_AND_CLUSTER, turned="bcd"),
     "flip_any": Illustration(_FREE_AND_CLUSTER, turned="b"),
@@ -148,10 +156,9 @@ def illustration_image(shown: Illustration, on_white: bool = False) -> Image.Ima
     position, view = shown.position, View(shown.centre, _SCALE, SIZE)
     image = Image.new("RGB", SIZE, WHITE) if on_white else backdrop(shown.table, view)
     paint_coins(image, view, still_poses(position))
-    if shown.stuck == "pinned":
-        mover, pin = position.coin(MOVER), pin_image(_PIN)
-        x, y = view.to_pixels((mover.x - 0.68 * mover.radius, mover.y + 0.68 * mover.radius))
-        image.paste(pin, (round(x - _PIN / 2), round(y - _PIN / 2)), pin)
+    for coin in map(position.coin, shown.pinned):
+        x, y = view.to_pixels((coin.x - 0.68 * coin.radius, coin.y + 0.68 * coin.radius))
+        image.paste(pin := pin_image(_PIN), (round(x - _PIN / 2), round(y - _PIN / 2)), pin)
     fine = View(shown.centre, _SCALE * _FINER, (SIZE[0] * _FINER, SIZE[1] * _FINER))
     marks = Image.new("RGBA", fine.size)
     pen, lines = ImageDraw.Draw(marks), list(_lines(shown, position))
@@ -179,7 +186,7 @@ def _lines(shown: Illustration, position: Position) -> Iterator[tuple[_Line, Col
             yield _round(shown.way[-1], mover.radius, start, start + 130 / _DASHES), _GREEN
     if shown.flick:
         yield from ((line, _GREEN) for line in _streaks(mover, shown.flick.angle))
-    if ringed := shown.shoved or (shown.stuck == "trapped" and MOVER):
+    if ringed := shown.shoved or (shown.trapped and MOVER):
         coin = position.coin(ringed)
         yield _round(coin.centre, coin.radius + 1.5, 0, 360), RED
     for coin in map(position.coin, shown.turned):
