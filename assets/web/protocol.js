@@ -11,6 +11,7 @@
 /** @typedef {{type: "ring_mark", style: "blame" | "halo" | "movable" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
 /** @typedef {{type: "landing_mark", at: [number, number], radius: number, start: number, length: number}} LandingMark */
 /** @typedef {{type: "spin_mark", at: [number, number], radius: number, start: number, length: number}} SpinMark */
+/** @typedef {{type: "shot_map_mark", at: [number, number], arcs: Array<[number, number, number, number]>}} ShotMapMark */
 /** @typedef {{type: "path_mark", style: "arrow" | "edge" | "line" | "route" | "ruler" | "trail", path: Array<[number, number]>, colour: [number, number, number], tip: number}} PathMark */
 /** @typedef {{type: "touch_mark", at: [number, number]}} TouchMark */
 /** @typedef {{type: "ghost_mark", coin: string, face: "heads" | "tails", at: [number, number], look: {currency: string, value: number, face: "heads" | "tails", hole: number}, diameter: number, angle: number, alpha: number}} GhostMark */
@@ -74,7 +75,7 @@
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
-/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number, labels: Array<Label>}} FrameMessage */
+/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number, labels: Array<Label>}} FrameMessage */
 /** @typedef {{type: "free_view", text: string}} FreeView */
 /** @typedef {{type: "past", turn: number, frame: FrameMessage}} Past */
 /** @typedef {{title: string, text: string, picture: string}} RulePicture */
@@ -114,7 +115,7 @@
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */
 /** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | HelpView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
-/** @typedef {RingMark | LandingMark | SpinMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
+/** @typedef {RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 
 export const PROTOCOL = 1;
 export const WITH_REVISION = ["pointer_down", "press_key", "flip_coin", "play_move", "hand_turn_back", "resign", "propose", "agree"];

@@ -9,6 +9,7 @@ from numbers import Integral
 
 from sandbox.model import limits
 from sandbox.model.errors import InputError
+from sandbox.model.gesture import Flick
 from sandbox.model.move import Decision
 from sandbox.model.state import GameState
 
@@ -38,6 +39,9 @@ class Analysis:
 
     `line` is best play from here, starting with `move`. In a solved position it runs to the end of
     the game if the budget allows, or to the first toss.
+
+    In the flick game nothing is solved while a move is left. `flick` is the shot for a join or a
+    leave, if one was found, and `flick_chance` is how often an ordinary hand brings it off.
     """
 
     move: Decision | None
@@ -45,6 +49,8 @@ class Analysis:
     solved: bool
     proven: bool = False
     line: tuple[Decision, ...] = ()
+    flick: Flick | None = None
+    flick_chance: float | None = None
 
 
 def is_won(analysis: Analysis | None, seat: int) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from sandbox.bots.analysis import Analysis, Cancel, SearchCancelledError, scaled
 from sandbox.bots.shot_tree import after_a_miss, order_of_play, shares_of
 from sandbox.bots.tree_search import tree_search
-from sandbox.game.planner import Shot, comes_off, find_shots
+from sandbox.game.planner import Shot, chance_of, comes_off, find_shots, nearest_first
 from sandbox.game.tremor import USUAL_TREMOR
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
 from sandbox.model.gesture import HandBack
@@ -60,6 +60,13 @@ class Plan:
     chances: tuple[float, ...]
     hands_back: bool = False
 
+    def choice(self, state: GameState) -> Decision | Shot:
+        if self.hands_back:
+            return HandBack()
+        if not self.options:
+            return nearest_first(state.position, legal_moves(state))[0]
+        return self.options[0].shot or self.options[0].move
+
 
 @dataclass(frozen=True, slots=True)
 class Marksman:
@@ -80,16 +87,24 @@ class Marksman:
 
     def aim(self, state: GameState, seed: int) -> Decision | Shot:
         """A join or a leave comes as its shot, unless there is no shot at any move."""
-        plan = self.plan(state, seed)
-        if plan.hands_back:
-            return HandBack()
-        if not plan.options:
-            return legal_moves(state)[0]
-        best = plan.options[0]
-        return best.shot or best.move
+        return self.plan(state, seed).choice(state)
 
-    def analyse(self, state: GameState, seed: int, cancel: Cancel | None = None) -> Analysis:
-        return analysis_of(state, self.plan(state, seed, cancel))
+    def analysis_of(self, state: GameState, plan: Plan) -> Analysis:
+        choice = plan.choice(state)
+        if not isinstance(choice, Shot):
+            return Analysis(choice, plan.chances, solved=False, line=(choice,))
+        move, flick = choice.move, choice.flick
+        chance = chance_of(state, flick, self.tremor, flipped=move.flip)
+        return Analysis(move, plan.chances, False, line=(move,), flick=flick, flick_chance=chance)
+
+    def weigh(self, state: GameState, plan: Plan, played: Move | Shot) -> Option:
+        """One more option, searched as deeply as the plan's best ones were."""
+        shot = played if isinstance(played, Shot) else None
+        move = played.move if isinstance(played, Shot) else played
+        nodes = self._nodes_for(legal_moves(state)) // (2 * _FINALISTS)
+        worth = self._mean_worth(state, shot.landings if shot else (move,), nodes, 0)
+        weighed = _with_risk(state, [*plan.options, Option(move, shot, worth, worth)])
+        return next(option for option in weighed if option.worth is worth)
 
     def plan(self, state: GameState, seed: int, cancel: Cancel | None = None) -> Plan:
         if state.fouled_by is None:
@@ -106,12 +121,10 @@ class Marksman:
         moves = legal_moves(state)
         if not moves:
             raise IllegalMoveError(GAME_OVER)
-        opening = sum(not move.spends_token for move in moves) > _OPENING_MOVES
         rng = random.Random(f"marksman {seed}")
-        options = list(self._unweighed(state, moves, self.shots // (1 + opening), rng))
-        nodes = self.nodes // (_OPENING_SHARE if opening else 1)
+        options = list(self._unweighed(state, moves, self.shots // (1 + _is_opening(moves)), rng))
         if self.nodes:
-            options = self._weighed(state, options, nodes, seed, cancel)
+            options = self._weighed(state, options, self._nodes_for(moves), seed, cancel)
         else:
             options.sort(key=lambda option: -(rng.random() ** (1 / option.chance)))
         while options and options[0].shot and not comes_off(state, options[0].shot):
@@ -119,6 +132,9 @@ class Marksman:
         hopeless = np.empty(0), np.empty((0, len(state.still_in)))
         shares = options[0].shares if options else after_a_miss(state, *hopeless)
         return Plan(tuple(options), _by_seat(state, shares))
+
+    def _nodes_for(self, moves: Iterable[Move]) -> int:
+        return self.nodes // (_OPENING_SHARE if _is_opening(moves) else 1)
 
     def _unweighed(
         self, state: GameState, moves: Iterable[Move], most: int, rng: random.Random
@@ -141,9 +157,7 @@ class Marksman:
         def searched(option: Option, landings: tuple[Move, ...], nodes: int) -> Option:
             if cancel is not None and cancel():
                 raise SearchCancelledError
-            each = 1 + nodes // len(landings)
-            worths = [self.worth_of(state, landing, each, seed) for landing in landings]
-            return replace(option, worth=np.mean(worths, axis=0))
+            return replace(option, worth=self._mean_worth(state, landings, nodes, seed))
 
         first = [searched(each, (each.move,), nodes // (2 * len(options))) for each in options]
         ranked = _with_risk(state, first)
@@ -156,14 +170,20 @@ class Marksman:
         ]
         return _with_risk(state, finalists + ranked[_FINALISTS:])
 
-    def worth_of(self, state: GameState, move: Move, nodes: int, seed: int = 0) -> Floats:
+    def _mean_worth(
+        self, state: GameState, landings: tuple[Move, ...], nodes: int, seed: int
+    ) -> Floats:
+        each = 1 + nodes // len(landings)
+        return np.array([self._worth(state, move, each, seed) for move in landings]).mean(axis=0)
+
+    def _worth(self, state: GameState, move: Move, nodes: int, seed: int) -> Floats:
         """The shares once a legal move is made. Those of a toss are the mean of its outcomes."""
         tosses = (True, False) if state.rules.tosses(move) else (True,)
         reached = (after_legal_move(state, move, lands_turned=turned) for turned in tosses)
-        chances = np.mean([self.chances_in(each, nodes, seed) for each in reached], axis=0)
+        chances = np.mean([self._chances_in(each, nodes, seed) for each in reached], axis=0)
         return np.array(chances[order_of_play(state)])
 
-    def chances_in(self, state: GameState, nodes: int, seed: int = 0) -> tuple[float, ...]:
+    def _chances_in(self, state: GameState, nodes: int, seed: int) -> tuple[float, ...]:
         """By seat. Kernels cannot ask a house rule, so under one the sliding game's stand in."""
         if state.rules.house:
             return tree_search(state, 1 + nodes // _NODES_PER_SLOW_PLAYOUT, seed).chances
@@ -177,15 +197,15 @@ MARKSMEN = {
     "strong": Marksman(0.04, 10, 600),
     "master": Marksman(0.015, 16, 60_000),
 }
-ADVISER = replace(MARKSMEN["master"], tremor=USUAL_TREMOR)
-"""For hints and reviews: `master`'s head with an ordinary hand."""
 
 
-def analysis_of(state: GameState, plan: Plan) -> Analysis:
-    """It is never solved, since any shot may miss."""
-    best = plan.options[0].move if plan.options else legal_moves(state)[0]
-    move = HandBack() if plan.hands_back else best
-    return Analysis(move, plan.chances, solved=False, line=(move,))
+def adviser_for(state: GameState, nodes: int | None = None) -> Marksman:
+    """For hints and reviews: `master`'s head with an ordinary hand."""
+    return replace(MARKSMEN["master"], tremor=USUAL_TREMOR).for_table(state).with_nodes(nodes)
+
+
+def _is_opening(moves: Iterable[Move]) -> bool:
+    return sum(not move.spends_token for move in moves) > _OPENING_MOVES
 
 
 def _with_risk(state: GameState, options: list[Option]) -> list[Option]:

@@ -8,7 +8,9 @@ from statistics import fmean
 
 from sandbox.bots.advice import with_centred_move
 from sandbox.bots.analysis import Analysis, Cancel, is_won, nodes_for
+from sandbox.bots.marksman import adviser_for
 from sandbox.bots.search import analyse
+from sandbox.bots.shot_review import Finding, find_fault
 from sandbox.game.game import Game
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import HandBack
@@ -17,6 +19,7 @@ from sandbox.model.phrase import Phrase
 from sandbox.model.record import Record
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import OVERLAP
+from sandbox.rules.moves import legal_moves
 
 Chances = tuple[float, ...]
 _PATIENCE = 3  # positions in a row left unsolved, after which earlier ones get few nodes
@@ -28,13 +31,15 @@ _SECOND_LOOK = 3  # times the nodes, and the places, where two neighbours do not
 class Mistake:
     """`record.turns[index]` gave away a win: the positions before and after it are both solved.
 
-    `line` is best play in its place, and starts with the better move.
+    `line` is best play in its place, and starts with the better move. In the flick game, where
+    nothing is solved, the turn was a bad choice or a bad shot, as its `finding` says.
     """
 
     index: int
     player: int
     line: tuple[Decision, ...]
     proven: bool
+    finding: Finding | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,7 @@ class Review:
     states: tuple[GameState, ...]
     analyses: tuple[Analysis | None, ...]
     nodes: int | None = None
+    flick_mistakes: tuple[Mistake, ...] = ()
 
     @classmethod
     def begin(cls, record: Record, nodes: int | None = None) -> "Review":
@@ -66,10 +72,22 @@ class Review:
     def step(self, cancel: Cancel | None = None) -> "Review":
         """This review with one more position analysed: the last of those that are left."""
         number = self.left - 1
+        if self.record.scene.rules.flicked and legal_moves(self.states[number]):
+            return self._flick_step(number, cancel)
         analyses = list(self.analyses)
         analyses[number] = self._analyse(number, cancel)
         review = replace(self, analyses=tuple(analyses))
         return review._reconciled(number, cancel) if self._leads_on(number) else review
+
+    def _flick_step(self, number: int, cancel: Cancel | None) -> "Review":
+        state, analyses, mistakes = self.states[number], list(self.analyses), self.flick_mistakes
+        adviser = adviser_for(state, self.nodes)
+        plan = adviser.plan(state, 0, cancel)
+        analyses[number] = analysis = adviser.analysis_of(state, plan)
+        for turn in self.record.turns[number : number + 1]:
+            if turn.player == state.to_move and (finding := find_fault(adviser, state, plan, turn)):
+                mistakes = (Mistake(number, turn.player, analysis.line, False, finding), *mistakes)
+        return replace(self, analyses=tuple(analyses), flick_mistakes=mistakes)
 
     def finished(self, cancel: Cancel | None = None) -> "Review":
         review = self
@@ -80,7 +98,7 @@ class Review:
     @property
     def mistakes(self) -> list[Mistake]:
         """Those that are known so far, in the order of play."""
-        found = []
+        found = list(self.flick_mistakes)
         for index, turn in enumerate(self.record.turns):
             before, after = self.analyses[index : index + 2]
             judged = before and after and after.solved and self._leads_on(index)

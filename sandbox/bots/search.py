@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from sandbox.bots.analysis import SETTLED, Analysis, Budget, Cancel, is_won, nodes_for, scaled
-from sandbox.bots.marksman import ADVISER, MARKSMEN
+from sandbox.bots.marksman import MARKSMEN, adviser_for
 from sandbox.bots.places import Places
 from sandbox.bots.solver import (
     FINE,
@@ -91,11 +91,11 @@ def analyse(
     returns true, it raises SearchCancelledError. A tree search that stands in runs to its end.
     In the flick game the chances allow for misses, by players with the usual tremor.
     """
-    adviser = ADVISER.for_table(state)
     budget, places = nodes_for(state, nodes), FINE.finer(fineness)
     cancel = _require_cancel(cancel)
     if state.rules.flicked and legal_moves(state):
-        return adviser.with_nodes(nodes).analyse(state, seed, cancel)
+        adviser = adviser_for(state, nodes)
+        return adviser.analysis_of(state, adviser.plan(state, seed, cancel))
     return _with_hand_back(
         state, partial(_analyse_moves, nodes=budget, seed=seed, places=places, cancel=cancel)
     )

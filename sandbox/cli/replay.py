@@ -139,6 +139,7 @@ def review_data(review: "Review") -> dict[str, Any]:
             "player": each.player,
             "proven": each.proven,
             "line": _line_data(each.line),
+            **({"blame": each.finding.blame} if each.finding else {}),
         }
         for each in review.mistakes
     ]
@@ -160,7 +161,7 @@ def tell_review(review: "Review") -> None:
 
     record, mistakes = review.record, review.mistakes
     numbers = ["start", *move_numbers(record.scene.rules, record.turns)]
-    notes = {each.index + 1: "gave the win away" for each in mistakes}
+    notes = {each.index + 1: _note_on(each) for each in mistakes}
     rows = [
         (
             number,
@@ -181,6 +182,12 @@ def tell_review(review: "Review") -> None:
     say(review_summary(Language("en"), review), "bold")
     for mistake in mistakes:
         _tell_mistake(review, mistake)
+
+
+def _note_on(mistake: "Mistake") -> str:
+    if mistake.finding is None:
+        return "gave the win away"
+    return "a bad choice" if mistake.finding.blame.is_choice else "a bad shot"
 
 
 def _tell_mistake(review: "Review", mistake: "Mistake") -> None:

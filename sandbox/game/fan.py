@@ -48,6 +48,11 @@ def has_banks(table: Table) -> bool:
     return table.has_rim or bool(table.obstacles)
 
 
+def top_speed(table: Table) -> float:
+    """mm/s. No harder flick is worth a try on this table."""
+    return min(math.sqrt(_squared_speeds(table, _longest(table), 1)[0]), limits.MAX_SPEED)
+
+
 def fan_of(table: Table, coin: Coin, offset: float = 0.0) -> "Fan":
     """Most coins lie still for most of a game, so fans are kept."""
     return _kept_fan(table, replace(coin, face=Face.HEADS), offset)
@@ -59,8 +64,7 @@ class Fan:
     def __init__(self, table: Table, coin: Coin, offset: float) -> None:
         self.offset, self._coin = offset, coin
         self._exact = table.is_plain and not has_banks(table)
-        reach = _BANK_RANGE if has_banks(table) else _RANGE
-        longest = min(_LONGEST, reach * math.hypot(table.width, table.height))
+        longest = _longest(table)
         self._alone = Position(table if table.has_rim else _widened(table, longest), (coin,))
         directions, rings = _PLAIN_MESH if self._exact else _FINE_MESH
         turns = np.exp(1j * np.linspace(0, math.tau, directions, endpoint=False))
@@ -102,6 +106,11 @@ class Fan:
 
 
 _kept_fan = lru_cache(maxsize=256)(Fan)
+
+
+def _longest(table: Table) -> float:
+    reach = _BANK_RANGE if has_banks(table) else _RANGE
+    return min(_LONGEST, reach * math.hypot(table.width, table.height))
 
 
 def _widened(table: Table, by: float) -> Table:

@@ -301,7 +301,7 @@ class Game:
         flips = () if self._turned_over is None else (Flip(self._turned_over),)
         gestures: tuple[Gesture, ...] = (*flips, gesture)
         return self._play(
-            Turn(self.to_move, gestures, verdict, trace.settled, trace.seconds, _trail_of(trace))
+            Turn(self.to_move, gestures, verdict, trace.settled, trace.seconds, trail_of(trace))
         )
 
     def adopt(self, turn: Turn, reached: GameState | None = None) -> Turn:
@@ -434,7 +434,7 @@ def _as_made(state: GameState, move: Move, lands_turned: bool) -> Position:
     return state.position.with_coins(coin.flipped() if move.flip else coin)
 
 
-def _trail_of(trace: Trace) -> tuple[tuple[float, float, float], ...]:
+def trail_of(trace: Trace) -> tuple[tuple[float, float, float], ...]:
     """The mover's path thinned for a replay: (seconds, x, y) at even times."""
     steps = len(trace.path)
     count = min(steps, _MOST_TRAIL_POINTS, 2 + steps // _TRAIL_STRIDE)

@@ -136,6 +136,11 @@ class Match:
         return following
 
     @property
+    def is_variation(self) -> bool:
+        """Whether it branches off a finished game, and so counts towards no result."""
+        return self._variation
+
+    @property
     def is_rematch(self) -> bool:
         return bool(self._earlier_wins)
 

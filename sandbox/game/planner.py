@@ -134,9 +134,10 @@ class Shooter:
         return replace(self.moves[number], at=(at.real, at.imag))
 
 
-def shooters_of(state: GameState) -> dict[tuple[str, bool], Shooter]:
-    """One for each coin that has a join or a leave, by its id and whether it is flipped first."""
-    return {key: Shooter(state, moves) for key, moves in _by_coin(legal_moves(state)).items()}
+def shooter_of(state: GameState, coin: str, *, flipped: bool = False) -> Shooter | None:
+    """None if the coin has no join and no leave."""
+    moves = _by_coin(legal_moves(state)).get((coin, flipped))
+    return Shooter(state, moves) if moves else None
 
 
 def _by_coin(moves: Iterable[Move]) -> dict[tuple[str, bool], list[Move]]:
@@ -159,7 +160,7 @@ def find_shots(state: GameState, moves: Iterable[Move], tremor: float, most: int
 
 
 def _find_shots(state: GameState, moves: Iterable[Move], tremor: float, most: int) -> list[Shot]:
-    legal, waiting = _by_coin(legal_moves(state)), _nearest_first(state.position, moves)
+    legal, waiting = _by_coin(legal_moves(state)), nearest_first(state.position, moves)
     shooters: dict[tuple[str, bool], Shooter] = {}
     found: list[tuple[Shooter, _Aim]] = []
     for batch in range(0, len(waiting), most):
@@ -181,7 +182,9 @@ def _find_shots(state: GameState, moves: Iterable[Move], tremor: float, most: in
     return sorted(shots, key=lambda shot: -shot.chance)
 
 
-def _nearest_first(position: Position, moves: Iterable[Move]) -> list[Move]:
+def nearest_first(position: Position, moves: Iterable[Move]) -> list[Move]:
+    """The joins and leaves among `moves`, by how far the coin has to go."""
+
     def distance(move: Move) -> float:
         centre = position.coin(move.coin).centre
         return min(math.dist(centre, arc.nearest(centre)) for arc in move.arcs)
@@ -203,25 +206,23 @@ def _varied(found: list[tuple[Shooter, _Aim]]) -> list[tuple[Shooter, _Aim]]:
 
 def chance_of(state: GameState, flick: Flick, tremor: float, *, flipped: bool = False) -> float:
     """How often that flick, with the errors of that hand, is a join or a leave."""
-    moves = _by_coin(legal_moves(state)).get((flick.coin, flipped))
-    if not moves:
+    if (shooter := shooter_of(state, flick.coin, flipped=flipped)) is None:
         return 0.0
     tries = with_errors(figures_of(flick), even_errors(_STATING_TRIES), tremor)
     with suppress(UnsettledError):
-        return float(np.mean(Shooter(state, moves).calls(tries).move != MISS))
+        return float(np.mean(shooter.calls(tries).move != MISS))
     return 0.0
 
 
-def rehearsal_of(state: GameState, shot: Shot) -> Trace:
-    """The shot as it goes with no error."""
-    position = state.position
-    if shot.move.flip:
-        position = position.with_coins(position.coin(shot.move.coin).flipped())
-    return perform(position, shot.flick)
+def rehearsal_of(position: Position, move: Move, flick: Flick) -> Trace:
+    """The flick for that move, as it goes with no error."""
+    if move.flip:
+        position = position.with_coins(position.coin(move.coin).flipped())
+    return perform(position, flick)
 
 
 def comes_off(state: GameState, shot: Shot) -> bool:
     """Whether the referee, who also sees the way there, would call it the move that is meant."""
-    move = shot.move
-    verdict = judge(state, rehearsal_of(state, shot), flipped=move.coin if move.flip else None)
+    move, trace = shot.move, rehearsal_of(state.position, shot.move, shot.flick)
+    verdict = judge(state, trace, flipped=move.coin if move.flip else None)
     return (verdict.kind, verdict.touches) == (move.kind, move.touches)

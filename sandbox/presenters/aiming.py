@@ -37,6 +37,13 @@ def offset_of(coin: Coin, place: Point, angle: float, room: float = 0.0) -> floa
     return math.copysign(min(1.0, beyond / (1 - _SWEET_SPOT)), right)
 
 
+def struck_at(coin: Coin, flick: Flick) -> Point:
+    """A place to press that gives the flick its offset."""
+    right = math.copysign(_SWEET_SPOT + abs(flick.offset) * (1 - _SWEET_SPOT), flick.offset)
+    way = cmath.rect(right * coin.radius if flick.offset else 0.0, flick.angle - math.pi / 2)
+    return coin.x + way.real, coin.y + way.imag
+
+
 @dataclass
 class Aim:
     """`pressed` and `pulled` are in table mm; `scale` is pixels a mm.

@@ -1,5 +1,6 @@
 """Coins at rest, or in motion with no physics: tidying, undoing, and showing a played turn."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,12 +21,16 @@ from sandbox.art.poses import (
 )
 from sandbox.game.tracing import trace_of
 from sandbox.model.coin import Point
-from sandbox.model.gesture import Flip, Gesture
+from sandbox.model.gesture import Flick, Flip, Gesture
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.trace import Impact
+from sandbox.presenters.aiming import Aim, struck_at
 from sandbox.presenters.sounds import SoundCues
 
+_LINE_UP, _HOLD = 1.1, 0.3  # s: all of it, and its still end
+_SWAY = 0.2  # rad
+_LINE_UP_SCALE = 2.5  # pixels a mm. Watchers zoom as they like, so a bot has its own
 _DOCKING_SPEED = 120.0  # mm/s: how hard a coin that is slid into place sounds
 
 
@@ -43,6 +48,7 @@ class Animation:
     impacts: tuple[Impact, ...] = ()
     skippable: bool = False
     age: float = 0.0
+    aim_at: Callable[[float], Aim] | None = None
 
     @classmethod
     def pause(cls, position: Position, duration: float, then: Callable[[], object]) -> "Animation":
@@ -53,7 +59,14 @@ class Animation:
         return self.poses_at(min(self.age, self.duration))
 
     @property
+    def aim(self) -> Aim | None:
+        """The pull of a bot that is lining up."""
+        return self.aim_at(min(self.age, self.duration)) if self.aim_at else None
+
+    @property
     def finger(self) -> Point | None:
+        if aim := self.aim:
+            return aim.pulled
         return finger_at(self.turn, self.age) if self.turn else None
 
 
@@ -70,6 +83,20 @@ def easing(start: Position, end: Position, then: Callable[[], object] = lambda: 
 def tossing(start: Position, end: Position, coin_id: str, then: Callable[[], object]) -> Animation:
     duration = TOSSED_FLIP_SECONDS
     return Animation(duration, lambda age: tossed_poses(start, end, coin_id, age / duration), then)
+
+
+def lining_up(position: Position, flick: Flick, then: Callable[[], object]) -> Animation:
+    """A finger pulls back from the coin, sways onto its line and holds still."""
+    coin = position.coin(flick.coin)
+    pressed = struck_at(coin, flick)
+
+    def aim_at(age: float) -> Aim:
+        left = max(0.0, 1 - age / (_LINE_UP - _HOLD))
+        aim = Aim(coin, pressed, pressed, _LINE_UP_SCALE)
+        angle = flick.angle + _SWAY * left * math.cos(math.tau * left)
+        return replace(aim, pulled=aim.place_for(flick.speed * (1 - left**2), angle))
+
+    return Animation(_LINE_UP, lambda _: still_poses(position), then, aim_at=aim_at)
 
 
 def playback(

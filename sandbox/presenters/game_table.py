@@ -25,7 +25,8 @@ from sandbox.model.scene import Goal
 from sandbox.model.state import GameState
 from sandbox.model.table import Surface
 from sandbox.presenters import marks
-from sandbox.presenters.animation import Animation, easing, playback, tossing
+from sandbox.presenters.aiming import struck_at
+from sandbox.presenters.animation import Animation, easing, lining_up, playback, tossing
 from sandbox.presenters.finger import GHOST, LiveFinger
 from sandbox.presenters.hints import Hints
 from sandbox.presenters.jobs import GameQueues, Latest
@@ -33,6 +34,7 @@ from sandbox.presenters.landings import Picker
 from sandbox.presenters.live_hand import HandResult, LiveHand
 from sandbox.presenters.marks import ContactMarks, Label, Mark
 from sandbox.presenters.misses import Miss, miss_in_game
+from sandbox.presenters.shot_map import ShotMap
 from sandbox.presenters.table import TablePresenter
 from sandbox.rules.effect import position_after
 
@@ -72,11 +74,18 @@ class GameTable(TablePresenter):
         self.finger = LiveFinger(self.tabletop, self.hand.pointer)
         self.picker: Picker | None = None
         self.shows_landings = True
+        self.practice = goal is not None or match.is_variation
+        """Whether the map of shots shows with no hint."""
+        self._map = ShotMap(queues.solver)
         self.on_turn: Callable[[], object] = lambda: None
         solves = goal or any(isinstance(seat.player, SolverBot) for seat in match.seats)
         weighs_hand_backs = self.game.state.rules.on_foul is OnFoul.PASS
         self._hands = queues.hands
-        self._bots = queues.solver if solves or weighs_hand_backs else queues.bots
+        self._bots = (
+            queues.solver
+            if solves or weighs_hand_backs or self.game.state.rules.flicked
+            else queues.bots
+        )
         self._planning = Latest(self._hands)
         self._phase = TablePhase.AT_REST
         self._before_flip = self.game.state
@@ -157,6 +166,9 @@ class GameTable(TablePresenter):
             seen = turn.gestures[1:] if self.game.turned_over else turn.gestures
             shown = playback(self.game.position, turn, seen, partial(commit, turn))
             begin = partial(self._animate, TablePhase.SHOWING, shown)
+            if not move and isinstance(flick := turn.gestures[-1], Flick):
+                aiming = lining_up(self.game.position, flick, begin)
+                begin = partial(self._animate, TablePhase.SHOWING, aiming)
             pause = Animation.pause(self.game.position, 0.0 if move else _BOT_PAUSE, begin)
             self._animate(TablePhase.SHOWING, pause)
 
@@ -504,11 +516,28 @@ class GameTable(TablePresenter):
             over.append(marks.outline(at, held.radius, MINT))
         over += [marks.blame(lying[coin_id]) for coin_id in self.hand.about_to_shove]
         over += self._contacts.of(position, lying)
+        over += self._shot_marks()
         if (aim := self.finger.aim) and (flick := self._last_flick(aim.coin)):
             over.append(marks.pull_mark(aim, flick, GHOST))
         if (hint := self.hints.shown) and hint.path and (move := self.hints.move):
             over += marks.destination(hint.path, position.coin(move.coin).radius)
         return over
+
+    def _shot_marks(self) -> list[Mark]:
+        """A bot's pull as it lines up, or a person's map and the pull for the hinted shot."""
+        game, aim, animation = self.game, self.finger.aim, self.tabletop.animation
+        if animation and (bots := animation.aim):
+            return marks.aim_marks(bots)
+        shot = self.hints.shown.shot if self.hints.shown else None
+        flicks = game.state.rules.flicked or (self.goal and self.goal.kind == "flick")
+        mapped = game.state if flicks and (self.practice or self.hints.shown) else None
+        shown = self._map.marks(mapped, aim, flipped=bool(game.turned_over))
+        if shot and aim and aim.coin.id == shot.coin:
+            shown.append(marks.pull_mark(aim, shot, AMBER))
+        if shot and shot.offset:
+            place = struck_at(game.position.coin(shot.coin), shot)
+            shown.append(marks.TouchMark(place))
+        return shown
 
     def _ringed(self) -> Iterable[str]:
         game, hint = self.game, self.hints.move

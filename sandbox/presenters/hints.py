@@ -17,11 +17,13 @@ from sandbox.bots.advice import (
 from sandbox.bots.analysis import SETTLED, Analysis, Cancel
 from sandbox.bots.search import analyse
 from sandbox.files.language import Language
-from sandbox.game.game import Game
+from sandbox.game.game import Game, trail_of
 from sandbox.game.goals import LEARNER, moves_left, serves
-from sandbox.model.coin import Point
+from sandbox.game.planner import chance_of, comes_off, find_shots, rehearsal_of
+from sandbox.game.tremor import USUAL_TREMOR
+from sandbox.model.coin import Coin, Point
 from sandbox.model.errors import GAME_OVER, IllegalMoveError
-from sandbox.model.gesture import HandBack
+from sandbox.model.gesture import Flick, HandBack
 from sandbox.model.move import Decision, Kind, Move, played_move
 from sandbox.model.position import Position
 from sandbox.model.record import Record
@@ -34,14 +36,18 @@ from sandbox.rules.outcome import outcome
 from sandbox.rules.paths import find_path
 from sandbox.rules.turns import after_legal_move
 
+_LESSON_SHOTS = 6
 _PACE = 150.0  # mm/s
 _SHORTEST, _LONGEST = 0.5, 1.5  # s
 
 
-def variation(record: Record, turns: int, line: Sequence[Decision]) -> Game:
+def variation(
+    record: Record, turns: int, line: Sequence[Decision], flick: Flick | None = None
+) -> Game:
     """The game after its first `turns` turns, and then `line`. A tossed coin lands turned.
 
-    No physics runs, so each move lands exactly where the solver put it.
+    No physics runs, so each move lands exactly where the solver put it. A line of one move may
+    have the `flick` that shows it.
     """
     game = Game.from_record(record, turns)
     if turns < len(record.turns):
@@ -49,7 +55,13 @@ def variation(record: Record, turns: int, line: Sequence[Decision]) -> Game:
             game.forfeit(forfeit.seat, forfeit.reason)
     for move in line:
         turn = game.fork().play_exactly(move)
-        if isinstance(move, Move) and move.at:
+        if isinstance(move, Move) and flick:
+            trace = rehearsal_of(game.position, move, flick)
+            gestures, trail = (*turn.gestures[:-1], flick), trail_of(trace)
+            turn = replace(
+                turn, gestures=gestures, settled=trace.settled, seconds=trace.seconds, trail=trail
+            )
+        elif isinstance(move, Move) and move.at:
             path = find_path(game.position, move)
             gone = [0.0, *accumulate(map(math.dist, path, path[1:]))]
             seconds = min(_LONGEST, max(_SHORTEST, gone[-1] / _PACE))
@@ -77,7 +89,8 @@ class Outlook(Word):
 class Hint:
     """`path` is empty for a flip or a hand-back. `chance` is the mover's after `move`.
 
-    A hint in a lesson that is not about winning has no chance and no outlook.
+    A hint in a lesson that is not about winning has no chance and no outlook. A move that is to
+    be a `flick` has its `shot`, if one was found, which comes off with `shot_chance`.
     """
 
     move: Decision
@@ -85,6 +98,8 @@ class Hint:
     chance: float | None = None
     outlook: Outlook | None = None
     flick: bool = False
+    shot: Flick | None = None
+    shot_chance: float | None = None
 
 
 def find_hint(game: Game, goal: Goal | None = None, cancel: Cancel | None = None) -> Hint:
@@ -93,9 +108,8 @@ def find_hint(game: Game, goal: Goal | None = None, cancel: Cancel | None = None
     if not game.moves:
         raise IllegalMoveError(GAME_OVER)
     if goal and goal.kind != "win":
-        move = next((each for each in game.moves if serves(goal, each)), game.moves[0])
-        return Hint(move, _path(state, move), flick=goal.kind == "flick")
-    if goal:
+        return _lesson_hint(state, [m for m in game.moves if serves(goal, m)] or game.moves, goal)
+    if goal and not state.rules.flicked:
         return _puzzle_hint(state, moves_left(goal, game), cancel)
     return hint_from(state, with_centred_move(state, analyse(state, cancel=cancel), cancel))
 
@@ -105,12 +119,34 @@ def hint_from(state: GameState, analysis: Analysis) -> Hint:
     if analysis.move is None:
         raise IllegalMoveError(GAME_OVER)
     move, chance = analysis.move, analysis.chances[state.to_move]
-    return Hint(move, _path(state, move), chance, _outlook(state, analysis))
+    outlook = _outlook(state, analysis)
+    if isinstance(move, Move) and state.rules.needs_flick(move):
+        shot = analysis.flick
+        path = _flight(state, move, shot) if shot else ()
+        return Hint(move, path, chance, outlook, True, shot, analysis.flick_chance)
+    return Hint(move, _path(state, move), chance, outlook)
+
+
+def _lesson_hint(state: GameState, moves: Sequence[Move], goal: Goal) -> Hint:
+    flick = goal.kind == "flick" or state.rules.needs_flick(moves[0])
+    shots = find_shots(state, moves, USUAL_TREMOR, _LESSON_SHOTS) if flick else []
+    if (shot := next((each for each in shots if comes_off(state, each)), None)) is None:
+        return Hint(moves[0], _path(state, moves[0]), flick=flick)
+    chance = chance_of(state, shot.flick, USUAL_TREMOR, flipped=shot.move.flip)
+    path = _flight(state, shot.move, shot.flick)
+    return Hint(shot.move, path, flick=True, shot=shot.flick, shot_chance=chance)
+
+
+def _flight(state: GameState, move: Move, flick: Flick) -> tuple[Point, ...]:
+    return tuple((x, y) for _, x, y in trail_of(rehearsal_of(state.position, move, flick)))
 
 
 def hint_remark(say: Language, position: Position, hint: Hint) -> Remark:
     if isinstance(move := hint.move, HandBack):
         coin, text = None, say("hint.hand_back")
+    elif hint.flick and (hint.shot or not hint.path):
+        coin = position.coin(move.coin)
+        text = _shot_words(say, hint, coin, flipped=move.flip)
     else:
         coin = position.coin(move.coin)
         slide = "turn" if move.flip else "flick" if hint.flick else "slide"
@@ -118,6 +154,23 @@ def hint_remark(say: Language, position: Position, hint: Hint) -> Remark:
     if hint.outlook:
         text = say("hint.both", move=text, outlook=outlook_words(say, hint))
     return Remark(say("play.hint"), text, coin)
+
+
+def _shot_words(say: Language, hint: Hint, coin: Coin, *, flipped: bool) -> str:
+    if hint.shot is None:
+        return say("hint.no_shot")
+    shot = say(
+        f"hint.{'spin_' if hint.shot.offset else ''}shot",
+        coin=say.coin(coin),
+        speed=say("unit.speed", n=say.number(round(hint.shot.speed, -1))),
+        n=percent(hint.shot_chance or 0),
+    )
+    return say("hint.flip_first", shot=shot) if flipped else shot
+
+
+def percent(chance: float) -> int:
+    """A shot's chance as it is told: none is certain, and none that was found is hopeless."""
+    return min(99, max(1, round(100 * chance)))
 
 
 def outlook_words(say: Language, hint: Hint) -> str:

@@ -59,6 +59,13 @@ class SpinMark(Tagged, frozen=True):
     length: float
 
 
+class ShotMapMark(Tagged, frozen=True):
+    """Pieces of rings round `at`, each as (inner radius, outer radius, start, length)."""
+
+    at: Point
+    arcs: list[tuple[float, float, float, float]]
+
+
 class PathMark(Tagged, frozen=True):
     """A route has evenly spaced dots, and a trail has one at each point of its `path`.
 
@@ -119,6 +126,7 @@ Mark = (
     RingMark
     | LandingMark
     | SpinMark
+    | ShotMapMark
     | PathMark
     | TouchMark
     | GhostMark

@@ -41,6 +41,7 @@ from sandbox.presenters.hints import (
     hint_from,
     hint_remark,
     outlook_words,
+    percent,
     variation,
 )
 from sandbox.presenters.jobs import JobQueue, Latest
@@ -48,7 +49,6 @@ from sandbox.presenters.marks import ContactMarks, Label
 from sandbox.presenters.remarks import (
     Remark,
     about_seat,
-    move_numbers,
     moves_played,
     result,
     turn_remark,
@@ -276,7 +276,11 @@ class GameReview(TablePresenter):
 
         def find(cancel: Cancel) -> Analysis:
             state, known = review.states[played], review.analyses[played]
-            best = known if known and known.solved else analyse(state, cancel=cancel)
+            best = (
+                known
+                if known and (known.solved or state.rules.flicked)
+                else analyse(state, cancel=cancel)
+            )
             return with_centred_move(state, best, cancel)
 
         def show(analysis: Analysis) -> None:
@@ -305,7 +309,9 @@ class GameReview(TablePresenter):
             self._switch_to(None)
 
     def _show_line(self, played: int, analysis: Analysis) -> None:
-        line = Playback(self.tabletop, variation(self.record, played, analysis.line), played)
+        line = Playback(
+            self.tabletop, variation(self.record, played, analysis.line, analysis.flick), played
+        )
         hint = hint_from(line.states[played], analysis)
         self._switch_to(_BestLine(line, hint, self._mistakes.get(played)))
 
@@ -422,6 +428,8 @@ class GameReview(TablePresenter):
             return None
         turn = self.record.turns[line.mistake.index]
         verdict = turn.verdict
+        if verdict.coin and line.mistake.finding and verdict.foul:
+            return turn, turn.settled.coin(verdict.coin)
         return (
             (turn, verdict.position.coin(verdict.coin)) if verdict.coin and verdict.legal else None
         )
@@ -457,6 +465,9 @@ def review_summary(say: Language, review: Review) -> str:
     total, mistakes = len(review.states), len(review.mistakes)
     if review.left:
         return say("review.working", n=total - review.left, total=total)
+    if review.record.scene.rules.flicked:
+        choices = sum(bool(m.finding and m.finding.blame.is_choice) for m in review.mistakes)
+        return say("blame.summary", choices=choices, shots=mistakes - choices)
     if mistakes:
         return say("review.one" if mistakes == 1 else "review.several", n=mistakes)
     solved = any(each and each.solved and each.move for each in review.analyses)
@@ -466,7 +477,13 @@ def review_summary(say: Language, review: Review) -> str:
 def mistake_remark(say: Language, review: Review, mistake: Mistake) -> Remark:
     """Which move it was, and what would have kept the win."""
     record, better = review.record, mistake.line[0]
-    number = move_numbers(record.scene.rules, record.turns)[mistake.index]
+    number = 1 + moves_played(record.scene.rules, record.turns[: mistake.index])
+    if finding := mistake.finding:
+        kind = "choice" if finding.blame.is_choice else "shot"
+        text = say(f"blame.{finding.blame}", n=percent(finding.chance))
+        if finding.blame.is_choice and isinstance(better, HandBack):
+            text = say("review.better_hand_back")
+        return Remark(say(f"blame.{kind}", n=number), text)
     headline = say("review.mistake", n=number)
     if isinstance(better, HandBack):
         return Remark(headline, say("review.better_hand_back"))
@@ -477,6 +494,11 @@ def mistake_remark(say: Language, review: Review, mistake: Mistake) -> Remark:
     remark = verdict_remark(say, before, verdict)
     if played and same_class(played, better):
         text = say("review.wrong_place")
+    elif (
+        played
+        and remark.text == verdict_remark(say, before, record.turns[mistake.index].verdict).text
+    ):
+        text = say("review.other_target" if played.coin == better.coin else "review.other_coin")
     else:
         text = say("review.better", move=remark.text)
     return replace(remark, headline=headline, text=text)

@@ -32,6 +32,7 @@ from sandbox.presenters.marks import (
     ObstacleMark,
     PathMark,
     RingMark,
+    ShotMapMark,
     SpinMark,
     TouchMark,
     ZoneMark,
@@ -98,6 +99,8 @@ class Marker:
                 case SpinMark(at, radius, start, length):
                     size = radius * self.scale + 12
                     self.layer.ring(self.at(at), size, 2.6, CREAM, start=start, length=length)
+                case ShotMapMark():
+                    self._shot_map(mark)
                 case PathMark("route", path, colour, tip):
                     self._route(path, colour, tip)
                 case PathMark("arrow", path, colour, tip):
@@ -119,6 +122,13 @@ class Marker:
                     self._band(mark)
                 case GhostMark(_, _, at, look, diameter, angle, alpha):
                     self.layer.coin(self.at(at), diameter * self.scale, look, angle, 1.0, alpha)
+
+    def _shot_map(self, mark: ShotMapMark) -> None:
+        centre = self.at(mark.at)
+        for colour, edge in ((NIGHT, 3.0), (MINT, 0.6)):
+            for inner, outer, start, length in mark.arcs:
+                radius, width = (inner + outer) / 2 * self.scale, (outer - inner) * self.scale
+                self.layer.ring(centre, radius, width + edge, colour, start=start, length=length)
 
     def coins(self, poses: Sequence[Pose]) -> None:
         sight = Rect(*self._corner, *self._view.size)

@@ -4,7 +4,7 @@ import { catalogue, css } from "../catalogue.js";
 import { clamp } from "./camera.js";
 
 /** @import { Camera, Point } from "./camera.js" */
-/** @import { BandMark, CoinArt, CoinPose, FrameMessage, Label, Mark, PathMark, RingMark, Stage, ZoneMark } from "../protocol.js" */
+/** @import { BandMark, CoinArt, CoinPose, FrameMessage, Label, Mark, PathMark, RingMark, ShotMapMark, Stage, ZoneMark } from "../protocol.js" */
 
 const TAU = 2 * Math.PI;
 const DOT_SPACING = 15; // pixels
@@ -181,6 +181,8 @@ export class Painter {
       this.#stroke(path, 3, colours.mint);
     } else if (mark.type === "spin_mark") {
       this.#stroke(arc(at, mark.radius * scale + 12, mark.start, mark.length), 2.6, colours.cream);
+    } else if (mark.type === "shot_map_mark") {
+      this.#shotMap(mark, at, scale);
     } else if (mark.type === "touch_mark") {
       this.#dot(at, 5, colours.amber, 0.3);
       this.#dot(at, 3.2, colours.amber, 0.6);
@@ -195,6 +197,19 @@ export class Painter {
     } else if (mark.type === "band_mark") {
       this.#band(mark, at, scale);
     }
+  }
+
+  /** @param {ShotMapMark} mark @param {Point} at @param {number} scale */
+  #shotMap({ arcs }, at, scale) {
+    /** @param {number[]} colour @param {number} edge in pixels */
+    const paint = (colour, edge) => {
+      for (const [inner, outer, start, length] of arcs) {
+        const path = arc(at, ((inner + outer) / 2) * scale, start, length);
+        this.#stroke(path, (outer - inner) * scale + edge, colour);
+      }
+    };
+    paint(catalogue.colours.night, 3);
+    paint(catalogue.colours.mint, 0.6);
   }
 
   /** @param {ZoneMark} mark @param {Point} at @param {number} radius in pixels */
