@@ -244,7 +244,9 @@ class LiveFinger:
         if fell:
             sounds.play(sound.fall)
         sounds.hits(run.slide.take_impacts(), run.before)
-        sounds.slide(run.before.table.surface.look, float(run.speeds().max(initial=0)))
+        if len(speeds := run.speeds()):
+            x, y = run.slide.states()[speeds.argmax(), :2].tolist()
+            sounds.slide(run.before.table.surface_at((x, y)).look, float(speeds.max()))
 
     def poses(self) -> list[Pose]:
         return self.run.poses() if self.run else self._view.poses()

@@ -33,9 +33,11 @@ def sliding(start, distance, degrees=0.0):
     return Flick("a", math.sqrt(2 * slowing * distance), math.radians(degrees))
 
 
-def test_there_are_twelve_with_every_goal_and_condition():
+def test_there_are_sixteen_with_every_goal_and_condition():
     challenges = [scene.challenge for scene in SHIPPED.values()]
-    assert len(challenges) == 12
+    assert len(challenges) == 16
+    assert sum(bool(scene.table.slope) for scene in SHIPPED.values()) == 2
+    assert sum(bool(scene.table.patches) for scene in SHIPPED.values()) == 3
     assert {each.goal for each in challenges} == set(Objective)
     for key in ("target", "banks", "spin", "clean", "surfaces"):
         assert any(getattr(each, key) for each in challenges)

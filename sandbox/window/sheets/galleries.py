@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from sandbox.art.level import bubble_of, level_image
 from sandbox.art.palette import AMBER, CORAL, CREAM, MINT, MUTED, NIGHT, PANEL_LINE
 from sandbox.art.picture import picture
-from sandbox.art.tables import swatch
+from sandbox.art.tables import as_seen, backdrop
 from sandbox.art.view import Size, View
 from sandbox.files.courses import course
 from sandbox.files.language import Language
 from sandbox.files.records import load_record
-from sandbox.files.saves import saved_challenges
+from sandbox.files.saves import saved_challenges, shipped_challenges
 from sandbox.files.scenes import load_scene
 from sandbox.files.scores import load_scores
 from sandbox.files.settings import Settings
@@ -72,8 +73,7 @@ def _draw_grade(form: Form, rect: Rect, grade: int) -> None:
         form.layer.disc(centre, 3, AMBER if pip < grade else PANEL_LINE)
 
 
-_CHALLENGE_COLUMNS, _CHALLENGE_ROWS = 4, 3
-_SWATCH = (128, 96)  # pixels
+_CHALLENGE_COLUMNS, _CHALLENGE_ROWS = 6, 3
 
 
 def stored_scores(services: Services) -> dict[str, Score]:
@@ -88,7 +88,7 @@ class ChallengesSheet(Sheet):
     """The shipped ones fill the first page, and the player's own follow."""
 
     title = "start.challenges"
-    size = (900, 670)
+    size = (1050, 670)
 
     def __init__(self, services: Services, play: Callable[[Scene], object], make: Action) -> None:
         self._play, self._make, self._page = play, make, 0
@@ -106,11 +106,11 @@ class ChallengesSheet(Sheet):
         form.text(note, say("flicking.about"), 12.5, MUTED, wrap=True, middle=True)
         button(form, "sheet.make", make, say("flicking.make"), self._make)
         cells = rows.rest.grid(_CHALLENGE_COLUMNS, _CHALLENGE_ROWS)
-        first = self._page * len(cells)
-        for index, cell in enumerate(cells[: len(scenes) - first], first):
+        firsts = [0, *range(len(shipped_challenges()), len(scenes), len(cells)), len(scenes)]
+        for index, cell in zip(range(*firsts[self._page : self._page + 2]), cells, strict=False):
             plate(form, f"sheet.challenge.{index}", cell, partial(self._play, scenes[index]))
             _draw_entry(form, Stack(cell.inset(10, 7)), self._list.entry(say, index))
-        if (pages := math.ceil(len(scenes) / len(cells))) > 1:
+        if (pages := len(firsts) - 1) > 1:
             labels = {page: say("flicking.yours", n=page) for page in range(1, pages)}
             labels = {0: say("flicking.shipped"), **labels}
             stepper(form, "sheet.page", pager, labels, self._page, partial(setattr, self, "_page"))
@@ -122,17 +122,23 @@ def _draw_entry(form: Form, rows: Stack, entry: ChallengeEntry) -> None:
     form.text(par, entry.par, 12, MUTED)
     form.text(best, entry.best, 12, MINT if entry.made_par else CREAM, align="right")
     table, area = entry.table, rows.rest
-    if entry.made_par:
-        form.icon((area.right - 9, area.bottom - 10), "check", MINT)
     box = -table.width / 2, -table.height / 2, table.width / 2, table.height / 2
     view = View.fitting(box, (round(area.width), round(area.height)))
     marker = Marker(form.layer, view, (area.x, area.y))
     top = Rect.around(marker.at((0, 0)), table.width * view.scale, table.height * view.scale)
     form.layer.box(top.inset(-2), AMBER if table.has_rim else NIGHT, 0.7, radius=3)
-    form.layer.picture(top, Sprite(swatch, (table.surface.look, _SWATCH)))
+    pixels = round(top.width * form.layer.scale), round(top.height * form.layer.scale)
+    ground = replace(as_seen(table), obstacles=()), View((0, 0), pixels[0] / table.width, pixels)
+    form.layer.picture(top, Sprite(backdrop, ground))
+    if table.slope:
+        level = Sprite(level_image, (round(24 * form.layer.scale), bubble_of(table)))
+        form.layer.picture(Rect(top.x + 2, top.y + 2, 24, 24), level)
     marker.draw(entry.chalk)
     marker.obstacles(table.obstacles)
     marker.coins(entry.poses)
+    if entry.made_par:
+        form.layer.disc((top.right - 12, top.bottom - 12), 10, NIGHT)
+        form.icon((top.right - 12, top.bottom - 12), "check", MINT, 15)
 
 
 _GAME_COLUMNS, _GAME_ROWS = 2, 4
