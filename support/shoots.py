@@ -80,6 +80,7 @@ class Shoot:
 
     seed: int = 0
     friction: float = 0.25
+    slope: float = 0.0  # downhill along the first slide. Paths stay straight
     restitution: float | None = None
     coin: str = "1 euro"
     striker: str | None = None  # if it is not the same coin
@@ -257,7 +258,11 @@ class Staging:
 
     def _flick(self, time, start, way, distance):
         push = self.rng.uniform(3, 15)
-        return Leg(time, start, way, distance - push, self.shoot.friction * GRAVITY, push)
+        shoot, slope = self.shoot, math.radians(self.shoot.slope)
+        downhill = self.on_table(np.array(shoot.size) / 2 + 100 * unit(shoot.heading))
+        fall = math.sin(slope) * (way @ downhill) / math.hypot(*downhill)
+        slowing = (shoot.friction * math.cos(slope) - fall) * GRAVITY
+        return Leg(time, start, way, distance - push, slowing, push)
 
     def _flicked(self, start, end, time):
         piece = Piece(self.shoot.coin, start)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from sandbox.measure.track import (
         FittedSlide,
         FrictionEstimate,
+        Slope,
         TrackFile,
     )
 
@@ -223,6 +224,7 @@ def _measurements_data(measured: "Measurements") -> dict[str, Any]:
         "friction": _rounded(measured.friction),
         "interval": _ends(fit.interval if fit else None),
         "variation": _rounded(fit.unevenness if fit else None),
+        "slope": _slope_data(fit.slope) if fit and fit.slope else None,
         "static_friction": _rounded(measured.static_friction),
         "restitution": _rounded(measured.restitution),
         "restitution_interval": _ends(measured.restitution_interval),
@@ -253,6 +255,15 @@ def _measurements_data(measured: "Measurements") -> dict[str, Any]:
     }
 
 
+def _slope_data(slope: "Slope") -> dict[str, Any]:
+    return {
+        "degrees": round(slope.degrees, 2),
+        "interval": [round(end, 2) for end in slope.interval],
+        "direction": round(slope.direction, 1) % 360,
+        "whole": slope.whole,
+    }
+
+
 def _estimate_data(estimate: "FrictionEstimate") -> dict[str, Any]:
     return {
         "friction": _rounded(estimate.friction),
@@ -268,6 +279,7 @@ def _slide_data(slide: "FittedSlide") -> dict[str, Any]:
         "start": round(slide.start, 4),
         "end": round(slide.end, 4),
         "speed": _rounded(slide.speed),
+        "heading": round(slide.heading, 1) % 360,
         "length": _rounded(slide.length),
         "scatter": _rounded(slide.scatter),
         **_estimate_data(slide.estimate),
@@ -293,6 +305,8 @@ def _tell_measurements(measured: "Measurements") -> None:
         friction = _with_interval(fit.friction, fit.interval, "95% interval ")
         doubt = ". This is only an estimate" if fit.suspect else ""
         say(f"Sliding friction {friction}, from {slides}{doubt}", "bold")
+        if fit.slope:
+            say(_slope_words(fit.slope), "bold")
     if measured.static_friction is not None:
         say(f"Static friction {measured.static_friction:.3f}", "bold")
     if measured.ruled_restitution is not None:
@@ -300,6 +314,15 @@ def _tell_measurements(measured: "Measurements") -> None:
     elif filmed := measured.filmed:
         restitution = _with_interval(filmed.value, filmed.interval, "95% interval ")
         say(f"Restitution {restitution}, from {counted(filmed.hits, 'collision')}", "bold")
+
+
+def _slope_words(slope: "Slope") -> str:
+    low, high = slope.interval
+    title = "Slope" if slope.whole else "Slope along the slides"
+    figure = f"{title} {slope.degrees:.1f}° (95% interval {low:.1f} to {high:.1f})"
+    if slope.may_be_level:
+        return f"{figure}, so the table may be level"
+    return f"{figure}, downhill at {round(slope.direction) % 360}° anticlockwise from +x"
 
 
 def _with_interval(figure: float, interval: tuple[float, float], label: str = "") -> str:

@@ -58,6 +58,10 @@ class Measurements:
     def notes(self) -> list[str]:
         notes = [f"Left out: {reason}" for _, reason in self.refused]
         notes += self.fit.notes if self.fit else []
+        if fit := self.fit:
+            notes += [str(fit.slope_doubt)] if fit.slope_doubt else []
+            if fit.slope and not fit.slope.may_be_level and len(fit.tracks) > 1:
+                notes.append("The slope holds only if the camera stayed put from file to file.")
         for film in self.films:
             notes += [] if film.fit else [f"{film.file}: {each}" for each in film.warnings]
         if self.ruled_restitution is not None and self.filmed:

@@ -23,7 +23,7 @@ _LAUNCHER = "COIN_CLUSTERS_LAUNCHER"
 _FILM_SUFFIXES = (".mp4", ".mov", ".m4v", ".3gp", ".avi", ".mkv", ".webm", ".mts", ".mpg", ".wmv")
 _PHOTO_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".webp")
 
-_NAME_AN_OPTION = ("slow_motion", "high_friction")
+_NAME_AN_OPTION = ("film.slow_motion", "film.high_friction", "film.slide_slow")
 
 
 class MissingExtraError(CoinClustersError):
@@ -78,7 +78,10 @@ def refusal(reason: str, **values: object) -> FilmError:
 
 def for_a_form(warning: Phrase) -> Phrase:
     """As the window and the page word it, which have buttons in place of --slowed."""
-    return Phrase(f"film_sheet.{warning.name}") if warning.name in _NAME_AN_OPTION else warning
+    if warning.key in _NAME_AN_OPTION:
+        return Phrase(f"film_sheet.{warning.name}")
+    inner = {k: for_a_form(v) for k, v in warning.values.items() if isinstance(v, Phrase)}
+    return Phrase(warning.key, **(warning.values | inner))
 
 
 class PhotoError(InputError):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
@@ -11,21 +10,15 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from sandbox.art.plots import image_of
+from sandbox.measure.simulated import simulated_slide
 from sandbox.measure.track import Calibration, FittedSlide
-from sandbox.model import limits
-from sandbox.model.coin import Coin, Face
-from sandbox.model.errors import UnsettledError
-from sandbox.model.position import Position
-from sandbox.model.table import Surface, Table
 from sandbox.model.trace import Floats
-from sandbox.physics.perform import settle
 
 _MOST_SLIDES = 6
 _FRAME_COLUMNS = 3
 _TIME_MARGIN = 0.6  # of the slide's duration, shown before and after it
 _LEAST_MISS = 0.05  # mm: exact data should look exact
 _USED, _LEFT_OUT, _FIT, _SIMULATED = "#1b4f8a", "#9a9a9a", "#f0a030", "#111111"
-_DIAMETER, _MASS = 23.5, 4.5  # mm, g. Without spin, every coin slides alike.
 
 
 def fit_figure(calibration: Calibration, frames: Sequence[tuple[str, Image.Image]] = ()) -> Figure:
@@ -53,7 +46,7 @@ def fit_figure(calibration: Calibration, frames: Sequence[tuple[str, Image.Image
             panel.set_axis_off()
     rows = (below if frames else figure).subplots(len(shown), 3, squeeze=False)
     for axes, (file, slide) in zip(rows, shown, strict=True):
-        _draw_slide(axes, slide, calibration.friction)
+        _draw_slide(axes, slide, calibration)
         several = len(file.slides) > 1
         name = PurePath(file.file).name[:40] + (f", {slide.track.name}" if several else "")
         label = f"{name}: {slide.estimate.friction:.3f}"
@@ -68,7 +61,7 @@ def fit_picture(
     return image_of(fit_figure(calibration, frames))
 
 
-def _draw_slide(axes: list[Axes], slide: FittedSlide, friction: float) -> None:
+def _draw_slide(axes: list[Axes], slide: FittedSlide, fit: Calibration) -> None:
     distance, speed, residual = axes
     margin = _TIME_MARGIN * (slide.end - slide.start)
     near = (slide.times >= slide.start - margin) & (slide.times <= slide.end + margin)
@@ -85,10 +78,7 @@ def _draw_slide(axes: list[Axes], slide: FittedSlide, friction: float) -> None:
 
     distance.plot(*slide.curve.T, color=_FIT, lw=3, zorder=1, label="fit")
     speed.plot(*_speeds(slide.curve).T, color=_FIT, lw=3, zorder=1)
-    try:
-        played = _simulated_slide(slide, friction)
-    except UnsettledError:  # only on a table with next to no friction
-        played = slide.curve[:0]
+    played, friction = simulated_slide(slide, fit), fit.friction
     played = played[played[:, 0] <= slide.end + margin]
     distance.plot(*played.T, "--", color=_SIMULATED, lw=1, label=f"simulated at {friction:.3f}")
     speed.plot(*_speeds(played).T, "--", color=_SIMULATED, lw=1)
@@ -110,22 +100,3 @@ def _speeds(way: Floats) -> Floats:
     steps = np.diff(way, axis=0)
     steps[:, 0] = np.maximum(steps[:, 0], 1e-12)
     return np.column_stack([way[:-1, 0] + steps[:, 0] / 2, steps[:, 1] / steps[:, 0]])
-
-
-def _simulated_slide(slide: FittedSlide, friction: float) -> Floats:
-    """Rows (time, distance) of a coin launched as `slide` began, on a table of this friction."""
-    surface = Surface().with_friction(min(friction, limits.MAX_FRICTION))
-    surface = replace(surface, contact=slide.track.contact or surface.contact)
-    side = limits.MAX_TABLE_SIDE
-    diameter = slide.track.diameter or _DIAMETER
-    start = diameter - side / 2
-    coin = Coin("coin", 1, Face.HEADS, start, 0.0, diameter, _MASS, slide.track.hole)
-    coin = replace(
-        coin,
-        vx=min(slide.speed, limits.MAX_SPEED),
-        spin=min(abs(slide.spin), limits.MAX_SPIN),
-    )
-    motion = settle(Position(Table(side, side, surface), (coin,)), motion=True).motion
-    assert motion is not None
-    xs = motion.states[:, 0, 0]
-    return np.column_stack([slide.start + motion.times, xs - start])

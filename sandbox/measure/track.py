@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from sandbox.model.phrase import Phrase
 from sandbox.model.table import Contact
 from sandbox.model.trace import Floats
 
@@ -15,6 +16,7 @@ Rows = NDArray[np.intp]
 
 UPPER_QUANTILE = 0.975  # of a 95% interval
 Z_CRITICAL = NormalDist().inv_cdf(UPPER_QUANTILE)
+_PLAIN_BEND = 0.12  # a slope of 1.7° across wood
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,6 +90,37 @@ class Restitution:
         return max(self.value - reach, 0.0), min(self.value + reach, 1.0)
 
 
+@dataclass(frozen=True, slots=True)
+class Bend:
+    """The pull to a slide's left, as a `share` of what slows it, with its standard error."""
+
+    share: float
+    error: float
+
+    @property
+    def plain(self) -> bool:
+        return abs(self.share) > _PLAIN_BEND + 3 * self.error
+
+
+@dataclass(frozen=True, slots=True)
+class Slope:
+    """In degrees, with a 95% interval. `direction` is downhill, anticlockwise from +x.
+
+    Unless it is `whole`, the slides ran along one line, and the slope across that is unknown.
+    It is `checked` if it does not hang on any one slide.
+    """
+
+    degrees: float
+    direction: float
+    interval: tuple[float, float]
+    whole: bool
+    checked: bool
+
+    @property
+    def may_be_level(self) -> bool:
+        return self.interval[0] == 0
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class FittedSlide:
     """One free slide of a track, from `start` to `end` (s), and the rows around it.
@@ -96,6 +129,8 @@ class FittedSlide:
     the rows of the slide itself. `curve` is the fit, as rows (time, distance). `speed` (mm/s)
     and `spin` (rad/s) are those at `start`, and `scatter` is the fit's residual in mm. Where the
     friction plainly rises with speed, `rise` holds its values at rest and at `speed`.
+    `heading` is in degrees anticlockwise from +x, which in a film is the upright picture's right.
+    `bend` is None where the track cannot show it.
     """
 
     track: Track
@@ -109,6 +144,8 @@ class FittedSlide:
     distances: Floats
     used: Mask
     curve: Floats
+    heading: float
+    bend: Bend | None
     rise: tuple[float, float] | None = None
 
     @property
@@ -134,9 +171,10 @@ class Calibration:
     """The friction of all slides together, with its 95% interval.
 
     `suspect` says that it is not to be saved as measured: a file reads so low or so high that its
-    speed may be wrong, or the friction rises too far with speed for one figure to stand for it.
+    speed may be wrong, the friction rises too far with speed, or it hangs on an unchecked slope.
     `unevenness` is how much the friction varies, as a share of itself. `refused` holds a file's
-    name and the message for each file that was left out.
+    name and the message for each file that was left out. There is a `slope` if the slides
+    ran in different directions.
     """
 
     friction: float
@@ -146,3 +184,14 @@ class Calibration:
     suspect: bool = False
     unevenness: float = 0.0
     refused: tuple[tuple[str, str], ...] = ()
+    slope: Slope | None = None
+
+    @property
+    def slope_doubt(self) -> Phrase | None:
+        """What more slides would settle about the slope, and so about the friction."""
+        if self.slope and not self.slope.may_be_level:
+            return None if self.slope.checked else Phrase("film.slope_unchecked")
+        bends = any(
+            slide.bend and slide.bend.plain for file in self.tracks for slide in file.slides
+        )
+        return Phrase("film.slope_unmeasured") if bends else None

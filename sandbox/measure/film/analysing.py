@@ -119,15 +119,15 @@ class FilmAnalyser:
         self._vacancies: list[_Vacancy] = []
         self.movements: list[Movement] = []
         self.shown: tuple[Movement, Pixels] | None = None
+        self.moments: dict[int, Moment] = {}  # of every frame, by its stamp
         self.frames = self.unlocked = 0
-
-    @property
-    def saw_motion(self) -> bool:
-        return self._detector.saw_motion
+        self.saw_motion = False
 
     def add(self, decoded: DecodedFrame) -> None:
+        frame = self._stabiliser.add(decoded)
         self.frames += 1
-        self.unlocked += not self._stabiliser.add(decoded).locked
+        self.unlocked += not frame.locked
+        self.moments[frame.stamp] = Moment(frame.time, frame.to_first)
         self._look(last=False)
 
     def finish(self) -> None:
@@ -142,6 +142,9 @@ class FilmAnalyser:
             )
             if picture is not None and self._find_card(movement, picture, now):
                 self._fit(*self._latest)
+        self.saw_motion = self._detector.saw_motion
+        # The findings keep this object, so that a slide can be left out later. Its frames go.
+        self._stabiliser, self._detector, self._latest = Stabiliser(), ArrivalDetector(), None
 
     def without_strikers(self) -> list[Movement]:
         """The movements, less the way of each coin into a hit and out of it."""

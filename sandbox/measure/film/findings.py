@@ -1,35 +1,40 @@
-"""What a whole film shows: one figure with its interval and the warnings, or the refusal.
-
-The path is also drawn on a frame, so that a wrong track is obvious.
-"""
+"""What a whole film shows: one figure with its interval and the warnings, or the refusal."""
 
 import math
 import statistics
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
+from pathlib import Path
 
-import cv2
 import numpy as np
 from PIL import Image
 
+from sandbox.art.palette import Colour
 from sandbox.measure.film.analysing import FilmAnalyser, Movement
 from sandbox.measure.film.frames import Footage
+from sandbox.measure.film.pictures import SlideClip, path_picture, slide_clips
 from sandbox.measure.film.slides import FilmedSlide
 from sandbox.measure.fitting.calibrate import likely_slowing, may_be_slowed, may_be_sped_up
 from sandbox.measure.fitting.estimates import (
     NOTABLE_VARIATION,
     good_enough,
-    pooled,
     pooled_restitution,
-    strays,
     widened,
 )
+from sandbox.measure.fitting.slope import hangs_on_one_slide, pooled_slides, stray_slides
 from sandbox.measure.media import FilmError, refusal
-from sandbox.measure.pixels import Pixels, mapped, rescaling
-from sandbox.measure.track import Calibration, FittedFile, FrictionEstimate, Restitution
+from sandbox.measure.pixels import Pixels, sampled
+from sandbox.measure.track import (
+    Calibration,
+    FittedFile,
+    FittedSlide,
+    FrictionEstimate,
+    Restitution,
+    Slope,
+)
 from sandbox.model.phrase import Phrase
-from sandbox.model.trace import Floats
 
 # Standard errors of the scale that no fit can see. On real photos, lengths judged from coins'
 # rims were out by a median 1.9%.
@@ -40,22 +45,17 @@ _STEEP = 38  # degrees
 _NOTABLE_SHUTTER = 0.015
 _WRONG_SIZE = 0.07
 
-_LONG_SIDE = (800, 1280)  # pixels, at least and at most: the marks must not hide a small coin
-# In OpenCV's order: blue, green, red.
-_USED, _LEFT_OUT, _RIM, _CARD = (255, 190, 60), (190, 190, 190), (40, 220, 255), (120, 230, 90)
-_EDGING = (20, 20, 20)
-_FRACTION = 4  # bits of a pixel in OpenCV's drawing
-_TURN = np.linspace(0, 2 * np.pi, 48)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class FilmMeasurement:
-    """`fit` holds the slides, and is None only if a collision gave `restitution` and no more.
+    """`fit` holds the slides, and is None if they give no friction. The first warning says why.
 
     `hits` holds the restitution of each collision that gave one. `picture` is an upright frame
     with the path, the rims and the card drawn on it. `scale` is "card" or "coin". The film plays
-    `slowed` times slower than life.
+    `slowed` times slower than life. `colour` is the table's.
+
+    `slides` holds all that were found, and `left_out` numbers those that do not count. `without`
+    gives the measurement with others left out instead. `clips` reads each slide from the file.
     """
 
     file: str
@@ -66,6 +66,11 @@ class FilmMeasurement:
     scale: str
     tilt: float
     slowed: float
+    slides: tuple[FittedSlide, ...]
+    left_out: frozenset[int]
+    colour: Colour
+    without: Callable[[Collection[int]], "FilmMeasurement"]
+    clips: Callable[[], list[SlideClip]]
 
     @property
     def friction(self) -> float | None:
@@ -87,54 +92,91 @@ class FilmMeasurement:
 
 
 def findings(
-    file: str, footage: Footage, analyser: FilmAnalyser, *, slowed: float | None
+    file: str,
+    footage: Footage,
+    analyser: FilmAnalyser,
+    left_out: Collection[int] | None = None,
+    *,
+    slowed: float | None,
 ) -> FilmMeasurement:
-    """`slowed` is what the user said of the film's speed."""
+    """`slowed` is what the user said of the film's speed.
+
+    `left_out` numbers the slides that are not to count. By default those are the strays.
+    """
     # A striker keeps the spin of its flick and little of its speed, so its friction reads low.
     movements = analyser.without_strikers()
     sound = [movement for movement in movements if movement.slide]
     # Without its start, a slide has a poor perspective, and may have been a hand's doing.
     sound = [movement for movement in sound if movement.start] or sound
-    far = strays([slide.fitted.estimate for slide in _slides(sound)]) if sound else []
+    strays = stray_slides(_upright(sound, footage)) if sound else []
+    far = strays if left_out is None else [at in left_out for at in range(len(sound))]
     measured = [movement for movement, stray in zip(sound, far, strict=True) if not stray]
     hits, warnings = _hits(movements)
     warnings += _file_warnings(footage)
     try:
-        estimate = _friction(measured, movements, footage, analyser)
+        estimate, slope = _friction(measured, movements, footage, analyser)
     except FilmError as error:
-        if not hits:
+        if not hits and len(sound) < 2:
             raise
-        fit, measured = None, []
-        warnings.insert(0, Phrase("film.restitution_only", reason=error.message))
+        fit, measured, refused = None, [], error.message
+        warnings.insert(0, Phrase("film.restitution_only", reason=refused) if hits else refused)
     else:
         doubts = list(_doubts(estimate.friction, _slides(measured), slowed, footage.slowed))
         warnings = [*doubts, *warnings]
-        for slide in _slides(list(compress(sound, far))):
+        for slide in _slides(list(compress(sound, far if left_out is None else ()))):
             warnings.append(Phrase("film.stray", friction=round(slide.fitted.estimate.friction, 3)))
         if estimate.unevenness >= NOTABLE_VARIATION:
             warnings.append(Phrase("film.uneven", percent=round(100 * estimate.unevenness)))
         warnings += _filming_warnings(analyser, measured)
-        slides = tuple(slide.fitted for slide in _slides(measured))
+        slides = tuple(_upright(measured, footage))
         fit = Calibration(
             estimate.friction,
             estimate.interval,
             (FittedFile(file, analyser.frames, estimate, slides),),
             tuple(f"{file}: {warning}" for warning in warnings),
-            suspect=bool(doubts),
+            suspect=bool(doubts) or hangs_on_one_slide(slope, slides),
             unevenness=estimate.unevenness,
+            slope=slope,
         )
+        if fit.slope_doubt:
+            warnings.insert(len(doubts), fit.slope_doubt)
     assert analyser.shown
-    shown, _ = analyser.shown
+    shown, sharp = analyser.shown
     return FilmMeasurement(
         file=file,
         fit=fit,
         hits=hits,
-        picture=_path_picture(analyser, measured, footage.turn),
+        picture=path_picture(analyser, measured, footage.turn),
         warnings=tuple(warnings),
         scale="card" if any(each.card is not None for each in measured) else "coin",
         tilt=shown.view.tilt if shown.view else 0.0,
         slowed=footage.slowed,
+        slides=tuple(_upright(sound, footage)),
+        left_out=frozenset(compress(range(len(far)), far)),
+        colour=_table_colour(shown, sharp),
+        without=partial(findings, file, footage, analyser, slowed=slowed),
+        clips=partial(slide_clips, Path(file), footage, analyser, sound),
     )
+
+
+def _upright(movements: Sequence[Movement], footage: Footage) -> list[FittedSlide]:
+    """A frame's rows run down, and it is stored as the sensor lay."""
+    fits = (slide.fitted for slide in _slides(movements))
+    return [
+        replace(
+            fit,
+            heading=footage.turn - fit.heading,
+            bend=fit.bend and replace(fit.bend, share=-fit.bend.share),
+        )
+        for fit in fits
+    ]
+
+
+def _table_colour(movement: Movement, sharp: Pixels) -> Colour:
+    """Along the way that the coin went, since the picture may show much else."""
+    way = np.linspace(movement.trail[0], movement.trail[-1], 200)
+    blue, green, red = np.median(sampled(sharp, way[None])[0], axis=0).round().astype(int).tolist()
+    return red, green, blue
 
 
 def _slides(movements: Sequence[Movement]) -> list[FilmedSlide]:
@@ -156,15 +198,15 @@ def _friction(
     movements: Sequence[Movement],
     footage: Footage,
     analyser: FilmAnalyser,
-) -> FrictionEstimate:
+) -> tuple[FrictionEstimate, Slope | None]:
     """Of the `measured` slides together. FilmError gives the cause if it is not good enough."""
-    slides = [slide.fitted for slide in _slides(measured)]
+    slides = _upright(measured, footage)
     if not slides:
         raise refusal(_why_no_slide(movements, footage, analyser))
-    estimate = pooled([slide.estimate for slide in slides])
+    estimate, slope = pooled_slides(slides)
     scaled = widened(estimate, statistics.mean(map(_scale_error, measured)), shared=True)
     if good_enough(scaled) or any(slide.rise for slide in slides):
-        return scaled
+        return scaled, slope
     if estimate.spread >= NOTABLE_VARIATION:
         frictions = [round(slide.estimate.friction, 3) for slide in slides]
         raise refusal("disagree", least=min(frictions), most=max(frictions))
@@ -241,41 +283,3 @@ def _filming_warnings(analyser: FilmAnalyser, measured: Sequence[Movement]) -> I
         yield Phrase("film.shutter")
     if analyser.unlocked > analyser.frames / 2:
         yield Phrase("film.blank")
-
-
-def _path_picture(analyser: FilmAnalyser, measured: Sequence[Movement], turn: int) -> Image.Image:
-    """The longest slide's last frame with every slide's path, `turn` degrees anticlockwise."""
-    assert analyser.shown
-    shown, sharp = analyser.shown
-    height, width = sharp.shape[:2]
-    scale = np.clip(max(width, height), *_LONG_SIDE) / max(width, height)
-    size = (round(width * scale), round(height * scale))
-    picture = np.asarray(cv2.resize(sharp, size, interpolation=cv2.INTER_AREA), np.uint8)
-    for movement in measured or [shown]:
-        onto = rescaling((width, height), size) @ analyser.between(movement.frame, shown.frame)
-        for outline in movement.rims:
-            _line(picture, mapped(onto, outline.centre + _CIRCLE @ outline.axes.T), _RIM)
-        if movement is shown and movement.card is not None:
-            _line(picture, mapped(onto, movement.card[[0, 1, 2, 3, 0]]), _CARD)
-        if slide := movement.slide:
-            path, times = mapped(onto, slide.path), slide.fitted.track.times
-            _line(picture, path, _USED)
-            for place, time in zip(path, times, strict=True):
-                used = slide.fitted.start <= time + 1e-9 and time <= slide.fitted.end
-                _dot(picture, place, _USED if used else _LEFT_OUT)
-    return Image.fromarray(picture[..., ::-1]).rotate(turn, expand=True)
-
-
-def _fixed(points: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.int32]]:
-    return np.asarray(np.rint(np.clip(points, -1e5, 1e5) * 2**_FRACTION), np.int32)
-
-
-def _line(picture: Pixels, points: Floats, colour: tuple[int, int, int]) -> None:
-    for shade, thickness in ((_EDGING, 4), (colour, 2)):
-        cv2.polylines(picture, [_fixed(points)], False, shade, thickness, cv2.LINE_AA, _FRACTION)
-
-
-def _dot(picture: Pixels, place: Floats, colour: tuple[int, int, int]) -> None:
-    centre = _fixed(place).tolist()
-    for shade, radius in ((_EDGING, 6), (colour, 4)):
-        cv2.circle(picture, centre, radius << _FRACTION, shade, cv2.FILLED, cv2.LINE_AA, _FRACTION)

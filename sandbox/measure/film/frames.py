@@ -175,18 +175,36 @@ class Footage:
         """One frame in full, in BGR. An earlier one is decoded again, so that none is kept."""
         if self._latest and self._latest[0] == stamp:
             return self._in_full(self._latest[1])
+        return next((self._in_full(frame) for frame in self._again_from(stamp)), None)
+
+    def clip(self, stamps: Sequence[int], size: tuple[int, int]) -> Iterator[tuple[int, Pixels]]:
+        """These frames in BGR, each with its stamp, as far as they can be found again."""
+        wanted, last = set(stamps), max(stamps)
+        for frame in self._again_from(min(stamps)):
+            if frame.pts in wanted:
+                small = self._colour.reformat(
+                    _convertible(frame), *size, "bgr24", None, None, "AREA"
+                )
+                yield frame.pts, np.asarray(small.to_ndarray(), np.uint8)
+            if frame.pts is None or frame.pts >= last:
+                return
+
+    def _again_from(self, stamp: int) -> Iterator[av.VideoFrame]:
+        """The frame with this stamp and those after it, or none if it cannot be found."""
         self._again = self._again or _opened(self._path)
         stream = _video_of(self._again)
         # An index of key frames may be out by a few frames, or missing.
         for start in (stamp, 0):
+            found = False
             with suppress(av.FFmpegError):
                 self._again.seek(max(start, 0), stream=stream)
                 for frame in self._again.decode(stream):
-                    if frame.pts == stamp:
-                        return self._in_full(frame)
-                    if frame.pts is None or frame.pts > stamp:
+                    if found := found or frame.pts == stamp:
+                        yield frame
+                    elif frame.pts is None or frame.pts > stamp:
                         break
-        return None
+            if found:
+                return
 
     def _in_full(self, frame: av.VideoFrame) -> Pixels:
         # Going straight to BGR would repeat each sample of colour, and leave steps on edges.

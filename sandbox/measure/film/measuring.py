@@ -27,12 +27,14 @@ def measure_film(
     slowed: float | None = None,
     progress: Callable[[float], object] = lambda share: None,
     cancelled: Callable[[], bool] = lambda: False,
+    keep_slides: bool = False,
 ) -> "FilmMeasurement":
     """Measure every slide and collision of this `disc`. FilmError says why there is none.
 
     The film plays `slowed` times slower than life; by default its own tag decides. After each
     frame, `progress` is told the share that is done, and FilmCancelledError is raised if
-    `cancelled` says so.
+    `cancelled` says so. With `keep_slides`, slides that give no figure together are returned all
+    the same, so that the wrong one can be left out.
     """
     if slowed is not None:
         require_slowing_factor(slowed)
@@ -51,6 +53,9 @@ def measure_film(
                     raise FilmCancelledError
             analyser.finish()
             progress(1.0)
-            return findings(str(path), footage, analyser, slowed=slowed)
+            found = findings(str(path), footage, analyser, slowed=slowed)
+            if not (found.fit or found.hits or keep_slides):
+                raise FilmError(found.warnings[0])
+            return found
     except FilmError as error:
         raise FilmError(placed(path, error.message)) from None

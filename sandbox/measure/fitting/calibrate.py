@@ -17,7 +17,24 @@ from sandbox.measure.fitting.estimates import (
     strays,
 )
 from sandbox.measure.fitting.slide import LEAST_ROWS, NoSlideError, fit_slide
-from sandbox.measure.track import Calibration, FittedFile, FittedSlide, Track, TrackFile
+from sandbox.measure.fitting.slope import (
+    SlopeFit,
+    fit_slope,
+    hangs_on_one_slide,
+    levelled,
+    moved_to,
+    pooled_slides,
+    stray_slides,
+    with_slope_doubt,
+)
+from sandbox.measure.track import (
+    Calibration,
+    FittedFile,
+    FittedSlide,
+    FrictionEstimate,
+    Track,
+    TrackFile,
+)
 from sandbox.model import limits
 from sandbox.model.phrase import sentence
 from sandbox.model.table import Surface
@@ -31,8 +48,8 @@ _HIGH_FRICTION = 0.7  # twice that of cloth, and what 0.18 reads at twice its sp
 _SLOWINGS = (2, 4, 8, 16, 32)
 _TOO_FAR_APART = (
     f"A measured friction may vary by {MOST_VARIATION:.0%}, and must be known within "
-    f"{MOST_MARGIN:.0%}. Check that the table is level, and that all have the same surface, scale "
-    "and speed, and no spin. More slides may show which one is out."
+    f"{MOST_MARGIN:.0%}. Check that all have the same surface, scale, axes "
+    "and speed, and no spin. Two slides each way may show which is out, or show a slope."
 )
 
 
@@ -60,7 +77,7 @@ def combined(fits: Sequence[Calibration], refused: Sequence[tuple[str, str]]) ->
     refused, reasons = list(refused), [reason for _, reason in refused]
     if not fits:
         raise NoSlideError("\n".join(reasons) or "there is no track to fit")
-    far = strays([fit.tracks[0].estimate for fit in fits])
+    far = strays(_levelled_files([fit.tracks[0] for fit in fits])[0])
     for fit in compress(fits, far):
         name = fit.tracks[0].file
         refused.append(
@@ -68,8 +85,12 @@ def combined(fits: Sequence[Calibration], refused: Sequence[tuple[str, str]]) ->
         )
     fits = [fit for fit, stray in zip(fits, far, strict=True) if not stray]
     fitted = tuple(fit.tracks[0] for fit in fits)
-    overall = pooled([file.estimate for file in fitted])
-    suspect = any(fit.suspect for fit in fits)
+    estimates, slope = _levelled_files(fitted)
+    overall, slides = pooled(estimates), [slide for file in fitted for slide in file.slides]
+    if len(fits) > 1:
+        overall = with_slope_doubt(overall, slides, slope)
+    found = slope.slope if slope else None
+    suspect = any(fit.suspect for fit in fits) or hangs_on_one_slide(found, slides)
     notes = [note for fit in fits for note in fit.notes]
     rising = any(_rises(file.slides) for file in fitted)
     if len(fits) > 1 and not good_enough(overall) and not rising:
@@ -87,7 +108,20 @@ def combined(fits: Sequence[Calibration], refused: Sequence[tuple[str, str]]) ->
         suspect,
         overall.unevenness,
         tuple(refused),
+        found,
     )
+
+
+def _levelled_files(files: Sequence[FittedFile]) -> tuple[list[FrictionEstimate], SlopeFit | None]:
+    """Each file's friction on the slope that they show together, which takes them to share axes."""
+    slides = [slide for file in files for slide in file.slides]
+    if len(files) == 1:
+        return [files[0].estimate], fit_slope(slides)
+    fit = fit_slope(slides, [file.estimate.shared for file in files for _ in file.slides])
+    if fit is None or fit.slope.may_be_level:
+        return [file.estimate for file in files], fit
+    frictions = (pooled([levelled(slide, fit) for slide in file.slides]).friction for file in files)
+    return [*map(moved_to, (file.estimate for file in files), frictions)], fit
 
 
 def _calibrate_file(file: TrackFile, slowed: float | None) -> Calibration:
@@ -96,14 +130,14 @@ def _calibrate_file(file: TrackFile, slowed: float | None) -> Calibration:
     if not slides:
         lines = [f"{file.name}: {rows_read(file.rows)}, but found no free slide.", *reasons]
         raise NoSlideError("\n  ".join([*lines, *map(sentence, file.notes)]))
-    far = strays([slide.estimate for slide in slides])
+    far = stray_slides(slides)
     reasons += [
         f"From {slide.start:z.2f} s: its friction, {slide.estimate.friction:.3g}, is far from "
         "the others'."
         for slide in compress(slides, far)
     ]
     slides = [slide for slide, stray in zip(slides, far, strict=True) if not stray]
-    estimate, rises = pooled([slide.estimate for slide in slides]), _rises(slides)
+    (estimate, slope), rises = pooled_slides(slides), _rises(slides)
     if not good_enough(estimate) and not rises:
         frictions = [slide.estimate.friction for slide in slides]
         raise NoSlideError(
@@ -128,6 +162,7 @@ def _calibrate_file(file: TrackFile, slowed: float | None) -> Calibration:
         (FittedFile(file.name, file.rows, estimate, tuple(slides)),),
         tuple(f"{file.name}: {note}" for note in notes),
         suspect=bool(doubt or rises),
+        slope=slope,
     )
 
 

@@ -16,7 +16,7 @@ from sandbox.measure.fitting.estimates import (
     estimate_of,
     good_enough,
 )
-from sandbox.measure.track import Z_CRITICAL, FittedSlide, FrictionEstimate, Rows, Track
+from sandbox.measure.track import Z_CRITICAL, Bend, FittedSlide, FrictionEstimate, Rows, Track
 from sandbox.model import limits
 from sandbox.model.errors import InputError
 from sandbox.model.table import Contact
@@ -28,6 +28,7 @@ _LATEST_RELEASE = 0.85  # of the top speed: a finger is off the coin by then
 _STOPPED = 0.2  # of the top speed
 _ARRIVED = 6.0  # standard deviations from the end of the way
 _MOST_CURVE = 0.01  # of the length, as a root mean square: a turn of about 15 degrees in all
+_STEEPEST = 0.45  # tan θ over the friction: across more, a slide is too bent to fit as a line
 _BACKTRACK = 0.01  # of the length
 
 LEAST_ROWS = 5  # in motion: three unknowns, and two to check them by
@@ -88,7 +89,7 @@ def _line_of(clean: CleanTrack) -> _SlideLine:
     # With no stop in sight, only a straight way in tells a slide from a throw or a swing.
     stops = speeds[-1] < _STOPPED * speeds[top]
     straight_from = top if stops else 0
-    direction = _direction(clean.part(slice(straight_from, None)), top - straight_from)
+    direction = _direction(clean.part(slice(straight_from, None)), top - straight_from, stops)
     distances = clean.points @ direction
 
     reach = distances[top:].max() - distances[top]
@@ -110,20 +111,37 @@ def _backtrack(distances: Floats) -> float:
     return float((reached - np.maximum(sooner, later)).max())
 
 
-def _direction(clean: CleanTrack, top: int) -> Floats:
-    """The unit vector of a straight path, the way that it runs from the row `top`."""
+def _direction(clean: CleanTrack, top: int, stops: bool) -> Floats:
+    """The unit vector of a path that is straight but for a slope, from the row `top` on."""
     centred = clean.points - clean.points.mean(axis=0)
     across, along = np.linalg.eigh(centred.T @ centred)[1].T
-    aside = float(np.std(centred @ across))
-    if aside > max(_MOST_CURVE * clean.extent, 3 * clean.noise):
-        raise NoSlideError(
-            "its path curves, as in a throw, a circle or a collision, and a slide is straight",
-            "curved",
-        )
     ahead = (centred[top:] - centred[top]) @ along
     # The first clear move decides, since a throw may end further back than it began.
     clear = ahead[np.abs(ahead) >= np.abs(ahead).max() / 10][0]
-    return np.asarray(along if clear >= 0 else -along)
+    along = along if clear >= 0 else -along
+    bends = bool(np.std(centred @ across) > max(_MOST_CURVE * clean.extent, 3 * clean.noise))
+    if bends and not (stops and _bend(centred, along, clean.noise)[1]):
+        raise NoSlideError(
+            "its path curves, as in a throw, a circle, a collision or across a steep slope",
+            "curved",
+        )
+    return np.asarray(along)
+
+
+def _bend(points: Floats, along: Floats, noise: float) -> tuple[Bend, bool]:
+    """The hook in a slide to rest, and whether that is all of the path's curve.
+
+    With the share s of its way left, it lies (k / 2) s ln s of its length to the left.
+    """
+    ahead, aside = points @ along, points @ (-along[1], along[0])
+    length = float(np.ptp(ahead))
+    left = np.maximum((ahead.max() - ahead) / length, 1e-9)
+    shapes = np.column_stack([np.ones_like(left), left, left * np.log(left) * length / 2])
+    weights = np.linalg.pinv(shapes)
+    scatter = float(np.std(aside - shapes @ weights @ aside))
+    bend = Bend(float(weights[2] @ aside), max(scatter, noise) * math.hypot(*weights[2]))
+    fits = scatter < max(_MOST_CURVE * length / 6, 2 * noise)
+    return bend, fits and abs(bend.share) <= _STEEPEST
 
 
 def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
@@ -158,6 +176,11 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
     fine = np.linspace(times[first], min(braking.stop, times[rows[-1]]), _CURVE_POINTS)
     curve_times = np.interp(fine, times, clean.times)
     curve = braking.distances(fine) + np.interp(fine, times, line.distances - distances)
+    # A track of one axis shows no bend, and a spin keeps a coin from following the slope's hook.
+    seen = braking.stop <= times[-1] and (track.simulated or np.ptp(clean.points, axis=0).all())
+    bend = None
+    if seen and (shares == 1).all():
+        bend = _bend(clean.points[rows], line.direction, clean.noise)[0]
     shown = np.arange(clean.rows[0], clean.rows[-1] + 1)
     return FittedSlide(
         track=track,
@@ -171,6 +194,8 @@ def fit_slide(track: Track, stretch: Stretch) -> FittedSlide:
         distances=track.points[shown] @ line.direction - curve[0],
         used=np.isin(shown, clean.rows[sliding]),
         curve=np.column_stack([curve_times, curve - curve[0]]),
+        heading=math.degrees(math.atan2(line.direction[1], line.direction[0])),
+        bend=bend,
         rise=rise,
     )
 

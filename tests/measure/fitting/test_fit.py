@@ -178,10 +178,21 @@ def slides_of(frictions, rng, *, one_file):
 
 
 @pytest.mark.parametrize("one_file", [True, False])
-@pytest.mark.parametrize("pairs", [1, 2, 12])
+@pytest.mark.parametrize("pairs", [2, 12])
 def test_slides_that_disagree_are_refused_however_many_there_are(rng, pairs, one_file):
     with pytest.raises(InputError, match="disagree"):
         slides_of((0.2, 0.3) * pairs, rng, one_file=one_file)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_two_slides_that_disagree_are_never_called_measured(seed):
+    """If they ran opposite ways, a slope would explain them, but nothing checks that."""
+    try:
+        found = slides_of((0.2, 0.3), np.random.default_rng(seed), one_file=seed % 2)
+    except InputError as error:
+        assert "disagree" in str(error)
+    else:
+        assert found.suspect and found.slope_doubt.name == "slope_unchecked"
 
 
 @pytest.mark.parametrize("one_file", [True, False])
