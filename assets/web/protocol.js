@@ -27,7 +27,7 @@
 /** @typedef {{title: string, choices: Array<string>}} EndingView */
 /** @typedef {{lesson: boolean, title: string, place: string, text: string, task: string}} CourseView */
 /** @typedef {{type: "game_view", revision: number, phase: "over" | "playing" | "waiting", seats: Array<SeatView>, watchers: number, status: string, card: Card, can: Array<"agree" | "ask_seat" | "decline" | "flip" | "hand_back" | "hint" | "leave" | "move" | "redo" | "rehearse" | "rematch" | "sit" | "take_back" | "undo">, resign: number | null, offer: OfferView | null, rematch: boolean, flips: boolean, summary: string, rules: Array<RuleView>, turns: number, hints: boolean, flicking: boolean, resign_question: string, warning: string, notice: string, own_card: Card | null, toss: TossView | null, ending: EndingView | null, course: CourseView | null}} GameView */
-/** @typedef {{number: number | null, seat: number, card: Card, spoken: string, target: {currency: string, value: number, face: "heads" | "tails", hole: number} | null, flip: boolean}} TurnView */
+/** @typedef {{number: number | null, seat: number, card: Card, spoken: string, target: {currency: string, value: number, face: "heads" | "tails", hole: number} | null, flip: boolean, turned: Array<{currency: string, value: number, face: "heads" | "tails", hole: number}>}} TurnView */
 /** @typedef {{type: "history", turns: Array<TurnView>}} GameHistory */
 /** @typedef {{label: string, coin: string, kind: "join" | "roll" | "leave" | "flip", touches: Array<string>, at: [number, number] | null, flip: boolean}} MoveView */
 /** @typedef {{type: "legal_moves", revision: number, moves: Array<MoveView>}} LegalMoves */
@@ -109,7 +109,7 @@
 /** @typedef {{label: string, rule: string, chosen: boolean}} BlankOption */
 /** @typedef {{key: string, title: string, options: Array<BlankOption>, note: string}} Blank */
 /** @typedef {{rule: string, sentence: string, parts: Array<SentencePart>, blanks: Array<Blank>, usual_name: string}} ComposerView */
-/** @typedef {{composer: ComposerView, name: string, longest_name: number, setup: Record<string, unknown>, link: string}} WorkshopView */
+/** @typedef {{composer: ComposerView, name: string, longest_name: number, setup: Record<string, string | boolean | number | null>, link: string, printed: Array<RulePicture>}} WorkshopView */
 /** @typedef {{seconds: number, frame: FrameMessage, card: Card | null}} ExampleStep */
 /** @typedef {{stage: Stage, sight: [number, number, number, number], steps: Array<ExampleStep>}} ExampleView */
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */

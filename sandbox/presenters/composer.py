@@ -30,6 +30,7 @@ from sandbox.model.single_rules import (
     key_of,
     with_rule,
 )
+from sandbox.presenters.help import GameInPlay, HelpCard, help_cards
 from sandbox.presenters.rule_sentence import blank_words, rule_sentence, sentence_parts
 from sandbox.presenters.rules_in_force import rules_in_force
 from sandbox.presenters.seating import RefusedError
@@ -91,6 +92,18 @@ def composer_view(say: Language, rule: SingleRule) -> ComposerView:
 def usual_name(say: Language, rule: SingleRule) -> str:
     listed = rules_in_force(say, with_rule(Rules(), rule))
     return next(each.brief for each in listed if each.topic in ("flip", "auto_flip"))
+
+
+def printed_cards(say: Language, rule: SingleRule, name: str) -> list[HelpCard]:
+    """Return the rules card's sections: this rule under its name, and then the usual six."""
+    *usual, own = help_cards(say, GameInPlay(with_rule(Rules(), rule)))
+    notes = [_note(say, rule, "what")]
+    if isinstance(rule, FlipRule) and rule.toss:
+        notes.append(_note(say, rule, "how"))
+    return [
+        replace(own, title=name, text=say.sentences([rule_sentence(say, rule), *notes])),
+        *usual,
+    ]
 
 
 def game_choices(rule: SingleRule) -> dict[str, Any]:

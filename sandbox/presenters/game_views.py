@@ -153,7 +153,7 @@ class GameView(Tagged, frozen=True):
 
 
 class TurnView(Struct, frozen=True):
-    """`target` is the coin that makes a slide legal."""
+    """`target` is the coin that makes a slide legal, and `turned` those that a rule then turned."""
 
     number: int | None
     seat: int
@@ -161,6 +161,7 @@ class TurnView(Struct, frozen=True):
     spoken: str
     target: CoinLook | None = None
     flip: bool = False
+    turned: tuple[CoinLook, ...] = ()
 
 
 class GameHistory(Tagged, frozen=True, tag="history"):
@@ -258,7 +259,8 @@ def turn_views(
         name, said = seat_name(say, players or game.players, each.player), each.remark
         spoken = say("server.spoken", name=name, headline=said.headline, text=said.text)
         card, target = card_of(said, picture_of), look_of(each.target) if each.target else None
-        listed.append(TurnView(each.number, each.player, card, spoken, target, each.flip))
+        turned = tuple(map(look_of, game.turns[each.index].auto_flipped))
+        listed.append(TurnView(each.number, each.player, card, spoken, target, each.flip, turned))
     return listed
 
 

@@ -1,7 +1,6 @@
 """The workshop for a page, which keeps its own state: all that it asks about is a rule's key."""
 
 from functools import lru_cache
-from typing import Any
 
 from msgspec import Struct
 
@@ -10,12 +9,18 @@ from sandbox.files.language import Language
 from sandbox.model.position import Position
 from sandbox.model.record import clean_name
 from sandbox.model.single_rules import SingleRule, key_of
-from sandbox.presenters.composer import LONGEST_NAME, ComposerView, composer_view, game_choices
+from sandbox.presenters.composer import (
+    LONGEST_NAME,
+    ComposerView,
+    composer_view,
+    game_choices,
+    printed_cards,
+)
 from sandbox.presenters.game_views import Card, card_of
 from sandbox.presenters.rule_example import SIGHT, ExampleTable, example_games
 from sandbox.server.frames import frame_message, stage_of
-from sandbox.server.media import coin_url
-from sandbox.server.messages import FrameMessage, Stage
+from sandbox.server.media import coin_url, rule_picture
+from sandbox.server.messages import FrameMessage, RulePicture, Stage
 
 _FRAME_RATE = 30  # a second
 
@@ -23,14 +28,16 @@ _FRAME_RATE = 30  # a second
 class WorkshopView(Struct, frozen=True):
     """`setup` has the new-game fields that put the rule in force, and `link` leads to it.
 
-    `name` is what can be shown of the name that was asked with.
+    `name` is what can be shown of the name that was asked with. `printed` has the sections of the
+    rules card, with this rule first.
     """
 
     composer: ComposerView
     name: str
     longest_name: int
-    setup: dict[str, Any]
+    setup: dict[str, str | bool | int | None]
     link: str
+    printed: list[RulePicture]
 
 
 class ExampleStep(Struct, frozen=True):
@@ -56,6 +63,7 @@ def workshop_view(say: Language, rule: SingleRule, name: str, page_url: str) -> 
         LONGEST_NAME,
         game_choices(rule),
         f"{page_url}#workshop={key_of(rule)}",
+        [rule_picture(card, on_white=True) for card in printed_cards(say, rule, "")],
     )
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -46,6 +47,11 @@ def _system_locales() -> list[str]:
         command = ["/usr/bin/defaults", "read", "-g", "AppleLanguages"]
         return subprocess.run(command, capture_output=True, text=True).stdout.split(",")
     return [locale.getlocale()[0] or ""]
+
+
+def open_outside(path: Path) -> None:
+    """Show a file in the system's browser, which may keep its caller waiting until it is closed."""
+    threading.Thread(target=webbrowser.open, args=(path.absolute().as_uri(),), daemon=True).start()
 
 
 _NOTICE_SECONDS, _TROUBLE_SECONDS = 5.0, 15.0

@@ -26,6 +26,17 @@ export function ruleCard(gist = say("help.gist"), pictures = catalogue.rules) {
   );
 }
 
+/** @param {import("../protocol.js").RulePicture[]} pictures */
+export const printedCard = (pictures) =>
+  el(
+    "article",
+    { class: "rule-card stack" },
+    el("h2", {}, say("start.title")),
+    el("p", {}, say("page.setting_up")),
+    ruleCard(say("help.gist"), pictures),
+    el("p", {}, say("page.real_foul")),
+  );
+
 /** @type {import("../main.js").Screen} */
 export function rulesScreen() {
   return el(
@@ -35,13 +46,6 @@ export function rulesScreen() {
       say("help.title"),
       button(say("page.print"), () => print(), { icon: "print" }),
     ),
-    el(
-      "article",
-      { class: "rule-card stack" },
-      el("h2", {}, say("start.title")),
-      el("p", {}, say("page.setting_up")),
-      ruleCard(),
-      el("p", {}, say("page.real_foul")),
-    ),
+    printedCard(catalogue.rules),
   );
 }

@@ -9,6 +9,7 @@ import { closeSheet, messageOf, openSheet, toast } from "../notices.js";
 import { ExamplePlayer } from "../workshop/example.js";
 import { forgetRule, keepRule, keptName, keptRules } from "../workshop/kept.js";
 import { firstSeats, lastSetup } from "./new-table.js";
+import { printedCard } from "./rules.js";
 
 /** @import { Blank, SentencePart, WorkshopView } from "../protocol.js" */
 
@@ -21,6 +22,7 @@ export function workshopScreen(address, signal) {
   const example = new ExamplePlayer(signal);
   const composer = el("section", { class: "composer stack" });
   const title = el("h2", { dir: "auto" });
+  const paper = el("div", { class: "paper" });
   const uses = el("section", { class: "uses stack", hidden: true });
   const keeping = el("div", { class: "row" });
   const kept = el("section", { class: "kept stack" });
@@ -144,6 +146,14 @@ export function workshopScreen(address, signal) {
       ...linkControls(view.link + namePart()),
     );
 
+  async function printCard() {
+    const [own, ...usual] = view.printed;
+    const named = { ...own, title: typed() || view.composer.usual_name };
+    fill(paper, printedCard([...usual, named]));
+    await Promise.allSettled([...paper.querySelectorAll("img")].map((each) => each.decode()));
+    print();
+  }
+
   /** @param {string} kind */
   async function play(kind) {
     uses.inert = true;
@@ -169,6 +179,7 @@ export function workshopScreen(address, signal) {
     ),
     el("label", { class: "field" }, el("span", {}, say("workshop.name")), nameInput),
     keeping,
+    button(say("workshop.print"), printCard, { icon: "print" }),
   );
   open(address.get("workshop") ?? "", address.get("name") ?? "");
   return el(
@@ -176,5 +187,6 @@ export function workshopScreen(address, signal) {
     { class: "scrolling wide stack" },
     header(say("start.workshop")),
     el("div", { class: "workshop" }, composer, example.element, uses, kept),
+    paper,
   );
 }

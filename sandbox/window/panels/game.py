@@ -240,8 +240,22 @@ def _draw_row(form: Form, row: Rect, listed: TurnView, mistake: bool) -> None:
         rest, mark = rest.split(-16, 4)
         draw_mistake_mark(form, mark.centre)
     colour = CORAL if card.foul or mistake else MUTED
-    if not mistake or form.width_of(words, 11) <= rest.width:
+    if listed.turned:
+        _draw_turned(form, rest, listed.turned)
+    elif not mistake or form.width_of(words, 11) <= rest.width:
         form.text(rest, words, 11.5, colour, align="right")
+
+
+def _draw_turned(form: Form, rect: Rect, turned: Sequence[CoinLook]) -> None:
+    """The flip sign, and the coin that turned over by itself, or how many did."""
+    look = turned[0]
+    words = value_label(look.currency, look.value) if len(turned) == 1 else f"×{len(turned)}"
+    rest, label = rect.split(-min(form.width_of(words, 11.5), rect.width - 18), 3)
+    form.text(label, words, 11.5, AMBER, align="right")
+    if len(turned) == 1 and rest.width >= 33:
+        rest, picture = rest.split(-17, 1)
+        form.layer.coin(picture.centre, 17, look)
+    form.icon(rest.split(-15)[1].centre, "flip", AMBER, 14)
 
 
 def _draw_chip(form: Form, rect: Rect, look: CoinLook) -> None:

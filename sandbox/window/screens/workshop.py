@@ -2,12 +2,16 @@
 
 import math
 from functools import partial
+from pathlib import Path
 
 from sandbox.art.coins import look_of
 from sandbox.art.palette import AMBER, CREAM, MUTED, PANEL_LINE
+from sandbox.files.keeping import write_export
+from sandbox.files.saves import new_export_path
 from sandbox.model.options import Rules
 from sandbox.model.record import HUMAN
 from sandbox.model.single_rules import key_of
+from sandbox.presenters.composer import printed_cards
 from sandbox.presenters.remarks import Remark
 from sandbox.presenters.rule_example import SIGHT
 from sandbox.presenters.rule_sentence import rule_sentence
@@ -17,8 +21,9 @@ from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import sentence
 from sandbox.window.panels.verdict import draw_verdict
 from sandbox.window.routes import Routes
+from sandbox.window.rules_card import RulesCard
 from sandbox.window.screens.screen import Screen
-from sandbox.window.services import Services
+from sandbox.window.services import Services, open_outside
 from sandbox.window.sheets.sheet import ConfirmSheet, Sheet
 from sandbox.window.widgets import Control, Form, button
 
@@ -44,6 +49,17 @@ class WorkshopScreen(Screen):
 
     def _play(self, opponent: str) -> None:
         self.go.start(self.workshop.setup(self.services.settings.setup, (HUMAN, opponent)))
+
+    def _print(self) -> None:
+        say = self.services.say
+        cards = printed_cards(say, self.workshop.rule, self.workshop.name(say))
+
+        def write(_progress: object) -> Path:
+            write_export(path := new_export_path(".pdf"), RulesCard(say, cards).pdf())
+            open_outside(path)
+            return path
+
+        self.services.export(write)
 
     def draw_over(self, form: Form, area: Rect) -> None:
         workshop = self.workshop
@@ -108,6 +124,8 @@ class WorkshopScreen(Screen):
             partial(self.go.open, KeptRulesSheet(workshop, self.go)) if workshop.kept else None
         )
         button(form, "workshop.mine", second, say("workshop.mine"), listing)
+        printing = None if self.services.exporting else self._print
+        button(form, "workshop.print", rows.top(36, 12), say("workshop.print"), printing)
 
 
 class KeptRulesSheet(Sheet):

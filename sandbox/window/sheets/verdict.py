@@ -1,7 +1,5 @@
 """The verdict card of a rule, with the buttons of its test."""
 
-import threading
-import webbrowser
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,7 +12,7 @@ from sandbox.model.single_rules import SingleRule, key_of
 from sandbox.presenters.rule_sentence import rule_sentence
 from sandbox.presenters.verdict_card import Answer, CoinRow, Mood
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.services import Services
+from sandbox.window.services import Services, open_outside
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.widgets import Action, Form, button
 
@@ -48,9 +46,7 @@ class VerdictSheet(Sheet):
 
     def _open_report(self, path: Path) -> None:
         self._services.tell("rule_test.report_at", path=path, lasting=True)
-        # Some browsers keep their caller waiting until they are closed.
-        address = path.absolute().as_uri()
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        open_outside(path)
 
     def draw_body(self, form: Form, rows: Stack) -> None:
         say = form.say
