@@ -15,6 +15,7 @@ from sandbox.game.game import Game
 from sandbox.model.coin import Point
 from sandbox.model.move import Move
 from sandbox.rules.paths import find_path
+from sandbox.server.messages import TableCreated
 from support.serving import game_at, new_table
 from support.swiping import Swipe
 
@@ -23,6 +24,7 @@ PATIENCE = 240  # s: the machine may be loaded, and a cold cache is compiled fir
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 _STRIDE = 25.0  # mm between touch events
 _LEAST_DRAG = 12.0  # mm
+_SLIP_SECONDS, _SLIP_ROOM = 0.55, 60  # a little more than the page allows, in s and pixels
 
 
 def chromium_path() -> str | None:
@@ -63,6 +65,7 @@ class Device:
         self.page = self.context.new_page()
         self.say = Language(language)
         self.faults: list[str] = []
+        self._tapped: tuple[Point, float] | None = None
         self.page.on("pageerror", lambda error: self.faults.append(str(error.stack)))
         self.page.on(
             "console",
@@ -79,7 +82,29 @@ class Device:
         return result
 
     def press(self, target: Locator) -> None:
+        """The page would take a quick press at the same place for a slip, so it waits that out."""
+        box = target.bounding_box()
+        pixel = box and (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        self._wait_out_tap(pixel)
         (target.tap if self.touch else target.click)()
+        self._tapped = pixel and (pixel, time.monotonic())
+
+    def _wait_out_tap(self, pixel: Point | None) -> None:
+        if self._tapped and (pixel is None or math.dist(pixel, self._tapped[0]) < _SLIP_ROOM):
+            time.sleep(max(0.0, self._tapped[1] + _SLIP_SECONDS - time.monotonic()))
+
+    def double_tap(self, target: Locator) -> None:
+        """The page has time to change between the taps, which are stamped 0.3 s apart."""
+        target.tap(trial=True)
+        box = target.bounding_box()
+        pixel = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self._wait_out_tap(pixel)
+        now = time.time()
+        for start in (now, now + 0.3):
+            self.touches("Start", pixel, timestamp=start)
+            self.touches("End", timestamp=start + 0.04)
+            self.page.wait_for_timeout(300)
+        self._tapped = pixel, time.monotonic()
 
     def control(self, key: str, **values: object) -> Locator:
         """The button, link, option or switch that bears this phrase, in the open sheet if any."""
@@ -162,7 +187,10 @@ class Device:
 
     def tap(self, place: Point, times: int = 1) -> None:
         """Repeated taps are stamped as quick ones, however slow the machine is."""
-        (pixel,), now = self.pixels([place]), time.time()
+        (pixel,) = self.pixels([place])
+        self._wait_out_tap(pixel)
+        now = time.time()
+        self._tapped = pixel, time.monotonic() + 0.1 * times
         if not self.touch:
             self.page.mouse.click(*pixel, click_count=times)
             return
@@ -177,6 +205,7 @@ class Device:
             shares = (step / count for step in range(1, count + 1))
             places += [(x + (to_x - x) * share, y + (to_y - y) * share) for share in shares]
         first, *rest = self.pixels(places)
+        self._wait_out_tap(first)
         if self.touch:
             self.touches("Start", first)
             for pixel in rest:
@@ -218,6 +247,14 @@ class Device:
         return move
 
 
+def remember_table(device: Device, made: TableCreated, **more: Any) -> None:
+    """As if the device had started it. The page must be open."""
+    device.page.evaluate(
+        "([id, kept]) => import('./web/storage.js').then(it => it.rememberTable(id, kept))",
+        [made.table, {"token": made.token, **more}],
+    )
+
+
 def open_table(device: Device, url: str, *players: str, **setup: Any) -> None:
     """Start a table without the new-game screen, and wait there for the device's turn."""
     made = new_table(url, *players, **setup)
@@ -226,10 +263,7 @@ def open_table(device: Device, url: str, *players: str, **setup: Any) -> None:
 
 def join_table(device: Device, url: str, table: str, token: str) -> None:
     device.page.goto(url)
-    device.page.evaluate(
-        "([id, token]) => import('./web/storage.js').then(it => it.rememberTable(id, {token}))",
-        [table, token],
-    )
+    remember_table(device, TableCreated(table, token))
     device.page.goto(f"{url}#table={table}")
     device.await_turn()
 

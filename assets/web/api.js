@@ -1,11 +1,15 @@
 // The server's HTTP routes. A failure is an Error whose message can be shown as it is.
 
 import { catalogue, say } from "./catalogue.js";
+import { toast } from "./notices.js";
 import { rememberTable } from "./storage.js";
 
-/** @import { Catalogue, Correction, FilmView, NewTable, PhotoView, TableCreated } from "./protocol.js" */
+/** @import { Catalogue, Correction, FilmView, GameList, KnownTable, NamedAddress, NewTable, PhotoView, TableCreated } from "./protocol.js" */
 /** @import { ExampleView, WorkshopView } from "./protocol.js" */
 /** @typedef {{signal?: AbortSignal, onProgress?: (share: number) => void}} Upload */
+
+/** In ms: whoever has acted is told within 3 s if the server has not answered. */
+export const ANSWER_DUE = 2500;
 
 /** @param {string} language @returns {Promise<Catalogue>} */
 export async function fetchCatalogue(language) {
@@ -18,10 +22,10 @@ export async function fetchCatalogue(language) {
  * Unlike fetch, XMLHttpRequest tells how much of a long film has gone.
  * @param {string} route
  * @param {Blob | object} [body] to post; with none, the route is only read
- * @param {Upload & {query?: Record<string, string>}} options
+ * @param {Upload & {query?: Record<string, string>, quiet?: boolean}} options
  * @returns {Promise<any>}
  */
-function ask(route, body, { query, signal, onProgress } = {}) {
+function ask(route, body, { query, quiet, signal, onProgress } = {}) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     const file = body instanceof Blob;
@@ -32,7 +36,13 @@ function ask(route, body, { query, signal, onProgress } = {}) {
     request.responseType = "json";
     request.setRequestHeader("content-type", `application/${file ? "octet-stream" : "json"}`);
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
+    /** @type {HTMLElement | undefined} */
+    let notice;
+    const late = () => (notice = toast(say("line.slow")));
+    const timer = file || quiet ? 0 : setTimeout(late, ANSWER_DUE);
     request.onloadend = () => {
+      clearTimeout(timer);
+      notice?.remove();
       if (request.status < 300 && request.response) return resolve(request.response);
       const otherwise = request.status === 413 ? say("page.proxy_limit") : say("page.unreachable");
       reject(new Error(request.response?.text ?? otherwise));
@@ -46,12 +56,27 @@ function ask(route, body, { query, signal, onProgress } = {}) {
  * Start a table and keep its token.
  * @param {NewTable} choices
  */
-export async function createTable(choices) {
-  /** @type {TableCreated} */
-  const { table, token } = await ask("api/tables", choices);
+export const createTable = async (choices) => keepToken(await ask("api/tables", choices));
+
+/**
+ * Start a table with another's game as it stands, and keep the token of a seat there.
+ * @param {string} id
+ * @param {number} seat
+ */
+export const copyTable = async (id, seat) =>
+  keepToken(await ask(`api/tables/${id}/copy`, { seat }));
+
+/** @param {TableCreated} made */
+function keepToken({ table, token }) {
   rememberTable(table, { token });
   return table;
 }
+
+/** @param {KnownTable[]} tables @returns {Promise<GameList>} */
+export const fetchGames = (tables) => ask("api/games", { tables }, { quiet: true });
+
+/** @returns {Promise<NamedAddress>} */
+export const fetchNamedAddress = () => ask("api/address", undefined, { quiet: true });
 
 /** @param {string} rule @param {string} name @returns {Promise<WorkshopView>} */
 export const fetchWorkshop = (rule, name) =>

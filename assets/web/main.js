@@ -3,7 +3,7 @@
 import { fetchCatalogue } from "./api.js";
 import { say, useCatalogue } from "./catalogue.js";
 import { fill } from "./dom.js";
-import { closeSheet, toast } from "./notices.js";
+import { closeSheet, dismissToast, toast } from "./notices.js";
 import { filmScreen } from "./screens/film.js";
 import { freeScreen } from "./screens/free.js";
 import { gameScreen } from "./screens/game.js";
@@ -12,6 +12,7 @@ import { photoScreen } from "./screens/photo.js";
 import { rulesScreen } from "./screens/rules.js";
 import { startScreen } from "./screens/start.js";
 import { workshopScreen } from "./screens/workshop.js";
+import { guardAgainstSlips } from "./slips.js";
 import { recall, remember } from "./storage.js";
 
 /**
@@ -35,10 +36,28 @@ const RETRY_MS = 2000;
 
 let leaving = new AbortController();
 
+/** A messenger may take a sentence's last marks into a link, or escape its "=". */
+function repairLink() {
+  const [whole, id] = location.hash.match(/^#table(?:=|%3D)([0-9a-f]{32})[^&]*/i) ?? [];
+  const repaired = whole && location.hash.replace(whole, `#table=${id.toLowerCase()}`);
+  if (repaired && repaired !== location.hash) history.replaceState(null, "", repaired);
+}
+
+/**
+ * A picture of the server's that failed to load is asked for again while it is on the page.
+ * @param {Event} event
+ */
+function reloadPicture({ target: picture }) {
+  if (!(picture instanceof HTMLImageElement) || !/\/(art|qr\.svg)\b/.test(picture.src)) return;
+  setTimeout(() => picture.isConnected && picture.setAttribute("src", picture.src), RETRY_MS);
+}
+
 function show() {
   leaving.abort();
   leaving = new AbortController();
   closeSheet();
+  dismissToast();
+  repairLink();
   document.title = say("start.title");
   const address = new URLSearchParams(location.hash.slice(1));
   const [name] = address.keys();
@@ -68,6 +87,8 @@ async function start() {
     setTimeout(start, RETRY_MS);
     return;
   }
+  guardAgainstSlips();
+  addEventListener("error", reloadPicture, true);
   addEventListener("hashchange", show);
   addEventListener("language", switchLanguage);
   show();

@@ -1,7 +1,6 @@
 // What this browser keeps. Where it refuses storage, values last until the page is closed.
 
 const PREFIX = "coin-clusters:";
-const MOST_TABLES = 200;
 
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();
@@ -31,9 +30,13 @@ export function remember(key, value) {
   }
 }
 
-/** @typedef {{id: string, token: string, names: string[], over: boolean}} KnownTable */
+/**
+ * `hint` marks a table that was made only for a photo's hint. Release 1.1 hid a table by emptying
+ * its `names`.
+ * @typedef {{id: string, token: string, hidden?: boolean, hint?: boolean, names?: string[]}} KnownTable
+ */
 
-/** The tables that this browser has been at, the latest first. */
+/** The tables that this browser has been at, the latest first. None is dropped: its token is a seat. */
 export const knownTables = () => recall("tables", /** @type {KnownTable[]} */ ([]));
 
 /** @param {string} id */
@@ -41,9 +44,18 @@ export const knownTable = (id) => knownTables().find((table) => table.id === id)
 
 /** @param {string} id @param {Partial<KnownTable>} changes */
 export function rememberTable(id, changes) {
-  const table = { id, token: "", names: [], over: false, ...knownTable(id), ...changes };
+  const table = { id, token: "", ...knownTable(id), ...changes };
   const others = knownTables().filter((other) => other.id !== id);
-  remember("tables", [table, ...others].slice(0, MOST_TABLES));
+  remember("tables", [table, ...others]);
+}
+
+/**
+ * Keep a token for a table, unless this browser has its own.
+ * @param {string} id
+ * @param {string} token
+ */
+export function shareToken(id, token) {
+  if (!knownTable(id)) rememberTable(id, { token });
 }
 
 /** @typedef {{friction: number | null, restitution: number | null}} MeasuredSurface */

@@ -1,22 +1,33 @@
 // A table with a game on it, for a player or a watcher.
 
+import { copyTable } from "../api.js";
 import { say } from "../catalogue.js";
 import { Connection } from "../connection.js";
 import { button, header, iconButton, languageChoice } from "../controls.js";
 import { el, refill } from "../dom.js";
 import { showCard } from "../game/card.js";
+import { keepingNote } from "../game/list.js";
 import { MoveList } from "../game/moves.js";
 import { SeatList } from "../game/seats.js";
-import { helpSheet, inviteSheet, movesSheet, resignSheet, sitSheet } from "../game/sheets.js";
+import {
+  askSeatSheet,
+  helpSheet,
+  inviteSheet,
+  leaveSheet,
+  movesSheet,
+  resignSheet,
+  sitSheet,
+} from "../game/sheets.js";
 import { icon } from "../icons.js";
-import { announce, closeSheet, openSheet, toast } from "../notices.js";
-import { knownTable, rememberTable } from "../storage.js";
+import { announce, closeSheet, dismissToast, messageOf, openSheet, toast } from "../notices.js";
+import { knownTable, rememberTable, shareToken } from "../storage.js";
 import { soundButton, TableView } from "../table/view.js";
 import { refusalNotice } from "./refusal.js";
 
 /** @import { Outgoing } from "../connection.js" */
+/** @import { GameSheet } from "../game/sheets.js" */
 /** @import { Child } from "../dom.js" */
-/** @import { GameView, PressKey, Refused, ServerMessage, TurnView, Welcome } from "../protocol.js" */
+/** @import { GameView, PressKey, Refused, Series, ServerMessage, TurnView, Welcome } from "../protocol.js" */
 
 /** @type {Record<string, PressKey["key"] | undefined>} */
 const KEYS = {
@@ -30,6 +41,9 @@ const KEYS = {
   f: "f",
 };
 
+const PICTURE_PATIENCE = 4000; // ms, after which play goes on with plain coins
+const NOTICE_READ = 2000; // ms, after which a notice goes as soon as the game moves on
+
 /** @type {import("../main.js").Screen} */
 export const gameScreen = (address, signal) => new GameScreen(address, signal).element;
 
@@ -42,16 +56,21 @@ class GameScreen {
   #turns = null;
   /** @type {number | null} The turn that is being looked back at. */
   #past = null;
-  /** @type {HTMLDialogElement | null} A sheet that holds only until the game changes. */
-  #transientSheet = null;
+  /** @type {GameSheet | null} */
+  #sheet = null;
+  /** @type {Series | null} */
+  #series = null;
   #lost = false;
+  #silent = false;
+  /** Whether the coins can be seen. */
+  #pictured = false;
   #toolIsFresh = false;
   #wantsHint;
   #id;
   #connection;
   #table;
   #seats;
-  #moves = new MoveList((turn) => this.#send({ type: "ask_past", turn }));
+  #moves = new MoveList((turn) => this.#askPast(turn));
   #status = el("span", { class: "status" }, say("page.connecting"));
   #card = el("section", { class: "card", tabindex: 0, "aria-label": say("new.referee") });
   #summary = el("p", { class: "note summary" });
@@ -64,10 +83,14 @@ class GameScreen {
   constructor(address, signal) {
     const id = (this.#id = address.get("table") ?? "");
     this.#wantsHint = address.has("hint");
-    if (this.#wantsHint) history.replaceState(null, "", `#table=${id}`);
+    if (this.#wantsHint) rememberTable(id, { hint: true });
+    const token = address.get("token") ?? "";
+    if (/^[\w-]{22,64}$/.test(token)) shareToken(id, token);
+    if (this.#wantsHint || token) history.replaceState(null, "", `#table=${id}`);
     this.#seats = new SeatList(signal);
     this.#table = new TableView(say("page.table_keys"), this.#send, signal);
-    this.#table.onPress = () => this.#lookBack(null);
+    this.#table.onPress = () => this.#returnToPresent();
+    this.#table.onLoad = () => this.#seePictures();
     this.#table.onTool = () => {
       this.#toolIsFresh = true;
       this.#show();
@@ -90,10 +113,35 @@ class GameScreen {
       {
         onMessage: (message) => this.#receive(message),
         onLost: () => this.#lose(),
+        onSilence: (silent) => this.#setSilent(silent),
         token: () => knownTable(id)?.token,
+        ready: () => this.#ready,
       },
       signal,
     );
+    document.addEventListener("visibilitychange", () => this.#tellReady(), { signal });
+  }
+
+  get #ready() {
+    return this.#pictured && !document.hidden;
+  }
+
+  #tellReady() {
+    this.#send({ type: "set_ready", ready: this.#ready });
+  }
+
+  #seePictures() {
+    if (this.#pictured) return;
+    this.#pictured = true;
+    this.#tellReady();
+    this.#show();
+  }
+
+  /** @param {boolean} silent */
+  #setSilent(silent) {
+    if (silent === this.#silent) return;
+    this.#silent = silent;
+    this.#show();
   }
 
   /** @param {ServerMessage} message */
@@ -101,8 +149,12 @@ class GameScreen {
     switch (message.type) {
       case "welcome":
         this.#welcome = message;
-        return rememberTable(this.#id, { token: message.token });
+        return rememberTable(this.#id, { token: message.token, hidden: false });
+      case "series":
+        this.#series = message;
+        return this.#show();
       case "stage":
+        setTimeout(() => this.#seePictures(), PICTURE_PATIENCE);
         return this.#table.setStage(message);
       case "frame":
         return this.#table.setFrame(message);
@@ -111,11 +163,11 @@ class GameScreen {
       case "game_view":
         return this.#setGame(message);
       case "past":
-        this.#table.setPast(message.frame);
-        return this.#lookBack(message.turn);
+        if (message.turn === this.#past) this.#table.setPast(message.frame);
+        return;
       case "legal_moves":
         if (message.revision === this.#game?.revision)
-          this.#transientSheet = movesSheet(message, this.#send);
+          this.#sheet = movesSheet(message, this.#send);
         return;
       case "refused":
         return this.#refuse(message);
@@ -125,6 +177,8 @@ class GameScreen {
   #lose() {
     if (!this.#lost) announce(say("page.reconnecting"));
     this.#lost = true;
+    this.#silent = false;
+    this.#lookBack(null);
     this.#table.interrupt();
     this.#show();
   }
@@ -155,11 +209,8 @@ class GameScreen {
     // One player's choice of tool is not the next one's.
     const [mover, last] = [game, before].map((each) => each?.seats.findIndex((it) => it.active));
     if (mover !== last) this.#table.tool = "slide";
-    if (game.revision !== before?.revision || game.phase !== before.phase) {
-      const names = game.seats.map(({ name }) => name);
-      rememberTable(this.#id, { names, over: game.phase === "over" });
-      if (game.phase !== "waiting") this.#transientSheet?.close();
-    }
+    if (game.revision !== before?.revision && before) dismissToast(NOTICE_READ);
+    if (this.#sheet?.dialog.open && !this.#sheet.follow(game)) this.#sheet.dialog.close();
     if (!before && game.phase === "waiting") {
       if (this.#seated) this.#invite();
       else if (game.can.includes("sit")) this.#sit();
@@ -193,8 +244,33 @@ class GameScreen {
 
   /** @param {GameView["can"][number]} action */
   #can(action) {
-    return !this.#lost && (this.#game?.can.includes(action) ?? false);
+    return !this.#lost && this.#pictured && (this.#game?.can.includes(action) ?? false);
   }
+
+  /**
+   * The table is closed to touches at once, and not only when the old position arrives.
+   * @param {number} turn
+   */
+  #askPast(turn) {
+    if (!this.#lost) this.#lookBack(turn);
+    this.#send({ type: "ask_past", turn });
+  }
+
+  /** Whether an earlier position was on show. */
+  #returnToPresent() {
+    const looking = this.#past !== null;
+    this.#lookBack(null);
+    return looking;
+  }
+
+  /**
+   * An action is made in the present.
+   * @param {Outgoing} message
+   */
+  #act = (message) => {
+    this.#lookBack(null);
+    return this.#send(message);
+  };
 
   /** @param {number | null} turn */
   #lookBack(turn) {
@@ -209,21 +285,54 @@ class GameScreen {
     const key = KEYS[name];
     if (key && this.#past !== null) this.#lookBack(null);
     else if (key && this.#can("move")) this.#send({ type: "press_key", key });
-    else if (name === "h" && this.#can("hint")) this.#send({ type: "ask_hint" });
-    else if (name === "b" && this.#can("hand_back")) this.#send({ type: "hand_turn_back" });
-    else if (name === "l" && this.#can("move")) this.#send({ type: "ask_moves" });
+    else if (name === "h" && this.#can("hint")) this.#act({ type: "ask_hint" });
+    else if (name === "b" && this.#can("hand_back")) this.#act({ type: "hand_turn_back" });
+    else if (name === "l" && this.#can("move")) this.#act({ type: "ask_moves" });
     else return false;
     return true;
   }
 
   #invite() {
-    if (!this.#welcome) return;
-    const sheet = inviteSheet(this.#welcome);
-    if (this.#game?.phase === "waiting") this.#transientSheet = sheet;
+    if (this.#welcome && this.#game) this.#sheet = inviteSheet(this.#welcome, this.#game);
   }
 
   #sit() {
-    if (this.#game) this.#transientSheet = sitSheet(this.#game, this.#send);
+    if (this.#game) this.#sheet = sitSheet(this.#game, this.#send);
+  }
+
+  #askSeat() {
+    if (this.#game) this.#sheet = askSeatSheet(this.#game, this.#send);
+  }
+
+  /** @param {number} seat */
+  async #playCopy(seat) {
+    try {
+      location.replace(`#table=${await copyTable(this.#id, seat)}`);
+    } catch (error) {
+      toast(messageOf(error));
+    }
+  }
+
+  /**
+   * A link to another game of this series, where this device has the same seats.
+   * @param {string} id
+   * @param {string} label
+   */
+  #gameLink(id, label, primary = false) {
+    const onclick = () => shareToken(id, this.#welcome?.token ?? "");
+    const attributes = {
+      class: `button${primary ? " primary" : ""}`,
+      href: `#table=${id}`,
+      onclick,
+    };
+    return el("a", attributes, !primary && icon("undo"), label);
+  }
+
+  /** @param {GameView} game */
+  #statusLine(game) {
+    if (this.#silent) return say("line.silent");
+    if (!this.#pictured) return say("line.loading");
+    return game.phase === "over" ? say("start.title") : game.status; // the banner has the result
   }
 
   #show() {
@@ -231,17 +340,16 @@ class GameScreen {
     const turns = this.#turns ?? [];
     this.#showBanner();
     if (!game) return;
-    // At the end the banner has the result.
-    this.#status.textContent = game.phase === "over" ? say("start.title") : game.status;
-    this.#status.classList.toggle("mine", this.#can("move"));
+    this.#status.textContent = this.#statusLine(game);
+    this.#status.classList.toggle("mine", this.#can("move") && !this.#silent);
     document.title = `${game.status} · ${say("start.title")}`;
     const watchers = game.watchers > 0 && say("invite.watchers", { n: game.watchers });
     this.#summary.textContent = [watchers, game.summary].filter(Boolean).join(" · ");
     const theirs = game.seats.some(({ active, mine }) => active && !mine);
     this.#table.awaitsTurn = this.#seated && game.phase === "playing" && theirs;
     this.#table.allow({
-      move: this.#can("move"),
-      flip: game.flips,
+      move: this.#can("move") && this.#past === null,
+      flip: this.#can("flip"),
       flicks: game.flicking,
       tools: this.#seated && game.phase === "playing" && this.#past === null,
     });
@@ -267,6 +375,9 @@ class GameScreen {
       game?.phase,
       game?.status,
       game?.can,
+      game?.notice,
+      this.#series,
+      this.#pictured,
     ];
     refill(this.#table.banner, state, () => this.#banner());
   }
@@ -281,14 +392,15 @@ class GameScreen {
     const line = (text) => el("p", {}, text);
     const primary = { class: "primary" };
     if (this.#lost) return [line(say("page.reconnecting"))];
-    if (game?.offer && this.#seated) {
-      const { question, text, agreed } = game.offer;
+    if (game?.offer) {
+      const { question, text, agreed, unanswerable: seat } = game.offer;
       const decline = () => this.#send({ type: "decline" });
-      if (agreed) return [line(text), button(say("invite.withdraw"), decline)];
+      const copy = seat !== null && button(say("seats.copy"), () => this.#playCopy(seat), primary);
+      if (agreed) return [line(text), button(say("invite.withdraw"), decline), copy];
       return [
         line(text),
         button(say("invite.decline"), decline),
-        button(say("invite.agree"), () => this.#send({ type: "propose", question }), primary),
+        button(say("invite.agree"), () => this.#act({ type: "agree", question }), primary),
       ];
     }
     if (this.#turns && this.#past !== null) {
@@ -299,10 +411,12 @@ class GameScreen {
         button(say("past.back"), () => this.#lookBack(null), primary),
       ];
     }
+    const askSeat = this.#can("ask_seat") && button(say("seats.ask"), () => this.#askSeat());
     if (game?.phase === "waiting") {
       return [
-        line(say("page.waiting")),
-        this.#can("sit") && !this.#seated
+        line(say(game.turns ? "seats.resumes" : "page.waiting")),
+        askSeat,
+        game.can.includes("sit")
           ? button(say("page.sit"), () => this.#sit(), primary)
           : button(say("page.invite"), () => this.#invite(), primary),
       ];
@@ -311,11 +425,13 @@ class GameScreen {
       const handBack = () => this.#send({ type: "hand_turn_back" });
       return [button(say("play.hand_back"), handBack, { icon: "handBack" })];
     }
-    if (game?.phase !== "over") return [];
+    if (game?.phase !== "over") return game?.notice ? [line(game.notice), askSeat] : [];
+    const latest = this.#series?.latest;
     const rematch = () => this.#send({ type: "propose", question: "rematch" });
     return [
       el("h2", {}, game.status),
       this.#can("rematch") && button(say("ending.again"), rematch, primary),
+      latest && this.#gameLink(latest, say("seats.latest"), true),
     ];
   }
 
@@ -324,16 +440,16 @@ class GameScreen {
     const state = [this.#can("hint"), this.#can("take_back"), this.#seated, listed];
     refill(this.#actions, state, () => [
       this.#seated &&
-        button(say("play.hint"), () => this.#send({ type: "ask_hint" }), {
+        button(say("play.hint"), () => this.#act({ type: "ask_hint" }), {
           icon: "hint",
           disabled: !this.#can("hint"),
         }),
       this.#seated &&
-        button(
-          say("page.take_back"),
-          () => this.#send({ type: "propose", question: "take_back" }),
-          { icon: "undo", disabled: !this.#can("take_back") },
-        ),
+        button(say("page.take_back"), () => this.#takeBack(), {
+          icon: "undo",
+          disabled: !this.#can("take_back"),
+          "data-once": true,
+        }),
       button(say("replay.moves"), () => this.#toggleMoves(), {
         icon: "list",
         class: "lister",
@@ -341,6 +457,12 @@ class GameScreen {
       }),
       button(say("page.more"), () => this.#openMenu(), { icon: "more" }),
     ]);
+  }
+
+  /** The keys go back to the table, or the next Enter would take back another move. */
+  #takeBack() {
+    this.#table.canvas.focus();
+    this.#act({ type: "propose", question: "take_back" });
   }
 
   /** A small screen has room for the move list only on request. */
@@ -351,31 +473,56 @@ class GameScreen {
   }
 
   #openMenu() {
-    const [game, welcome] = [this.#game, this.#welcome];
-    if (!game || !welcome) return;
-    const { resign } = game;
-    const menu = el(
-      "div",
-      { class: "menu" },
-      this.#can("move") &&
-        button(say("page.choose_move"), () => this.#send({ type: "ask_moves" }), { icon: "list" }),
-      this.#can("sit") && button(say("page.sit"), () => this.#sit(), { icon: "friends" }),
-      button(say("page.invite"), () => this.#invite(), { icon: "share" }),
-      el(
-        "a",
-        { class: "button", href: welcome.record, download: true },
-        icon("download"),
-        say("page.record"),
-      ),
-      el("a", { class: "button", href: "#new" }, icon("plus"), say("play.new")),
-      resign !== null &&
-        button(say("play.resign"), () => resignSheet(game, resign, this.#send), { icon: "resign" }),
-    );
-    openSheet(
+    if (!this.#game) return;
+    const menu = el("div", { class: "menu" });
+    /** @param {GameView} game */
+    const follow = (game) => {
+      const offered = ["move", "sit", "ask_seat", "leave"].map((it) =>
+        game.can.some((can) => can === it),
+      );
+      refill(menu, [offered, game.resign, this.#series], () => this.#menuItems(game));
+      return true;
+    };
+    follow(this.#game);
+    const dialog = openSheet(
       say("page.more"),
       el("p", { class: "note" }, this.#summary.textContent),
       menu,
+      this.#game.phase === "over" && keepingNote(),
       languageChoice(),
     );
+    this.#sheet = { dialog, follow };
+  }
+
+  /**
+   * Those that come and go are last, so that the others stay where they are.
+   * @param {GameView} game
+   */
+  #menuItems({ can, resign }) {
+    const previous = this.#series?.previous;
+    const askToResign = () => {
+      if (this.#game && resign !== null) this.#sheet = resignSheet(this.#game, resign, this.#send);
+    };
+    return [
+      button(say("page.invite"), () => this.#invite(), { icon: "share" }),
+      el(
+        "a",
+        { class: "button", href: this.#welcome?.record, download: true },
+        icon("download"),
+        say("page.record"),
+      ),
+      previous && this.#gameLink(previous, say("seats.previous")),
+      el("a", { class: "button", href: "#new" }, icon("plus"), say("play.new")),
+      can.includes("sit") && button(say("page.sit"), () => this.#sit(), { icon: "friends" }),
+      can.includes("ask_seat") &&
+        button(say("seats.ask"), () => this.#askSeat(), { icon: "friends" }),
+      can.includes("leave") &&
+        button(say("seats.leave"), () => (this.#sheet = leaveSheet(this.#send)), {
+          icon: "friends",
+        }),
+      resign !== null && button(say("play.resign"), askToResign, { icon: "resign" }),
+      can.includes("move") &&
+        button(say("page.choose_move"), () => this.#act({ type: "ask_moves" }), { icon: "list" }),
+    ];
   }
 }

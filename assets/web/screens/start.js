@@ -1,12 +1,10 @@
 // The first screen: the ways to play, and the tables that this browser has been at.
 
 import { catalogue, say } from "../catalogue.js";
-import { iconButton, languageChoice } from "../controls.js";
+import { languageChoice } from "../controls.js";
 import { el } from "../dom.js";
+import { GameList } from "../game/list.js";
 import { icon } from "../icons.js";
-import { knownTables, rememberTable } from "../storage.js";
-
-const MOST_LISTED = 5;
 
 /**
  * @param {string} href
@@ -23,33 +21,8 @@ function entry(href, name, title, text, primary = false) {
   );
 }
 
-/** @param {import("../storage.js").KnownTable} table */
-function tableEntry({ id, names, over }) {
-  /** @type {HTMLElement} */
-  const row = el(
-    "li",
-    {},
-    entry(
-      `#table=${id}`,
-      over ? "resign" : "undo",
-      names.join(say("games.versus")),
-      over ? say("play.over_title") : say("start.continue"),
-    ),
-    // Only the listing goes. The token stays, so the link still leads back to the seat.
-    iconButton("close", say("page.hide"), () => {
-      rememberTable(id, { names: [] });
-      row.remove();
-    }),
-  );
-  return row;
-}
-
 /** @type {import("../main.js").Screen} */
-export function startScreen() {
-  const tables = knownTables()
-    .filter(({ names }) => names.length)
-    .sort((a, b) => Number(a.over) - Number(b.over))
-    .slice(0, MOST_LISTED);
+export function startScreen(_, signal) {
   return el(
     "div",
     { class: "start" },
@@ -63,8 +36,7 @@ export function startScreen() {
     el(
       "nav",
       { class: "stack" },
-      tables.length > 0 &&
-        el("ul", { class: "tables", "aria-label": say("page.tables") }, ...tables.map(tableEntry)),
+      new GameList(signal).element,
       entry("#new=invited", "friends", say("start.friend"), say("page.friend_note"), true),
       entry("#new=computer", "computer", say("start.computer"), say("start.computer_note")),
       entry("#new=here", "phone", say("page.here"), say("start.friend_note")),

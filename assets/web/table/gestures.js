@@ -94,7 +94,7 @@ export class Gestures {
     this.#down.set(event.pointerId, pixel);
     this.#panning = this.#down.size > 1;
     if (this.#panning) return this.#lift({ type: "pointer_cancel" });
-    table.onPress();
+    if (table.onPress()) return this.cancel();
     const { camera } = table;
     const pressed = camera.toTable(pixel);
     const under = table.coinAt(pressed, 0);

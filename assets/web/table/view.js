@@ -42,7 +42,10 @@ export class TableView extends HTMLElement {
   awaitsTurn = false;
   /** Frame the whole table, and not just the coins. */
   whole = false;
-  onPress = () => {};
+  /** @type {() => unknown} Whether the press was used up, and is to do nothing more. */
+  onPress = () => false;
+  /** Called after each frame that is drawn with no picture still on its way. */
+  onLoad = () => {};
   onTool = () => {};
   /** @type {(event: KeyboardEvent) => boolean} Whether the key was taken. */
   onKey = () => false;
@@ -279,6 +282,7 @@ export class TableView extends HTMLElement {
       Object.assign(canvas, { width, height });
     context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
     this.#painter.table(stage, frame);
+    if (!this.#painter.loading) this.onLoad();
     const real = gestures.byTouch && (gestures.holding || (this.mayMove && !frame.pressed));
     if (frame.finger && !real) this.#painter.finger(frame.finger, frame.pressed);
     frame.labels.forEach((label) => this.#painter.label(label));
