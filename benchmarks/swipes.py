@@ -119,7 +119,6 @@ def over_the_line(folder, tries):
 
 
 def in_the_window(folder, tries):
-    """xdotool's pauses run a little long, so these swipes are a little slower than `SPEED`."""
     rows, record, view = defaultdict(list), folder / "game.json", camera_on(_FLICK_GAME.position())
     save_scene(_FLICK_GAME, folder / "scene.toml")
 
@@ -131,8 +130,7 @@ def in_the_window(folder, tries):
         for way, _ in product(_STARTS, range(tries)):
             desktop.wait_for_turn()
             xdotool("key", "0", "sleep", 1.0)
-            x, y = _STARTS[way]
-            desktop.swipe(view, [(x + SPEED * step / 100, y) for step in range(15)], 0.01)
+            desktop.swipe(view, _STARTS[way], (SPEED, 0), 0.14)
             wait_until(turns, 30)
             rows[f"window, {way}"].append(speed_of(turns()[0].gestures[-1]))
             xdotool("key", "u")

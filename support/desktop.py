@@ -23,6 +23,7 @@ from support.drops import draw_drop, on_a_mark
 
 _TABLE = Rect(0, 0, LAYOUT_SIZE[0] - PANEL_WIDTH, LAYOUT_SIZE[1])
 _HINT_BUTTON = (810, 630)  # lit whenever a person may move
+_MOUSE_INTERVAL = 0.004  # s
 _STRIDE = 5.0  # mm between mouse events
 
 
@@ -105,11 +106,26 @@ class Desktop:
         xdotool(*words, "mouseup", 1)
         return True
 
-    def swipe(self, camera: TableCamera, places: Sequence[Point], interval: float) -> None:
-        """Press at the first place, go to another every `interval` seconds, and let go at once."""
-        first, *rest = ([*map(math.floor, camera.view.to_pixels(place))] for place in places)
-        moves = (word for pixel in rest for word in ("sleep", interval, "mousemove", *pixel))
-        xdotool("mousemove", *first, "sleep", 0.1, "mousedown", 1, *moves, "mouseup", 1)
+    def swipe(self, camera: TableCamera, start: Point, velocity: Point, seconds: float) -> None:
+        """Press at `start`, move at `velocity` for so many seconds, and let go on the move.
+
+        Each place is worked out from the clock, since a busy machine's pauses run long.
+        """
+        with subprocess.Popen(["xdotool", "-"], stdin=subprocess.PIPE, bufsize=0) as mouse:
+
+            def go(since: float) -> None:
+                place = start[0] + velocity[0] * since, start[1] + velocity[1] * since
+                x, y = map(math.floor, camera.view.to_pixels(place))
+                mouse.stdin.write(f"mousemove {x} {y}\n".encode())
+
+            go(0)
+            mouse.stdin.write(b"mousedown 1\n")
+            time.sleep(0.3)
+            began = time.monotonic()
+            while (since := time.monotonic() - began) < seconds:
+                go(since)
+                time.sleep(_MOUSE_INTERVAL)
+            mouse.stdin.write(b"mouseup 1\n")
 
     def play_out(self, game: Game, record: Path, seen: Callable[[str], object]) -> Game:
         """Play to the end by straight drags to random green marks, following the game's record.
