@@ -196,9 +196,20 @@ def _sandbox(driver: Driver) -> Iterator[str]:
     yield "shot"
     driver.click("tab.table", "surface.marble", "again")
     yield "same-shot"
-    driver.click("measure")
+    for surface in ("cloth", "paper", "laminate", "ice"):
+        driver.click(f"surface.{surface}", "again")
+    driver.click("experiment.shots", "more")
+    yield "graph"
+    driver.click("more", "surface.marble", "experiment.sweep")
+    yield "sweep"
+    driver.click("undo", "experiment.tilt")
+    yield "tilt"
+    driver.click("experiment.tilt", "measure")
+    driver.type("30 cm")
+    yield "match"
+    driver.click("sheet.page.tilt", "sheet.degrees")
     driver.type("17")
-    driver.click("sheet.striker")
+    driver.click("sheet.page.ruler", "sheet.striker")
     driver.type("9")
     driver.click("sheet.target")
     driver.type("2")
@@ -226,6 +237,13 @@ def _building(driver: Driver) -> Iterator[str]:
     driver.click("edge.rim", "obstacle.saucer")
     driver.drag_on_table([(-60, 80)])
     yield "build-saucer"
+    driver.click("patch.napkin")
+    driver.drag_on_table([(90, -70)])
+    yield "build-patch"
+    driver.click("deselect", "slope.figure")
+    driver.type("3")
+    driver.key("enter")
+    yield "build-slope"
     driver.click("challenge", "pick.target")
     yield "goal"
     for goal in ("edge", "gate", "knock-out"):

@@ -9,6 +9,7 @@ from enum import Enum
 import msgspec
 from msgspec import inspect
 
+from sandbox.art import charts
 from sandbox.model.folders import ASSETS
 from sandbox.presenters import (
     challenge,
@@ -22,6 +23,7 @@ from sandbox.presenters import (
     photo,
     review,
 )
+from sandbox.presenters.bench import bench, comparison, tilt
 from sandbox.server import messages, workshop
 
 PATH = ASSETS / "web" / "protocol.js"
@@ -73,7 +75,7 @@ def source() -> str:
     modules += composer, workshop
     structs = [
         each
-        for module in modules
+        for module in (charts, comparison, tilt, bench, *modules)
         for each in vars(module).values()
         if isinstance(each, type)
         and each.__module__ == module.__name__

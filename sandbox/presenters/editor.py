@@ -1,4 +1,4 @@
-"""Editing the free table: its coins with their history, and the tools and forms that change it."""
+"""Editing the free table: the tools and forms that change it."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -7,18 +7,20 @@ from functools import cache, partial
 from typing import Any
 
 from sandbox.art import sound
+from sandbox.art.palette import AMBER, CREAM
 from sandbox.art.poses import Pose
 from sandbox.files.language import Language
+from sandbox.model import limits
 from sandbox.model.coin import Coin, Face, Point
 from sandbox.model.currency import CURRENCIES, load_currency, value_label
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.schema import Word
-from sandbox.model.table import Edge, Obstacle, ObstacleKind, Surface, Table, require_obstacle_count
-from sandbox.model.tolerances import OVERLAP
+from sandbox.model.table import Edge, Obstacle, ObstacleKind, require_obstacle_count
 from sandbox.presenters import marks
-from sandbox.presenters.animation import Tabletop, easing
-from sandbox.presenters.finger import LiveFinger
+from sandbox.presenters.animation import Tabletop
+from sandbox.presenters.edited_table import EditedTable
 from sandbox.presenters.forms import (
+    MORE,
     FormField,
     FormOption,
     FormPresenter,
@@ -26,176 +28,28 @@ from sandbox.presenters.forms import (
     worded_options,
 )
 from sandbox.presenters.marks import Mark, ObstacleMark
+from sandbox.presenters.patches import PatchTool, outline_marks
 from sandbox.presenters.placing import (
     kept_on,
     obstacle_at,
     placed_coin,
     placed_obstacle,
-    refitted,
-    with_coins_placed,
 )
-from sandbox.presenters.pointer import Pointer, Run
 
-_UNDO_DEPTH = 100
 _PUT_DOWN = 60.0  # mm/s: how hard a thing that is added sounds
 _COIN_SLIDERS = {
-    "value": FormSlider(1, 500, 1, 0),
-    "diameter": FormSlider(10, 60, 0.5, 1, "mm"),
-    "mass": FormSlider(0.5, 50, 0.5, 1, "g"),
+    "value": FormSlider(1, 500, 1, 0, "", (1, limits.MAX_VALUE)),
+    "diameter": FormSlider(10, 60, 0.5, 1, "mm", (limits.MIN_DIAMETER, limits.MAX_DIAMETER)),
+    "mass": FormSlider(0.5, 50, 0.5, 1, "g", (limits.MIN_MASS, limits.MAX_MASS)),
 }
+_ANY_DIAMETER = limits.MIN_OBSTACLE_DIAMETER, limits.MAX_OBSTACLE_DIAMETER
 _DIAMETERS = {
-    ObstacleKind.CUP: FormSlider(40, 140, 1, 0, "mm"),
-    ObstacleKind.SAUCER: FormSlider(60, 260, 2, 0, "mm"),
-    ObstacleKind.PEG: FormSlider(3, 50, 1, 0, "mm"),
+    ObstacleKind.CUP: FormSlider(40, 140, 1, 0, "mm", _ANY_DIAMETER),
+    ObstacleKind.SAUCER: FormSlider(60, 260, 2, 0, "mm", _ANY_DIAMETER),
+    ObstacleKind.PEG: FormSlider(3, 50, 1, 0, "mm", _ANY_DIAMETER),
 }
-_SIDE, _BOUNCE = FormSlider(100, 1200, 10, 0, "mm"), FormSlider(0, 1, 0.01, 2)
-
-
-class EditedTable:
-    """A `FingerOwner` with no rules, whose every change can be undone.
-
-    A scene whose coins are moving starts paused, and `opening` keeps them, to be played again.
-    `touched` says that the user has done more to the table than to watch it. `on_no_room` is
-    called in place of a change that would leave a coin no place to lie.
-    """
-
-    may_touch = True
-
-    def __init__(
-        self, tabletop: Tabletop, position: Position, on_no_room: Callable[[], object]
-    ) -> None:
-        self._tabletop, self.position, self._on_no_room = tabletop, position, on_no_room
-        self.finger = LiveFinger(tabletop, Pointer(self, lambda: self.position, throws=True))
-        self.trail: list[Point] = []
-        self.history: list[Position] = []
-        self.touched = False
-        self.opening = position if position.moving else None
-        self._changing = ""  # the figure that the last change was to
-        self.set(position)
-        self.finger.paused = position.moving
-
-    @property
-    def now(self) -> Position:
-        """The table at this instant of a slide. `position` is as it lay before that."""
-        return self.finger.position
-
-    @property
-    def at_opening(self) -> bool:
-        """Whether the scene's moving coins are still to be set off."""
-        run = self.finger.run
-        return run is not None and run.slide.steps == 0 and self.position is self.opening
-
-    def overhanging(self) -> list[Coin]:
-        table = self.position.table
-        return [coin for coin in self.now.coins if coin.on_table and table.overhang(coin) > OVERLAP]
-
-    def set(self, position: Position) -> None:
-        """Lay the table, with no step in the history. Coins that are moving go on moving."""
-        if self.at_opening and position.moving:  # it is being set up differently
-            self.opening = position
-        self.finger.drop()
-        self._tabletop.animation = self.finger.pointer.aim = self.finger.ghost = None
-        self.position, self.trail = position, []
-        if position.moving:
-            self.finger.pointer.run = Run(position)
-
-    def remember(self) -> None:
-        """Make the table, as it is now, the one that an undo returns to."""
-        self._changing, self.touched = "", True
-        kept = Position(self.position.table, tuple(coin.at_rest() for coin in self.now.coins))
-        if kept not in self.history[-1:]:
-            self.history = [*self.history[-_UNDO_DEPTH:], kept]
-
-    def edit(self, position: Position) -> None:
-        self.remember()
-        self.set(position)
-
-    def ease_to(self, position: Position) -> None:
-        shown = self.now
-        self.edit(position)
-        if not position.moving:
-            self._tabletop.animation = easing(shown, position)
-
-    def undo(self) -> None:
-        """The surface stays as it is."""
-        now = self.now
-        while self.history and self.history[-1].with_surface(now.table.surface) == now:
-            self.history.pop()
-        if self.history:
-            *earlier, last = self.history
-            self.ease_to(last.with_surface(self.position.table.surface))
-            self.history = earlier
-
-    def refit(self, position: Position, table: Table) -> bool:
-        """Lay these coins on that table, and return whether there was room for them."""
-        if fitted := refitted(position, table):
-            self.edit(fitted)
-        else:
-            self._on_no_room()
-        return fitted is not None
-
-    def rebuild(self, table: Table, changing: str) -> None:
-        """Change the table under the coins. A run of changes to one figure is undone as one."""
-        history, again = self.history, changing == self._changing
-        if table != self.position.table and self.refit(self.now, table):
-            self.history, self._changing = history if again else self.history, changing
-
-    def resurface(self, surface: Surface) -> None:
-        self.finger.resurface(surface)
-        waiting, self.touched = self.at_opening, True
-        self.position = self.position.with_surface(surface)
-        self.opening = self.position if waiting else self.opening
-
-    def rewind(self) -> None:
-        """Set the scene's moving coins off again, on the table as it is now."""
-        if not (self.opening and (fitted := refitted(self.opening, self.position.table))):
-            self._on_no_room()
-            return
-        if self.touched:
-            self.remember()
-        self.set(fitted)
-        self.opening = fitted
-
-    def shoot_again(self) -> None:
-        """Repeat the last flick on the table as it is now, beside its ghost."""
-        finger = self.finger
-        if (shot := finger.shot) and self.refit(shot.before, self.position.table):
-            finger.shot = replace(shot, before=self.position)
-            finger.shoot_again()
-            finger.ghost = shot
-
-    def put_back(self) -> None:
-        """Return each fallen coin to where it last lay, or as near as there is room."""
-        lay = {c.id: c for each in self.history for c in each.coins if c.on_table}
-        now = self.now
-        fallen = [c.moved_to(lay.get(c.id, c).centre) for c in now.coins if not c.on_table]
-        if position := with_coins_placed(now, fallen):
-            self.ease_to(position)
-        else:
-            self._on_no_room()
-
-    @property
-    def may_flip(self) -> bool:
-        return not self.now.moving
-
-    def flip(self, coin: Coin) -> None:
-        now = self.now
-        self.ease_to(now.with_coins(now.coin(coin.id).flipped()))
-        self._tabletop.sounds.play(sound.flip)
-
-    def accept_touch(self, coin: Coin | None) -> bool:
-        self._tabletop.animation = None
-        if self.at_opening:
-            self.finger.paused = False  # or the finger would seem to do nothing
-        self.remember()
-        return True
-
-    def slide_ended(self, run: Run) -> None:
-        self.position = run.slide.position().with_surface(self.position.table.surface)
-        self.trail = list(run.trail)
-
-    def slide_dropped(self, shown: Position) -> None:
-        """The coins go back to `position` at once."""
+_SIDE = FormSlider(100, 1200, 10, 0, "mm", (limits.MIN_TABLE_SIDE, limits.MAX_TABLE_SIDE))
+_BOUNCE = FormSlider(0, 1, 0.01, 2)
 
 
 class Tool(Word):
@@ -210,8 +64,8 @@ class Tool(Word):
 class Tools:
     """The tool in hand, and what a press or a drag with it does. The finger is the table's own.
 
-    The add tool puts down `obstacle` if there is one, and else the coin `stock`. `selected` is
-    the index of the obstacle that the sliders change.
+    The add tool puts down `obstacle` or the stock of `patches` if there is one, and else the coin
+    `stock`. `selected` is the index of the obstacle that the sliders change.
     """
 
     def __init__(self, table: EditedTable, tabletop: Tabletop, currency: str) -> None:
@@ -220,7 +74,11 @@ class Tools:
         self.stock = _purse(currency, Face.HEADS)[-1]
         self.obstacle: Obstacle | None = None
         self.selected: int | None = None
+        self.patches = PatchTool(table)
         self.ruler: tuple[Point, Point] | None = None
+
+    def deselect(self) -> None:
+        self.selected = self.patches.selected = None
 
     @property
     def selection(self) -> Obstacle | None:
@@ -235,6 +93,12 @@ class Tools:
         if tool is Tool.RULER:
             self.ruler = (coin.centre if coin else place,) * 2
             return self._measure
+        if tool is Tool.PLACE and (reshape := self.patches.take_handle(place)):
+            return reshape
+        if tool is Tool.ADD and (patch := self.patches.stock_at(place)):
+            self.patches.add(patch)
+            self.tool = Tool.PLACE  # so that its handles work at once
+            return self.patches.take(place)
         if tool is Tool.ADD and (stock := self._stock_at(place)):
             if isinstance(stock, Obstacle):
                 self._add_obstacle(stock)
@@ -249,22 +113,26 @@ class Tools:
             table.ease_to(Position(now.table, tuple(c for c in now.coins if c.id != coin.id)))
         elif tool is not Tool.FLIP:
             self.selected = obstacle_at(now.table, place)
+            under = self.selected is None and tool is not Tool.ADD
+            self.patches.selected = self.patches.index_at(place) if under else None
             if tool is Tool.REMOVE:
                 self.remove_selected()
             elif obstacle := self.selection:
                 table.remember()
                 return partial(self._carry_obstacle, _grip(obstacle.centre, place))
+            return self.patches.take(place)
         return None
 
     def _stock_at(self, place: Point) -> Coin | Obstacle | None:
         """What the add tool would put down there."""
         now = self._table.now
+        if self.patches.stock:
+            return None
         if self.obstacle is None:
             return placed_coin(now, self.stock.moved_to(place))
         table, under = now.table, obstacle_at(now.table, place)
-        on_table = abs(place[0]) <= table.width / 2 and abs(place[1]) <= table.height / 2
         on_its_like = under is not None and table.obstacles[under].kind is self.obstacle.kind
-        if not on_table or on_its_like:
+        if not table.covers(place) or on_its_like:
             return None
         return placed_obstacle(now, replace(self.obstacle, x=place[0], y=place[1]))
 
@@ -284,6 +152,7 @@ class Tools:
         self._sounds.play(sound.strike, obstacle.kind, gain=sound.clink_gain(_PUT_DOWN))
 
     def remove_selected(self) -> None:
+        self.patches.change(None)
         if self.selection and self.selected is not None:
             self._table.edit(self._with_obstacles(self.selected))
             self.selected = None
@@ -317,18 +186,24 @@ class Tools:
         shown: list[Mark] = [marks.ruler(*self.ruler)] if self.ruler else []
         if selection := self.selection:
             shown.append(marks.halo(selection.centre, selection.radius))
-        if pointed_at is None or self.tool is Tool.FINGER:
+        shown += self.patches.marks()
+        if pointed_at is None or self.tool is Tool.FINGER or self.patches.dragging:
             return shown
         now, coins_only = self._table.now, self.tool in (Tool.FLIP, Tool.RULER)
         stock = self._stock_at(pointed_at) if self.tool is Tool.ADD else None
         index = None if coins_only else obstacle_at(now.table, pointed_at)
         under = now.coin_at(pointed_at) if index is None else now.table.obstacles[index]
-        if isinstance(stock, Obstacle):
+        patch = None if coins_only or self.tool is Tool.ADD else self.patches.index_at(pointed_at)
+        if self.tool is Tool.ADD and (laid := self.patches.stock_at(pointed_at)):
+            shown += outline_marks(laid, AMBER)
+        elif isinstance(stock, Obstacle):
             shown.append(ObstacleMark(stock.kind, stock.centre, stock.diameter))
         elif stock:
             shown.append(marks.ghost(Pose.of(stock)))
         elif under:
             shown.append(marks.halo(under.centre, under.radius))
+        elif patch is not None and patch != self.patches.selected:
+            shown += outline_marks(now.table.patches[patch], CREAM)
         return shown
 
     def change_obstacle(self, field: str, value: Any) -> None:
@@ -390,25 +265,31 @@ class BuildForm(FormPresenter):
         if shown := tools.selection or stock:
             label = say(f"obstacle.{shown.kind}_size")
             yield FormField("size", label, shown.diameter, slider=_DIAMETERS[shown.kind])
-            yield FormField("bounce", say("tuning.restitution"), shown.restitution, slider=_BOUNCE)
+            yield _bounce_field(say, "bounce", shown.restitution)
         for side in ("width", "height"):
             yield FormField(side, say(f"build.{side}"), getattr(table, side), slider=_SIDE)
         yield FormField("edge", "", table.edge, worded_options(say, "build", Edge))
         if table.has_rim:
-            label = say("build.rim_bounce")
-            yield FormField("rim_bounce", label, table.edge_restitution, slider=_BOUNCE)
+            yield _bounce_field(say, "rim_bounce", table.edge_restitution)
 
     def _set(self, key: str, value: Any) -> None:
         tools, old = self._tools, self._table.position.table
         if key == "obstacle":
-            tools.obstacle, tools.selected = Obstacle.usual(ObstacleKind(value), 0, 0), None
+            tools.obstacle, tools.patches.stock = Obstacle.usual(ObstacleKind(value), 0, 0), None
+            tools.deselect()
         elif key in ("size", "bounce"):
             tools.change_obstacle("diameter" if key == "size" else "restitution", value)
         else:
             field = "edge_restitution" if key == "rim_bounce" else key
-            table = replace(old, obstacles=(), **{field: value})
+            table = replace(old, obstacles=(), patches=(), **{field: value})
             obstacles = tuple(kept_on(table, each) for each in old.obstacles)
-            self._table.rebuild(replace(table, obstacles=obstacles), key)
+            patches = tuple(kept_on(table, each) for each in old.patches)
+            self._table.rebuild(replace(table, obstacles=obstacles, patches=patches), key)
+
+
+def _bounce_field(say: Language, key: str, value: float) -> FormField:
+    label, note = say(f"build.{key}"), say(f"build.{key}_note")
+    return FormField(key, label, value, slider=_BOUNCE, note=note, page=MORE)
 
 
 @cache

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from sandbox.art.palette import AMBER, CREAM, MINT
-from sandbox.art.poses import Pose
+from sandbox.art.palette import AMBER, CREAM
+from sandbox.art.poses import Pose, still_poses
 from sandbox.files.language import Language
 from sandbox.files.saves import ChangedScene, LeftTable, new_scene_path
 from sandbox.files.scenes import load_scene, save_scene
@@ -23,24 +23,26 @@ from sandbox.model.options import REFEREES
 from sandbox.model.position import Position, require_coin_count
 from sandbox.model.scene import Scene
 from sandbox.model.schema import Word
-from sandbox.model.table import Surface
+from sandbox.model.table import Patch, Surface
 from sandbox.model.trace import Trace
 from sandbox.physics.perform import perform
 from sandbox.presenters import marks
+from sandbox.presenters.bench import arrows
+from sandbox.presenters.bench.bench import Bench, BenchView, Experiment
 from sandbox.presenters.challenge import chalk_marks, part_marks
 from sandbox.presenters.draft import Draft
-from sandbox.presenters.editor import BuildForm, EditedTable, PurseForm, Tool, Tools
-from sandbox.presenters.finger import SEEN_TO_MOVE, LiveFinger, ShotView, spin_words
+from sandbox.presenters.edited_table import EditedTable
+from sandbox.presenters.editor import BuildForm, PurseForm, Tool, Tools
+from sandbox.presenters.finger import SEEN_TO_MOVE, LiveFinger
 from sandbox.presenters.forms import FormField, FormPresenter, worded_options
-from sandbox.presenters.jobs import JobQueue, Latest
+from sandbox.presenters.jobs import ImmediateQueue, JobQueue, Latest
 from sandbox.presenters.marks import Label, Mark
-from sandbox.presenters.pointer import Run, Touch
+from sandbox.presenters.patches import PatchForm, SlopeForm
+from sandbox.presenters.pointer import Touch
 from sandbox.presenters.seating import RefusedError
-from sandbox.presenters.table import TablePresenter
+from sandbox.presenters.surfaces import TuningForm
+from sandbox.presenters.table import TableFrame, TablePresenter
 
-_ARROW_SECONDS = 0.1  # an arrow reaches to where the coin would be this much later
-_MOST_ARROWS, _LEAST_ARROW_SPEED = 100, 30.0  # mm/s
-_MOST_SPINS, _LEAST_SPIN = 3, 5.0  # rad/s
 _RULER_LABEL = 24  # pixels from the ruler
 
 
@@ -54,13 +56,22 @@ class Tab(Word):
     GOAL = "goal"
 
 
-Command = Literal["undo", "shoot_again", "set_off", "play_again", "try_challenge", "become_sandbox"]
+Command = Literal[
+    "undo",
+    "shoot",
+    "shoot_again",
+    "set_off",
+    "play_again",
+    "remove_selected",
+    "try_challenge",
+    "become_sandbox",
+]
 
 
 class FreeTableView(Struct, frozen=True):
     """`fields` holds those of the `tab` that shows, and `purse` the coins that they offer.
 
-    `pace` names a pause or slow motion, and `fallen` counts the coins that can be put back.
+    `fallen` counts the coins that can be put back.
     """
 
     tab: Tab
@@ -70,9 +81,8 @@ class FreeTableView(Struct, frozen=True):
     fields: dict[str, FormField]
     purse: list[Coin]
     challenge_label: str
-    shot: ShotView | None
-    paused: bool
-    pace: str
+    bench: BenchView
+    slow: bool
     fallen: str
     can: list[Command]
 
@@ -81,8 +91,8 @@ class FreeTable(TablePresenter):
     """`tell` shows a phrase as a notice. With a `thinker`, a flick is previewed as it is aimed.
 
     The `writer` keeps the table in `file`: a `LeftTable` for the user's sandbox, or a
-    `ChangedScene` for a scene that was opened. Without `marks_motion`, there are no velocity
-    arrows, and trails show only once the coins have stopped.
+    `ChangedScene` for a scene that was opened. A `guest`, as at a page, builds with patches and
+    the slope alone, and is not offered the user's own surfaces.
     """
 
     finger: LiveFinger
@@ -96,7 +106,7 @@ class FreeTable(TablePresenter):
         thinker: JobQueue | None = None,
         writer: JobQueue | None = None,
         file: LeftTable | ChangedScene | None = None,
-        marks_motion: bool = True,
+        guest: bool = False,
     ) -> None:
         super().__init__(lambda: self._table.position)
         self._opened, self._tell, self._writer, self._file = scene, tell, writer, file
@@ -106,18 +116,24 @@ class FreeTable(TablePresenter):
         self._tools = Tools(self._table, self.tabletop, scene.currency)
         self._draft = Draft(lambda: self.position, scene.challenge)
         self._purse = PurseForm(self._tools)
-        self._forms: dict[Tab, FormPresenter] = {
-            Tab.COINS: self._purse,
-            Tab.BUILD: BuildForm(self._table, self._tools),
-            Tab.GOAL: self._draft,
+        self.bench = Bench(self._table, thinker or ImmediateQueue(), live=not guest)
+        self._patches = PatchForm(
+            self._table, self._tools.patches, lambda: self._tools.tool is Tool.ADD, own=not guest
+        )
+        building = [] if guest else [BuildForm(self._table, self._tools)]
+        self._forms: dict[Tab, list[FormPresenter]] = {
+            Tab.PLAY: [self.bench.launcher],
+            Tab.COINS: [self._purse],
+            Tab.BUILD: [*building, self._patches, SlopeForm(self._table)],
+            Tab.TABLE: [TuningForm(lambda: self.position.table.surface, self.resurface)],
+            Tab.GOAL: [self._draft],
         }
         self._dragging: Callable[[Point], object] | None = None
         self._previewing = Latest(thinker) if thinker else None
         self._preview: Trace | None = None
-        self._shows = {"trails": True, "arrows": marks_motion, "overhangs": False}
-        self._marks_motion = marks_motion
+        self._shows = {"trails": True, "arrows": True, "forces": False, "overhangs": False}
         self._tab = Tab.PLAY
-        self._restores_finger = False  # a tab chose another tool, so the play tab undoes that
+        self._restores_finger = False  # a tab chose another tool, which leaving it undoes
         if scene.challenge:
             self.show(Tab.GOAL)
         self._kept = self.scene()  # as it was last written to `file`
@@ -128,6 +144,9 @@ class FreeTable(TablePresenter):
     def press(self, touch: Touch) -> bool:
         """A flick is aimed whatever tool is in hand."""
         place, flick, self._preview = touch.place, touch.flick, None
+        self._tools.patches.scale = touch.scale
+        if self._leave_past(place):
+            return True
         if not flick and self._tab is Tab.GOAL and self._draft.takes(place):
             self._dragging = self._draft.press(place)
         elif flick or self._tools.tool is Tool.FINGER:
@@ -135,7 +154,19 @@ class FreeTable(TablePresenter):
         else:
             self.tabletop.animation = None
             self._dragging = self._tools.press(place)
+            if self._tools.patches.selection and self._tab is not Tab.GOAL:
+                self._tab = Tab.BUILD  # where its figures are
         return True
+
+    def _leave_past(self, place: Point) -> bool:
+        """Return whether that used the press up. A coin that is pressed at an earlier moment of
+        the shot is taken where it shows."""
+        past = self.bench.past
+        if past and past.coin_at(place) and not self.bench.tilt:
+            self._table.edit(Position(self.position.table, tuple(c.at_rest() for c in past.coins)))
+            self.finger.paused = False
+            return False
+        return self.bench.return_to_present()
 
     def move(self, place: Point, time: float | None = None) -> None:
         super().move(place, time)
@@ -145,22 +176,25 @@ class FreeTable(TablePresenter):
 
     def release(self, time: float | None = None) -> None:
         self._dragging = None
+        self._tools.patches.release()
         super().release(time)
 
     def update(self, seconds: float) -> None:
         waiting = self.finger.pointer.waiting
         super().update(seconds)
+        self.bench.update(seconds)
         if waiting:  # a pull may have come to rest
             self._ask_preview()
 
     def cancel(self) -> None:
         self._dragging = None
+        self._tools.patches.cancel()
         super().cancel()
 
     @property
     def holding(self) -> bool:
-        """Whether the finger is on a coin, or a flick is being aimed."""
-        return self.finger.holding
+        """Whether the finger is on a coin, a flick is being aimed, or a patch dragged."""
+        return self.finger.holding or self._tools.patches.dragging
 
     def _ask_preview(self) -> None:
         aim, now, previewing = self.finger.aim, self._table.now, self._previewing
@@ -182,17 +216,19 @@ class FreeTable(TablePresenter):
         tools, tab = self._tools, Tab(tab)
         self._tab, self._draft.picking = tab, None
         if tab is Tab.COINS:
-            tools.obstacle = None
+            tools.obstacle = tools.patches.stock = None
         elif tab is Tab.GOAL or (tab is Tab.BUILD and tools.tool is not Tool.ADD):
             self.choose_tool(Tool.PLACE)
-        elif tab is Tab.PLAY and self._restores_finger:
+        elif tab in (Tab.PLAY, Tab.TABLE) and self._restores_finger:
             self.choose_tool(Tool.FINGER)
-        if tab is not Tab.BUILD:
-            tools.selected = None
+        if tab is Tab.BUILD:
+            self._patches.read_surfaces()
+        else:
+            tools.deselect()
         if tab is Tab.GOAL:
             self._draft.begun = True
-        if tab in (Tab.PLAY, Tab.BUILD, Tab.GOAL):
-            self._restores_finger = tab is not Tab.PLAY
+        if tab is not Tab.COINS:
+            self._restores_finger = tab in (Tab.BUILD, Tab.GOAL)
 
     def choose_tool(self, tool: str) -> None:
         self.cancel()
@@ -206,16 +242,31 @@ class FreeTable(TablePresenter):
             self.show(value)
         elif key == "tool" and value in list(Tool):
             self.choose_tool(value)
-        elif key == "slow":
-            self.finger.slow = value
-        elif key in self._shows:
+        elif key in self._shows and isinstance(value, bool):
             self._shows[key] = value
-        elif form := self._forms.get(self._tab):
-            form.set_value(key, value)
-            if form is self._purse or key == "obstacle":
-                self.choose_tool(Tool.ADD)
+        elif key == "experiment" and value in (*Experiment, None):
+            self.cancel()
+            self.bench.open(value and Experiment(value))
         else:
+            forms, english = (*self._forms[self._tab], self.bench), Language("en")
+            if (form := next((f for f in forms if key in f.fields(english)), None)) is None:
+                raise RefusedError("not_allowed")
+            form.set_value(key, value)
+            if key == "patch":
+                self._tools.obstacle = self._tools.selected = None
+            if form is self._purse or key in ("obstacle", "patch"):
+                self.choose_tool(Tool.ADD)
+
+    def type_figure(self, say: Language, key: str, text: str) -> None:
+        """Set a slider's field from text. Raise InputError, saying why, if that cannot be done."""
+        field = self.view(say).fields.get(key)
+        if field is None or field.slider is None:
             raise RefusedError("not_allowed")
+        self.set_value(key, field.read(text))
+
+    def lay(self, patch: Patch) -> None:
+        self._tools.patches.add(patch)
+        self._tools.deselect()
 
     def drop_challenge(self) -> None:
         self._draft.begun = False
@@ -223,25 +274,26 @@ class FreeTable(TablePresenter):
 
     # The table.
 
-    def pause(self) -> None:
-        """Pause, or go on."""
-        self.finger.pause()
-
-    def step(self) -> None:
-        self.finger.step()
+    @property
+    def moving(self) -> bool:
+        return super().moving or self.bench.moving
 
     def toggle_slow(self) -> None:
         self.finger.slow = not self.finger.slow
 
     def undo(self) -> None:
         self.cancel()
-        self._tools.selected = None
+        self._tools.deselect()
         self._table.undo()
 
     def shoot_again(self) -> None:
-        if self.finger.shot:
-            self.cancel()
-            self._table.shoot_again()
+        self.cancel()
+        self.bench.shoot_again()
+
+    def shoot(self) -> None:
+        """Make the shot that is set by numbers."""
+        self.cancel()
+        self.bench.shoot()
 
     def play_again(self) -> None:
         """Set off again the coins that were moving when the scene was opened."""
@@ -250,33 +302,42 @@ class FreeTable(TablePresenter):
             self._table.rewind()
 
     def repeat(self) -> None:
-        """Repeat the last flick or, if there has been none, the scene's own motion."""
-        (self.shoot_again if self.finger.shot else self.play_again)()
+        """Repeat the last shot or, if there has been none, the scene's own motion."""
+        (self.shoot_again if self.bench.log.last_launched else self.play_again)()
 
     def flip(self, coin_id: str) -> None:
         if self._table.may_flip:
             self._table.flip(self.position.coin(coin_id))
 
+    def deselect(self) -> None:
+        self.cancel()
+        self._tools.deselect()
+
     def remove_selected(self) -> None:
-        if self._tools.selected is not None:
+        if self._has_selection:
             self.cancel()
             self._tools.remove_selected()
 
+    @property
+    def _has_selection(self) -> bool:
+        return bool(self._tools.selection or self._tools.patches.selection)
+
     def clear(self) -> None:
-        self._table.ease_to(Position(replace(self.position.table, obstacles=()), ()))
+        self._table.ease_to(Position(replace(self.position.table, obstacles=(), patches=()), ()))
 
     def put_back(self) -> None:
         self._table.put_back()
 
     def resurface(self, surface: Surface) -> None:
+        self.bench.return_to_present()
         self._table.resurface(surface)
 
     def scatter(self, currency: str | None, seed: int) -> None:
-        """Lay a currency's purse or else the fresh sandbox, on the same surface."""
+        """Lay a currency's purse or else the fresh sandbox, on the same table."""
         scene = Setup(currency=currency).scene() if currency else load_scene("sandbox")
         self.cancel()
-        self._table.edit(scene.position(seed).with_surface(self.position.table.surface))
-        self.finger.shot = self.finger.pushed_hit = None
+        self._table.refit(scene.position(seed), self.position.table)
+        self.bench.forget()
 
     # Taking the table elsewhere, and keeping it.
 
@@ -301,6 +362,7 @@ class FreeTable(TablePresenter):
         """Return None, and point out the coins that hang over the edge, if there are any."""
         scene = self._bare_scene()
         require_coin_count(len(scene.coins), refereed=True)
+        scene.table.require_rest()
         if self._table.overhanging():
             self._shows["overhangs"] = True
             self._tell("free.overhang")
@@ -327,6 +389,7 @@ class FreeTable(TablePresenter):
         """Keep the table if it has changed. It may be shown again afterwards."""
         self.tabletop.animation = None
         self.cancel()
+        self.bench.close()
         if self._previewing:
             self._previewing.cancel()
         scene = self.scene()
@@ -352,7 +415,9 @@ class FreeTable(TablePresenter):
         waiting = finger.paused and table.at_opening
         allowed: dict[Command, object] = {
             "undo": table.history,
-            "shoot_again": finger.shot,
+            "shoot": self.bench.launcher.coin,
+            "shoot_again": self.bench.log.last_launched,
+            "remove_selected": self._has_selection,
             "set_off": waiting,
             "play_again": table.opening and not waiting,
             "try_challenge": tab is Tab.GOAL and self._draft.challenge,
@@ -360,30 +425,30 @@ class FreeTable(TablePresenter):
         }
         tabs = worded_options(say, "tab", (each for each in Tab if each is not Tab.GOAL))
         tools = worded_options(say, "tool", Tool)
-        on = {"slow": finger.slow, "trails": self._shows["trails"], "arrows": self._shows["arrows"]}
-        pace = "free.paused" if finger.paused else "free.slow" if finger.slow else ""
+        on = {key: self._shows[key] for key in ("trails", "arrows", "forces")}
         fallen = sum(not coin.on_table for coin in self.position.coins)
         return FreeTableView(
             tab,
             FormField("tab", "", Tab.BUILD if tab is Tab.GOAL else tab, tabs),
             FormField("tool", "", tool, tools, note=say(f"tool.{tool}_tip")),
             [FormField(key, say(f"free.{key}"), value) for key, value in on.items()],
-            self._forms[tab].fields(say) if tab in self._forms else {},
+            {key: each for form in self._forms[tab] for key, each in form.fields(say).items()},
             self._purse.coins() if tab is Tab.COINS else [],
             say("draft.edit" if self._draft.begun else "draft.begin"),
-            finger.shot_view(say),
-            finger.paused,
-            pace and say(pace),
+            self.bench.view(say),
+            finger.slow,
             say("build.fallen", n=fallen) if fallen else "",
             [command for command, may in allowed.items() if may],
         )
 
     def summary(self, say: Language) -> str:
-        """One line, for a small screen: how to flick, the speed being aimed, or the last shot."""
-        aim, shot = self.finger.aim, self.finger.shot
+        """For a small screen: how to flick, the speed being aimed, or the last shot."""
+        aim, shot = self.finger.aim, self.bench.view(say).last
         if aim and aim.flick:
             return say("unit.speed", n=say.number(round(aim.flick.speed, -1)))
-        return "  ·  ".join(shot.figures(say)) if shot else say("server.free")
+        if shot is None:
+            return say("server.free")
+        return f"{shot.speed}  ·  {shot.distance}  ·  {shot.time}\n{shot.note}".strip()
 
     def chalk(self) -> list[Mark]:
         challenge = self._draft.challenge
@@ -393,28 +458,56 @@ class FreeTable(TablePresenter):
     def follows_pointer(self) -> bool:
         return self._tools.tool is Tool.FINGER
 
+    @property
+    def shown(self) -> Position:
+        """The table as it lies, or as the tilt test or an earlier moment of the shot has it."""
+        return self.bench.past or self.position
+
+    def frame(self) -> TableFrame:
+        frame, past = super().frame(), self.bench.past
+        return frame if past is None else structs.replace(frame, poses=still_poses(past))
+
+    def _with_arrows(self) -> Position | None:
+        """The coins that get arrows, as they show."""
+        past, run = self.bench.past, self.finger.run
+        if self.tabletop.animation or not (past or run or self.position.table.slope):
+            return None
+        return arrows.liveliest(past or self.position, None if past else run)
+
+    @property
+    def _shows_forces(self) -> bool:
+        return self._shows["forces"] or self.bench.tilt is not None
+
     def _marks(self, poses: list[Pose]) -> tuple[list[Mark], list[Mark]]:
         run, table = self.finger.run, self._table
-        under: list[Mark] = []
+        bench = self.bench
+        under = bench.marks()
         over: list[Mark] = []
-        trail = run.trail if run else table.trail
-        if trail and self._shows["trails"] and (self._marks_motion or not run):
+        trail = bench.past_trail() if bench.past else run.trail if run else table.trail
+        trails = self._shows["trails"] and bench.experiment is not Experiment.SHOTS
+        if trail and trails:
             under.append(marks.trail(trail))
         if self.finger.aim and self._preview:
             under += _preview_marks(self._preview)
         if not run and (challenge := self._draft.challenge):
             over += part_marks(challenge, self.position)
-        if run and self._shows["arrows"]:
-            over += _velocity_arrows(run)
+        if (self._shows["arrows"] or self._shows_forces) and (lively := self._with_arrows()):
+            over += arrows.velocity_arrows(lively) if self._shows["arrows"] else []
+            over += arrows.force_arrows(lively) if self._shows_forces else []
+        if self._tab is Tab.PLAY and not run:
+            over += bench.launcher.marks()
         if self._shows["overhangs"]:
             over += map(marks.blame, table.overhanging())
         return under, over + self._tools.marks(self.tabletop.cursor)
 
     def labels(self, say: Language) -> list[Label]:
-        run, ruler = self.finger.run, self._tools.ruler
-        spins = _spin_labels(say, run) if run and self._shows["arrows"] else []
+        bench, ruler = self.bench, self._tools.ruler
+        labels = bench.labels()
+        if (self._shows["arrows"] or self._shows_forces) and (lively := self._with_arrows()):
+            labels += arrows.spin_labels(say, lively) if self._shows["arrows"] else []
+            labels += arrows.force_labels(say, lively, bench.coin_id) if self._shows_forces else []
         length = [_ruler_label(say, *ruler)] if ruler and math.dist(*ruler) else []
-        return spins + length + super().labels(say)
+        return labels + length + super().labels(say)
 
 
 def _unrefereed(scene: Scene) -> Scene:
@@ -437,26 +530,6 @@ def _preview_marks(preview: Trace) -> list[Mark]:
                 marks.outline(coin.centre, coin.radius, AMBER, 1 if coin.on_table else 0.4)
             )
     return shown
-
-
-def _velocity_arrows(run: Run) -> list[Mark]:
-    moving = run.slide.states()[run.speeds() > _LEAST_ARROW_SPEED]
-    return [
-        marks.arrow((x, y), (x + vx * _ARROW_SECONDS, y + vy * _ARROW_SECONDS), MINT)
-        for x, y, _, vx, vy, _ in moving[:_MOST_ARROWS].tolist()
-    ]
-
-
-def _spin_labels(say: Language, run: Run) -> list[Label]:
-    """A figure under each of the coins that spin fastest."""
-    states, labels = run.slide.states(), []
-    spins = abs(states[:, -1]) * run.slide.on_table()
-    for index in spins.argsort()[-_MOST_SPINS:].tolist():
-        if spins[index] >= _LEAST_SPIN:
-            x, y, *_, spin = states[index].tolist()
-            below = x, y - run.before.coins[index].radius
-            labels.append(Label(below, 0, spin_words(say, spin), MINT, (0, 16), 11))
-    return labels
 
 
 def _ruler_label(say: Language, start: Point, end: Point) -> Label:

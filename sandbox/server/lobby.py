@@ -133,7 +133,7 @@ class Lobby:
         self._admit(connection, (), None)
         if sum(isinstance(room, FreeRoom) for room in self._running) >= self.limits.free_tables:
             raise RefusedError("full")
-        self._start(room := FreeRoom(self.limits), "")
+        self._start(room := FreeRoom(self.limits, self.pools), "")
         room.join(connection)
         return room
 

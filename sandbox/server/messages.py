@@ -10,6 +10,8 @@ from msgspec import Meta, Struct
 from sandbox.art.palette import Colour
 from sandbox.model import limits
 from sandbox.model.coin import Face, Point
+from sandbox.presenters import free_table
+from sandbox.presenters.bench.bench import BenchView
 from sandbox.presenters.challenge import ChallengeView
 from sandbox.presenters.forms import FormField, FormOption
 from sandbox.presenters.galleries import Gallery, Progress
@@ -181,6 +183,47 @@ class SetSurface(Request, frozen=True):
     restitution: _Share | None = None
 
 
+class SetField(Request, frozen=True):
+    """On the free table: a field of its view, or "tab" or "experiment"."""
+
+    key: _Word
+    value: _Word | bool | float | None
+
+
+class TypeFigure(Request, frozen=True):
+    """On the free table: a slider's figure as it was typed, with any unit."""
+
+    key: _Word
+    text: _Word
+
+
+class LayPatch(Request, frozen=True):
+    """On the free table: a patch of a shipped surface, with the keys that a scene gives it."""
+
+    surface: _Word
+    friction: float
+    static_friction: float
+    x: float
+    y: float
+    width: float | None = None
+    height: float | None = None
+    angle: float = 0.0
+    diameter: float | None = None
+    inner_diameter: float = 0.0
+
+
+class FreeCommand(Request, frozen=True):
+    command: Literal["shoot", "shoot_again", "undo", "remove_selected", "deselect"]
+
+
+class ForgetShot(Request, frozen=True):
+    number: _Count
+
+
+class AskShotData(Request, frozen=True):
+    pass
+
+
 class ResetTable(Request, frozen=True):
     """On the free table: scatter the coins afresh."""
 
@@ -235,6 +278,12 @@ PageMessage = (
     | SetLanguage
     | Ping
     | SetSurface
+    | SetField
+    | TypeFigure
+    | LayPatch
+    | FreeCommand
+    | ForgetShot
+    | AskShotData
     | ResetTable
     | Command
     | GoTo
@@ -319,7 +368,22 @@ class FrameMessage(Tagged, frozen=True, tag="frame"):
 
 
 class FreeView(Tagged, frozen=True):
+    """`fields` are those of the `tab`, and `figures` has the sliders' values in words.
+
+    `restore` holds the requests that lay this table again on a new connection.
+    """
+
     text: str
+    tab: free_table.Tab
+    fields: list[FormField]
+    figures: dict[str, str]
+    can: list[free_table.Command]
+    bench: BenchView
+    restore: list[SetField | LayPatch]
+
+
+class ShotData(Tagged, frozen=True):
+    csv: str
 
 
 class Past(Tagged, frozen=True):
@@ -375,6 +439,7 @@ ServerMessage = (
     | GameView
     | GameHistory
     | FreeView
+    | ShotData
     | LegalMoves
     | Past
     | Progress

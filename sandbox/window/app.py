@@ -182,7 +182,7 @@ class App:
             pill(form, (x, y), control.tip, size=12)
 
 
-_TEXT_KEYS = "+-=0?.123456"  # these depend on the keyboard's layout, so they come as text
+_TEXT_KEYS = "+-=0?.,123456"  # these depend on the keyboard's layout, so they come as text
 _BEGINS_FIGURE = ".,。"  # as well as a digit
 
 

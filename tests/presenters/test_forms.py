@@ -166,7 +166,7 @@ def test_a_saved_surface_takes_no_name_of_another():
 
 def test_the_hand_tests_give_figures_only_when_every_field_can_be_read():
     form = filled(MeasuringForm(), degrees="45°", striker="4 rods", target="36 cm")
-    tilt, ruler = form.view(EN).tests
+    _, tilt, ruler = form.view(EN).tests
     assert (tilt.result, ruler.result) == ("1.00", "") and "flicked coin" in ruler.fault
     with pytest.raises(RefusedError):
         form.surface(EN, Surface())

@@ -33,16 +33,14 @@ def styles(marks):
     return [getattr(mark, "style", None) for mark in marks]
 
 
-def test_a_shot_is_shown_and_worded_as_the_closed_form_has_it(table):
-    assert table.view(SAY).shot is None and table.view(SAY).can == []
+def test_a_flick_is_worded_as_the_closed_form_has_it(table):
+    assert table.view(SAY).bench.last is None and table.view(SAY).can == ["shoot"]
     pull(table, "a", 150)
     speed, slowing = table.finger.shot.flick.speed, 0.25 * GRAVITY
-    (curve,) = table.view(SAY).shot.curves
-    figures = [float(figure.split()[0]) for figure in curve.figures]
+    figures = [float(figure.split()[0]) for figure in table.summary(SAY).split("  ·  ")]
     assert figures == pytest.approx([speed, speed**2 / (2 * slowing), speed / slowing], rel=0.02)
-    assert all(time + share == pytest.approx(1, abs=0.02) for time, share in curve.points)
-    assert table.summary(SAY).split("  ·  ") == list(curve.figures)
-    assert table.view(SAY).can == ["undo", "shoot_again"]
+    assert table.view(SAY).fields["speed"].value == round(speed)
+    assert table.view(SAY).can == ["undo", "shoot", "shoot_again"]
     assert styles(table.frame().under) == ["trail"]
     table.set_value("trails", False)
     assert table.frame().under == []
@@ -64,31 +62,21 @@ def test_a_shot_again_on_twice_the_friction_goes_half_as_far_as_its_ghost(table)
     table.resurface(table.position.table.surface.with_friction(0.5))
     table.repeat()
     settle(table)
-    new, old = (float(curve.figures[1].split()[0]) for curve in table.view(SAY).shot.curves)
+    old, new = (float(shot.distance.split()[0]) for shot in table.view(SAY).bench.shots)
     assert old / new == pytest.approx(2, rel=0.01)
     (ghost,) = (mark for mark in table.frame().under if isinstance(mark, GhostMark))
     assert ghost.at[0] == pytest.approx(old - 100, abs=0.1)
 
 
 def test_a_step_takes_one_frame_and_the_arrow_shows_the_speed_that_is_left(table):
-    table.pause()
+    table.bench.pause()
     pull(table, "a", 150, let_go=False)
     speed = table.finger.aim.flick.speed
     table.release()
-    assert not table.moving and table.view(SAY).pace == SAY("free.paused")
-    table.step()
+    assert not table.moving and table.view(SAY).bench.timeline.paused
+    table.bench.step(1)
     (arrow,) = table.frame().over
     assert math.dist(*arrow.path) == pytest.approx(0.1 * (speed - 0.25 * GRAVITY * FRAME), rel=0.01)
-
-
-def test_without_marks_in_motion_the_trail_waits_until_the_coins_stop():
-    table = FreeTable(SCENE, marks_motion=False)
-    pull(table, "a", 150, let_go=False)
-    table.release()
-    table.update(0.1)
-    assert table.moving and (table.frame().under, table.frame().over) == ([], [])
-    settle(table)
-    assert styles(table.frame().under) == ["trail"]
 
 
 def test_the_tools_change_the_table_and_undo_takes_each_change_back(table):

@@ -74,6 +74,7 @@ def test_obstacles_are_added_moved_sized_and_removed_and_undo_takes_each_back(wi
     (cup,) = obstacles()
     assert 0 <= cup.gap(editor.view.position.coin("b")) < 0.05
     slide(window, "size", 0.4, 0.7, 1)
+    window.click("more")
     slide(window, "bounce", 0)
     assert obstacles() == (replace(cup, diameter=140, restitution=0),)
     editor.view.position.check(refereed=False)
@@ -87,7 +88,9 @@ def test_obstacles_are_added_moved_sized_and_removed_and_undo_takes_each_back(wi
 
 def test_the_tables_size_and_edge_are_saved_and_a_rim_keeps_the_coins_in(window, editor):
     window.click("tab.build", "edge.rim")
-    slide(window, "width", 0.2, 0)
+    window.click("width.figure")
+    window.type("100")
+    window.click("more")
     slide(window, "rim_bounce", 0.5)
     window.click("tab.play")
     window.flick("a", 250)

@@ -73,9 +73,8 @@ def test_the_same_shot_on_another_surface_keeps_the_old_one_as_a_ghost(window, t
     window.click("tab.table", "friction", "again")
     assert table.view.position.table.surface.friction == pytest.approx(0.5, abs=0.011)
     assert table.view.position.table.surface.static_friction == pytest.approx(0.6, abs=0.02)
-    assert table.source.finger.ghost.distance / table.source.finger.shot.distance == pytest.approx(
-        2, rel=0.03
-    )
+    old, new = table.source.bench.shots
+    assert old.distance / new.distance == pytest.approx(2, rel=0.03)
 
 
 def test_a_coin_that_leaves_the_table_falls_and_undo_brings_it_back(window, table):
@@ -172,9 +171,9 @@ def test_a_surface_never_replaces_another_of_the_same_name(window, table):
 
 
 def test_a_measured_surface_is_there_next_time(window, table):
-    window.click("tab.table", "measure")
+    window.click("tab.table", "measure", "sheet.page.tilt", "sheet.degrees")
     window.type("26,565")
-    window.click("sheet.striker")
+    window.click("sheet.page.ruler", "sheet.striker")
     window.type("1")
     window.key("tab")
     window.type("９")

@@ -12,7 +12,7 @@ def surface_in(window):
 def type_in(window, **fields):
     window.click("sandbox", "tab.table", "measure")
     for name, text in fields.items():
-        window.click(f"sheet.{name}")
+        window.click("sheet.page." + ("tilt" if name == "degrees" else "ruler"), f"sheet.{name}")
         window.type(text)
 
 

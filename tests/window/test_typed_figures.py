@@ -28,7 +28,7 @@ def test_a_figure_typed_at_a_slider_sets_it_and_fires_no_shortcut(sandbox, contr
     assert table.position.table.surface.friction == 0.333
     assert "0.333" in sandbox.app.form.written
     view = table.view(sandbox.app.services.say)
-    assert (view.tool.value, view.paused, camera.automatic) == (Tool.FINGER, False, False)
+    assert (view.tool.value, table.finger.paused, camera.automatic) == (Tool.FINGER, False, False)
 
 
 def test_a_unit_is_converted_and_its_letters_are_no_shortcuts(sandbox):

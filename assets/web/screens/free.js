@@ -1,9 +1,12 @@
-// A table of one's own for flicking, with no turns and no fouls.
+// A table of one's own for flicking, with no turns and no fouls, and a bench to compare shots on.
 
-import { figure, optionsOf, say } from "../catalogue.js";
+import { css, optionsOf, say } from "../catalogue.js";
 import { Connection } from "../connection.js";
-import { button, dropDown, header, segments, surfaceOptions } from "../controls.js";
+import { button, dropDown, header, iconButton } from "../controls.js";
+import { note, segments, surfaceOptions } from "../controls.js";
 import { el, fill, refill } from "../dom.js";
+import { chartPicture } from "../free/chart.js";
+import { Fields } from "../free/fields.js";
 import { toast } from "../notices.js";
 import { measuredSurface } from "../storage.js";
 import { FlickKeys } from "../table/flick-keys.js";
@@ -11,43 +14,196 @@ import { soundButton, TableView } from "../table/view.js";
 import { refusalNotice } from "./refusal.js";
 
 /** @import { Outgoing } from "../connection.js" */
-/** @import { ServerMessage, SetSurface } from "../protocol.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { FormField, FreeCommand, FreeView, ServerMessage, ShotFigures } from "../protocol.js" */
+/** @typedef {"play" | "table" | "build" | "graph"} Page */
 
-const FRICTION = { min: 0.01, max: 1, step: 0.01 };
+/** @type {Record<Page, string>} */
+const PAGES = {
+  play: "tab.play",
+  table: "tab.table",
+  build: "tab.build",
+  graph: "experiment.shots",
+};
 
 /** @type {import("../main.js").Screen} */
 export function freeScreen(address, signal) {
   /** @param {Outgoing} message */
   const send = (message) => connection.send(message);
-  // The server forgets a free table when the line drops, so its settings are kept here.
-  /** @type {Omit<SetSurface, "type" | "seq">} */
-  let surface = (address.has("measured") && measuredSurface()) || {};
+  const measured = address.has("measured") && measuredSurface();
+  // The server forgets a free table when the line drops, so what rebuilds it is kept here.
+  /** @type {Outgoing[]} */
+  let restore = measured ? [{ type: "set_surface", ...measured }] : [];
   /** @type {string | undefined} */
   let currency;
-
-  /** @param {typeof surface} chosen */
-  function setSurface(chosen) {
-    surface = chosen;
-    send({ type: "set_surface", ...surface });
-  }
+  /** @type {Page} */
+  let page = "play";
 
   const table = new TableView(say("page.free_keys"), send, signal);
   const keys = new FlickKeys(table);
   table.whole = true;
   table.onKey = (event) => keys.take(event.key);
 
+  const fields = new Fields(send);
   const figures = el("p", { class: "card", role: "status" });
-  const swatches = el("div");
-  const friction = el("output", { "aria-hidden": "true" });
-  /** @type {HTMLInputElement} */
-  const slider = el("input", {
-    type: "range",
-    ...FRICTION,
-    "aria-label": say("tuning.friction"),
-    oninput: () => (friction.value = figure(slider.valueAsNumber, 2)),
-    onchange: () => setSurface({ ...surface, friction: slider.valueAsNumber }),
-  });
+  const body = el("div", { class: "stack" });
   const scatter = () => send({ type: "reset_table", currency });
+  let moreIsOpen = false;
+
+  function openPage() {
+    fields.set("tab", page === "graph" ? "play" : page);
+    fields.set("experiment", page === "graph" ? "shots" : null);
+  }
+
+  /** @param {FreeView} view @param {FreeCommand["command"]} command @param {string} phrase */
+  const commandButton = (view, command, phrase, main = false) =>
+    button(say(phrase), () => send({ type: "free_command", command }), {
+      disabled: !view.can.includes(command),
+      class: main && "primary",
+    });
+
+  /** @param {FormField} field */
+  const control = (field) => (field.slider ? fields.slider(field) : fields.choice(field));
+
+  /** @param {FormField[]} all */
+  function more(all) {
+    const expert = all.filter((field) => field.page === "more");
+    /** @type {HTMLDetailsElement} */
+    const details = el(
+      "details",
+      { open: moreIsOpen, ontoggle: () => (moreIsOpen = details.open) },
+      el("summary", {}, say("free.more")),
+      ...expert.map(control),
+    );
+    return expert.length > 0 && details;
+  }
+
+  /** @param {FreeView} view @returns {Child[]} */
+  function playPage(view) {
+    const [coin, ...numbers] = view.fields;
+    return [
+      el("div", { class: "typed-row" }, ...numbers.map((field) => fields.entry(field))),
+      el(
+        "div",
+        { class: "row" },
+        commandButton(view, "shoot", "bench.shoot", true),
+        commandButton(view, "undo", "solo.undo"),
+      ),
+      coin && fields.choice(coin),
+      el(
+        "div",
+        { class: "row" },
+        dropDown(say("new.currency"), optionsOf("currency"), currency, (code) => {
+          currency = String(code);
+          scatter();
+        }),
+        button(say("page.scatter"), scatter),
+      ),
+    ];
+  }
+
+  /** @param {FreeView} view @returns {Child[]} */
+  function tablePage(view) {
+    const [presets, ...rest] = view.fields;
+    return [
+      segments(presets.label, surfaceOptions(), presets.default, (name) =>
+        fields.set(presets.key, name),
+      ),
+      note(presets.note),
+      ...rest.filter((field) => !field.page).map(control),
+      commandButton(view, "shoot_again", "tuning.again", true),
+      more(rest),
+    ];
+  }
+
+  /** @param {FreeView} view @returns {Child[]} */
+  function buildPage(view) {
+    const [stock, ...rest] = view.fields;
+    const selected = view.can.includes("remove_selected");
+    const shown = rest.filter((field) => !field.page && field.key.startsWith("patch") === selected);
+    const typed = shown.filter((field) => selected && field.slider?.unit);
+    const advice = stock.default ? "patch.tap" : selected ? "patch.drag" : "patch.choose";
+    return [
+      el(
+        "div",
+        { class: "stock" },
+        ...stock.options.map(({ value, label }) =>
+          button(label, () => fields.set(stock.key, value), {
+            "aria-pressed": String(value === stock.default),
+          }),
+        ),
+      ),
+      note(say(advice)),
+      ...shown.filter((field) => !typed.includes(field)).map(control),
+      selected && el("div", { class: "typed-row" }, ...typed.map((field) => fields.entry(field))),
+      el(
+        "div",
+        { class: "row" },
+        selected && commandButton(view, "remove_selected", "tool.remove"),
+        commandButton(view, "undo", "solo.undo"),
+        selected &&
+          button(say("build.done"), () => send({ type: "free_command", command: "deselect" })),
+      ),
+      more(rest),
+    ];
+  }
+
+  /** @param {ShotFigures} shot */
+  function shotRow({ number, colour, table: where, speed, distance, time, fell }) {
+    const badge = el("span", { class: "badge" }, String(number));
+    badge.style.background = css(colour);
+    const words = [speed, distance, fell ? say("bench.fell_short") : time].join(" · ");
+    return el(
+      "li",
+      {},
+      badge,
+      el("span", {}, el("small", {}, where), words),
+      iconButton("close", `${say("bench.forget")} (${number})`, () =>
+        send({ type: "forget_shot", number }),
+      ),
+    );
+  }
+
+  /** @param {FreeView} view @returns {Child[]} */
+  function graphPage(view) {
+    const { choice, chart, shots, note: text } = view.bench;
+    if (!choice || !chart || !shots.length) return [note(text)];
+    return [
+      el(
+        "div",
+        { class: "row" },
+        dropDown(say("bench.quantity"), choice.options, choice.default, (value) =>
+          fields.set(choice.key, value),
+        ),
+        button(say("bench.csv"), () => send({ type: "ask_shot_data" }), { icon: "download" }),
+      ),
+      chartPicture(chart),
+      note(text),
+      el("ul", { class: "shots" }, ...shots.map(shotRow)),
+      commandButton(view, "shoot_again", "tuning.again", true),
+    ];
+  }
+
+  /** @param {FreeView} view */
+  function show(view) {
+    restore = view.restore;
+    figures.textContent = view.text;
+    const open = view.bench.experiment ? "graph" : view.tab;
+    if (open !== page) return; // the answer to an earlier choice
+    // Figures change in place. All else builds the page afresh.
+    const shape = view.fields.map((field) => (field.slider ? field.key : field));
+    const state = [page, view.can, page === "graph" ? { ...view.bench, timeline: 0 } : shape];
+    const build = { play: playPage, table: tablePage, build: buildPage, graph: graphPage }[page];
+    refill(body, state, () => build(view));
+    fields.show(view);
+  }
+
+  /** @param {string} text */
+  function download(text) {
+    const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+    el("a", { href, download: "shots.csv" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
 
   /** @param {ServerMessage} message */
   function onMessage(message) {
@@ -55,19 +211,16 @@ export function freeScreen(address, signal) {
       fill(table.banner);
       table.allow({ move: true, flip: false, tools: false });
       if (currency) scatter();
-      if (Object.keys(surface).length) setSurface(surface);
+      restore.forEach(send);
+      openPage();
     } else if (message.type === "stage") {
       table.setStage(message);
-      slider.valueAsNumber = message.friction;
-      friction.value = figure(message.friction, 2);
-      const chosen = surface.name ?? message.surface;
-      refill(swatches, chosen, () => [
-        segments(say("new.surface"), surfaceOptions(), chosen, (name) => setSurface({ name })),
-      ]);
     } else if (message.type === "frame") {
       table.setFrame(message);
     } else if (message.type === "free_view") {
-      figures.textContent = message.text;
+      show(message);
+    } else if (message.type === "shot_data") {
+      download(message.csv);
     } else if (message.type === "refused") {
       if (message.final) screen.replaceWith(refusalNotice(message));
       else toast(message.text);
@@ -79,34 +232,19 @@ export function freeScreen(address, signal) {
     fill(table.banner, el("p", {}, say("page.reconnecting")));
   }
 
+  const pages = Object.entries(PAGES).map(([value, key]) => ({ value, label: say(key) }));
+  const tabs = segments(say("page.free"), pages, page, (chosen) => {
+    page = /** @type {Page} */ (chosen);
+    openPage();
+  });
   const connection = new Connection("api/free/socket", { onMessage, onLost }, signal);
   const screen = el(
     "div",
     { class: "tabletop free" },
     header(say("page.free"), soundButton()),
     table,
-    el(
-      "div",
-      { class: "panel stack" },
-      figures,
-      swatches,
-      el(
-        "div",
-        { class: "slider" },
-        el("span", { "aria-hidden": "true" }, say("tuning.friction")),
-        slider,
-        friction,
-      ),
-      el(
-        "div",
-        { class: "row" },
-        dropDown(say("new.currency"), optionsOf("currency"), currency, (code) => {
-          currency = String(code);
-          scatter();
-        }),
-        button(say("page.scatter"), scatter),
-      ),
-    ),
+    el("div", { class: "readout" }, figures, tabs),
+    el("div", { class: "panel" }, body),
   );
   return screen;
 }

@@ -1,6 +1,7 @@
 """Drawing the figures of the last shot."""
 
-from sandbox.art.palette import AMBER, MUTED, PANEL_LINE
+from sandbox.art.palette import AMBER, CORAL, MUTED, PANEL_LINE
+from sandbox.presenters.bench.comparison import ShotFigures
 from sandbox.presenters.finger import HitView, ShotView
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.widgets import Form, curve
@@ -26,9 +27,7 @@ def draw_shot(form: Form, rect: Rect, shot: ShotView | None) -> None:
         for figure, cell in zip(each.figures, rows.top(20, 0).columns(3), strict=True):
             form.text(cell, figure, 13.5, each.colour, style="bold")
     if rows.rest.height >= _SPIN_ROW + _LEAST_PLOT:
-        row = rows.top(_SPIN_ROW, 0)
-        form.text(row, say("shot.spin"), 11.5, MUTED)
-        form.text(row, shot.spin, 13, AMBER, style="bold", align="right")
+        _draw_spin(form, rows.top(_SPIN_ROW, 0), shot.spin)
     if shot.hit and rows.rest.height >= _HIT_ROWS + _LEAST_PLOT:
         _draw_hit(form, rows.top(_HIT_ROWS, 0), shot.hit)
     rows.top(4, 0)
@@ -40,6 +39,28 @@ def draw_shot(form: Form, rect: Rect, shot: ShotView | None) -> None:
         form.layer.line((plot.x, plot.bottom), end, 1, PANEL_LINE)
     for each in reversed(shot.curves):
         curve(form, plot, each.points, each.colour)
+
+
+def draw_figures(form: Form, rect: Rect, shot: ShotFigures) -> None:
+    """The free table's last shot. The spin and the hit follow where there is room."""
+    rows, say = Stack(rect), form.say
+    names = shot.speed_label, say("shot.distance"), say("shot.time")
+    for name, cell in zip(names, rows.top(16, 0).columns(3), strict=True):
+        form.text(cell, name, 11.5, MUTED)
+    figures = shot.speed, shot.distance, shot.time
+    for figure, cell in zip(figures, rows.top(22, 2).columns(3), strict=True):
+        form.text(cell, figure, 14, AMBER, style="bold")
+    if shot.note:
+        form.text(rows.top(_SPIN_ROW, 0), shot.note, 12, CORAL if shot.fell else MUTED)
+    if rows.rest.height >= _SPIN_ROW:
+        _draw_spin(form, rows.top(_SPIN_ROW, 2), shot.spin)
+    if shot.hit and rows.rest.height >= _HIT_ROWS:
+        _draw_hit(form, rows.top(_HIT_ROWS), shot.hit)
+
+
+def _draw_spin(form: Form, row: Rect, spin: str) -> None:
+    form.text(row, form.say("shot.spin"), 11.5, MUTED)
+    form.text(row, spin, 13, AMBER, style="bold", align="right")
 
 
 def _draw_hit(form: Form, rect: Rect, hit: HitView) -> None:

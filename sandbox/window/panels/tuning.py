@@ -10,12 +10,15 @@ from sandbox.art.tables import swatch
 from sandbox.files.surfaces import save_surface, user_surfaces
 from sandbox.measure.media import is_film
 from sandbox.model.table import Surface, preset_surfaces
+from sandbox.presenters.forms import MORE, FormField
 from sandbox.presenters.surfaces import TuningForm
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
+from sandbox.window.panels.more import More
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import FieldDrawer
-from sandbox.window.sheets.measuring import FilmSheet, MeasureSheet
+from sandbox.window.sheets.matching import MatchSheet
+from sandbox.window.sheets.measuring import FilmSheet
 from sandbox.window.sheets.sheet import FileSheet, ListSheet, NameSheet, Sheet
 from sandbox.window.viewport import Viewport
 from sandbox.window.widgets import Action, Control, Form, Tone, button
@@ -28,6 +31,9 @@ class TuningPanel:
     view: Viewport
     resurface: Callable[[Surface], object]
 
+    def __post_init__(self) -> None:
+        self._more = More()
+
     @property
     def _surface(self) -> Surface:
         return self.view.position.table.surface
@@ -39,25 +45,24 @@ class TuningPanel:
     def draw(self, form: Form, rows: Stack, again: Action | None) -> None:
         """`again` repeats the last shot, if that can be done now."""
         say, draw = form.say, FieldDrawer(form, self._tuning.set_value, prefix="")
-        self._draw_swatches(form, rows.top(124, 4))
-        form.text(rows.top(20, 8), self._tuning.standing(say), 12, MUTED)
-        for field in self._tuning.fields(say).values():
-            if field.options:
-                label, options = rows.top(32, 12).split(-140)
-                form.text(label, field.label, 13)
-                draw.control(options, field)
-            else:
-                draw.control(rows.top(42, 4), field)
+        presets, *fields = self._tuning.fields(say).values()
+        if not self._more.draw_page(form, rows, draw, fields):
+            self._draw_swatches(form, rows.top(124, 4), presets)
+            form.text(rows.top(20, 8), presets.note, 12, MUTED)
+            for field in fields:
+                if field.page != MORE:
+                    draw.control(rows.top(42, 4), field)
+            self._more.draw_button(form, rows, fields)
         button(form, "again", rows.top(38), say("tuning.again"), again, icon="sandbox", tone="main")
-        measure, save = rows.top(38).columns(2)
+        measure, save = rows.top(36, 12).split(152, 6)
         button(form, "measure", measure, say("tuning.measure"), self._measure)
         button(form, "save_surface", save, say("tuning.save"), self._ask_name)
 
-    def _draw_swatches(self, form: Form, rect: Rect) -> None:
+    def _draw_swatches(self, form: Form, rect: Rect, field: FormField) -> None:
         say, presets = form.say, preset_surfaces()
         *cells, last = rect.grid(4, 2, 6)
         for (name, surface), cell in zip(presets.items(), cells, strict=False):
-            chosen = name == self._surface.name
+            chosen = name == field.value
             pick = partial(self.resurface, surface)
             hovered = form.add(f"surface.{name}", Control(cell, pick))
             tile, label = self._tile(cell)
@@ -79,7 +84,7 @@ class TuningPanel:
         return parts.rest.inset(3), label
 
     def _measure(self) -> None:
-        self.open(MeasureSheet(self._surface, self.resurface, self._choose_film))
+        self.open(MatchSheet(self._surface, self.resurface, self._choose_film))
 
     def _choose_film(self) -> None:
         self.open(FileSheet("film_sheet.choose", "film_sheet.drop", is_film, self._measure_film))

@@ -4,30 +4,31 @@ from collections.abc import Mapping
 from functools import partial
 
 from sandbox.art.coins import look_of
-from sandbox.art.obstacles import obstacle_image
-from sandbox.art.palette import AMBER, CREAM, MUTED
-from sandbox.files.saves import ChangedScene, LeftTable, saved_scenes
-from sandbox.files.scenes import find_scene, shipped_scenes
+from sandbox.art.palette import AMBER, CREAM, MUTED, NIGHT
+from sandbox.files.saves import ChangedScene, LeftTable
 from sandbox.model.scene import Scene
-from sandbox.model.table import ObstacleKind
+from sandbox.presenters.bench.bench import Experiment
 from sandbox.presenters.editor import Tool
 from sandbox.presenters.forms import FormField
 from sandbox.presenters.free_table import Command, FreeTable, FreeTableView, Tab
-from sandbox.window.layer import Frame, Sprite
+from sandbox.presenters.scene_list import scene_entries
+from sandbox.window.layer import Frame
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.marker import Marker
-from sandbox.window.panels.shot import draw_shot
+from sandbox.window.panels.building import draw_build
+from sandbox.window.panels.dock import Dock
+from sandbox.window.panels.more import More
+from sandbox.window.panels.shot import draw_figures
 from sandbox.window.panels.tuning import TuningPanel
 from sandbox.window.routes import Routes
 from sandbox.window.screens.screen import Screen
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import FieldDrawer
-from sandbox.window.sheets.sheet import ListSheet, NameSheet
-from sandbox.window.viewport import TableCamera
+from sandbox.window.sheets.scenes import ScenesSheet
+from sandbox.window.sheets.sheet import NameSheet
 from sandbox.window.widgets import Action, Form, Tone, button, card, pill, plate
 
 _COIN_SCALE = 1.55  # layout units a mm
-_OBSTACLE_SIZES = {ObstacleKind.CUP: 34, ObstacleKind.SAUCER: 38, ObstacleKind.PEG: 20}
 
 
 class FreeTableScreen(Screen):
@@ -52,7 +53,8 @@ class FreeTableScreen(Screen):
             writer=services.writer,
             file=file,
         )
-        super().__init__(services, go, table, TableCamera.show_table)
+        self._dock, self._more = Dock(services, table), More()
+        super().__init__(services, go, table, lambda camera: camera.show_table(self._dock.height))
         self._tuning = TuningPanel(services, go.open, self.view, table.resurface)
 
     def close(self) -> None:
@@ -61,8 +63,10 @@ class FreeTableScreen(Screen):
     def key(self, key: str) -> bool:
         table = self.source
         actions: dict[str, Action] = {
-            "space": table.pause,
-            ".": table.step,
+            "space": table.bench.pause,
+            ".": partial(table.bench.step, 1),
+            ",": partial(table.bench.step, -1),
+            "g": partial(self._dock.toggle, Experiment.SHOTS),
             "s": table.toggle_slow,
             "r": table.repeat,
             "u": table.undo,
@@ -75,6 +79,10 @@ class FreeTableScreen(Screen):
         }
         if table.holding:
             actions["escape"] = table.cancel
+        elif table.bench.past:
+            actions["escape"] = table.bench.return_to_present
+        elif experiment := table.bench.experiment:
+            actions["escape"] = partial(self._dock.toggle, experiment)
         if key not in actions:
             return super().key(key)
         actions[key]()
@@ -84,11 +92,9 @@ class FreeTableScreen(Screen):
         self.go.open(NameSheet("free.name", self.source.save_as))
 
     def _list_scenes(self) -> None:
-        say = self.services.say
-        files = [(path.stem, say("free.yours"), path) for path in saved_scenes()]
-        files += [(say.scene_title(name), "", find_scene(name)) for name in shipped_scenes()]
-        entries = [(title, note, partial(self.go.open_file, path)) for title, note, path in files]
-        self.go.open(ListSheet("free.open_title", entries, "free.drop"))
+        services, scale = self.services, self.view.layout.scale
+        entries = scene_entries(services.say)
+        self.go.open(ScenesSheet(entries, services.painter, scale, self.go.open_file))
 
     def _start_game(self) -> None:
         if scene := self.source.scene_for_game():
@@ -104,8 +110,9 @@ class FreeTableScreen(Screen):
         self._shown = self.source.view(form.say)
         self.title = "start.sandbox" if self.source.is_sandbox else "free.scene"
         camera, table = self.view.camera, self.source.position.table
-        if (table.width, table.height) != (camera.table.width, camera.table.height):
-            camera.table = table
+        framed = camera.table.width, camera.table.height, self.view.covered
+        if (table.width, table.height, self._dock.height) != framed:
+            camera.table, self.view.covered = table, self._dock.height
             self.view.frame()
         super().draw(frame, form)
 
@@ -117,55 +124,58 @@ class FreeTableScreen(Screen):
         draw.choice(rows.top(32, 12), shown.tabs)
         if shown.tab is Tab.TABLE:
             self._tuning.draw(form, rows, self._if_allowed("shoot_again", self.source.shoot_again))
-            draw_shot(form, rows.rest, shown.shot)
+            self._draw_last_shot(form, rows.rest)
         elif shown.tab is Tab.GOAL:
             self._draw_goal(form, draw, rows, shown.fields)
         else:
-            self._draw_tools(form, rows, shown.tool)
+            self._draw_tools(form, draw, rows, shown.tool)
             if shown.tab is Tab.COINS:
                 self._draw_purse(form, draw, rows, shown.fields)
             elif shown.tab is Tab.BUILD:
-                self._draw_build(form, draw, rows, shown.fields)
+                edit, label = partial(self.source.show, Tab.GOAL), shown.challenge_label
+                if "remove_selected" not in shown.can:
+                    button(form, "challenge", rows.bottom(36, 6), label, edit, tone="main")
+                draw_build(form, rows, self.source, shown, self._more)
             else:
                 self._draw_play(form, draw, rows)
 
-    def _tile(self, form: Form, cell: Rect, field: FormField, value: object, tone: Tone) -> None:
-        """One option of a field, as a button for a picture to go on."""
-        choose = partial(self.source.set_value, field.key, value)
-        plate(
-            form, f"{field.key}.{value}", cell, choose, "chosen" if value == field.value else tone
-        )
-
-    def _draw_tools(self, form: Form, rows: Stack, tool: FormField) -> None:
-        for option, cell in zip(tool.options, rows.top(98, 6).grid(3, 2, 6), strict=True):
-            self._tile(form, cell, tool, option.value, "plain")
+    def _draw_tools(self, form: Form, draw: FieldDrawer, rows: Stack, tool: FormField) -> None:
+        for option, cell in zip(tool.options, rows.top(86, 5).grid(3, 2, 5), strict=True):
+            draw.tile(cell, tool, option.value)
             colour = AMBER if option.value == tool.value else CREAM
-            form.icon((cell.centre[0], cell.y + 15), option.value, colour)
-            label = Rect(cell.x + 3, cell.bottom - 20, cell.width - 6, 18)
+            form.icon((cell.centre[0], cell.y + 13), option.value, colour, 17)
+            label = Rect(cell.x + 3, cell.bottom - 18, cell.width - 6, 17)
             form.text(label, option.label, 11.5, align="centre")
         form.text(rows.top(52, 6), tool.note, 12, MUTED, wrap=True)
 
     def _draw_play(self, form: Form, draw: FieldDrawer, rows: Stack) -> None:
         say, table, shown = form.say, self.source, self._shown
-        pause, step, undo, again = rows.top(36, 6).columns(4, 6)
-        icon = "play" if shown.paused else "pause"
-        button(form, "pause", pause, "", table.pause, icon=icon, tip=say(f"free.{icon}"))
-        button(form, "step", step, "", table.step, icon="last", tip=say("free.step"))
-        back = self._if_allowed("undo", table.undo)
-        button(form, "undo", undo, "", back, icon="undo", tip=say("play.undo"))
+        for switch, cell in zip(shown.switches, rows.top(28, 12).columns(3, 5), strict=True):
+            toggle = partial(table.set_value, switch.key, not switch.value)
+            plate(form, switch.key, cell, toggle, "chosen" if switch.value else "plain")
+            colour = AMBER if switch.value else MUTED
+            form.text(cell.inset(4, 0), switch.label, 12.5, colour, style="bold", align="centre")
+        if shown.fields:
+            coin, *numbers = shown.fields.values()
+            heading, chooser = rows.top(28, 3).split(86, 2)
+            form.heading(heading, say("bench.numbers"))
+            draw.stepper(chooser, coin)
+            draw.entries(rows.top(44, 7), numbers)
+        shoot, again = rows.top(34, 10).columns(2, 6)
+        button(form, "shoot", shoot, say("bench.shoot"), self._if_allowed("shoot", table.shoot))
         repeat = self._if_allowed("shoot_again", table.shoot_again)
-        button(form, "again", again, "", repeat, icon="sandbox", tip=say("tuning.again"))
-        for switch in shown.switches:
-            draw.control(rows.top(27, 0), switch)
-        button(form, "start", rows.bottom(38), say("free.start"), self._start_game, tone="main")
-        save, load = rows.bottom(36, 10).columns(2)
+        button(form, "again", again, say("bench.again"), repeat, tip=say("tuning.again"))
+        button(form, "start", rows.bottom(36, 6), say("free.start"), self._start_game, tone="main")
+        save, load = rows.bottom(32, 4).columns(2, 6)
         button(form, "save", save, say("free.save"), self._ask_name)
         button(form, "open", load, say("free.open"), self._list_scenes)
-        rows.top(8, 0)
-        if shown.shot:
-            draw_shot(form, rows.top(min(240, rows.rest.height)), shown.shot)
+        self._draw_last_shot(form, rows.rest)
+
+    def _draw_last_shot(self, form: Form, rect: Rect) -> None:
+        if shot := self._shown.bench.last:
+            draw_figures(form, rect, shot)
         else:
-            form.text(rows.top(70), say("free.no_shot"), 12, MUTED, wrap=True)
+            form.text(rect, form.say("free.no_shot"), 12, MUTED, wrap=True)
 
     def _draw_purse(
         self, form: Form, draw: FieldDrawer, rows: Stack, fields: Mapping[str, FormField]
@@ -173,40 +183,13 @@ class FreeTableScreen(Screen):
         button(form, "clear", rows.bottom(38), form.say("free.clear"), self.source.clear)
         draw.choice(rows.top(30), fields["currency"])
         for coin, cell in zip(self._shown.purse, rows.top(116).grid(4, 2, 6), strict=False):
-            self._tile(form, cell, fields["coin"], coin.value, "quiet")
+            draw.tile(cell, fields["coin"], coin.value, "quiet")
             form.layer.coin(cell.centre, coin.diameter * _COIN_SCALE, look_of(coin))
         draw.choice(rows.top(30), fields["face"])
-        form.heading(rows.top(20, 0), form.say("free.own_coin"))
-        draw.slider(rows.top(40, 2), fields["value"], fields["value"].note)
+        form.heading(rows.top(20, 2), form.say("free.own_coin"))
+        draw.slider(rows.top(42, 2), fields["value"], fields["value"].note)
         for key in ("diameter", "mass"):
-            draw.control(rows.top(40, 2), fields[key])
-
-    def _draw_build(
-        self, form: Form, draw: FieldDrawer, rows: Stack, fields: Mapping[str, FormField]
-    ) -> None:
-        edit, kinds = partial(self.source.show, Tab.GOAL), fields["obstacle"]
-        button(form, "challenge", rows.bottom(38), self._shown.challenge_label, edit, tone="main")
-        for option, cell in zip(kinds.options, rows.top(66, 6).columns(3, 6), strict=True):
-            self._tile(form, cell, kinds, option.value, "plain")
-            size = _OBSTACLE_SIZES[option.value]
-            pixels = round(size * form.layer.scale)
-            corner = cell.centre[0] - size / 2, cell.y + 25 - size / 2
-            picture = Sprite(obstacle_image, (option.value, pixels))
-            form.layer.crisp(corner, (pixels, pixels), picture)
-            label = Rect(cell.x + 3, cell.bottom - 21, cell.width - 6, 18)
-            form.text(label, option.label, 11.5, align="centre")
-        size_row, bounce_row = rows.top(40, 2), rows.top(40, 4)
-        if "size" in fields:
-            draw.control(size_row, fields["size"])
-            draw.control(bounce_row, fields["bounce"])
-        else:
-            note = size_row._replace(height=2 * size_row.height)
-            form.text(note, form.say("build.none"), 12, MUTED, wrap=True, middle=True)
-        for side in ("width", "height"):
-            draw.control(rows.top(40, 2), fields[side])
-        draw.choice(rows.top(32, 4), fields["edge"])
-        if "rim_bounce" in fields:
-            draw.control(rows.top(40), fields["rim_bounce"])
+            draw.control(rows.top(42, 2), fields[key])
 
     def _draw_goal(
         self, form: Form, draw: FieldDrawer, rows: Stack, fields: Mapping[str, FormField]
@@ -231,20 +214,29 @@ class FreeTableScreen(Screen):
             draw.control(rows.top(40, 2) if field.slider else rows.top(29, 0), field)
 
     def draw_over(self, form: Form, area: Rect) -> None:
-        super().draw_over(form, area)
+        if not self._dock.enlarged:
+            self._draw_on_table(form, area._replace(height=area.height - self._dock.height))
+        self._dock.draw(form, area, self._shown)
+
+    def _draw_on_table(self, form: Form, area: Rect) -> None:
+        self.view.draw_controls(form)
         say, table, shown, middle = form.say, self.source, self._shown, area.centre[0]
+        undo, back = (
+            Rect(area.right - 166, area.bottom - 46, 36, 32),
+            self._if_allowed("undo", table.undo),
+        )
+        form.layer.box(undo, NIGHT, 0.8, radius=10)
+        button(form, "undo", undo, "", back, icon="undo", tone="quiet", tip=say("play.undo"))
         if "become_sandbox" in shown.can:
             rect = Rect.around((area.right - 117, area.y + 34), 210, 34)
             button(form, "adopt", rect, say("free.adopt"), self.go.adopt_as_sandbox)
-        rect, pace_height = Rect.around((middle, area.bottom - 34), 220, 38), 72
+        rect = Rect.around((middle, area.bottom - 30), 200, 36)
         if "set_off" in shown.can:
-            button(form, "set_off", rect, say("free.set_off"), table.pause, tone="main")
+            button(form, "set_off", rect, say("free.set_off"), table.bench.pause, tone="main")
         elif "play_again" in shown.can:
             button(form, "play_again", rect, say("free.play_again"), table.play_again)
-        else:
-            pace_height = 30
-        if shown.pace:
-            pill(form, (middle, area.bottom - pace_height), shown.pace, AMBER)
+        elif shown.bench.timeline.paused:
+            pill(form, rect.centre, say("free.paused"), AMBER)
         if shown.fallen:
             rect = Rect.around((middle, area.y + 34), 320, 46)
             card(form, "fallen", rect)

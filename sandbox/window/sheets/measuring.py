@@ -8,61 +8,14 @@ from PIL.Image import Resampling
 from sandbox.art.palette import AMBER, CORAL, MUTED, NIGHT
 from sandbox.model.table import Surface
 from sandbox.presenters.film import FilmPresenter, FilmStatus, FilmView
-from sandbox.presenters.surfaces import HandTestView, MeasuringForm
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import FieldDrawer
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets import Action, Form, button, progress_bar
+from sandbox.window.widgets import Form, button, progress_bar
 
 _WARNING_HEIGHT = 70  # layout units
-
-
-class MeasureSheet(Sheet):
-    """`film` lets the user choose a film instead."""
-
-    title = "measure.title"
-    size = (640, 610)
-    first_focus = "sheet.degrees"
-
-    def __init__(self, surface: Surface, use: Callable[[Surface], object], film: Action) -> None:
-        self._surface, self._use, self._film = surface, use, film
-        self._tests = MeasuringForm()
-
-    def draw_body(self, form: Form, rows: Stack) -> None:
-        say, view = form.say, self._tests.view(form.say)
-
-        def use() -> None:
-            self._use(self._tests.surface(say, self._surface))
-            self.close()
-
-        apply = use if view.can_use else None
-        words, place = rows.top(52, 18).split(-190, 16)
-        lines = Stack(words)
-        form.text(lines.top(24, 2), say("film_sheet.title"), 16, style="bold")
-        form.text(lines.rest, say("measure.film"), 13.5, MUTED)
-        button(form, "sheet.film", place.inset(0, 5), say("film_sheet.choose"), self._film)
-        for test in view.tests:
-            self._draw_test(form, rows, test, apply)
-        _, place = rows.bottom(56).split(-190, 16)
-        button(form, "sheet.apply", place.inset(0, 7), say("measure.apply"), apply, tone="main")
-
-    def _draw_test(self, form: Form, rows: Stack, test: HandTestView, enter: Action | None) -> None:
-        form.text(rows.top(24, 2), test.title, 16, style="bold")
-        form.text(rows.top(60, 2), test.instructions, 13.5, MUTED, wrap=True)
-        *places, outcome = rows.top(64, 2).columns(3, 12)
-        for field, place in zip(test.fields, places, strict=False):
-            lines = Stack(place)
-            form.text(lines.top(22, 2), field.label, 12.5)
-            FieldDrawer(form, self._tests.set_value).control(lines.rest, field, enter)
-        lines = Stack(outcome)
-        form.text(lines.top(22, 2), test.figure, 12.5)
-        if test.result:
-            form.text(lines.rest, test.result, 22, AMBER, style="bold")
-        else:
-            form.text(lines.rest, "–", 22, MUTED)
-        form.text(rows.top(18, 12), test.fault, 12, CORAL)
 
 
 class FilmSheet(Sheet):
