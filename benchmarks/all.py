@@ -38,6 +38,7 @@ BENCHMARKS = (
     "bots_solver",
     "bots_master",
     "lab_tokens",
+    "lab_verdicts",
     "lab_speed",
     "lab_scale",
     "lab_kills",

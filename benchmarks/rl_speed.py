@@ -7,6 +7,7 @@ applies the one that was drawn. Times are CPU times.
 
 The library's own random games are timed too. They are shorter, since a draw among classes ends in a
 notch more often than a draw among landing places, so their ratio is given but held to no target.
+The lab's games between random bots, with no physics, are timed against the environment's.
 """
 
 import argparse
@@ -15,8 +16,11 @@ import sys
 import time
 
 import sandbox
+from sandbox.lab.games import play_task
+from sandbox.lab.reading import load_experiment
 
 LEAST_RATIO = 5.0
+MOST_LAB_RATIO = 2.0
 _BATCH = 20
 
 
@@ -54,10 +58,13 @@ def main() -> int:
     played = [[] for _ in range(games)]
     for seed in range(games):  # this compiles too
         in_the_environment(env, seed, played[seed])
+    experiment = load_experiment({"players": "random", "skill": False, "analysis": 0})
+    play_task(experiment, (0, 0))
     ways = {
         "the environment": lambda seed: in_the_environment(env, seed),
         "the library, the same games": lambda seed: in_the_library(scene, seed, played[seed]),
         "the library, its own games": lambda seed: in_the_library(scene, seed),
+        "the lab": lambda seed: play_task(experiment, (0, seed)).length,
     }
     seconds, moves = dict.fromkeys(ways, 0.0), dict.fromkeys(ways, 0)
     for start in range(0, games, _BATCH):
@@ -68,10 +75,11 @@ def main() -> int:
     for name in ways:
         rate, length = games / seconds[name], moves[name] / games
         print(f"{name}: {rate:,.0f} games a second, of {length:.1f} moves")
-    ours, same, own = seconds.values()
+    ours, same, own, lab = seconds.values()
     print(f"{same / ours:.1f} times as fast on the same games (target: at least {LEAST_RATIO:g})")
     print(f"{own / ours:.1f} times as many games as the library plays of its own")
-    return int(same / ours < LEAST_RATIO)
+    print(f"The lab takes {lab / ours:.1f} times as long (target: at most {MOST_LAB_RATIO:g})")
+    return int(same / ours < LEAST_RATIO or lab / ours > MOST_LAB_RATIO)
 
 
 if __name__ == "__main__":

@@ -232,6 +232,8 @@ class Experiment:
         """Return the baseline's rules, if they differ in the legal moves or what follows them."""
         own = self.variants[place].scene.rules
         usual = self.variants[self.baseline_of(place)].scene.rules
+        if usual is own:
+            return None
         usual = replace(usual, referee=own.referee, on_foul=own.on_foul, moves_by=own.moves_by)
         return None if usual == own else usual
 

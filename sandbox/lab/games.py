@@ -19,7 +19,8 @@ from sandbox.game.hand import STEADY, Hand
 from sandbox.game.match import Match
 from sandbox.game.planner import Shot
 from sandbox.game.seat import Bot, BuiltInBot
-from sandbox.lab.experiment import Experiment, Player, Skill, Variant, nodes_of
+from sandbox.lab.experiment import RANDOM, Experiment, Player, Skill, Variant, nodes_of
+from sandbox.lab.random_games import play_at_random, suits
 from sandbox.lab.rows import PICTURED_GAMES, SAME_PLACE, Counts, Ending, Row, Task
 from sandbox.lab.rule_effect import rule_effect
 from sandbox.lab.solving import best_play_winners, follow_lead, leading_chance, solve_ending
@@ -186,7 +187,46 @@ def _counted(
     usual: Rules | None,
 ) -> Row:
     game, first = task[1], task[1] % variant.seats
-    played = play_through(variant, opening, variant.players, first, seed)
+    counts: Counts = {}
+    if usual is None and _needs_no_states(variant, game):
+        state = GameState(opening, variant.scene.rules, first)
+        winner, length, choices, ending = play_at_random(state, seed, ending=game < PICTURED_GAMES)
+    else:
+        played = play_through(variant, opening, variant.players, first, seed)
+        winner, length, ending = played.winner, len(played.steps), played.game.position
+        choices = sum(count_moves(step.state) for step in played.steps)
+        counts = _measured(variant, played, game, seed, usual)
+    if variant.skill is not None:
+        counts |= {"skill_seat": first, "skill_won": rematch(variant.skill)}
+    for rung, (weaker, stronger) in enumerate(pairwise(variant.ladder), 1):
+        counts[f"rung_{rung}"] = rematch(Skill(stronger, weaker))
+    if variant.flips and variant.proof is not None and game < variant.proof.games:
+        winners = best_play_winners(GameState(opening, variant.scene.rules), variant.proof, seed)
+        counts["proof_plain"], counts["proof_winner"] = winners
+    return Row(
+        variant=task[0],
+        game=game,
+        winner=winner,
+        first=first,
+        length=length,
+        seed=seed,
+        choices=choices,
+        ending=_ending(ending) if ending and game < PICTURED_GAMES else None,
+        recheck=None,
+        **counts,
+    )
+
+
+def _needs_no_states(variant: Variant, game: int) -> bool:
+    """Whether random bots play it exactly, and nothing is asked of its positions."""
+    searched = variant.analysis or (variant.solving and game < variant.solving.games)
+    exact_and_random = set(variant.players) == {RANDOM} and not variant.hands
+    return exact_and_random and not searched and suits(variant.scene.rules)
+
+
+def _measured(
+    variant: Variant, played: Played, game: int, seed: int, usual: Rules | None
+) -> Counts:
     counts: Counts = {}
     if variant.solving and game < variant.solving.games and played.winner is not None:
         states = [step.state for step in played.steps]
@@ -199,25 +239,7 @@ def _counted(
         counts |= effect_in(played, usual, seed)
     if played.turns is not None:
         counts |= _fouls(played.turns) | _strays(played.steps)
-    if variant.skill is not None:
-        counts |= {"skill_seat": first, "skill_won": rematch(variant.skill)}
-    for rung, (weaker, stronger) in enumerate(pairwise(variant.ladder), 1):
-        counts[f"rung_{rung}"] = rematch(Skill(stronger, weaker))
-    if variant.flips and variant.proof is not None and game < variant.proof.games:
-        winners = best_play_winners(GameState(opening, variant.scene.rules), variant.proof, seed)
-        counts["proof_plain"], counts["proof_winner"] = winners
-    return Row(
-        variant=task[0],
-        game=game,
-        winner=played.winner,
-        first=first,
-        length=len(played.steps),
-        seed=seed,
-        choices=sum(count_moves(step.state) for step in played.steps),
-        ending=_ending(played.game.position) if game < PICTURED_GAMES else None,
-        recheck=None,
-        **counts,
-    )
+    return counts
 
 
 def effect_in(played: Played, usual: Rules, seed: int) -> Counts:

@@ -69,7 +69,7 @@ _UNSAVED = "my-experiment.json"  # the report shows a dict as this file, to run 
 
 
 @dataclass(frozen=True)
-class _SkillBots:
+class SkillBots:
     stronger: str | None = None
     weaker: str = RANDOM
 
@@ -93,7 +93,7 @@ class PlayKeys:
 
     players: str | Annotated[list[str], Limits(least=1)] = str(DEFAULT_PLAYOUTS)
     analysis: Annotated[int, Limits(0, MAX_PLAYOUTS)] | None = None
-    skill: _SkillBots | bool = True
+    skill: SkillBots | bool = True
     hand: HandSettings | Annotated[tuple[HandSettings, ...], Limits(least=1)] | bool = False
     proof: Proof | bool = False
     ladder: _Ladder | bool | None = None
@@ -132,7 +132,7 @@ class PlayKeys:
         return replace(variant, recheck=self._recheck(variant))
 
     def _skill(self, bots: tuple[Player, ...]) -> Skill | None:
-        keys = _SkillBots() if self.skill is True else self.skill
+        keys = SkillBots() if self.skill is True else self.skill
         if not keys:
             return None
         with naming("skill"):

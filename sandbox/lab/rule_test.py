@@ -6,8 +6,15 @@ from pathlib import Path
 
 from sandbox.files.scenes import find_scene, read_scene, scene_data
 from sandbox.files.words import printable
-from sandbox.lab.experiment import RUNG_RATIO, Experiment, Group, Skill, Variant, weakened
-from sandbox.lab.reading import find_experiment, is_scene, load_experiment, require_playable
+from sandbox.lab.experiment import RUNG_RATIO, Experiment, Group, weakened
+from sandbox.lab.reading import (
+    PlayKeys,
+    SkillBots,
+    find_experiment,
+    is_scene,
+    load_experiment,
+    require_playable,
+)
 from sandbox.model.errors import InputError, naming
 from sandbox.model.options import Rules
 from sandbox.model.scene import Scene
@@ -27,11 +34,9 @@ def rule_test(scene: Scene, rules: Mapping[str, Rules], player: str = PLAYER) ->
     """Return an experiment on the scene's table: the usual rules, and then each of these."""
     usual = usual_rules(scene.rules)
     named = {USUAL: usual} | {name: each for name, each in rules.items() if each != usual}
-    skill = Skill(player, weakened(player, RUNG_RATIO))
-    variants = tuple(
-        Variant(name, replace(scene, rules=each), (player,) * each.players, 0, skill)
-        for name, each in named.items()
-    )
+    skill = SkillBots(player, str(weakened(player, RUNG_RATIO)))
+    keys = PlayKeys(player, analysis=0, skill=skill, ladder=False, recheck=False)
+    variants = tuple(keys.variant(name, replace(scene, rules=each)) for name, each in named.items())
     groups = tuple(Group(name, (place,)) for place, name in enumerate(named))
     return Experiment(variants[-1].name, variants, (groups,))
 
