@@ -14,9 +14,9 @@ from sandbox.art.view import Size, View
 from sandbox.files.courses import course
 from sandbox.files.language import Language
 from sandbox.files.records import load_record
-from sandbox.files.saves import saved_challenges, shipped_challenges
+from sandbox.files.saves import saved_challenges
 from sandbox.files.scenes import load_scene
-from sandbox.files.scores import load_scores
+from sandbox.files.scores import load_scores, shipped_challenges
 from sandbox.files.settings import Settings
 from sandbox.model.challenge import Score
 from sandbox.model.errors import CoinClustersError
