@@ -22,6 +22,7 @@ from sandbox.presenters import (
     marks,
     photo,
     review,
+    verdict_card,
 )
 from sandbox.presenters.bench import bench, comparison, tilt
 from sandbox.server import messages, workshop
@@ -72,7 +73,7 @@ def _typedef(struct: type[msgspec.Struct]) -> str:
 
 def source() -> str:
     modules = forms, photo, film, marks, game_views, finger, challenge, review, galleries, messages
-    modules += composer, workshop
+    modules += composer, verdict_card, workshop
     structs = [
         each
         for module in (charts, comparison, tilt, bench, *modules)

@@ -1,5 +1,12 @@
 // Written from sandbox/server/messages.py by `python -m support.page_types`.
 
+/** @typedef {{label: string, least: number, most: number, ticks: Array<[number, string]>}} Axis */
+/** @typedef {{points: Array<[number, number]>, colour: [number, number, number], style: "dots" | "line" | "rings" | "thin", label: string}} Curve */
+/** @typedef {{across: Axis, up: Axis, curves: Array<Curve>}} Chart */
+/** @typedef {{number: number, colour: [number, number, number], table: string, speed_label: string, speed: string, spin: string, distance: string, time: string, note: string, fell: boolean, hit: HitView | null}} ShotFigures */
+/** @typedef {{slope: number, angle: string, slid: number, friction: number, downhill: number, running: boolean, result: Array<string>}} TiltView */
+/** @typedef {{time: number, length: number, words: string, paused: boolean}} Timeline */
+/** @typedef {{timeline: Timeline, last: ShotFigures | null, shots: Array<ShotFigures>, experiment: "shots" | "sweep" | "tilt" | null, choice: FormField | null, chart: Chart | null, note: string, tilt: TiltView | null}} BenchView */
 /** @typedef {{value: unknown, label: string, note: string, when: Record<string, Array<unknown>>}} FormOption */
 /** @typedef {{least: number, most: number, step: number, decimals: number, unit: string, limits: [number, number] | null}} FormSlider */
 /** @typedef {{key: string, label: string, default: unknown, options: Array<FormOption>, slider: FormSlider | null, note: string, when: Record<string, Array<unknown>>, page: string, column: number}} FormField */
@@ -66,6 +73,12 @@
 /** @typedef {{type: "set_language", seq: number, language: string}} SetLanguage */
 /** @typedef {{type: "ping", seq: number}} Ping */
 /** @typedef {{type: "set_surface", seq: number, name?: string | null, friction?: number | null, restitution?: number | null}} SetSurface */
+/** @typedef {{type: "set_field", seq: number, key: string, value: string | boolean | number | null}} SetField */
+/** @typedef {{type: "type_figure", seq: number, key: string, text: string}} TypeFigure */
+/** @typedef {{type: "lay_patch", seq: number, surface: string, friction: number, static_friction: number, x: number, y: number, width?: number | null, height?: number | null, angle?: number, diameter?: number | null, inner_diameter?: number}} LayPatch */
+/** @typedef {{type: "free_command", seq: number, command: "deselect" | "remove_selected" | "shoot" | "shoot_again" | "undo"}} FreeCommand */
+/** @typedef {{type: "forget_shot", seq: number, number: number}} ForgetShot */
+/** @typedef {{type: "ask_shot_data", seq: number}} AskShotData */
 /** @typedef {{type: "reset_table", seq: number, currency?: string | null}} ResetTable */
 /** @typedef {{type: "command", seq: number, name: "back" | "forward" | "hint" | "leave_line" | "next_mistake" | "play_or_pause" | "restart" | "retry" | "show_better" | "show_solution" | "undo"}} Command */
 /** @typedef {{type: "go_to", seq: number, played: number}} GoTo */
@@ -76,7 +89,8 @@
 /** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
 /** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number, labels: Array<Label>}} FrameMessage */
-/** @typedef {{type: "free_view", text: string}} FreeView */
+/** @typedef {{type: "free_view", text: string, tab: "play" | "coins" | "build" | "table" | "goal", fields: Array<FormField>, figures: Record<string, string>, can: Array<"become_sandbox" | "play_again" | "remove_selected" | "set_off" | "shoot" | "shoot_again" | "try_challenge" | "undo">, bench: BenchView, restore: Array<SetField | LayPatch>}} FreeView */
+/** @typedef {{type: "shot_data", csv: string}} ShotData */
 /** @typedef {{type: "past", turn: number, frame: FrameMessage}} Past */
 /** @typedef {{title: string, text: string, picture: string}} RulePicture */
 /** @typedef {{type: "help_view", gist: string, pictures: Array<RulePicture>, others: Array<RuleView>, gestures: Array<RuleView>}} HelpView */
@@ -109,11 +123,14 @@
 /** @typedef {{label: string, rule: string, chosen: boolean}} BlankOption */
 /** @typedef {{key: string, title: string, options: Array<BlankOption>, note: string}} Blank */
 /** @typedef {{rule: string, sentence: string, parts: Array<SentencePart>, blanks: Array<Blank>, usual_name: string}} ComposerView */
-/** @typedef {{composer: ComposerView, name: string, longest_name: number, setup: Record<string, string | boolean | number | null>, link: string, printed: Array<RulePicture>}} WorkshopView */
+/** @typedef {{coins: Array<"doubtful" | "empty" | "sure">, mark: number | null, mark_label: string}} CoinRow */
+/** @typedef {{question: string, answer: string, detail: string, mood: "bad" | "good" | "plain" | "unknown", picture: CoinRow | null, differs: boolean}} Answer */
+/** @typedef {{answers: Array<Answer>, basis: string, legend: string}} VerdictCard */
+/** @typedef {{composer: ComposerView, name: string, longest_name: number, setup: Record<string, string | boolean | number | null>, link: string, printed: Array<RulePicture>, verdict: VerdictCard | null}} WorkshopView */
 /** @typedef {{seconds: number, frame: FrameMessage, card: Card | null}} ExampleStep */
 /** @typedef {{stage: Stage, sight: [number, number, number, number], steps: Array<ExampleStep>}} ExampleView */
-/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | ResetTable | Command | GoTo} PageMessage */
-/** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | LegalMoves | Past | Progress | ChallengeView | ReviewView | HelpView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
+/** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | SetField | TypeFigure | LayPatch | FreeCommand | ForgetShot | AskShotData | ResetTable | Command | GoTo} PageMessage */
+/** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | ShotData | LegalMoves | Past | Progress | ChallengeView | ReviewView | HelpView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 

@@ -95,15 +95,13 @@ def usual_name(say: Language, rule: SingleRule) -> str:
 
 
 def printed_cards(say: Language, rule: SingleRule, name: str) -> list[HelpCard]:
-    """Return the rules card's sections: this rule under its name, and then the usual six."""
+    """Return the rules card's sections: the usual six, and then this rule under its name."""
     *usual, own = help_cards(say, GameInPlay(with_rule(Rules(), rule)))
     notes = [_note(say, rule, "what")]
     if isinstance(rule, FlipRule) and rule.toss:
         notes.append(_note(say, rule, "how"))
-    return [
-        replace(own, title=name, text=say.sentences([rule_sentence(say, rule), *notes])),
-        *usual,
-    ]
+    text = say.sentences([rule_sentence(say, rule), *notes])
+    return [*usual, replace(own, title=name, text=text)]
 
 
 def game_choices(rule: SingleRule) -> dict[str, Any]:

@@ -17,7 +17,9 @@ from sandbox.presenters.composer import (
     printed_cards,
 )
 from sandbox.presenters.game_views import Card, card_of
+from sandbox.presenters.known_rules import known_card
 from sandbox.presenters.rule_example import SIGHT, ExampleTable, example_games
+from sandbox.presenters.verdict_card import VerdictCard
 from sandbox.server.frames import frame_message, stage_of
 from sandbox.server.media import coin_url, rule_picture
 from sandbox.server.messages import FrameMessage, RulePicture, Stage
@@ -29,7 +31,7 @@ class WorkshopView(Struct, frozen=True):
     """`setup` has the new-game fields that put the rule in force, and `link` leads to it.
 
     `name` is what can be shown of the name that was asked with. `printed` has the sections of the
-    rules card, with this rule first.
+    rules card, with this rule last. `verdict` is that of the shipped study, if it has the rule.
     """
 
     composer: ComposerView
@@ -38,6 +40,7 @@ class WorkshopView(Struct, frozen=True):
     setup: dict[str, str | bool | int | None]
     link: str
     printed: list[RulePicture]
+    verdict: VerdictCard | None
 
 
 class ExampleStep(Struct, frozen=True):
@@ -64,6 +67,7 @@ def workshop_view(say: Language, rule: SingleRule, name: str, page_url: str) -> 
         game_choices(rule),
         f"{page_url}#workshop={key_of(rule)}",
         [rule_picture(card, on_white=True) for card in printed_cards(say, rule, "")],
+        known_card(say, rule),
     )
 
 

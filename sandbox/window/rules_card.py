@@ -22,12 +22,12 @@ _TEXT = 3.5
 
 
 class RulesCard:
-    """The first of `cards` is the house rule. `clipped` lists text that did not fit."""
+    """The last of `cards` is the house rule. `clipped` lists text that did not fit."""
 
     def __init__(self, say: Language, cards: Sequence[HelpCard]) -> None:
         self.image = Image.new("RGB", _in_pixels(_PAGE)[2:], WHITE)
         self.clipped: list[str] = []
-        own, *usual = cards
+        *usual, own = cards
         self._frame(_CARD, 5)
         rows = Stack(_CARD.inset(8, 7))
         self._text(rows.top(15, 2), say("start.title"), 10, "title", centred=True)

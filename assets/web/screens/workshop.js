@@ -8,6 +8,7 @@ import { linkControls } from "../links.js";
 import { closeSheet, messageOf, openSheet, toast } from "../notices.js";
 import { ExamplePlayer } from "../workshop/example.js";
 import { forgetRule, keepRule, keptName, keptRules } from "../workshop/kept.js";
+import { verdictParts } from "../workshop/verdict.js";
 import { firstSeats, lastSetup } from "./new-table.js";
 import { printedCard } from "./rules.js";
 
@@ -22,6 +23,7 @@ export function workshopScreen(address, signal) {
   const example = new ExamplePlayer(signal);
   const composer = el("section", { class: "composer stack" });
   const title = el("h2", { dir: "auto" });
+  const verdict = el("section", { class: "verdict stack" });
   const paper = el("div", { class: "paper" });
   const uses = el("section", { class: "uses stack", hidden: true });
   const keeping = el("div", { class: "row" });
@@ -114,6 +116,7 @@ export function workshopScreen(address, signal) {
   function show() {
     showComposer();
     showName();
+    fill(verdict, ...verdictParts(view.verdict));
     uses.hidden = false;
   }
 
@@ -147,7 +150,7 @@ export function workshopScreen(address, signal) {
     );
 
   async function printCard() {
-    const [own, ...usual] = view.printed;
+    const [usual, [own]] = [view.printed.slice(0, -1), view.printed.slice(-1)];
     const named = { ...own, title: typed() || view.composer.usual_name };
     fill(paper, printedCard([...usual, named]));
     await Promise.allSettled([...paper.querySelectorAll("img")].map((each) => each.decode()));
@@ -186,7 +189,14 @@ export function workshopScreen(address, signal) {
     "div",
     { class: "scrolling wide stack" },
     header(say("start.workshop")),
-    el("div", { class: "workshop" }, composer, example.element, uses, kept),
+    el(
+      "div",
+      { class: "workshop" },
+      composer,
+      example.element,
+      el("div", { class: "stack" }, uses, kept),
+      verdict,
+    ),
     paper,
   );
 }
