@@ -20,6 +20,7 @@ from support.serving import game_at, new_table
 from support.swiping import Swipe
 
 PORTRAIT, LANDSCAPE, DESKTOP = (390, 664), (750, 342), (1280, 760)  # less the browser's own bars
+NARROW = (320, 520)
 PATIENCE = 240  # s: the machine may be loaded, and a cold cache is compiled first
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 _STRIDE = 25.0  # mm between touch events
@@ -41,6 +42,16 @@ def chromium() -> Iterator[Browser]:
         )
         yield browser
         browser.close()
+
+
+def in_strides(path: Sequence[Point]) -> list[Point]:
+    """The places along a path at which a finger is reported."""
+    places = [path[0]]
+    for (x, y), (to_x, to_y) in pairwise(path):
+        count = math.ceil(math.hypot(to_x - x, to_y - y) / _STRIDE)
+        shares = (step / count for step in range(1, count + 1))
+        places += [(x + (to_x - x) * share, y + (to_y - y) * share) for share in shares]
+    return places
 
 
 class Device:
@@ -199,12 +210,7 @@ class Device:
             self.touches("End", timestamp=now + 0.1 * count + 0.05)
 
     def drag(self, path: Sequence[Point], *, let_go: bool = True) -> None:
-        places = [path[0]]
-        for (x, y), (to_x, to_y) in pairwise(path):
-            count = math.ceil(math.hypot(to_x - x, to_y - y) / _STRIDE)
-            shares = (step / count for step in range(1, count + 1))
-            places += [(x + (to_x - x) * share, y + (to_y - y) * share) for share in shares]
-        first, *rest = self.pixels(places)
+        first, *rest = self.pixels(in_strides(path))
         self._wait_out_tap(first)
         if self.touch:
             self.touches("Start", first)

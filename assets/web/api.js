@@ -112,3 +112,10 @@ export async function sendFilm(file, query, upload) {
   requireWithin(file, catalogue.limits.film_bytes);
   return ask("api/films", file, { ...upload, query });
 }
+
+/**
+ * @param {string} name
+ * @param {import("./protocol.js").Progress} progress
+ * @returns {Promise<import("./protocol.js").PicturedGallery>}
+ */
+export const fetchGallery = (name, progress) => ask(`api/galleries/${name}`, progress);

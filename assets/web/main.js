@@ -6,9 +6,12 @@ import { fill } from "./dom.js";
 import { closeSheet, dismissToast, toast } from "./notices.js";
 import { filmScreen } from "./screens/film.js";
 import { freeScreen } from "./screens/free.js";
+import { galleryScreen } from "./screens/gallery.js";
 import { gameScreen } from "./screens/game.js";
 import { newTableScreen } from "./screens/new-table.js";
 import { photoScreen } from "./screens/photo.js";
+import { practiceScreen } from "./screens/practice.js";
+import { reviewScreen } from "./screens/review.js";
 import { rulesScreen } from "./screens/rules.js";
 import { startScreen } from "./screens/start.js";
 import { workshopScreen } from "./screens/workshop.js";
@@ -27,6 +30,11 @@ const SCREENS = new Map(
     new: newTableScreen,
     free: freeScreen,
     rules: rulesScreen,
+    lessons: galleryScreen,
+    puzzles: galleryScreen,
+    challenges: galleryScreen,
+    review: reviewScreen,
+    retry: practiceScreen,
     photo: photoScreen,
     film: filmScreen,
     workshop: workshopScreen,

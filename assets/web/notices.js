@@ -73,7 +73,7 @@ addEventListener("popstate", () => {
 export function openSheet(title, ...content) {
   closeSheet();
   dismissToast();
-  if (!history.state?.sheet) history.pushState({ sheet: true }, "");
+  if (!history.state?.sheet) history.pushState({ ...history.state, sheet: true }, "");
   sheetEntry = location.href;
   /** @type {HTMLDialogElement} */
   const dialog = el(

@@ -15,22 +15,32 @@ export class MoveList {
     this.#onChoose = onChoose;
   }
 
-  /** @param {TurnView[]} turns @param {number | null} chosen */
-  show(turns, chosen) {
-    const changed = refill(this.element, [turns, chosen], () =>
+  /**
+   * @param {TurnView[]} turns
+   * @param {number | null} chosen by default the last
+   * @param {number[]} mistakes
+   */
+  show(turns, chosen, mistakes = []) {
+    const current = chosen ?? turns.length - 1;
+    const changed = refill(this.element, [turns, current, mistakes], () =>
       turns.length
-        ? turns.map((turn, index) => this.#row(turn, index, index === (chosen ?? turns.length - 1)))
+        ? turns.map((turn, n) => this.#row(turn, n, n === current, mistakes.includes(n)))
         : [el("li", { class: "note" }, say("page.no_moves"))],
     );
-    if (changed && chosen === null) this.scrollToEnd();
+    if (changed) this.scrollToCurrent();
   }
 
-  scrollToEnd() {
-    this.element.scrollTop = this.element.scrollHeight;
+  /** A row that is in sight stays where it is, under the finger that chose it. */
+  scrollToCurrent() {
+    const list = this.element;
+    const row = list.querySelector("[aria-current]")?.getBoundingClientRect();
+    if (!row) return;
+    const { top, bottom } = list.getBoundingClientRect();
+    list.scrollTop += Math.min(row.top - top, Math.max(0, row.bottom - bottom));
   }
 
-  /** @param {TurnView} turn @param {number} index @param {boolean} current */
-  #row({ number, seat, card, spoken }, index, current) {
+  /** @param {TurnView} turn @param {number} index @param {boolean} current @param {boolean} mistake */
+  #row({ number, seat, card, spoken }, index, current, mistake) {
     return el(
       "li",
       {},
@@ -38,8 +48,7 @@ export class MoveList {
         "button",
         {
           type: "button",
-          class: card.foul && "foul",
-          title: card.text,
+          class: (card.foul || mistake) && "foul",
           "aria-label": spoken,
           "aria-current": current && "step",
           "data-key": `turn${index}`,
@@ -48,8 +57,13 @@ export class MoveList {
         el("span", { class: "number" }, String(number ?? "")),
         seatBadge(seat),
         card.picture && el("img", { src: card.picture, alt: "" }),
-        el("b", {}, card.headline),
-        el("small", {}, card.text),
+        el(
+          "span",
+          {},
+          el("b", {}, card.headline, mistake && " ?"),
+          " ",
+          el("small", {}, card.text),
+        ),
       ),
     );
   }

@@ -6,6 +6,7 @@ import { el, fill } from "../dom.js";
 import { icon } from "../icons.js";
 
 /** @import { GameView, SeatView } from "../protocol.js" */
+/** @typedef {Pick<GameView, "seats" | "flips" | "rematch">} Seated */
 
 const TICK_MS = 200;
 const LOW_SECONDS = 10;
@@ -25,14 +26,14 @@ export class SeatList {
     signal.addEventListener("abort", () => clearInterval(this.#timer));
   }
 
-  /** @param {GameView} game */
+  /** @param {Seated} game */
   show(game) {
     clearInterval(this.#timer);
     this.element.dataset.count = String(game.seats.length);
     fill(this.element, ...game.seats.map((seat, index) => this.#row(game, seat, index)));
   }
 
-  /** @param {GameView} game @param {SeatView} seat @param {number} index */
+  /** @param {Seated} game @param {SeatView} seat @param {number} index */
   #row(game, seat, index) {
     const away = seat.kind === "person" && !seat.online;
     const flips = game.flips && say("page.flips", { n: seat.flips ?? "∞" });

@@ -5,7 +5,6 @@ import { button, nameField, note, seatBadge } from "../controls.js";
 import { el, fill, refill } from "../dom.js";
 import { linkControls } from "../links.js";
 import { closeSheet, openSheet, toast } from "../notices.js";
-import { ruleCard } from "../screens/rules.js";
 import { recall, remember } from "../storage.js";
 
 /** @import { Outgoing } from "../connection.js" */
@@ -62,9 +61,10 @@ const seatsWhere = (game, test) =>
  * A seat that is taken meanwhile keeps its button, so that no other slides under a finger.
  * @param {GameView} opened
  * @param {Send} send
+ * @param {import("../dom.js").Child} lesson what a newcomer is offered
  * @returns {GameSheet}
  */
-export function sitSheet(opened, send) {
+export function sitSheet(opened, send, lesson) {
   let name = recall("name", "");
   let free = seatsWhere(opened, ({ kind }) => kind === "open");
   const offered = new Set(free);
@@ -111,6 +111,7 @@ export function sitSheet(opened, send) {
     guests,
     note(opened.summary),
     el("form", { class: "stack", onsubmit }, field, buttons),
+    lesson,
     button(say("page.watch"), closeSheet),
   );
   return { dialog, follow };
@@ -176,29 +177,4 @@ export function movesSheet({ moves, revision }, send) {
     ),
   );
   return { dialog, follow: (game) => game.revision === revision };
-}
-
-/** @param {GameView} game */
-export function helpSheet(game) {
-  /** @param {{title: string, text: string}[]} entries */
-  const list = (entries) =>
-    el(
-      "dl",
-      {},
-      ...entries.flatMap(({ title, text }) => [el("dt", {}, title), el("dd", {}, text)]),
-    );
-  const gestures = ["drag", "tap", "push", "flick", "flip", "zoom", "keys"].map((name) => {
-    const [title, text] = say(`page_gesture.${name}`).split(" | ");
-    return { title, text };
-  });
-  const sheet = openSheet(
-    say("help.title"),
-    ruleCard(),
-    el("h3", {}, say("in_force.title")),
-    list(game.rules),
-    el("h3", {}, say("page.moving")),
-    list(gestures),
-    el("a", { class: "button", href: "#rules" }, say("page.card")),
-  );
-  sheet.classList.add("wide");
 }

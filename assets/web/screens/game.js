@@ -5,13 +5,14 @@ import { say } from "../catalogue.js";
 import { Connection } from "../connection.js";
 import { button, header, iconButton, languageChoice } from "../controls.js";
 import { el, refill } from "../dom.js";
-import { showCard } from "../game/card.js";
+import { RefereeCard } from "../game/card.js";
+import { helpSheet } from "../game/help.js";
+import { keyMessage, pickingKey } from "../game/keys.js";
 import { keepingNote } from "../game/list.js";
 import { MoveList } from "../game/moves.js";
 import { SeatList } from "../game/seats.js";
 import {
   askSeatSheet,
-  helpSheet,
   inviteSheet,
   leaveSheet,
   movesSheet,
@@ -20,6 +21,7 @@ import {
 } from "../game/sheets.js";
 import { icon } from "../icons.js";
 import { announce, closeSheet, dismissToast, messageOf, openSheet, toast } from "../notices.js";
+import { lessonOffer } from "../solo/waiting-table.js";
 import { knownTable, rememberTable, shareToken } from "../storage.js";
 import { soundButton, TableView } from "../table/view.js";
 import { refusalNotice } from "./refusal.js";
@@ -27,19 +29,7 @@ import { refusalNotice } from "./refusal.js";
 /** @import { Outgoing } from "../connection.js" */
 /** @import { GameSheet } from "../game/sheets.js" */
 /** @import { Child } from "../dom.js" */
-/** @import { GameView, PressKey, Refused, Series, ServerMessage, TurnView, Welcome } from "../protocol.js" */
-
-/** @type {Record<string, PressKey["key"] | undefined>} */
-const KEYS = {
-  arrowleft: "left",
-  arrowright: "right",
-  arrowup: "up",
-  arrowdown: "down",
-  enter: "enter",
-  " ": "enter",
-  escape: "escape",
-  f: "f",
-};
+/** @import { GameView, HelpView, Refused, Series, ServerMessage, TurnView, Welcome } from "../protocol.js" */
 
 const PICTURE_PATIENCE = 4000; // ms, after which play goes on with plain coins
 const NOTICE_READ = 2000; // ms, after which a notice goes as soon as the game moves on
@@ -60,6 +50,8 @@ class GameScreen {
   #sheet = null;
   /** @type {Series | null} */
   #series = null;
+  /** @type {HelpView | null} */
+  #help = null;
   #lost = false;
   #silent = false;
   /** Whether the coins can be seen. */
@@ -72,7 +64,7 @@ class GameScreen {
   #seats;
   #moves = new MoveList((turn) => this.#askPast(turn));
   #status = el("span", { class: "status" }, say("page.connecting"));
-  #card = el("section", { class: "card", tabindex: 0, "aria-label": say("new.referee") });
+  #card;
   #summary = el("p", { class: "note summary" });
   #actions = el("div", { class: "actions" });
 
@@ -88,6 +80,7 @@ class GameScreen {
     if (/^[\w-]{22,64}$/.test(token)) shareToken(id, token);
     if (this.#wantsHint || token) history.replaceState(null, "", `#table=${id}`);
     this.#seats = new SeatList(signal);
+    this.#card = new RefereeCard(signal);
     this.#table = new TableView(say("page.table_keys"), this.#send, signal);
     this.#table.onPress = () => this.#returnToPresent();
     this.#table.onLoad = () => this.#seePictures();
@@ -95,15 +88,15 @@ class GameScreen {
       this.#toolIsFresh = true;
       this.#show();
     };
-    this.#table.onKey = (event) => this.#takeKey(event.key.toLowerCase());
-    const help = iconButton("help", say("help.title"), () => this.#game && helpSheet(this.#game));
+    this.#table.onKey = (event) => this.#takeKey(event);
+    const help = iconButton("help", say("help.title"), () => this.#help && helpSheet(this.#help));
     this.element = el(
       "div",
       { class: "tabletop game" },
       header(this.#status, soundButton(), help),
       this.#seats.element,
       this.#table,
-      this.#card,
+      this.#card.element,
       this.#summary,
       this.#moves.element,
       this.#actions,
@@ -150,6 +143,9 @@ class GameScreen {
       case "welcome":
         this.#welcome = message;
         return rememberTable(this.#id, { token: message.token, hidden: false });
+      case "help_view":
+        this.#help = message;
+        return;
       case "series":
         this.#series = message;
         return this.#show();
@@ -280,16 +276,12 @@ class GameScreen {
     this.#show();
   }
 
-  /** @param {string} name */
-  #takeKey(name) {
-    const key = KEYS[name];
-    if (key && this.#past !== null) this.#lookBack(null);
-    else if (key && this.#can("move")) this.#send({ type: "press_key", key });
-    else if (name === "h" && this.#can("hint")) this.#act({ type: "ask_hint" });
-    else if (name === "b" && this.#can("hand_back")) this.#act({ type: "hand_turn_back" });
-    else if (name === "l" && this.#can("move")) this.#act({ type: "ask_moves" });
-    else return false;
-    return true;
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    if (pickingKey(event) && this.#returnToPresent()) return true;
+    const message = keyMessage(event, (action) => this.#can(action));
+    if (message) this.#act(message);
+    return Boolean(message);
   }
 
   #invite() {
@@ -297,7 +289,7 @@ class GameScreen {
   }
 
   #sit() {
-    if (this.#game) this.#sheet = sitSheet(this.#game, this.#send);
+    if (this.#game) this.#sheet = sitSheet(this.#game, this.#send, lessonOffer(this.#id));
   }
 
   #askSeat() {
@@ -354,7 +346,11 @@ class GameScreen {
       tools: this.#seated && game.phase === "playing" && this.#past === null,
     });
     this.#moves.show(turns, this.#past);
-    showCard(this.#card, turns[this.#past ?? -1]?.card ?? this.#howToFlick ?? game.card);
+    const past = turns[this.#past ?? -1]?.card;
+    const card = past ?? this.#howToFlick ?? game.card;
+    this.#card.show(card, past ? null : game.own_card);
+    const listed = past || card.text === turns.at(-1)?.card.text;
+    this.#card.element.classList.toggle("listed", Boolean(listed));
     this.#showActions();
   }
 
@@ -419,6 +415,7 @@ class GameScreen {
         game.can.includes("sit")
           ? button(say("page.sit"), () => this.#sit(), primary)
           : button(say("page.invite"), () => this.#invite(), primary),
+        !game.turns && lessonOffer(this.#id),
       ];
     }
     if (this.#can("hand_back")) {
@@ -430,6 +427,8 @@ class GameScreen {
     const rematch = () => this.#send({ type: "propose", question: "rematch" });
     return [
       el("h2", {}, game.status),
+      game.turns > 0 &&
+        el("a", { class: "button", href: `#review=${this.#id}` }, say("ending.review")),
       this.#can("rematch") && button(say("ending.again"), rematch, primary),
       latest && this.#gameLink(latest, say("seats.latest"), true),
     ];
@@ -468,7 +467,7 @@ class GameScreen {
   /** A small screen has room for the move list only on request. */
   #toggleMoves() {
     if (!this.element.classList.toggle("listing")) this.#lookBack(null);
-    this.#moves.scrollToEnd();
+    this.#moves.scrollToCurrent();
     this.#showActions();
   }
 

@@ -253,11 +253,11 @@ export class TableView extends HTMLElement {
       top: banner.offsetHeight && banner.offsetTop + banner.offsetHeight,
       bottom: TOOLBAR_HEIGHT,
     };
-    const resized = width !== camera.width || height !== camera.height;
+    const turned = width !== camera.width;
     // A turned phone would put the finger somewhere else. A card that grows or shrinks does not.
-    if (width !== camera.width) this.#gestures.cancel();
+    if (turned) this.#gestures.cancel();
     camera.resize(width, height);
-    this.#frameCoins(resized);
+    this.#frameCoins(turned);
     this.redraw();
   }
 

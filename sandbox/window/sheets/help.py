@@ -54,6 +54,9 @@ class HelpSheet(Sheet):
                 for group in groups:
                     self._draw_keys(form, column, group)
 
+    def turn_cards(self, page: int) -> None:
+        self._cards_page = page
+
     def _draw_cards(self, form: Form, rows: Stack, cards: list[HelpCard]) -> None:
         """The cards that are this game's own follow the six that every game has."""
         pages = math.ceil(len(cards) / _CARDS_A_PAGE)
@@ -61,9 +64,15 @@ class HelpSheet(Sheet):
             summary = rows.bottom(44)
             if pages > 1:
                 summary, corner = summary.split(-160, 12)
-                turn_to = partial(setattr, self, "_cards_page")
                 labels = {page: f"{page + 1} / {pages}" for page in range(pages)}
-                stepper(form, "sheet.cards", corner.inset(0, 4), labels, self._cards_page, turn_to)
+                stepper(
+                    form,
+                    "sheet.cards",
+                    corner.inset(0, 4),
+                    labels,
+                    self._cards_page,
+                    self.turn_cards,
+                )
             _draw_summary(form, summary, self._rules, partial(setattr, self, "_page", "in_force"))
         shown = cards[self._cards_page * _CARDS_A_PAGE :]
         for card, cell in zip(shown, rows.rest.grid(3, 2, 16), strict=False):
