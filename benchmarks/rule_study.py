@@ -2,7 +2,8 @@
 
     python -m benchmarks.rule_study lab-rules
 
-The games are kept in that folder, so the same command goes on where it stopped.
+The games are kept in that folder, so the same command goes on where it stopped. It writes
+assets/rule-study.json and docs/flip-rules.png.
 
 1. Screening. Every rule plays the same openings, in rounds. After each round, a rule is dropped if
    its 95% intervals show it to be clearly bad: unfair, much longer, less skilful, or idle.
@@ -25,6 +26,7 @@ import msgspec
 import numpy as np
 from scipy import stats
 
+from benchmarks.rule_study_picture import draw
 from sandbox.files.atomic import write_bytes
 from sandbox.files.scenes import load_scene
 from sandbox.lab import intervals
@@ -35,6 +37,7 @@ from sandbox.lab.rows import Results
 from sandbox.lab.rule_test import PLAYER, rule_test
 from sandbox.lab.tallies import evidence_of
 from sandbox.model.single_rules import COMPOSED_RULES, SINGLE_RULES, with_rule
+from sandbox.presenters.known_rules import STUDY
 
 RULES = [*SINGLE_RULES, "mover.stuck.unlimited"]
 ROUNDS = (60, 120, 240, 500)  # openings played by the end of each
@@ -176,7 +179,11 @@ def main() -> int:
     parser.add_argument("--workers", type=int, default=available_cores())
     options = parser.parse_args()
     found = study(options.folder, options.workers)
-    write_bytes(options.folder / "study.json", msgspec.json.encode(found))
+    rules = (f'"{key}":'.encode() + msgspec.json.encode(v) for key, v in found.pop("rules").items())
+    head = msgspec.json.encode(found).removesuffix(b"}")
+    write_bytes(STUDY, head + b',\n"rules":{\n' + b",\n".join(rules) + b"\n}}\n")  # a rule a line
+    draw(found["finalists"], found["dropped"])
+    print(f"The best rule is {found['best']}. Against the usual game, it is: {found['grade']}.")
     return 0
 
 

@@ -94,7 +94,9 @@ def _worded(say: Language, topic: str, finding: _Finding) -> Answer:
 
 def _picture(say: Language, finding: _Finding) -> CoinRow | None:
     if finding.interval is None:
-        return CoinRow(("doubtful",) * _COINS) if finding.answer is _EARLY else None
+        return (
+            CoinRow(tuple[Fill, ...](["doubtful"] * _COINS)) if finding.answer is _EARLY else None
+        )
     low, high = finding.interval.low, finding.interval.high
     middles = (finding.whole * (coin + 0.5) / _COINS for coin in range(_COINS))
     coins = tuple[Fill, ...](

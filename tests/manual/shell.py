@@ -25,6 +25,7 @@ from sandbox.lab import run as lab
 from sandbox.lab.experiment import weakened
 from sandbox.lab.games import play_task
 from sandbox.lab.reading import load_experiment
+from sandbox.lab.rule_test import load_rule_test
 from sandbox.server.addresses import LOOPBACK
 from sandbox.server.hosting import GameServer
 from support.driver import Driver
@@ -67,6 +68,7 @@ class Shell:
         monkeypatch.setitem(budgets.PLAYOUTS, "strong", 1_000)
         monkeypatch.setattr(budgets, "MASTER_NODES", 1_000)
         monkeypatch.setattr(lab, "load_experiment", _cheap_experiment)
+        monkeypatch.setattr(lab, "load_rule_test", lambda s: _cheap_experiment(s, load_rule_test))
         monkeypatch.setattr(lab, "play_in_pool", _play_here)
 
     def run(self, line):
@@ -112,8 +114,9 @@ def _coin_clusters(arguments):
     return result.out
 
 
-def _cheap_experiment(given):
-    plan = load_experiment(given)
+def _cheap_experiment(given, load=load_experiment):
+    if (plan := load(given)) is None:
+        return None
     games = plan.games if plan.games <= _FEW_GAMES else 2
     return replace(plan, games=games, long_games=2, variants=tuple(map(_cheap, plan.variants)))
 

@@ -14,7 +14,7 @@ from sandbox.presenters.verdict_card import Answer, CoinRow, Mood
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.services import Services, open_outside
 from sandbox.window.sheets.sheet import Sheet
-from sandbox.window.widgets import Action, Form, button
+from sandbox.window.widgets import Action, Form, Tone, button
 
 if TYPE_CHECKING:
     from sandbox.lab.examples import Example
@@ -71,7 +71,7 @@ class VerdictSheet(Sheet):
             label = say(f"rule_test.{'go_on' if command == 'start' and view.begun else command}")
             name = "test" if command in ("start", "stop") else command  # so it keeps the focus
             allowed = action if command in view.can else None
-            tone = "main" if command == "start" else "plain"
+            tone: Tone = "main" if command == "start" else "plain"
             button(form, f"sheet.{name}", cell, label, allowed, tone=tone)
 
 
