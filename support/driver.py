@@ -14,6 +14,7 @@ from PIL import Image
 from sandbox.art.view import Size
 from sandbox.model.coin import Point
 from sandbox.model.move import Move
+from sandbox.presenters.pointer import CLICK_ROOM, DOUBLE_CLICK_SECONDS
 from sandbox.rules.paths import find_path
 from sandbox.window.launch import open_window
 
@@ -30,6 +31,7 @@ class Driver:
         self.window, self.app = self.game_window.window, self.game_window.app
         self.keys = pyglet.window.key
         self.seconds = 0.0
+        self._clicked: tuple[str, Any, Point] = "", None, (math.inf, 0.0)
         self.app.services.now = lambda: self.seconds
         self.game_window.event_time = lambda: self.seconds
         self.settle()
@@ -97,7 +99,11 @@ class Driver:
 
     def click(self, *names: str, settle: bool = True) -> None:
         for name in names:
-            self.tap(self.app.form.controls[name].rect.centre)
+            point, (last, screen, at) = self.app.form.controls[name].rect.centre, self._clicked
+            if math.dist(point, at) < 2 * CLICK_ROOM and (last, screen) != (name, self.screen):
+                self.seconds += 2 * DOUBLE_CLICK_SECONDS  # or it would pass for a slip
+            self._clicked = name, self.screen, point
+            self.tap(point)
             if settle:
                 self.settle()
 

@@ -1,7 +1,6 @@
 """What the commands show of a game: the names of players and coins, the turns and the result."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from sandbox.model.options import Rules
 from sandbox.model.phrase import counted
 from sandbox.model.plugins import bot_names
 from sandbox.model.position import Position
-from sandbox.model.record import HUMAN, LEVELS, Record, Turn
+from sandbox.model.record import HUMAN, LEVELS, Forfeit, Record, Turn
 from sandbox.model.state import Reason
 
 _FORFEITS = {Reason.RESIGNATION: "resigned", Reason.TIME: "ran out of time"}
@@ -73,7 +72,7 @@ def outcome_data(record: Record) -> dict[str, Any]:
         "players": record.players,
         "first": record.first,
         "seed": record.seed,
-        **({"forfeits": list(map(asdict, record.forfeits))} if record.forfeits else {}),
+        **({"forfeits": list(map(_forfeit_data, record.forfeits))} if record.forfeits else {}),
     }
 
 
@@ -181,3 +180,7 @@ def write_last_picture(record: Record, path: Path, size: tuple[int, int] = PICTU
     from sandbox.art.picture import picture
 
     write_image(path, picture(record.positions[-1], size, caption=result_of(record)))
+
+
+def _forfeit_data(forfeit: Forfeit) -> dict[str, object]:
+    return {"seat": forfeit.seat, "reason": forfeit.reason, "after": forfeit.after}

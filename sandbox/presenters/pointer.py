@@ -142,7 +142,7 @@ CLICK_ROOM = 4.0
 FRAME = 8 * STEP
 """s. One frame at 60 a second."""
 
-_DOUBLE_CLICK_SECONDS = 0.4
+DOUBLE_CLICK_SECONDS = 0.4
 _NEVER_SHOVE = limits.MAX_TABLE_SIDE  # a shove scale that puts a shove beyond any cursor
 _ARRIVED = 0.05  # mm in a frame: a guide whose goal moves less than this has got there
 _LONGEST_LIFT = round(2.0 / STEP)
@@ -370,7 +370,7 @@ class Pointer:
         last, self._click = self._click, (place, time)
         if last is None or math.dist(last[0], place) > 2 * self._room:
             return False
-        if time - last[1] > _DOUBLE_CLICK_SECONDS:
+        if time - last[1] > DOUBLE_CLICK_SECONDS:
             return False
         self._click = None
         return True

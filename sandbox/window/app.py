@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from sandbox.art.palette import AMBER, CORAL, CREAM, NIGHT
 from sandbox.art.view import Size
 from sandbox.model.coin import Point
 from sandbox.model.errors import PluginError
+from sandbox.presenters.pointer import CLICK_ROOM, DOUBLE_CLICK_SECONDS
 from sandbox.window.layer import Frame
 from sandbox.window.layout import Layout, Rect, Stack
 from sandbox.window.navigation import Navigator
@@ -186,6 +188,13 @@ _TEXT_KEYS = "+-=0?.,123456"  # these depend on the keyboard's layout, so they c
 _BEGINS_FIGURE = ".,。"  # as well as a digit
 
 
+class _Click(NamedTuple):
+    control: str | None
+    screen: object
+    point: Point
+    time: float
+
+
 class Events:
     """Points are in layout units. Keys are named: "a", "enter", "shift+tab", "ctrl+z"."""
 
@@ -194,6 +203,7 @@ class Events:
         self._button: Button | None = None
         self._held: str | None = None  # the control that was pressed; None for the table
         self._screen = app.go.screen
+        self._clicked: _Click | None = None
         self._slid: str | None = None  # the slider that was just used, until another key or press
 
     def _control(self, name: str | None) -> Control | None:
@@ -214,6 +224,8 @@ class Events:
             return  # one button at a time
         app = self._app
         self.point(point)
+        if self._is_slip(point):
+            return
         if app.hovered != app.focused:
             self._leave_entry()
         self._slid = app.hovered
@@ -227,6 +239,14 @@ class Events:
             app.focused = self._held if control.edit or control.commit else None
             self.point(point)
 
+    def _is_slip(self, point: Point) -> bool:
+        """Whether this is a double click's second press, on something that the first brought up."""
+        app, last = self._app, self._clicked
+        if last is None or app.services.now() - last.time > DOUBLE_CLICK_SECONDS:
+            return False
+        same = last.control == app.hovered and last.screen is app.go.screen
+        return not same and math.dist(point, last.point) <= CLICK_ROOM
+
     def release(self, point: Point, button: Button) -> None:
         if button is not self._button:
             return
@@ -238,6 +258,7 @@ class Events:
         if held is None and self._screen is app.go.screen:
             app.go.screen.mouse.release(point)
         elif (control := self._control(held)) and control.click and control.rect.holds(point):
+            self._clicked = _Click(held, app.go.screen, point, app.services.now())
             control.click()
         app.invalidate()
         self.point(point)

@@ -130,7 +130,7 @@ def test_play_waits_for_the_pictures_and_one_that_failed_is_fetched_again(device
         route.abort()
     phone.await_turn()
     coin = phone.game.position.coins[0]
-    plain = {"heads": CREAM, "tails": PANEL}[coin.face]
+    plain = {"heads": PANEL, "tails": CREAM}[coin.face]
     phone.until(lambda: plain in phone.colours_round(coin.centre, 8))
     phone.page.unroute_all()
     phone.until(lambda: plain not in phone.colours_round(coin.centre, 8))

@@ -23,12 +23,13 @@ def leave(who, seen_by, seat):
 
 
 def test_a_rematch_keeps_the_finished_game_and_its_heads(server, pair, guest):
-    ann, bob = pair(server.url, heads=3)
+    ann, bob = pair(server.url, heads=3, flip="free", loser_tokens=2)
     ann.play()
     bob.ask(m.Resign, seat=1)
     ann.ask(m.Propose, question="rematch")
     bob.ask(m.Agree, question="rematch")
     assert sum(coin.face == "heads" for coin in bob.game().position.coins) == 3
+    assert [seat.flips for seat in bob.view.seats] == [1, 3]
     kept = bob.latest[m.Series].previous
     assert (len(game_at(server.url, kept).turns), game_at(server.url, kept).winner) == (1, 0)
     old = guest(server.url, kept, ann.token)

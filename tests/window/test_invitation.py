@@ -9,7 +9,10 @@ import pytest
 
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
+from sandbox.files.settings import Setup
 from sandbox.server import messages as m
+from sandbox.server.invitation import last_hosted
+from sandbox.window.sheets.invitation import LinkSheet
 from support.serving import Guest, short_move
 
 
@@ -84,3 +87,47 @@ def test_leaving_stops_the_server_and_the_game_can_be_resumed(window, table):
     assert resumed.invitation.table_id == table.invitation.table_id
     with join(resumed, guest.token) as back:
         assert len(back.turns) == 1 and back.await_turn()
+
+
+def test_a_stale_question_goes_and_a_double_click_does_not_withdraw_a_rematch(window, table):
+    with join(table) as guest:
+        window.until(lambda: window.seen.resign == 0 and not window.app.go.sheet)
+        window.click("resign")
+        guest.ask(m.Resign, seat=1)
+        window.until(lambda: "rematch" in window.seen.can and not window.app.go.sheet)
+        window.tap(point := window.app.form.controls["banner.rematch"].rect.centre)
+        guest.until(lambda: guest.view.offer)
+        while not window.seen.offer:
+            window.app.update(0)
+        window.tap(point)
+        assert guest.ask(m.Agree, question="rematch") is None
+        window.until(lambda: window.seen.rematch)
+    assert last_hosted()[0] == table.invitation.table_id
+
+
+def test_the_host_gives_a_seat_back_and_flips_by_the_button(window, monkeypatch):
+    monkeypatch.setattr("sandbox.window.navigation.new_seed", lambda: 7)
+    window.app.services.remember(setup=Setup(flip="free"))
+    window.click("invite", "sheet.confirm", "sheet.first.next", "sheet.start")
+    window.until(lambda: window.app.go.sheet)
+    join(table := window.screen.game).close()
+    with Guest(table.invitation.server.url, table.invitation.table_id) as again:
+        again.until(lambda: "ask_seat" in again.view.can)
+        again.ask(m.AskSeat, seat=1)
+        window.until(lambda: window.seen.offer and not window.app.go.sheet)
+        window.click("banner.agree")
+        again.until(lambda: again.view.seats[1].mine)
+        window.until(lambda: "flip" in window.seen.can and not window.seen.offer)
+        window.click("flip")
+        window.until(lambda: window.seen.card.headline == "Flip which coin?")
+        window.tap(window.on_table(table.position.coins[0].centre))
+        again.until(lambda: again.turns)
+        assert again.turns[0].flip
+
+
+def test_the_invitation_offers_each_of_the_computers_addresses(window):
+    links = [f"http://10.0.0.{n}:8000/#table=t" for n in (1, 2)]
+    window.app.go.open(LinkSheet(links, local=False))
+    window.click("sheet.other")
+    read, *_ = cv2.QRCodeDetectorAruco().detectAndDecode(np.array(window.screenshot()))
+    assert read == links[1] and not window.app.form.clipped

@@ -92,7 +92,7 @@ export class Painter {
   }
 
   /**
-   * Stands in for a picture that has not come: light for heads, and dark for tails.
+   * Stands in for a picture that has not come: dark for heads, and light for tails.
    * @param {CoinArt} coin
    * @param {CoinPose} pose
    * @param {number} size
@@ -100,7 +100,7 @@ export class Painter {
   #plainCoin(coin, pose, size) {
     const context = this.#context;
     const { cream, panel } = catalogue.colours;
-    const [ground, ink] = (pose.face === "heads" ? [cream, panel] : [panel, cream]).map(css);
+    const [ground, ink] = (pose.face === "tails" ? [cream, panel] : [panel, cream]).map(css);
     const [x, y] = this.#camera.toPixels([pose.x, pose.y]);
     context.save();
     Object.assign(context, { globalAlpha: pose.opacity, fillStyle: ground, strokeStyle: ink });

@@ -84,6 +84,7 @@ class GameScreen(Screen):
         self._at_rest: Position | None = game.table.position
         self._opening = game.look_back.positions[0].coins
         self._looking_back = False
+        self._resigning: int | None = None  # the seat that an open sheet asks about
 
     def close(self) -> None:
         self.game.close()
@@ -92,6 +93,7 @@ class GameScreen(Screen):
         """A person's time runs only while they can see the table."""
         if changed := self.game.tick(paused=covered):
             self.play_sounds()
+        self._close_stale_question(covered=covered)
         self._follow_with_camera()
         shown, left = self._clock_face, self.game.time_left
         self._clock_face = "" if left is None else clock_face(self.services.say, left)
@@ -147,12 +149,17 @@ class GameScreen(Screen):
         return super().key(key)
 
     def _ask_to_resign(self, seat: int, question: str) -> None:
-        def resign() -> None:
-            seen = self.game.view(self.services.say)
-            if seen and seen.phase != "over":  # a bot may have ended the game meanwhile
-                self.game.resign(seat)
+        self.go.open(ConfirmSheet("play.resign", question, partial(self.game.resign, seat)))
+        self._resigning = seat
 
-        self.go.open(ConfirmSheet("play.resign", question, resign))
+    def _close_stale_question(self, *, covered: bool) -> None:
+        """The game may end, or the player be put out, while they are asked whether to resign."""
+        if not covered:
+            self._resigning = None
+        if self._resigning is None or (seen := self.game.view(self.services.say)) is None:
+            return
+        if seen.phase == "over" or seen.seats[self._resigning].out:
+            self.go.open(None)
 
     def draw(self, frame: Frame, form: Form) -> None:
         self._seen = self.game.view(form.say)
