@@ -159,7 +159,7 @@ class HostedGame(GameSource, TableSource):
         self, invitation: Invitation, record: Record, on_refused: Callable[[str], object]
     ) -> None:
         self.invitation, self._on_refused = invitation, on_refused
-        self.game, self.real_hand = Game.from_record(record), record.conditions.real_hand
+        self.game, self._real_hand = Game.from_record(record), record.conditions.real_hand
         self.look_back = LookBack(lambda: self.game, lambda: None)
         self._view: GameView | None = None
         self._told_at = 0.0  # when `_view` came
@@ -209,6 +209,10 @@ class HostedGame(GameSource, TableSource):
     @property
     def table(self) -> TableSource:
         return self
+
+    @property
+    def real_hand(self) -> bool:
+        return self._real_hand
 
     @property
     def rules(self) -> Rules:
