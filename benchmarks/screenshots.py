@@ -55,6 +55,14 @@ def _menus(driver: Driver) -> Iterator[str]:
     yield "new-game-table"
     driver.click("sheet.page.rules", "sheet.leave.cluster", "sheet.referee.flick")
     yield "new-game-rules"
+    driver.click("sheet.page.flips", "sheet.flip", "sheet.tokens.previous", "sheet.auto_coin")
+    yield "new-game-flips"
+    driver.click("sheet.close", "workshop", "option.landed-on.join.roll.leave", "workshop.keep")
+    yield "workshop"
+    driver.click("blank.when", "option.any.stuck.1", "workshop.keep")
+    yield "workshop-when"
+    driver.click("workshop.mine")
+    yield "workshop-kept"
     driver.app.go.show(
         WaitingScreen(driver.app.services, driver.app.go, driver.screen.view.position)
     )

@@ -141,11 +141,13 @@ def play_match(
     *,
     first: int | None = None,
     hand: Hand | None = None,
+    losers: Sequence[int] = (),
     on_turn: Callable[[Game], object] | None = None,
 ) -> Record:
     """Play one game. `players` has a level's name or a bot for each seat, and sets their number.
 
     `on_turn` is handed the game after each turn. An abandoned game's record is not `over`.
+    In a series, `losers` is the `beaten` of the record before.
     """
     seats = [bot_seat(player, hand) for player in players]
-    return Match(scene, seats, seed, first=first).play_out(on_turn).record()
+    return Match(scene, seats, seed, first=first, losers=losers).play_out(on_turn).record()

@@ -67,7 +67,8 @@ def command(
 ) -> None:
     """Play SCENE between bots, every move through the finger, the physics and the referee.
 
-    With --games the players take turns to start, and each game's files are numbered.
+    With --games they play a series: the players take turns to start, and each game's
+    files are numbered.
     """
     named = None if seats is None else parse_players(seats, humans=False)
     scene = load_command_scene(scene_name, players=len(named) if named else None)
@@ -89,11 +90,15 @@ def command(
     from sandbox.bots.matches import play_match
 
     wins: Counter[int | None] = Counter()
+    losers: tuple[int, ...] = ()
     with progress("Games" if count > 1 else "Turns", count if count > 1 else None) as advance:
         for index in range(count):
             starter = first if games is None else ((first or 0) + index) % len(players)
             on_turn = None if count > 1 else lambda _game: advance()
-            played = play_match(scene, players, seed + index, first=starter, on_turn=on_turn)
+            played = play_match(
+                scene, players, seed + index, first=starter, losers=losers, on_turn=on_turn
+            )
+            losers = played.beaten
             wins[played.winner] += 1
             if record:
                 save_record(played, _numbered(record, index, count))

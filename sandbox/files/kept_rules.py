@@ -53,7 +53,8 @@ def update_kept_rules(change: Callable[[KeptRules], KeptRules]) -> KeptRules:
 
 
 def _single_rule(name: str, keys: Keys) -> SingleRule:
-    if (rule := single_rule_of(Rules(**keys))) is None:
+    by_seat = "flip" in keys and isinstance(keys["flip"].tokens, tuple)
+    if by_seat or (rule := single_rule_of(Rules(**keys))) is None:
         raise InputError(Phrase("flip_error.not_single", name=name))
     return rule
 

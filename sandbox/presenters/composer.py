@@ -36,7 +36,7 @@ from sandbox.presenters.rules_in_force import rules_in_force
 from sandbox.presenters.seating import RefusedError
 
 FIRST_RULE = AutoFlip(AutoCoin.MOVED)
-LONGEST_NAME = 40
+LONGEST_NAME = 60
 # The pairs that name the same coins, which carry over between an automatic flip and a chosen one.
 _ALIKE = ((AutoCoin.MOVED, FlipStyle.MOVER), (AutoCoin.CLUSTER, FlipStyle.CLUSTER))
 

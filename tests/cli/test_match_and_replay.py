@@ -43,6 +43,14 @@ def test_games_take_successive_seeds_and_the_seats_take_turns_to_start(write):
     assert run(*three, "--seed", 6, "--starts", 2).json == games[1]
 
 
+def test_games_are_a_series_in_which_only_the_last_loser_may_flip(write):
+    rules = '[rules]\nflip = { style = "any", tokens = 0, loser_tokens = 2 }\n'
+    Path("series.toml").write_text(f"[scatter]\ncount = 5\n{rules}")
+    games = run("match", "series.toml", *RANDOM, "--games", 4, "--json").lines
+    flippers = [{turn["player"] for turn in game["turns"] if turn["flip"]} for game in games]
+    assert flippers == [set(), *({1 - game["winner"]} for game in games[:-1])]
+
+
 def test_a_game_that_is_over_at_the_start_has_no_winner():
     game = run("match", "finished", *RANDOM, "--json").json
     assert (game["turns"], game["over"], game["winner"]) == ([], True, None)

@@ -114,9 +114,11 @@ class WorkshopScreen(Screen):
         keep = None if workshop.is_kept else partial(workshop.keep, say)
         form.heading(rows.top(18, 4), say("workshop.name"))
         place, rename = rows.top(38, 6), partial(setattr, workshop, "typed")
-        widgets.field(form, "workshop.name", place, workshop.typed, rename, keep)
-        if not workshop.typed and form.focused != "workshop.name":
-            form.text(place.inset(12, 0), workshop.name(say), 14, MUTED)
+        typing = form.focused == "workshop.name"
+        widgets.field(form, "workshop.name", place, workshop.typed * typing, rename, keep)
+        if not typing:  # a long name may then take two lines
+            colour = CREAM if workshop.typed else MUTED
+            form.text(place.inset(12, 2), workshop.name(say), 14, colour, wrap=True, middle=True)
         first, second = rows.top(36, 6).columns(2, 6)
         label, icon = ("workshop.keep", "plus") if keep else ("workshop.kept", "check")
         button(form, "workshop.keep", first, say(label), keep, icon=icon)
