@@ -192,6 +192,10 @@ class FreeTable(TablePresenter):
         super().cancel()
 
     @property
+    def pressed(self) -> bool:
+        return super().pressed or self._dragging is not None
+
+    @property
     def holding(self) -> bool:
         """Whether the finger is on a coin, a flick is being aimed, or a patch dragged."""
         return self.finger.holding or self._tools.patches.dragging
@@ -443,12 +447,14 @@ class FreeTable(TablePresenter):
 
     def summary(self, say: Language) -> str:
         """For a small screen: how to flick, the speed being aimed, or the last shot."""
-        aim, shot = self.finger.aim, self.bench.view(say).last
+        aim, shot = self.finger.aim, self.bench.last_figures(say)
         if aim and aim.flick:
             return say("unit.speed", n=say.number(round(aim.flick.speed, -1)))
         if shot is None:
             return say("server.free")
-        return f"{shot.speed}  ·  {shot.distance}  ·  {shot.time}\n{shot.note}".strip()
+        launched = shot.speed_label == say("shot.speed")
+        speed = shot.speed if launched else f"{shot.speed_label} {shot.speed}"
+        return f"{speed}  ·  {shot.distance}  ·  {shot.time}\n{shot.note}".strip()
 
     def chalk(self) -> list[Mark]:
         challenge = self._draft.challenge
@@ -457,11 +463,6 @@ class FreeTable(TablePresenter):
     @property
     def follows_pointer(self) -> bool:
         return self._tools.tool is Tool.FINGER
-
-    @property
-    def shown(self) -> Position:
-        """The table as it lies, or as the tilt test or an earlier moment of the shot has it."""
-        return self.bench.past or self.position
 
     def frame(self) -> TableFrame:
         frame, past = super().frame(), self.bench.past

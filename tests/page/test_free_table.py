@@ -62,7 +62,10 @@ def test_a_patch_and_a_slope_are_built_by_touch_and_outlast_a_dropped_line(devic
     type_in(phone, "slope", "5°", "5.0°")
     phone.choose("surface.napkin")
     phone.sees("patch.tap")
-    phone.tap((-100, 0))
+    phone.tap((-100, -60))
+    phone.sees("patch.drag")
+    phone.drag([(-100, -60), (-100, 0)])
+    phone.until(lambda: abs(float(box(phone, "patch_y").input_value().split()[0])) < 4)
     type_in(phone, "patch_width", "20 cm", "200 mm")
     type_in(phone, "patch_friction", "0.5", "0.50")
     for socket in sockets[0]:

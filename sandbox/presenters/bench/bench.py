@@ -13,7 +13,6 @@ from sandbox.model.coin import Point
 from sandbox.model.position import Position
 from sandbox.model.schema import Word
 from sandbox.model.tolerances import STEP
-from sandbox.model.trace import Impact
 from sandbox.presenters.bench import comparison
 from sandbox.presenters.bench.comparison import ShotFigures
 from sandbox.presenters.bench.launcher import Launcher
@@ -72,7 +71,7 @@ class Bench(FormPresenter):
         self.tilt: TiltTest | None = None
         self._quantity, self._against = Quantity.SPEED, Against.FRICTION
         self._looking: float | None = None  # seconds into the shot, while an earlier moment shows
-        self._replaying = False
+        self._replaying = False  # that moment, or the tilt test, is moving on
         self._rival: Shot | None = None  # the shot that the latest repeats
         self._under_way: tuple[Run, int, Shot | None] | None = None  # as read at that step
         self._launched: Run | None = None  # by numbers, or as a repeat
@@ -162,14 +161,18 @@ class Bench(FormPresenter):
 
     @property
     def moving(self) -> bool:
-        return self._replaying or bool(self.tilt and self.tilt.running)
+        return self._replaying
+
+    @property
+    def _is_away(self) -> bool:
+        return self._looking is not None or self.tilt is not None
 
     def _leave_past(self) -> None:
         self._looking, self._replaying, self._rival, self.tilt = None, False, None, None
 
     def return_to_present(self) -> bool:
         """Whether something else was showing."""
-        was, rival = self._looking is not None or self.tilt is not None, self._rival
+        was, rival = self._is_away, self._rival
         self._leave_past()
         self._rival = rival
         return was
@@ -184,7 +187,10 @@ class Bench(FormPresenter):
     def step(self, frames: int) -> None:
         """Go a frame of 1/60 s forward or back."""
         finger = self._finger
-        if self._looking is not None:
+        if self.tilt:
+            self._replaying = False
+            self.tilt.update(max(0, frames) * FRAME)
+        elif self._looking is not None:
             self.go_to(self._looking + frames * FRAME)
         elif frames > 0:
             if finger.run:
@@ -196,15 +202,16 @@ class Bench(FormPresenter):
 
     def pause(self) -> None:
         """Pause, or go on from the moment that shows."""
-        if self._looking is None:
+        if not self._is_away:
             self._finger.pause()
         else:
             self._replaying = not self._replaying
 
     def update(self, seconds: float) -> None:
         seconds *= self._finger.pace
-        if self.tilt:
+        if self.tilt and self._replaying:
             self.tilt.update(seconds)
+            self._replaying = self.tilt.running
         elif self._replaying:
             shot, self._looking = self._scrubbed, (self._looking or 0.0) + seconds
             if shot is None or self._looking >= shot.length:
@@ -213,7 +220,9 @@ class Bench(FormPresenter):
     # The experiments.
 
     def open(self, experiment: Experiment | None) -> None:
-        self.experiment, self.tilt = experiment, None
+        if self.tilt:
+            self.return_to_present()
+        self.experiment = experiment
         if experiment is Experiment.TILT:
             self.start_tilt()
 
@@ -222,7 +231,7 @@ class Bench(FormPresenter):
         self._finger.paused = self._finger.paused or self._finger.run is not None
         now = self._table.now
         if any(coin.on_table for coin in now.coins):
-            self.tilt = TiltTest(now)
+            self.tilt, self._replaying = TiltTest(now), True
 
     def _sweep(self) -> tuple[Sweep, list[Point]] | None:
         """The sweep for the shot and the surface as they are set. It is begun when it is asked
@@ -314,8 +323,7 @@ class Bench(FormPresenter):
         return [comparison.shot_badge(shot, self._seconds) for shot in over]
 
     def view(self, say: Language) -> BenchView:
-        shot, fields = self.shot, self.fields(say)
-        last = comparison.figures_of(say, shot, self._hit_before(shot)) if shot else None
+        last, fields = self.last_figures(say), self.fields(say)
         shots = sorted(self.shots, key=lambda each: each.number)
         rows = [comparison.figures_of(say, each) for each in shots]
         view = partial(BenchView, self._timeline(say), last, rows, self.experiment)
@@ -333,17 +341,16 @@ class Bench(FormPresenter):
             return view(note=say("tilt.about"), tilt=self.tilt.view(say) if self.tilt else None)
         return view()
 
-    def _hit_before(self, shot: Shot) -> Impact | None:
-        """The hardest hit of the push that a throw ended."""
-        return (
-            self._finger.pushed_hit
-            if shot is self.log.last and self._finger.ended_in_shot
-            else None
-        )
+    def last_figures(self, say: Language) -> ShotFigures | None:
+        """A throw that hits nothing gets the hardest hit of the drag that led up to it."""
+        shot, finger = self.shot, self._finger
+        thrown = shot is self.log.last and finger.ended_in_shot
+        return shot and comparison.figures_of(say, shot, finger.pushed_hit if thrown else None)
 
     def _timeline(self, say: Language) -> Timeline:
         shot = self._scrubbed
         length = shot.length if shot else 0.0
         time = length if self._looking is None else min(length, self._looking)
-        paused = self._finger.paused if self._looking is None else not self._replaying
+        unfinished = self.tilt.running if self.tilt else True
+        paused = unfinished and not self._replaying if self._is_away else self._finger.paused
         return Timeline(time, length, say("unit.time", n=say.number(time, 3)), paused)

@@ -99,7 +99,7 @@ class Shot:
         moved = [n for n in np.argsort(-travel, kind="stable").tolist() if travel[n]]
         return [self.index, *(n for n in moved if n != self.index)]
 
-    @property
+    @cached_property
     def fallen(self) -> list[Coin]:
         pairs = zip(self.start.coins, self.end.coins, strict=True)
         return [new for old, new in pairs if old.on_table and not new.on_table]

@@ -7,6 +7,7 @@ from sandbox.art.coins import look_of
 from sandbox.art.palette import AMBER, CREAM, MUTED, NIGHT
 from sandbox.files.saves import ChangedScene, LeftTable
 from sandbox.model.scene import Scene
+from sandbox.model.table import Table
 from sandbox.presenters.bench.bench import Experiment
 from sandbox.presenters.editor import Tool
 from sandbox.presenters.forms import FormField
@@ -115,6 +116,11 @@ class FreeTableScreen(Screen):
             camera.table, self.view.covered = table, self._dock.height
             self.view.frame()
         super().draw(frame, form)
+
+    @property
+    def levelled_table(self) -> Table:
+        tilt = self.source.bench.tilt
+        return tilt.position.table if tilt else super().levelled_table
 
     def draw_markings(self, marker: Marker) -> None:
         marker.draw(self.source.chalk())

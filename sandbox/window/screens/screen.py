@@ -9,6 +9,7 @@ from sandbox.art.poses import still_poses
 from sandbox.model.coin import Point
 from sandbox.model.errors import PluginError
 from sandbox.model.options import Rules
+from sandbox.model.table import Table
 from sandbox.presenters.help import GameInPlay
 from sandbox.presenters.table import TableSource
 from sandbox.window.layer import Frame
@@ -86,9 +87,14 @@ class Screen(ABC):
     def draw(self, frame: Frame, form: Form) -> None:
         self.draw_panel(form, self._begin_panel(frame, form))
         self.draw_table(self._begin_table(frame, form), form)
-        draw_level(form, self.view.layout.table, self.view.position.table)
+        draw_level(form, self.view.layout.table, self.levelled_table)
         form.layer = frame.over
         self.draw_over(form, self.view.layout.table)
+
+    @property
+    def levelled_table(self) -> Table:
+        """The one whose slope the spirit level shows."""
+        return self.view.position.table
 
     def draw_halted(self, error: PluginError, frame: Frame, form: Form) -> None:
         """The error and the coins, with nothing that would ask the rules again."""

@@ -50,9 +50,9 @@ class MatchSheet(Sheet):
 
     def _draw_test(self, form: Form, rows: Stack, test: HandTestView, enter: Action | None) -> None:
         form.text(rows.top(80, 4), test.instructions, 13.5, MUTED, wrap=True)
-        inputs, outcome = rows.top(64, 6).split(-136, 14)
+        inputs, outcome = rows.top(64, 6).split(-164, 14)
         draw = FieldDrawer(form, self._tests.set_value)
-        first, rest = inputs.split(210, 12)
+        first, rest = inputs.split(200, 12)
         places = [first, *rest.columns(2, 12)] if test.fields[0].options else inputs.columns(2, 12)
         for field, place in zip(test.fields, places, strict=False):
             lines = Stack(place)
