@@ -106,7 +106,8 @@ class Device:
 
     def double_tap(self, target: Locator) -> None:
         """The page has time to change between the taps, which are stamped 0.3 s apart."""
-        target.tap(trial=True)
+        self.until(target.is_enabled)
+        target.scroll_into_view_if_needed()
         box = target.bounding_box()
         pixel = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         self._wait_out_tap(pixel)

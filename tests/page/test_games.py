@@ -152,7 +152,8 @@ def test_a_reload_and_a_restart_return_to_the_seat_under_a_path_prefix(device, t
         assert_shows_the_game(phone)
         assert not phone.game.turns
         phone.play(easiest_move)
-        phone.choose("page.home", "start.continue")
+        phone.choose("page.home")
+        phone.press(phone.page.locator(".games a"))
         phone.await_turn()
         assert phone.turns_listed == 1
     finally:

@@ -1,5 +1,6 @@
 """Seats that change hands, offers, rematches and a device's list of games."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -38,6 +39,20 @@ def test_a_rematch_keeps_the_finished_game_and_its_heads(server, pair, guest):
     live, over = listed(server.url, (ann.table, bob.token), (kept, bob.token), ("e" * 32, ""))
     assert (live.title, live.status, live.previous) == ("Ann vs You", "Your move", kept)
     assert over.status == "Ann wins" and live.rank < over.rank
+
+
+def test_a_rematch_that_release_1_1_stored_long_ago_goes_on_and_is_then_kept(tmp_path, guest):
+    shutil.copy(FORMATS / "table-1-rematch.json", path := tmp_path / f"{'a' * 32}.json")
+    os.utime(path, (1e9, 1e9))
+    tokens = (f"{name}s-token-for-the-sample-of-format-1" for name in ("ann", "ben"))
+    with running_server(tmp_path) as server:
+        ann, ben = (guest(server.url, path.stem, token) for token in tokens)
+        ann.play()
+        ann.ask(m.Resign, seat=0)
+        for each in (ann, ben):
+            each.ask(m.Propose, question="rematch")
+        assert [seat.wins for seat in ben.view.seats] == [1, 1]
+        assert len(game_at(server.url, ben.latest[m.Series].previous).turns) == 2
 
 
 def test_the_sample_of_format_2_opens(tmp_path, guest):

@@ -427,6 +427,7 @@ class GameScreen {
     const rematch = () => this.#send({ type: "propose", question: "rematch" });
     return [
       el("h2", {}, game.status),
+      game.notice && line(game.notice),
       game.turns > 0 &&
         el("a", { class: "button", href: `#review=${this.#id}` }, say("ending.review")),
       this.#can("rematch") && button(say("ending.again"), rematch, primary),
