@@ -1,5 +1,7 @@
 """A graph as a picture on white, to print or to put on a slide."""
 
+from typing import Any
+
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from PIL import Image
@@ -9,7 +11,7 @@ from sandbox.art.palette import INK, Colour, mix
 from sandbox.art.plots import image_of
 from sandbox.model.folders import ASSETS
 
-_PENS = {
+_PENS: dict[str, dict[str, Any]] = {
     "line": {"linewidth": 2.2},
     "thin": {"linewidth": 1.0},
     "dots": {"linestyle": "none", "marker": "o", "markersize": 6},
@@ -34,8 +36,9 @@ def chart_picture(chart: Chart) -> Image.Image:
     axes.set(xlim=(chart.across.least, chart.across.most), ylim=(chart.up.least, chart.up.most))
     axes.grid(color="#E6E6E6")
     axes.spines[["top", "right"]].set_visible(False)
-    place = "outside upper center"
-    key = figure.legend(keyed, keyed.values(), prop=font, loc=place, ncols=2, frameon=False)
+    key = figure.legend(
+        keyed, keyed.values(), prop=font, loc="outside upper center", ncols=2, frameon=False
+    )
     for text in key.get_texts():
         text.set_parse_math(False)
     return image_of(figure)

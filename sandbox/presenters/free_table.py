@@ -40,6 +40,7 @@ from sandbox.presenters.marks import Label, Mark
 from sandbox.presenters.patches import PatchForm, SlopeForm
 from sandbox.presenters.pointer import Touch
 from sandbox.presenters.seating import RefusedError
+from sandbox.presenters.shot_map import ShotMap, as_flick_game
 from sandbox.presenters.surfaces import TuningForm
 from sandbox.presenters.table import TableFrame, TablePresenter
 
@@ -131,6 +132,7 @@ class FreeTable(TablePresenter):
         self._dragging: Callable[[Point], object] | None = None
         self._previewing = Latest(thinker) if thinker else None
         self._preview: Trace | None = None
+        self._map = ShotMap(thinker) if thinker else None
         self._shows = {"trails": True, "arrows": True, "forces": False, "overhangs": False}
         self._tab = Tab.PLAY
         self._restores_finger = False  # a tab chose another tool, which leaving it undoes
@@ -495,6 +497,9 @@ class FreeTable(TablePresenter):
         if (self._shows["arrows"] or self._shows_forces) and (lively := self._with_arrows()):
             over += arrows.velocity_arrows(lively) if self._shows["arrows"] else []
             over += arrows.force_arrows(lively) if self._shows_forces else []
+        if self._map:
+            aim = self.finger.aim
+            over += self._map.marks(as_flick_game(table.now) if aim else None, aim)
         if self._tab is Tab.PLAY and not run:
             over += bench.launcher.marks()
         if self._shows["overhangs"]:

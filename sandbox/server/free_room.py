@@ -49,7 +49,7 @@ class FreeRoom(Room):
         match request:
             case messages.PointerDown():
                 self._press(connection, request)
-            case messages.FlipCoin(coin=coin):
+            case messages.FlipCoin(coin=str(coin)):
                 table.flip(coin)
             case messages.SetSurface(name=name, friction=friction, restitution=restitution):
                 presets = preset_surfaces()
@@ -92,10 +92,11 @@ def _patch_of(laid: LayPatch) -> Patch:
 def _restoring(table: Table) -> list[SetField | LayPatch]:
     """What a page sends to have this table again, after the server has forgotten it."""
     surface = table.surface
-    values = [("tab", Tab.TABLE), ("surface", surface.name)]
+    values: list[tuple[str, str | float]] = [("tab", Tab.TABLE), ("surface", surface.name)]
     values += [(key, getattr(surface, key)) for key in FIGURES]
-    slope = [("slope", table.slope), ("slope_direction", table.slope_direction)]
-    sloped = [("tab", Tab.BUILD), *slope] if table.slope else []
+    if table.slope:
+        values += [("tab", Tab.BUILD), ("slope", table.slope)]
+        values += [("slope_direction", table.slope_direction)]
     laid = [
         LayPatch(
             0,
@@ -106,4 +107,4 @@ def _restoring(table: Table) -> list[SetField | LayPatch]:
         )
         for each in table.patches
     ]
-    return [*laid, *(SetField(0, key, value) for key, value in (*values, *sloped))]
+    return [*laid, *(SetField(0, key, value) for key, value in values)]

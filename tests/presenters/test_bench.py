@@ -220,7 +220,7 @@ def test_the_arrows_of_force_balance_at_rest_and_not_in_a_slide():
     friction, gravity = arrows(table)
     assert -friction[0] / gravity[1] == pytest.approx(0.25 / math.tan(math.radians(10)))
     size = COIN.mass * GRAVITY * math.sin(math.radians(10)) / 1e3
-    assert f"gravity {size:.1f} mN" in [label.text for label in table.labels(SAY)]
+    assert f"downhill pull {size:.1f} mN" in [label.text for label in table.labels(SAY)]
 
 
 def test_a_patch_is_laid_moved_sized_turned_changed_and_removed_and_each_is_undone():

@@ -1,6 +1,10 @@
 import pytest
 
+from sandbox.art.palette import AMBER
+from sandbox.files.saves import left_table_path, load_left_table
 from sandbox.presenters.editor import Tool
+from support.desktop import Desktop, wait_until, xdotool
+from support.display import virtual_display
 
 
 @pytest.fixture
@@ -53,3 +57,18 @@ def test_a_refused_figure_says_why_and_escape_drops_one(sandbox, text, cause):
     type_keys(sandbox, "0.5")
     sandbox.key("escape")
     assert sandbox.screen.source.position.table.surface.friction == 0.25
+
+
+def test_real_keys_type_a_friction(sandbox):
+    tab, slider = (
+        sandbox.app.form.controls[name].rect.centre for name in ("tab.table", "friction")
+    )
+    with virtual_display((1280, 800)), Desktop("play", "sandbox") as desktop:
+        wait_until(lambda: desktop.screenshot().getpixel((810, 686)) == AMBER)  # its main button
+        for x, y in (tab, slider):
+            xdotool("mousemove", round(x), round(y), "click", 1)
+        xdotool("type", "0.33")
+        xdotool("key", "Return", "Escape")
+        wait_until(left_table_path().exists)
+    assert load_left_table().table.surface.friction == 0.33
+    assert desktop.complaints == ""

@@ -345,7 +345,8 @@ class Bench(FormPresenter):
         """A throw that hits nothing gets the hardest hit of the drag that led up to it."""
         shot, finger = self.shot, self._finger
         thrown = shot is self.log.last and finger.ended_in_shot
-        return shot and comparison.figures_of(say, shot, finger.pushed_hit if thrown else None)
+        hit = finger.pushed_hit if thrown else None
+        return comparison.figures_of(say, shot, hit) if shot else None
 
     def _timeline(self, say: Language) -> Timeline:
         shot = self._scrubbed

@@ -38,7 +38,7 @@ class TiltView(Struct, frozen=True):
 class TiltTest:
     """The table starts level, and goes down towards its own `slope_direction`.
 
-    `slipped` is the index of the first coin to go, and `angle` the slope at which it began to.
+    `slipped` is the index of the first coin to go, and `slope` is then the one at which it did.
     """
 
     def __init__(self, position: Position) -> None:
@@ -47,7 +47,7 @@ class TiltTest:
         self._slide, self._owed, self._watched = LiveSlide(self._start), 0.0, 0
         self._places = self._slide.states()[:, :2]
         self._held_until = np.zeros(len(coins))  # the last slope at which each coin lay still
-        self.slope = self.angle = 0.0
+        self.slope = 0.0
         self.slipped: int | None = None
 
     @property
@@ -87,16 +87,17 @@ class TiltTest:
         gone = self._gone()
         if gone.max() > _SLIPPED:
             self.slipped = int(gone.argmax())
-            self.angle = float(self._held_until[self.slipped]) + _RATE * STEP / 2
+            # The table rose a little further before that could be seen.
+            self.slope = min(self.slope, float(self._held_until[self.slipped]) + _RATE * STEP)
+            self._slide.set_slope(self.slope)
 
     def view(self, say: Language) -> TiltView:
         now = self.position
         coin, start = now.coin(self.coin_id), self._start.coin(self.coin_id)
         forces, weight = forces_on(now.table, coin), coin.mass * GRAVITY
-        shown = self.slope if self.slipped is None else self.angle
         return TiltView(
-            shown,
-            f"{say.number(shown, 1)}°",
+            self.slope,
+            f"{say.number(self.slope, 1)}°",
             math.dist(coin.centre, start.centre),
             math.hypot(*forces.friction) / weight,
             math.hypot(*forces.downhill) / weight,
@@ -108,7 +109,7 @@ class TiltTest:
         if self.slipped is None:
             return [] if self.running else [say("tilt.held", n=say.number(self.slope))]
         surface = self._start.table.surface_at(self._start.coins[self.slipped].centre)
-        angle, tangent = say.number(self.angle, 1), math.tan(math.radians(self.angle))
+        angle, tangent = say.number(self.slope, 1), math.tan(math.radians(self.slope))
         static = say.number(surface.static_friction, 3)
         return [
             say("tilt.slipped", angle=angle),

@@ -246,6 +246,6 @@ class FreeTableScreen(Screen):
         if shown.fallen:
             rect = Rect.around((middle, area.y + 34), 320, 46)
             card(form, "fallen", rect)
-            count, back = rect.inset(6).split(-130)
+            count, place = rect.inset(6).split(-130)
             form.text(count.inset(10, 0), shown.fallen, 14)
-            button(form, "put_back", back, say("build.put_back"), table.put_back)
+            button(form, "put_back", place, say("build.put_back"), table.put_back)
