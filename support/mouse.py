@@ -88,10 +88,11 @@ class Player:
         for number, place in enumerate(places):
             if number % burst == 0:
                 self._advance(burst * FRAME)
-            self.pointer.move(place)
+            self.time += FRAME
+            self.pointer.move(place, self.time)
 
     def release(self):
-        self.pointer.release()
+        self.pointer.release(self.time)
         while self.pointer.run:
             self._advance(FRAME)
 

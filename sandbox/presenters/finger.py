@@ -270,7 +270,7 @@ class LiveFinger:
         if not (self.aim and (flick := self.aim.flick)):
             return []
         coin, words = self.aim.coin, say("unit.speed", n=say.number(flick.speed))
-        if flick.offset:
+        if round(flick.spin_of(coin)):
             words += f"  ·  {spin_words(say, flick.spin_of(coin))}"
         return [Label(coin.centre, coin.radius, words, AMBER)]
 

@@ -468,7 +468,19 @@ class GameTable(TablePresenter):
 
     def labels(self, say: Language) -> list[Label]:
         miss = None if self.finger.aim else self._shown_miss
-        return super().labels(say) or (miss.labels(say) if miss else [])
+        return super().labels(say) or (miss.labels(say) if miss else self._how_to_flick(say))
+
+    def _how_to_flick(self, say: Language) -> list[Label]:
+        """Above the coins, until the player to move has flicked one."""
+        game = self.game
+        if not (self.hand.flicking and self.may_touch) or self.pressed or self.in_hand:
+            return []
+        if any(t.player == game.to_move and isinstance(t.gestures[-1], Flick) for t in game.turns):
+            return []
+        lying = [coin for coin in game.position.coins if coin.on_table]
+        middle = (min(coin.x for coin in lying) + max(coin.x for coin in lying)) / 2
+        top = max(coin.y + coin.radius for coin in lying)
+        return [Label((middle, top), 0, say("swipe.how"), AMBER)]
 
     def _last_flick(self, coin: Coin) -> Flick | None:
         """The mover's last flick of that coin from where it lies."""

@@ -341,17 +341,16 @@ def current_remark(say: Language, table: GameTable, players: Sequence[str] = ())
 
 
 def _advice(say: Language, table: GameTable, coin: Coin) -> Remark:
-    """What the coin in hand may do and, if it is to be flicked, how."""
+    """What the coin in hand may do. One who clicks a coin that needs a flick is told how."""
     hand, aim, run = table.hand, table.finger.aim, table.finger.run
     if aim and not table.pressed and (flick := aim.flick):
         speed = say("unit.speed", n=say.number(flick.speed))
         keys = say("swipe.keys", speed=speed, degrees=round(math.degrees(flick.angle)) % 360)
         return Remark(say("swipe.keys_title"), keys, coin)
     slides, flicking = table.slides_of(coin.id), bool(hand.flicking or aim or (run and run.flick))
-    said = advice(say, table.game.state, coin, slides, flicking=flicking)
-    if flicking and any(move.kind is not Kind.ROLL for move in slides):
-        return replace(said, text=say.sentences([said.text, say("swipe.how")]))
-    return said
+    if coin.id == hand.selected and not table.pressed and any(map(hand.must_flick, slides)):
+        return Remark(say("refusal.must_flick_title"), say("refusal.must_flick"), coin)
+    return advice(say, table.game.state, coin, slides, flicking=flicking)
 
 
 def doing(say: Language, table: GameTable) -> str:

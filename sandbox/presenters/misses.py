@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 from sandbox.art.palette import CORAL
@@ -22,7 +22,7 @@ from sandbox.presenters.marks import Label, Mark
 from sandbox.rules.geometry import within
 from sandbox.rules.moves import slides_of
 
-_GHOST_ALPHA = 0.42
+_ABOVE = (0, -22)  # pixels from the coins that a label is about
 _LAST_STRETCH = 2.0  # mm of the way, which say where the coin was heading
 _GRAZE = 0.5  # mm: a coin that came this near has touched
 _MOST_POINTS = 200  # of a trail
@@ -51,21 +51,22 @@ class Miss:
     path: Sequence[Point]
     stopped: Coin
     shortfall: Shortfall | None
-    knocked: Sequence[Coin] = field(default=())
+    knocked: Sequence[Coin] = ()
 
     def marks(self) -> list[Mark]:
         """These go under the coins."""
         shown: list[Mark] = [marks.route(self.path, CORAL)]
         for coin in (self.stopped, *self.knocked):
             if coin.on_table:
-                shown.append(marks.ghost(Pose.of(coin), _GHOST_ALPHA))
+                shown.append(marks.ghost(Pose.of(coin)))
                 shown.append(marks.outline(coin.centre, coin.radius, CORAL))
         return shown
 
     def labels(self, say: Language) -> list[Label]:
         if self.shortfall is None:
             return []
-        return [Label(self.stopped.centre, self.stopped.radius, self.shortfall.words(say), CORAL)]
+        top = max(filter(None, (self.stopped, self.shortfall.other)), key=lambda coin: coin.y)
+        return [Label(top.centre, top.radius, self.shortfall.words(say), CORAL, _ABOVE)]
 
 
 def miss_in_game(before: GameState, turn: Turn) -> Miss | None:
@@ -90,8 +91,22 @@ def miss_in_game(before: GameState, turn: Turn) -> Miss | None:
     if verdict.foul is Foul.OFF_TABLE:
         shortfall = Shortfall("over_edge" if stopped.on_table else "fell")
     elif verdict.foul in (Foul.NO_CONTACT, Foul.SAME_NEIGHBOUR) and targets:
-        shortfall = _short_of_coins(path, stopped, targets)
+        others = [c for c in position.coins if c.on_table and c.id != stopped.id]
+        met = next((coin for coin in others if _ran_into(coin, stopped, gesture, path)), None)
+        if met and met not in targets:
+            shortfall = Shortfall("off_line", other=met)
+        else:
+            shortfall = _short_of_coins(path, stopped, targets)
     return Miss(path, stopped, shortfall)
+
+
+def _ran_into(coin: Coin, mover: Coin, gesture: Flick | Stroke, path: Sequence[Point]) -> bool:
+    """A neighbour touches from the start, so only a flick towards it has run into it."""
+    reach = coin.radius + mover.radius + _GRAZE
+    way = complex(*coin.centre) - complex(*path[0])
+    if abs(way) > reach:
+        return _gap_along(path, coin.centre) <= reach
+    return isinstance(gesture, Flick) and math.cos(cmath.phase(way) - gesture.angle) > 0
 
 
 def miss_in_challenge(before: Attempt, after: Attempt, trace: Trace) -> Miss | None:

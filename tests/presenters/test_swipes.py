@@ -165,8 +165,9 @@ def test_a_pull_that_goes_the_way_of_a_roll_aims_once_it_halts():
 
 def test_no_click_drop_key_or_list_plays_a_join_in_the_flick_game():
     game, table, rest = begin()
+    assert [label.text for label in table.labels(SAY)] == [SAY("swipe.how")]
     drag(table, (-60, 0))
-    assert SAY("swipe.how") in game.view(SAY).card.text
+    assert game.view(SAY).card.text == SAY("refusal.must_flick")
     drag(table, (0, 0))
     assert game.view(SAY).card.headline == SAY("refusal.must_flick_title")
     game.play_move(0)
@@ -197,6 +198,11 @@ def test_a_miss_in_a_game_says_what_to_change(mm, degrees, words):
     assert words in game.view(SAY).card.text
     for code in LANGUAGES:
         assert "{" not in game.view(Language(code)).card.text
+
+
+def test_a_leave_that_glances_off_its_neighbour_is_off_line():
+    _, table, _ = begin(FORK)
+    assert shoot(table, Flick("a", 200, -0.3)) == ["off line: it hit the 10"]
 
 
 def test_a_miss_leaves_a_ghost_and_marks_the_pull_that_repeats_it():

@@ -77,7 +77,8 @@ export function practiceScreen(address, signal) {
     if (choice === "list") return onward(say("ending.list"), addressOf(kind, table));
     const knowsEnough = choice === "game" || order?.ends_rules;
     if (table && knowsEnough) return onward(say("solo.to_table"), tableAddress(table));
-    if (choice === "game") return onward(say("ending.game"), "#new=computer");
+    const flicks = name.endsWith("flick_game") ? "&flick" : "";
+    if (choice === "game") return onward(say("ending.game"), `#new=computer${flicks}`);
     return onward(say("ending.next"), addressOf(order?.following ?? kind, table));
   }
 

@@ -55,6 +55,7 @@ _KEYS: dict[str, tuple[Command, ...]] = {
     "ctrl+y": ("redo",),
     "ctrl+shift+z": ("redo",),
 }
+_ROOM_FOR_TIP = 105  # layout units: with less, the move list needs it all
 _TOSS_FLIGHT, _TOSS_FADE = 1.1, 0.25  # s
 _TOSS_HALF_TURNS = 6
 
@@ -187,6 +188,8 @@ class GameScreen(Screen):
         self._draw_tools(form, rows, seen)
         if seen.watchers:
             form.text(rows.bottom(18, 4), form.say("invite.watchers", n=seen.watchers), 12, MUTED)
+        if not (seen.flicking or seen.course) and rows.rest.height > _ROOM_FOR_TIP:
+            form.text(rows.bottom(18, 4), form.say("swipe.in_sliding_game"), 12, MUTED)
         shown = self.game.look_back.shown
         self._moves.draw(form, rows.rest, seen.turns, seen.turns if shown is None else shown)
 
