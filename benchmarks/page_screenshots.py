@@ -1,32 +1,54 @@
-"""Every screen of the page, upright, on its side and on a desktop, and the printed card.
+"""Every screen of the page at 320, 390 and 844 pixels wide and on a desktop, and the printed card.
 
-python -m benchmarks.page_screenshots FOLDER [LANGUAGE...]
+    python -m benchmarks.page_screenshots FOLDER [LANGUAGE...] [--only TOUR]
+
+It lists each text that is cut off, squeezed or overlapped, there and with text half as large again.
 """
 
+import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import cache
+from itertools import product
 from pathlib import Path
 
+from playwright.sync_api import FilePayload
+
+from sandbox.bots.matches import play_match, resume_match
 from sandbox.files.language import LANGUAGES
+from sandbox.files.scenes import load_scene
+from sandbox.game.game import Game
+from sandbox.model.record import Record
+from sandbox.presenters.galleries import GALLERIES
 from sandbox.rules.paths import find_path
-from support.browser import DESKTOP, LANDSCAPE, PORTRAIT, Device, chromium, easiest_move, open_table
+from sandbox.server.hosting import GameServer
+from sandbox.server.store import new_id
+from support.browser import (
+    DESKTOP,
+    NARROW,
+    PORTRAIT,
+    Device,
+    chromium,
+    easiest_move,
+    open_table,
+)
 from support.films import render
+from support.legibility import DRAWN, UNREADABLE
 from support.photos import game_position, photograph
-from support.serving import running_server
+from support.serving import new_table, running_server, stored_table
 from support.shoots import Shoot
 
-_DRAWN = """async () => {
-    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
-    return [...document.images].every(picture => picture.complete);
-}"""
-SIZES = {"portrait": PORTRAIT, "landscape": LANDSCAPE, "desktop": DESKTOP}
+SIZES = {"320": NARROW, "390": PORTRAIT, "844": (844, 342), "desktop": DESKTOP, "large": PORTRAIT}
+_LARGE_TEXT = "150%"
+_IN_MID_TOUCH = ("held", "free", "aiming")  # turning the phone would end the touch
+
+Stops = Iterator[tuple[str, Device]]
+"""Each screen of a tour, with the device that shows it."""
 
 
-def tour(
-    host: Device, guest: Device, url: str, photo: Path, film: Path
-) -> Iterator[tuple[str, Device]]:
-    """Stops at each screen, with the device that shows it."""
+def playing(host: Device, guest: Device, server: GameServer) -> Stops:
+    url = server.url
     page, say = host.page, host.say
     page.goto(url)
     host.sees("start.motto")
@@ -92,6 +114,10 @@ def tour(
     yield "six", host
     page.goto(url)
     yield "start-again", host
+
+
+def measuring(host: Device, _guest: Device, server: GameServer) -> Stops:
+    page, say, url = host.page, host.say, server.url
     page.goto(f"{url}#free")
     host.settle()
     x, y = host.table("[table.frame.poses[0].x, table.frame.poses[0].y]")
@@ -102,14 +128,14 @@ def tour(
     page.goto(f"{url}#rules")
     yield "rules", host
     page.goto(f"{url}#photo")
-    page.set_input_files("input[type=file]", photo)
+    page.set_input_files("input[type=file]", _photo())
     host.sees("page.photo_how")
     yield "photo", host
     host.press(page.locator(".found").nth(1))
     yield "photo-coin", host
     page.goto(f"{url}#film")
     page.get_by_label(say("film_sheet.coin")).fill("1 euro")
-    page.set_input_files("input[type=file]", film)
+    page.set_input_files("input[type=file]", _film())
     host.sees("page.play_on_it")
     yield "film", host
     page.goto(f"{url}#table=gone")
@@ -117,31 +143,141 @@ def tour(
     yield "no-table", host
 
 
-def main(folder: Path, languages: list[str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    photo, film = folder / "photo.jpg", folder / "film.mp4"
-    if not film.exists():
-        photo.write_bytes(photograph(game_position(1)).jpeg())
-        render(Shoot(friction=0.32, size=(800, 448), rate=60, tail=0.15), film)
+def learning(host: Device, guest: Device, server: GameServer) -> Stops:
+    page, url = host.page, server.url
+    made = new_table(url, "here", "invited", "invited", rim=True, win="misere", flip="mover")
+    guest.page.goto(f"{url}#table={made.table}")
+    guest.sees("solo.never_played")
+    yield "newcomer", guest
+    guest.press(guest.control("page.sit_at", n=2))
+    guest.sees("page.invite")
+    yield "newcomer-seated", guest
+    guest.choose("help.title")
+    yield "help-of-this-game", guest
+    guest.choose("page.close", "solo.never_played")
+    guest.sees("solo.seat_kept")
+    guest.settle()
+    yield "lesson-while-waiting", guest
+    page.goto(f"{url}#lessons=join")
+    host.settle()
+    lesson = Game(load_scene("lessons/join"), first=0)
+    host.drag(find_path(lesson.position, easiest_move(lesson)))
+    host.sees("ending.met")
+    yield "lesson-done", host
+    for address in ("lessons=guard", "puzzles=20", "challenges=04-brink", "challenges=09-spin"):
+        page.goto(f"{url}#{address}")
+        page.locator(".goal").wait_for()
+        host.settle()
+        yield address.replace("=", "-"), host
+    x, y = host.table("[table.frame.poses[0].x, table.frame.poses[0].y]")
+    host.drag([(x, y), (x - 60, y + 30)], let_go=False)
+    host.until(lambda: host.table("table.frame.labels.length"))
+    yield "aiming", host
+    host.let_go()
+    host.choose("flicking.show")
+    host.sees("flicking.your_turn")
+    yield "challenge-shown", host
+    for gallery in GALLERIES:
+        page.goto(f"{url}#{gallery}")
+        host.sees("solo.kept")
+        yield gallery, host
+    server.lobby.store.save(
+        table := new_id(), stored_table(resume_match(_finished_game()), "t" * 24)
+    )
+    page.goto(f"{url}#review={table}")
+    host.control("solo.next_mistake").wait_for()
+    yield "review", host
+    host.choose("solo.next_mistake")
+    host.sees("review.show")
+    yield "review-mistake", host
+    host.choose("review.show")
+    host.sees("review.better_move")
+    yield "review-better", host
+    host.choose("replay.moves")
+    yield "review-moves", host
+    host.choose("review.retry")
+    host.sees("solo.undo")
+    host.settle()
+    yield "retry", host
+    open_table(host, url, "here", "easy", "master", clock=600, flip="free", on_foul="pass")
+    host.play(easiest_move)
+    host.await_turn()
+    yield "three-seats", host
+    host.choose("replay.moves", "play.hint")
+    host.until(lambda: host.table("table.frame.over.some(mark => mark.style === 'arrow')"))
+    yield "hint-and-moves", host
+
+
+TOURS = {"playing": playing, "learning": learning, "measuring": measuring}
+
+
+@cache
+def _finished_game() -> Record:
+    return play_match(load_scene("default"), ["easy", "easy"], seed=2)
+
+
+@cache
+def _photo() -> FilePayload:
+    return {
+        "name": "photo.jpg",
+        "mimeType": "image/jpeg",
+        "buffer": photograph(game_position(1)).jpeg(),
+    }
+
+
+@cache
+def _film() -> FilePayload:
+    with tempfile.TemporaryDirectory() as folder:
+        render(
+            Shoot(friction=0.32, size=(800, 448), rate=60, tail=0.15),
+            film := Path(folder, "film.mp4"),
+        )
+        return {"name": film.name, "mimeType": "video/mp4", "buffer": film.read_bytes()}
+
+
+def _show_as(device: Device, shape: str) -> None:
+    width, height = SIZES[shape]
+    device.page.set_viewport_size({"width": width, "height": height})
+    text = _LARGE_TEXT if shape == "large" else ""
+    device.page.evaluate(f"document.documentElement.style.fontSize = '{text}'")
+    device.until(lambda: device.page.evaluate(DRAWN))
+
+
+def photograph_screen(device: Device, name: str, folder: Path) -> Iterator[str]:
+    """Save it in each shape, and give what cannot be read."""
+    for shape in ["390"] if name in _IN_MID_TOUCH else SIZES:
+        _show_as(device, shape)
+        device.page.screenshot(path=(path := folder / f"{device.say.code}-{shape}-{name}.png"))
+        yield from (f"{path.name}: {fault}" for fault in device.page.evaluate(UNREADABLE))
+    _show_as(device, "390")
+    if name == "rules":
+        device.page.pdf(path=folder / f"{device.say.code}-card.pdf", format="A4")
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("languages", nargs="*", metavar="language")
+    parser.add_argument("--only", choices=TOURS, help="one part of the page")
+    options, faults = parser.parse_args(), 0
+    options.folder.mkdir(parents=True, exist_ok=True)
+    tours = [TOURS[options.only]] if options.only else TOURS.values()
     with (
         tempfile.TemporaryDirectory() as tables,
         running_server(Path(tables)) as server,
         chromium() as browser,
     ):
-        for code in languages:
+        for code, tour in product(options.languages or LANGUAGES, tours):
             host, guest = (Device(browser, PORTRAIT, code) for _ in range(2))
-            for name, device in tour(host, guest, server.url, photo, film):
-                # Turning the phone would end a touch.
-                upright = name in ("held", "free")
-                for shape, (width, height) in reversed(list(SIZES.items())[: 1 if upright else 3]):
-                    device.page.set_viewport_size({"width": width, "height": height})
-                    device.until(lambda it=device: it.page.evaluate(_DRAWN))
-                    device.page.screenshot(path=folder / f"{code}-{shape}-{name}.png")
-                if name == "rules":
-                    device.page.pdf(path=folder / f"{code}-card.pdf", format="A4")
+            for name, device in tour(host, guest, server):
+                for fault in photograph_screen(device, name, options.folder):
+                    print(fault, flush=True)
+                    faults += 1
             host.context.close()
             guest.context.close()
+    print(f"Texts that cannot be read in full: {faults}")
+    return bool(faults)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:] or list(LANGUAGES))
+    sys.exit(main())

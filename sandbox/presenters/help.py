@@ -10,6 +10,8 @@ from sandbox.model.options import AutoCoin, Rules
 from sandbox.model.table import Table
 from sandbox.presenters.rules_in_force import rules_in_force
 
+COMMON_CARDS = 6
+
 
 @dataclass(frozen=True)
 class GameInPlay:
@@ -35,7 +37,7 @@ def gist_of(say: Language, rules: Rules) -> str:
 
 
 def help_cards(say: Language, game: GameInPlay) -> list[HelpCard]:
-    """Six for the rules that every game has, and then one for each thing that this game adds."""
+    """The `COMMON_CARDS` of every game, and then one for each thing that this game adds."""
     return [*_common(say, game), *_options(say, game.rules), *_conditions(say, game)]
 
 

@@ -10,10 +10,11 @@ from sandbox.art.fonts import covers
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.model.folders import ASSETS, read_asset
 from sandbox.model.move import Foul, Kind, Move, Verdict
-from sandbox.model.options import FlipRule, FlipStyle, Leave, OnFoul, Rules
+from sandbox.model.options import AutoCoin, AutoFlip, FlipRule, FlipStyle, Leave, OnFoul, Rules
 from sandbox.model.phrase import phrases
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
+from sandbox.model.table import Obstacle, Patch, Table
 from sandbox.presenters.game_views import card_of, rule_views
 from sandbox.presenters.help import GameInPlay
 from sandbox.presenters.remarks import advice, remark_on, verdict_remark
@@ -116,6 +117,20 @@ def test_the_rules_in_force_fit_the_panel_and_the_help(code):
         for page in ("rules", "in_force"):
             (sheet := HelpSheet(GameInPlay(rules), page)).close = print
             sheet.draw(form, Rect(0, 0, 1080, 720))
+    assert set(form.clipped) == set()
+
+
+@each_language
+def test_every_picture_of_the_help_has_room_for_its_words(code):
+    form = Form(Layer(600 / 720), Language(code), None, None)
+    things = {"obstacles": (Obstacle.usual("peg", 0, 0),), "patches": (Patch.usual("sugar", 0, 0),)}
+    table, turning = Table(edge="rim", slope=2.5, **things), tuple(map(AutoFlip, AutoCoin))
+    for style, page in product(FlipStyle, range(3)):
+        flip = FlipRule(style, (2, 1), stuck_only=True, toss=True, loser_tokens=2)
+        rules = Rules(flip=flip, moves_by="flick", auto_flip=turning)
+        (sheet := HelpSheet(GameInPlay(rules, table, real_hand=True))).close = print
+        sheet.turn_cards(page)
+        sheet.draw(form, Rect(0, 0, 1080, 720))
     assert set(form.clipped) == set()
 
 

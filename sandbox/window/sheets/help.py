@@ -7,7 +7,7 @@ from functools import partial
 from sandbox.art.illustrations import SIZE, illustration_image
 from sandbox.art.palette import AMBER, CREAM, MUTED, PANEL_RAISED
 from sandbox.model.options import Rules
-from sandbox.presenters.help import GameInPlay, HelpCard, gist_of, help_cards
+from sandbox.presenters.help import COMMON_CARDS, GameInPlay, HelpCard, gist_of, help_cards
 from sandbox.presenters.rules_in_force import rules_in_force, rules_summary
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
@@ -23,7 +23,7 @@ _KEYS = {
 }
 _COLUMNS = (("mouse", "free", "review"), ("game", "anywhere"))
 _CONTROL = "Cmd" if sys.platform == "darwin" else "Ctrl"
-_CARDS_A_PAGE = 6
+_OWN_CARDS_A_PAGE = 4
 
 
 class HelpSheet(Sheet):
@@ -58,29 +58,26 @@ class HelpSheet(Sheet):
         self._cards_page = page
 
     def _draw_cards(self, form: Form, rows: Stack, cards: list[HelpCard]) -> None:
-        """The cards that are this game's own follow the six that every game has."""
-        pages = math.ceil(len(cards) / _CARDS_A_PAGE)
+        """The first page has those of every game. This game's own follow, with more room."""
+        common, own = cards[:COMMON_CARDS], cards[COMMON_CARDS:]
+        pages = 1 + math.ceil(len(own) / _OWN_CARDS_A_PAGE)
         if self._rules:
-            summary = rows.bottom(44)
-            if pages > 1:
-                summary, corner = summary.split(-160, 12)
+            summary = rows.bottom(52 if own else 44)
+            if own:
+                summary, corner = summary.split(-140, 12)
                 labels = {page: f"{page + 1} / {pages}" for page in range(pages)}
-                stepper(
-                    form,
-                    "sheet.cards",
-                    corner.inset(0, 4),
-                    labels,
-                    self._cards_page,
-                    self.turn_cards,
-                )
+                corner = corner.inset(0, 8)
+                stepper(form, "sheet.cards", corner, labels, self._cards_page, self.turn_cards)
             _draw_summary(form, summary, self._rules, partial(setattr, self, "_page", "in_force"))
-        shown = cards[self._cards_page * _CARDS_A_PAGE :]
-        for card, cell in zip(shown, rows.rest.grid(3, 2, 16), strict=False):
-            lines = Stack(cell)
-            picture = lines.top(cell.width * SIZE[1] / SIZE[0], 4)
-            form.layer.picture(picture, Sprite(illustration_image, (card.illustration,)))
-            form.text(lines.top(22, 0), card.title, 16, AMBER, style="bold")
-            form.text(lines.rest, card.text, 13.5, wrap=True)
+        if self._cards_page == 0:
+            for card, cell in zip(common, rows.rest.grid(3, 2, 16), strict=True):
+                lines = Stack(cell)
+                _draw_card(form, lines.top(cell.width * SIZE[1] / SIZE[0], 4), lines, card)
+        else:
+            own = own[(self._cards_page - 1) * _OWN_CARDS_A_PAGE :]
+            for card, cell in zip(own, rows.rest.grid(1, _OWN_CARDS_A_PAGE), strict=False):
+                picture, words = cell.split(cell.height * SIZE[0] / SIZE[1], 16)
+                _draw_card(form, picture, Stack(words), card)
 
     def _draw_keys(self, form: Form, rows: Stack, group: str) -> None:
         say = form.say
@@ -92,6 +89,12 @@ class HelpSheet(Sheet):
             form.text(left.inset(8, 0), keys, 13, CREAM, style="bold", align="centre")
             form.text(right, meaning, 13.5, MUTED)
         rows.top(6, 0)
+
+
+def _draw_card(form: Form, picture: Rect, lines: Stack, card: HelpCard) -> None:
+    form.layer.picture(picture, Sprite(illustration_image, (card.illustration,)))
+    form.text(lines.top(22, 0), card.title, 16, AMBER, style="bold")
+    form.text(lines.rest, card.text, 13.5, wrap=True)
 
 
 def _draw_summary(form: Form, rect: Rect, rules: Rules, explain: Action) -> None:
