@@ -189,9 +189,11 @@ def learning(host: Device, guest: Device, server: GameServer) -> Stops:
     yield "review", host
     host.choose("solo.next_mistake")
     host.sees("review.show")
+    host.settle()
     yield "review-mistake", host
     host.choose("review.show")
     host.sees("review.better_move")
+    host.settle()
     yield "review-better", host
     host.choose("replay.moves")
     yield "review-moves", host

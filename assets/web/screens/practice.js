@@ -32,6 +32,7 @@ export function practiceScreen(address, signal) {
   let listedMoves = null;
 
   const title = el("span", { class: "status" }, say("page.connecting"));
+  const teaching = el("p", { class: "teaching" });
   const task = el("section", { class: "task" });
   const seats = new SeatList(signal);
   const card = new RefereeCard(signal);
@@ -88,10 +89,10 @@ export function practiceScreen(address, signal) {
     if (!game) return;
     const { course, ending } = game;
     const heading = course?.title ?? (ending ? say("review.retry") : game.status);
-    refill(title, heading, () => [heading, course && el("small", {}, course.place)]);
+    refill(title, heading, () => [heading, course?.lesson && el("small", {}, course.place)]);
     document.title = `${heading} · ${say("start.title")}`;
+    if (refill(teaching, course?.text, () => [course?.text])) announce(course?.text ?? "");
     const changed = refill(task, [course, ending], () => [
-      course?.lesson && el("p", { class: "teaching" }, course.text),
       ending ? el("h2", {}, ending.title) : course && el("p", { class: "goal" }, course.task),
     ]);
     if (changed) announce(task.textContent ?? "");
@@ -101,9 +102,10 @@ export function practiceScreen(address, signal) {
     solo.view.allow({
       move: can("move"),
       flip: can("flip"),
-      tools: !ending,
+      tools: !ending && (!course || can("flip")),
       flicks: game.flicking,
     });
+    card.element.hidden = !game.card.headline;
     card.show(game.card, game.own_card);
     refill(actions, [ending, order, can("hint"), can("undo")], () => {
       const undo = button(say("solo.undo"), solo.command("undo"), {
@@ -143,6 +145,7 @@ export function practiceScreen(address, signal) {
     header(title, soundButton(), iconButton("help", say("help.title"), openHelp)),
     ...(table ? [waitingTable(table, signal)] : []),
     seats.element,
+    teaching,
     task,
     solo.view,
     card.element,
