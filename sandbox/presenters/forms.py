@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings
 from sandbox.model.errors import InputError, MisfitError
-from sandbox.model.limits import require_within
 from sandbox.model.numbers import SPELLINGS, read_number, read_whole
 from sandbox.model.phrase import Phrase, phrases
 from sandbox.model.schema import Field
@@ -92,10 +91,12 @@ class FormField(Struct, frozen=True):
                 number: float = read_whole(text)
             else:
                 number = read_number(text, SPELLINGS.get(unit, ""), most=max(most, -least))
+            if not least <= number <= most:
+                span = {"least": least, "most": most, "unit": unit and f" {unit}"}
+                raise MisfitError(Phrase("value_error.out_of_range", value=text.strip(), **span))
         except MisfitError as error:
             misfit = Phrase("error.misfit", place=self.label, fault=error.message)
             raise InputError(misfit) from None
-        require_within(self.label, number, least, most, unit)
         return number
 
 
