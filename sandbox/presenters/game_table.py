@@ -323,7 +323,7 @@ class GameTable(TablePresenter):
         self.match.close()
 
     def _announce(self, turn: Turn) -> None:
-        self.picker = None
+        self.picker = self.hand.pointer.aim = self.hand.pointer.unclear = None
         self.hints.clear()
         missed = turn.verdict.foul or (
             self.goal and self.ended and self.progress is not Progress.MET

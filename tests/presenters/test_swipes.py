@@ -11,7 +11,7 @@ from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.model.challenge import Challenge, Objective, Zone
 from sandbox.model.gesture import Flick
-from sandbox.model.options import REFEREES, Conditions, Rules
+from sandbox.model.options import REFEREES, Conditions, FlipRule, Rules
 from sandbox.model.scene import Scene
 from sandbox.model.tolerances import GRAVITY
 from sandbox.physics.perform import perform
@@ -235,3 +235,11 @@ def test_a_miss_in_a_challenge_says_what_to_change(goal, mm, degrees, words):
     scene = Scene(coins, rules=rules, challenge=Challenge(Objective.ZONE, "a", **goal))
     table = FlickingChallenge(scene, {}, lambda *_: None)
     assert shoot(table, Flick("a", speed_for(mm), math.radians(degrees))) == [words]
+
+
+def test_an_aim_by_keys_does_not_outlast_its_turn():
+    scene, jobs = Scene(PAIR, rules=Rules(moves_by="flick", flip=FlipRule("free"))), HeldJobs()
+    game = GamePresenter(Match(scene, [Seat.person()] * 2, first=0), jobs.queues)
+    game.play_move(next(i for i, move in enumerate(game.table.game.moves) if move.kind == "join"))
+    game.flip("a")
+    assert game.table.game.to_move == 1 and game.table.finger.aim is None

@@ -244,7 +244,8 @@ class GameScreen(Screen):
 
     def draw_table(self, marker: Marker, form: Form) -> None:
         marker.frame(self.game.frame(landings=self.services.settings.show_landings))
-        draw_labels(marker, form, self.game.table.labels(form.say))
+        if self.game.look_back.shown is None:
+            draw_labels(marker, form, self.game.table.labels(form.say))
 
     def draw_over(self, form: Form, area: Rect) -> None:
         seen, past = self._seen, self.game.look_back.view(form.say)
