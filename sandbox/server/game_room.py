@@ -63,7 +63,7 @@ class GameRoom(PlayRoom):
     def _close_game(self) -> None:
         """The time that the player to move has used is kept."""
         self.game.close()
-        if self.stored.record.conditions.clock and not self.stored.record.over:
+        if self.game.record().turn_times != self.stored.record.turn_times:
             self._saved_revision = None
 
     def _after_event(self) -> None:

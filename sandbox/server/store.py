@@ -180,8 +180,8 @@ class TableStore:
                         excess -= entry.size
 
     def _is_unplayed(self, table_id: str) -> bool:
-        outline = self.outline(table_id)
-        return outline is not None and not (outline.record.turns or outline.previous)
+        table = self.outline(table_id)
+        return table is not None and not (table.record.turns or table.record.over or table.previous)
 
     def _oldest_first(self) -> list[tuple[str, _Entry]]:
         with self._lock:

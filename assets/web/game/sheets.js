@@ -95,7 +95,9 @@ export function sitSheet(opened, send, lesson) {
     refill(buttons, [free, names], () =>
       [...offered].map((seat) => {
         const values = { n: seat + 1, name: names[seat] };
-        const label = say(free.includes(seat) ? "page.sit_at" : "seats.taken_by", values);
+        const label = free.includes(seat)
+          ? say("page.sit_at", values)
+          : say("seats.taken_by", values);
         const looks = { class: seat === free[0] && "primary", disabled: !free.includes(seat) };
         return button(label, () => sit(seat), looks);
       }),

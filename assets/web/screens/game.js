@@ -386,7 +386,7 @@ class GameScreen {
     const game = this.#game;
     /** @param {string} text */
     const line = (text) => el("p", {}, text);
-    const primary = { class: "primary" };
+    const primary = { class: "primary", "data-once": true };
     if (this.#lost) return [line(say("page.reconnecting"))];
     if (game?.offer) {
       const { question, text, agreed, unanswerable: seat } = game.offer;
@@ -410,7 +410,7 @@ class GameScreen {
     const askSeat = this.#can("ask_seat") && button(say("seats.ask"), () => this.#askSeat());
     if (game?.phase === "waiting") {
       return [
-        line(say(game.turns ? "seats.resumes" : "page.waiting")),
+        line(game.turns ? say("seats.resumes") : say("page.waiting")),
         askSeat,
         game.can.includes("sit")
           ? button(say("page.sit"), () => this.#sit(), primary)
