@@ -174,6 +174,8 @@ def run(driver: Driver, count: int, seed: int) -> Counter[str]:
     for number, _ in zip(range(count), Monkey(driver, seed).events(), strict=False):
         seen[type(driver.app.go.sheet or driver.screen).__name__] += 1
         check_table(driver.screen)
+        if (driver.app.focused or "").endswith(".figure"):  # a refused figure keeps the focus
+            driver.app.services.dismiss()
         check_notice(driver.app.services.notice)
         if number % _DRAWN == 0:
             driver.draw()

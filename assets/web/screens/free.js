@@ -58,7 +58,7 @@ export function freeScreen(address, signal) {
   /** @param {FreeView} view @param {FreeCommand["command"]} command @param {string} phrase */
   const commandButton = (view, command, phrase, main = false) =>
     button(say(phrase), () => send({ type: "free_command", command }), {
-      disabled: !view.can.includes(command),
+      disabled: command !== "deselect" && !view.can.includes(command),
       class: main && "primary",
     });
 
@@ -141,8 +141,7 @@ export function freeScreen(address, signal) {
         { class: "row" },
         selected && commandButton(view, "remove_selected", "tool.remove"),
         commandButton(view, "undo", "solo.undo"),
-        selected &&
-          button(say("build.done"), () => send({ type: "free_command", command: "deselect" })),
+        selected && commandButton(view, "deselect", "build.done"),
       ),
       more(rest),
     ];

@@ -16,7 +16,7 @@ from sandbox.model.tolerances import STEP
 from sandbox.presenters.bench import comparison
 from sandbox.presenters.bench.comparison import ShotFigures
 from sandbox.presenters.bench.launcher import Launcher
-from sandbox.presenters.bench.shots import Quantity, Shot, ShotLog
+from sandbox.presenters.bench.shots import Quantity, RecordedShot, ShotLog
 from sandbox.presenters.bench.sweep import Against, Sweep
 from sandbox.presenters.bench.tilt import TiltTest, TiltView
 from sandbox.presenters.edited_table import EditedTable
@@ -72,8 +72,8 @@ class Bench(FormPresenter):
         self._quantity, self._against = Quantity.SPEED, Against.FRICTION
         self._looking: float | None = None  # seconds into the shot, while an earlier moment shows
         self._replaying = False  # that moment, or the tilt test, is moving on
-        self._rival: Shot | None = None  # the shot that the latest repeats
-        self._under_way: tuple[Run, int, Shot | None] | None = None  # as read at that step
+        self._rival: RecordedShot | None = None  # the shot that the latest repeats
+        self._under_way: tuple[Run, int, RecordedShot | None] | None = None  # as read at that step
         self._launched: Run | None = None  # by numbers, or as a repeat
         self._sweeping = Latest(thinker)
         self._swept: tuple[Sweep, list[Point]] | None = None
@@ -82,14 +82,14 @@ class Bench(FormPresenter):
     # The shots.
 
     def _record(self, run: Run) -> None:
-        if shot := Shot.of(run):
+        if shot := RecordedShot.of(run):
             self.log.add(shot)
             self.launcher.armed, self.launcher.coin_id = False, shot.coin.id
             if not shot.by_finger and run is not self._launched:
                 self.launcher.follow(shot.coin)
 
     @property
-    def shot(self) -> Shot | None:
+    def shot(self) -> RecordedShot | None:
         """The one that is under way, as far as it has gone, or else the last."""
         run, finger = self._finger.run, self._finger
         if run is None or run.slide.touching:
@@ -100,12 +100,12 @@ class Bench(FormPresenter):
         follows = self._live and len(run.before.coins) <= _MOST_LIVE_COINS
         due = abs(played - read_at) * STEP >= _LIVE_SECONDS * finger.pace
         if played != read_at and (finger.paused or (follows and due)):
-            shot = Shot.of(run)
+            shot = RecordedShot.of(run)
             self._under_way = run, played, (shot := shot and self.log.numbered(shot))
         return shot or self.log.last
 
     @property
-    def shots(self) -> list[Shot]:
+    def shots(self) -> list[RecordedShot]:
         return self.log.beside(self.shot)
 
     def _launch_position(self) -> Position:
@@ -143,7 +143,7 @@ class Bench(FormPresenter):
     # Time.
 
     @property
-    def _scrubbed(self) -> Shot | None:
+    def _scrubbed(self) -> RecordedShot | None:
         """The shot that can be played back: none while a finger is down, or on a rebuilt table."""
         shot, table = self.shot, self._table.position.table
         if shot is None or self._finger.holding or self._table.at_opening or self.tilt:
@@ -271,7 +271,7 @@ class Bench(FormPresenter):
 
     # What is shown.
 
-    def _compared(self) -> list[Shot]:
+    def _compared(self) -> list[RecordedShot]:
         """Those on the table: all while their graph is open, and else the one that is repeated."""
         if self.tilt:
             return []

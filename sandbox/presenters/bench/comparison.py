@@ -15,7 +15,7 @@ from sandbox.files.words import spreadsheet_text
 from sandbox.model.coin import Coin, Point
 from sandbox.model.trace import Floats, Impact
 from sandbox.presenters import marks
-from sandbox.presenters.bench.shots import MOST_SHOTS, Quantity, Shot
+from sandbox.presenters.bench.shots import MOST_SHOTS, Quantity, RecordedShot
 from sandbox.presenters.finger import HitView, hit_view, spin_words
 from sandbox.presenters.marks import Label, Mark
 from sandbox.presenters.surfaces import surface_name
@@ -52,7 +52,7 @@ class ShotFigures(Struct, frozen=True):
     hit: HitView | None
 
 
-def figures_of(say: Language, shot: Shot, other_hit: Impact | None = None) -> ShotFigures:
+def figures_of(say: Language, shot: RecordedShot, other_hit: Impact | None = None) -> ShotFigures:
     """`other_hit` stands in if nothing was hit in the shot itself."""
     speeds, hit = shot.values(Quantity.SPEED, shot.index), shot.hit or other_hit
     fell = not shot.end.coins[shot.index].on_table
@@ -81,7 +81,7 @@ def _speed(say: Language, speed: float) -> str:
     return say("unit.speed", n=say.number(speed))
 
 
-def _table_words(say: Language, shot: Shot) -> str:
+def _table_words(say: Language, shot: RecordedShot) -> str:
     """Such as "Wood, µ 0.25, 5°". A friction that was changed on the way is given twice."""
     table = shot.start.table
     frictions = dict.fromkeys(each.table.surface.friction for each in (shot.start, shot.end))
@@ -91,7 +91,7 @@ def _table_words(say: Language, shot: Shot) -> str:
     return f"{name} · µ {friction}{slope}"
 
 
-def chart(say: Language, shots: Sequence[Shot], quantity: Quantity) -> Chart:
+def chart(say: Language, shots: Sequence[RecordedShot], quantity: Quantity) -> Chart:
     """One line for each shot, and thin ones for the other coins that moved in the latest."""
     curves = []
     for shot in shots:
@@ -106,7 +106,7 @@ def chart(say: Language, shots: Sequence[Shot], quantity: Quantity) -> Chart:
 
 
 @lru_cache(maxsize=2 * (MOST_SHOTS + _MOST_OTHERS))
-def _points(shot: Shot, quantity: Quantity, index: int) -> list[Point]:
+def _points(shot: RecordedShot, quantity: Quantity, index: int) -> list[Point]:
     """A curve ends where its coin stops or falls. It keeps its corners, as at an impact."""
     if quantity in _TOTALS:  # up to the last frame in which a coin that moved is on the table
         count = int(shot.on_table[:, shot.movers].any(axis=1).sum())
@@ -126,19 +126,19 @@ def _telling_frames(values: Floats, count: int) -> list[int]:
 
 
 @lru_cache(maxsize=2 * MOST_SHOTS)
-def _route(shot: Shot) -> list[tuple[int, Point]]:
+def _route(shot: RecordedShot) -> list[tuple[int, Point]]:
     path = shot.motion.states[: shot.frames_of(shot.index), shot.index, :2]
     return [
         (n, (float(path[n, 0]), float(path[n, 1]))) for n in _telling_frames(path, _ROUTE_POINTS)
     ]
 
 
-def _coin_at(shot: Shot, index: int, frame: int) -> Coin:
+def _coin_at(shot: RecordedShot, index: int, frame: int) -> Coin:
     x, y = shot.motion.states[frame, index, :2].tolist()
     return shot.start.coins[index].moved_to((x, y))
 
 
-def shot_marks(shot: Shot, seconds: float | None, *, ghosts: bool) -> list[Mark]:
+def shot_marks(shot: RecordedShot, seconds: float | None, *, ghosts: bool) -> list[Mark]:
     """Its way up to that time, or all of it, and with `ghosts` its coins as they lay then."""
     frame = shot.frame_at(shot.length if seconds is None else seconds)
     way = [place for n, place in _route(shot) if n < frame]
@@ -151,17 +151,17 @@ def shot_marks(shot: Shot, seconds: float | None, *, ghosts: bool) -> list[Mark]
     return shown
 
 
-def shot_badge(shot: Shot, seconds: float | None) -> Label:
+def shot_badge(shot: RecordedShot, seconds: float | None) -> Label:
     coin = _coin_at(shot, shot.index, shot.frame_at(shot.length if seconds is None else seconds))
     return Label(coin.centre, coin.radius, str(shot.number), shot.colour, (0, -11), badge=True)
 
 
-def shots_csv(shots: Sequence[Shot]) -> bytes:
+def shots_csv(shots: Sequence[RecordedShot]) -> bytes:
     """A row for each step of each coin that moved, or for every few steps of a long shot."""
     return csv_bytes(_HEADER, (row for shot in shots for row in _rows(shot)))
 
 
-def _rows(shot: Shot) -> Iterator[tuple[object, ...]]:
+def _rows(shot: RecordedShot) -> Iterator[tuple[object, ...]]:
     table, times = shot.start.table, shot.motion.times
     shared = shot.number, spreadsheet_text(table.surface.name), table.surface.friction, table.slope
     stride = 1 + len(times) * len(shot.movers) // _MOST_ROWS

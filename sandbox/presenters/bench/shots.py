@@ -32,7 +32,7 @@ class Quantity(Word):
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class RecordedShot:
     """`start` has the coins with their velocities at the launch, and `end` as they were left.
 
     `index` is that of the coin which it follows. With `by_finger`, that was dragged or pushed and
@@ -49,7 +49,7 @@ class Shot:
     number: int = 1
 
     @staticmethod
-    def of(run: Run) -> "Shot | None":
+    def of(run: Run) -> "RecordedShot | None":
         """The slide as far as it has gone, or None if nothing has moved."""
         trace, before = run.slide.trace(), run.slide.start
         assert trace.motion is not None
@@ -67,7 +67,7 @@ class Shot:
             paces = [(c.speed, abs(c.spin)) if c.on_table else (0, 0) for c in start.coins]
             index = max(range(len(paces)), key=lambda n: (paces[n], trace.strays[n]))
         hit = trace.hardest_impact()
-        return Shot(start, trace.settled, motion, index, by_finger, hit, run.slide.settled)
+        return RecordedShot(start, trace.settled, motion, index, by_finger, hit, run.slide.settled)
 
     @property
     def coin(self) -> Coin:
@@ -174,14 +174,14 @@ class ShotLog:
     """
 
     def __init__(self) -> None:
-        self._kept: list[Shot] = []
-        self.last: Shot | None = None
+        self._kept: list[RecordedShot] = []
+        self.last: RecordedShot | None = None
 
     @property
-    def last_launched(self) -> Shot | None:
+    def last_launched(self) -> RecordedShot | None:
         return next((shot for shot in reversed(self._kept) if not shot.by_finger), None)
 
-    def numbered(self, shot: Shot) -> Shot:
+    def numbered(self, shot: RecordedShot) -> RecordedShot:
         """With the number that it gets if it is added: its twin's, a free one or the oldest's."""
         taken = {each.number for each in self._kept}
         twins = (each.number for each in self._kept if _repeats(shot, each))
@@ -189,12 +189,12 @@ class ShotLog:
         oldest = (each.number for each in self._kept)
         return replace(shot, number=next(itertools.chain(twins, free, oldest)))
 
-    def add(self, shot: Shot) -> None:
+    def add(self, shot: RecordedShot) -> None:
         self.last = self.numbered(shot)
         if _is_worth_keeping(shot):
             self._kept = self.beside(self.last)
 
-    def beside(self, shot: Shot | None) -> list[Shot]:
+    def beside(self, shot: RecordedShot | None) -> list[RecordedShot]:
         """Those that are compared while `shot` is the latest."""
         if shot is None or (len(self._kept) == MOST_SHOTS and not _is_worth_keeping(shot)):
             return self._kept
@@ -206,11 +206,11 @@ class ShotLog:
             self.last = self._kept[-1] if self._kept else None
 
 
-def _is_worth_keeping(shot: Shot) -> bool:
+def _is_worth_keeping(shot: RecordedShot) -> bool:
     return not shot.by_finger or shot.hit is not None
 
 
-def _repeats(shot: Shot, other: Shot) -> bool:
+def _repeats(shot: RecordedShot, other: RecordedShot) -> bool:
     """One that was cut short is the start of the other."""
     cut_short = not (shot.finished and other.finished)
     return shot.start == other.start and (cut_short or shot.end == other.end)
