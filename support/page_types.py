@@ -29,7 +29,13 @@ from sandbox.server import messages, workshop
 
 PATH = ASSETS / "web" / "protocol.js"
 _UNIONS = ("PageMessage", "ServerMessage", "Correction", "Mark")
-_REQUESTS = (messages.Request, messages.Hello, messages.NewTable, messages.SeatChoice)
+_REQUESTS = (
+    messages.Request,
+    messages.Hello,
+    messages.NewTable,
+    messages.FilmChoices,
+    messages.SeatChoice,
+)
 _PLAIN = {
     inspect.AnyType: "unknown",
     inspect.BoolType: "boolean",
@@ -81,7 +87,7 @@ def source() -> str:
         if isinstance(each, type)
         and each.__module__ == module.__name__
         and issubclass(each, msgspec.Struct)
-        and each not in (film.FilmStatus, challenge.ChallengeEntry, messages.Request, messages.Act)
+        and each not in (challenge.ChallengeEntry, messages.Request, messages.Act)
     ]
     unions = {name: _spelled(inspect.type_info(getattr(messages, name))) for name in _UNIONS}
     acts = [each.__struct_config__.tag for each in structs if issubclass(each, messages.Act)]

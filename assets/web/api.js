@@ -4,7 +4,7 @@ import { catalogue, say } from "./catalogue.js";
 import { toast } from "./notices.js";
 import { rememberTable } from "./storage.js";
 
-/** @import { Catalogue, Correction, FilmView, GameList, KnownTable, NamedAddress, NewTable, PhotoView, TableCreated } from "./protocol.js" */
+/** @import { Catalogue, Correction, FilmChoices, FilmStatus, GameList, KnownTable, NamedAddress, NewTable, PhotoView, TableCreated } from "./protocol.js" */
 /** @import { ExampleView, WorkshopView } from "./protocol.js" */
 /** @typedef {{signal?: AbortSignal, onProgress?: (share: number) => void}} Upload */
 
@@ -45,7 +45,7 @@ function ask(route, body, { query, quiet, signal, onProgress } = {}) {
       notice?.remove();
       if (request.status < 300 && request.response) return resolve(request.response);
       const otherwise = request.status === 413 ? say("page.proxy_limit") : say("page.unreachable");
-      reject(new Error(request.response?.text ?? otherwise));
+      reject(new Error(request.response?.text ?? otherwise, { cause: request.response?.reason }));
     };
     signal?.addEventListener("abort", () => request.abort());
     request.send(file ? body : JSON.stringify(body));
@@ -85,12 +85,12 @@ export const fetchWorkshop = (rule, name) =>
 /** @param {string} rule @returns {Promise<ExampleView>} */
 export const fetchExample = (rule) => ask("api/workshop/example", undefined, { query: { rule } });
 
-/** @param {File} file @param {number} most bytes */
+/** @param {Blob} file @param {number} most bytes */
 function requireWithin(file, most) {
   if (file.size > most) throw new Error(say("page.too_large", { limit: most / 1e6 }));
 }
 
-/** @param {File} file @param {Upload} upload @returns {Promise<PhotoView>} */
+/** @param {Blob} file @param {Upload} upload @returns {Promise<PhotoView>} */
 export async function sendPhoto(file, upload) {
   requireWithin(file, catalogue.limits.photo_bytes);
   return ask("api/photos", file, upload);
@@ -102,16 +102,27 @@ export const fetchPhoto = (photo) => ask(`api/photos/${encodeURIComponent(photo)
 /** @param {string} photo @param {Correction} correction @returns {Promise<PhotoView>} */
 export const correctPhoto = (photo, correction) => ask(`api/photos/${photo}`, correction);
 
-/**
- * @param {File} file
- * @param {Record<string, string>} query
- * @param {Upload} upload
- * @returns {Promise<FilmView>}
- */
-export async function sendFilm(file, query, upload) {
+/** @param {Blob} file @param {Upload} upload @returns {Promise<FilmStatus>} */
+export async function sendFilm(file, upload) {
   requireWithin(file, catalogue.limits.film_bytes);
-  return ask("api/films", file, { ...upload, query });
+  return ask("api/films", file, upload);
 }
+
+/**
+ * @param {string} film
+ * @param {FilmChoices} choices
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<FilmStatus>}
+ */
+export const measureFilm = (film, choices, signal) =>
+  ask(`api/films/${film}`, choices, { signal, quiet: true });
+
+/** It would soon be forgotten anyway. @param {"photo" | "film"} kind @param {string} id */
+export const forgetUpload = (kind, id) =>
+  fetch(`api/${kind}s/${encodeURIComponent(id)}`, { method: "DELETE" }).catch(() => {});
+
+/** @param {unknown} error @param {string} reason */
+export const isRefusal = (error, reason) => error instanceof Error && error.cause === reason;
 
 /**
  * @param {string} name

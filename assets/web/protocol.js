@@ -14,7 +14,9 @@
 /** @typedef {{coins: [string, string], pixel: [number, number], touching: boolean}} PhotoPair */
 /** @typedef {{size: [number, number], currency: string, values: Array<FormOption>, coins: Array<PhotoCoin>, pairs: Array<PhotoPair>, chosen: string | null, heaped: boolean, count: string, values_note: string, values_doubtful: boolean, faces_note: string, guess: FormField | null, can_undo: boolean, can_play: boolean, photo: string, picture: string}} PhotoView */
 /** @typedef {{label: string, value: string, interval: string}} FilmFigure */
-/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, restitution_interval: [number, number] | null, figures: Array<FilmFigure>, warnings: Array<string>, suspect: boolean, urgent: boolean, picture: string}} FilmView */
+/** @typedef {{label: string, counted: boolean, can_toggle: boolean, chart: Chart, clip: string}} FilmSlide */
+/** @typedef {{friction: number | null, interval: [number, number] | null, restitution: number | null, restitution_interval: [number, number] | null, figures: Array<FilmFigure>, warnings: Array<string>, suspect: boolean, urgent: boolean, slope: [number, number] | null, slides: Array<FilmSlide>, picture: string}} FilmView */
+/** @typedef {{can_measure: boolean, doing: string, share: number, refusal: string, result: FilmView | null, film: string}} FilmStatus */
 /** @typedef {{type: "ring_mark", style: "blame" | "halo" | "movable" | "outline" | "pin", at: [number, number], radius: number, colour: [number, number, number], alpha: number}} RingMark */
 /** @typedef {{type: "landing_mark", at: [number, number], radius: number, start: number, length: number}} LandingMark */
 /** @typedef {{type: "spin_mark", at: [number, number], radius: number, start: number, length: number}} SpinMark */
@@ -86,9 +88,9 @@
 /** @typedef {{type: "welcome", protocol: number, token: string, link: string, qr: string, record: string, other_links: Array<OtherLink>}} Welcome */
 /** @typedef {{type: "series", previous: string | null, latest: string | null}} Series */
 /** @typedef {{id: string, label: string, diameter: number, heads: string, tails: string, shadow: string}} CoinArt */
-/** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number}} Stage */
+/** @typedef {{type: "stage", width: number, height: number, ground: string, box: [number, number, number, number], coins: Array<CoinArt>, hiss: string, surface: string, friction: number, restitution: number, level: string, slope: string}} Stage */
 /** @typedef {{coin: string, x: number, y: number, angle: number, face: "heads" | "tails", squash: number, lift: number, scale: number, opacity: number, shadow: [number, number, number]}} CoinPose */
-/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, speed: number, time: number, labels: Array<Label>}} FrameMessage */
+/** @typedef {{type: "frame", poses: Array<CoinPose>, under: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, over: Array<RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark>, finger: [number, number] | null, pressed: boolean, moving: boolean, sounds: Array<[string, number]>, hiss: [number, number] | null, hiss_sound: string, speed: number, time: number, labels: Array<Label>}} FrameMessage */
 /** @typedef {{type: "free_view", text: string, tab: "play" | "coins" | "build" | "table" | "goal", fields: Array<FormField>, figures: Record<string, string>, can: Array<"become_sandbox" | "play_again" | "remove_selected" | "set_off" | "shoot" | "shoot_again" | "try_challenge" | "undo">, bench: BenchView, restore: Array<SetField | LayPatch>}} FreeView */
 /** @typedef {{type: "shot_data", csv: string}} ShotData */
 /** @typedef {{type: "past", turn: number, frame: FrameMessage}} Past */
@@ -100,6 +102,7 @@
 /** @typedef {{type: "refused", reason: string, text: string, final: boolean}} Refused */
 /** @typedef {{player: string, name?: string}} SeatChoice */
 /** @typedef {{seats: Array<SeatChoice>, setup?: Record<string, string | boolean | number | null>, first?: number | null, photo?: string | null, friction?: number | null, restitution?: number | null}} NewTable */
+/** @typedef {{coin: string, slowed?: number, left_out?: Array<number> | null}} FilmChoices */
 /** @typedef {{table: string, token: string}} TableCreated */
 /** @typedef {{gallery: Gallery, pictures: Array<string>}} PicturedGallery */
 /** @typedef {{seat: number}} CopyTable */

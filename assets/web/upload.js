@@ -1,11 +1,14 @@
 // Choosing a photo or a film, and waiting while it is sent and read.
 
+import { forgetUpload } from "./api.js";
 import { say } from "./catalogue.js";
 import { button } from "./controls.js";
 import { el, fill } from "./dom.js";
+import { discard } from "./kept.js";
 import { messageOf } from "./notices.js";
 
 /** @import { Upload } from "./api.js" */
+/** @import { KeptFilm, KeptPhoto } from "./kept.js" */
 
 /**
  * @typedef {object} Uploader
@@ -16,6 +19,35 @@ import { messageOf } from "./notices.js";
  * @property {() => string} [missing] what must be filled in before a file is chosen, if anything
  * @property {(file: File, upload: Upload) => Promise<void>} send
  */
+
+/**
+ * Show the work's progress in `place`, with a way to cancel it, and then any failure.
+ * @param {HTMLElement} place
+ * @param {string} reading what the server does once it has the file
+ * @param {AbortSignal} signal
+ * @param {(upload: Upload) => Promise<void>} work
+ */
+export async function withProgress(place, reading, signal, work) {
+  const stop = new AbortController();
+  signal.addEventListener("abort", () => stop.abort());
+  const [text, bar] = [el("p", {}, reading), el("progress")];
+  const cancel = button(say("sheet.cancel"), () => stop.abort());
+  fill(place, text, bar, cancel);
+  /** @param {number} share */
+  function onProgress(share) {
+    text.textContent = share < 1 ? say("page.sending") : reading;
+    if (share < 1) bar.value = share;
+    else bar.removeAttribute("value");
+  }
+  try {
+    await work({ signal: stop.signal, onProgress });
+    fill(place);
+    return true;
+  } catch (error) {
+    fill(place, !stop.signal.aborted && el("p", { class: "warning" }, messageOf(error)));
+    return false;
+  }
+}
 
 /** @param {Uploader} uploader @param {AbortSignal} signal */
 export function uploadControl({ kind, take, choose, reading, missing, send }, signal) {
@@ -53,31 +85,29 @@ export function uploadControl({ kind, take, choose, reading, missing, send }, si
 
   /** @param {File} file */
   async function upload(file) {
-    const stop = new AbortController();
-    signal.addEventListener("abort", () => stop.abort());
-    const [text, bar] = [el("p", {}, say("page.sending")), el("progress")];
     buttons.hidden = true;
-    fill(
-      state,
-      text,
-      bar,
-      button(say("sheet.cancel"), () => stop.abort()),
-    );
-    /** @param {number} share */
-    function onProgress(share) {
-      if (share < 1) return void (bar.value = share);
-      bar.removeAttribute("value");
-      text.textContent = reading;
-    }
-    try {
-      await send(file, { signal: stop.signal, onProgress });
-      fill(state);
-    } catch (error) {
-      fill(state, !stop.signal.aborted && el("p", { class: "warning" }, messageOf(error)));
-    }
+    await withProgress(state, reading, signal, (progress) => send(file, progress));
     buttons.hidden = false;
     input.value = ""; // so that the same file can be chosen again
   }
 
   return el("div", { class: "stack" }, input, state, buttons);
+}
+
+/**
+ * It opens first, so that one stray tap deletes nothing.
+ * @param {KeptPhoto | KeptFilm} upload
+ */
+export function deleteControl(upload) {
+  async function remove() {
+    forgetUpload(upload.kind, upload.id);
+    await discard(upload.key);
+    location.replace(`#${upload.kind}`);
+  }
+  return el(
+    "details",
+    { class: "delete" },
+    el("summary", {}, say("uploads.delete")),
+    button(say(`uploads.delete_${upload.kind}`), remove),
+  );
 }

@@ -1,6 +1,9 @@
 """The table on the café floor, as seen in a view."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from PIL import Image
@@ -8,6 +11,7 @@ from PIL import Image
 from sandbox.art.light import TOWARDS_LIGHT
 from sandbox.art.materials import MATERIALS, Tile, floor, wood
 from sandbox.art.obstacles import paint_obstacles
+from sandbox.art.palette import Colour
 from sandbox.art.patches import PATCH_MATERIALS, paint_patch
 from sandbox.art.pixels import Field, bell, blend, floats, planes, ramp, smooth, to_bytes
 from sandbox.art.view import Size, View
@@ -62,6 +66,21 @@ def swatch(look: str, size: Size) -> Image.Image:
         return backdrop(Table(4000, 4000, patches=(patch,)), whole)
     scale = size[1] / _SWATCH_MM.get(look, _USUAL_SWATCH_MM)
     return backdrop(Table(4000, 4000, Surface(look=look)), View((-40, 0), scale, size))
+
+
+def nearest_look(colour: Colour) -> str:
+    """The table top that is most like this colour, by hue more than by the light it was seen in."""
+    return min(MATERIALS, key=lambda look: math.dist(_tone_of(look), _tone(colour)))
+
+
+@cache
+def _tone_of(look: str) -> tuple[float, ...]:
+    return _tone(np.median(np.asarray(swatch(look, (48, 32))), axis=(0, 1)).tolist())
+
+
+def _tone(colour: Sequence[float]) -> tuple[float, ...]:
+    light = sum(colour) + 30  # the hue of near black says little
+    return *(3 * (level + 10) / light for level in colour), 0.12 * math.log(light)
 
 
 def _tile(view: View, columns: np.ndarray, rows: np.ndarray) -> Tile:

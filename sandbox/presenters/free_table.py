@@ -338,6 +338,10 @@ class FreeTable(TablePresenter):
         self.bench.return_to_present()
         self._table.resurface(surface)
 
+    def tilt(self, slope: float, direction: float) -> None:
+        self.bench.return_to_present()
+        self._table.rebuild(replace(self.position.table, slope=slope, slope_direction=direction))
+
     def scatter(self, currency: str | None, seed: int) -> None:
         """Lay a currency's purse or else the fresh sandbox, on the same table."""
         scene = Setup(currency=currency).scene() if currency else load_scene("sandbox")

@@ -19,14 +19,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from sandbox.files.keys import from_data
 from sandbox.files.language import Language
 from sandbox.files.records import record_bytes
-from sandbox.measure.discs import disc_typed
-from sandbox.model import limits
 from sandbox.model.errors import CoinClustersError
 from sandbox.model.folders import ASSETS
-from sandbox.model.schema import Factor
 from sandbox.model.single_rules import SingleRule
 from sandbox.presenters.composer import FIRST_RULE, rule_with_key
 from sandbox.presenters.galleries import Progress
@@ -39,19 +35,19 @@ from sandbox.server.media import catalogue
 from sandbox.server.messages import (
     PROTOCOL,
     CopyTable,
-    Correction,
     KnownTables,
     NamedAddress,
     NewTable,
     OtherLink,
     Welcome,
 )
-from sandbox.server.refusals import decoded, language_of, refused, status_of
+from sandbox.server.refusals import language_of, refused, status_of
+from sandbox.server.requests import json_body, json_response
 from sandbox.server.room import Connection, Room
 from sandbox.server.sockets import serve_socket
 from sandbox.server.solo import pictured_gallery
 from sandbox.server.store import TABLE_ID
-from sandbox.server.uploads import within
+from sandbox.server.upload_routes import UploadRoutes
 from sandbox.server.workshop import example_view, workshop_view
 
 _POLICY = (
@@ -73,10 +69,6 @@ _HEADERS = {
     "referrer-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
 }
-
-
-def json_response(content: msgspec.Struct, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(content), status, media_type="application/json")
 
 
 def _is_navigation(request: HTTPConnection) -> bool:
@@ -138,7 +130,6 @@ _new_table = msgspec.json.Decoder(NewTable)
 _copy_table = msgspec.json.Decoder(CopyTable)
 _known_tables = msgspec.json.Decoder(KnownTables)
 _progress = msgspec.json.Decoder(Progress)
-_correction: "msgspec.json.Decoder[Correction]" = msgspec.json.Decoder(Correction)
 
 
 def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
@@ -165,11 +156,7 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
         WebSocketRoute("/api/solo/{kind}/{name}/socket", api.solo_socket),
         Route("/api/workshop", api.workshop),
         Route("/api/workshop/example", api.rule_example),
-        Route("/api/photos", api.add_photo, methods=["POST"]),
-        Route("/api/photos/{id}", api.photo),
-        Route("/api/photos/{id}", api.correct_photo, methods=["POST"]),
-        Route("/api/photos/{id}/picture.jpg", api.photo_picture),
-        Route("/api/films", api.measure_film, methods=["POST"]),
+        *UploadRoutes(lobby.uploads, lobby.limits).routes(),
     ]
     handled = dict.fromkeys((CoinClustersError, HTTPException, ClientDisconnect), api.refuse)
     app = Starlette(routes=routes, exception_handlers=handled)
@@ -179,7 +166,7 @@ def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:
 
 class _Api:
     def __init__(self, lobby: Lobby, address: ServerAddress) -> None:
-        self._lobby, self._address, self._uploads = lobby, address, lobby.uploads
+        self._lobby, self._address = lobby, address
 
     async def refuse(self, request: Request, error: Exception) -> Response:
         """A mistyped path leads to the page, and to its table if a messenger has escaped the #."""
@@ -272,49 +259,12 @@ class _Api:
         await self._lobby.ready()
         return json_response(await self._lobby.pools.hands.run(work))
 
-    async def add_photo(self, request: Request) -> Response:
-        found = await self._uploads.add_photo(
-            language_of(request), request.stream(), _size(request)
-        )
-        return json_response(found, 201)
-
-    async def photo(self, request: Request) -> Response:
-        return json_response(self._uploads.view(language_of(request), request.path_params["id"]))
-
-    async def correct_photo(self, request: Request) -> Response:
-        say, correction = language_of(request), await self._body(request, _correction)
-        return json_response(
-            await self._uploads.correct(say, request.path_params["id"], correction)
-        )
-
-    async def photo_picture(self, request: Request) -> Response:
-        return Response(self._uploads.picture(request.path_params["id"]), media_type="image/jpeg")
-
-    async def measure_film(self, request: Request) -> Response:
-        query, say = request.query_params, language_of(request)
-        coin = query.get("coin", "")[: limits.MAX_ID_LENGTH]
-        disc_typed(coin)  # so that an unknown coin is refused before the film is sent
-        slowed = from_data(query.get("slowed") or 0, Factor, "slowed")
-        found = await self._uploads.measure(say, request.stream(), _size(request), coin, slowed)
-        return json_response(found)
-
     async def _body(self, request: Request, decoder: "msgspec.json.Decoder[_Body]") -> _Body:
-        most = self._lobby.limits.request_bytes
-        pieces = within(request.stream(), most, RefusedError("too_large", limit=most))
-        try:
-            async with asyncio.timeout(self._lobby.limits.hello_seconds):
-                return decoded(decoder, b"".join([piece async for piece in pieces]))
-        except TimeoutError:
-            raise RefusedError("too_slow") from None
+        return await json_body(request.stream(), decoder, self._lobby.limits)
 
 
 def _client(request: Request) -> str:
     return request.client.host if request.client else ""
-
-
-def _size(request: Request) -> int:
-    declared = request.headers.get("content-length", "")
-    return int(declared) if declared.isdecimal() else 0
 
 
 def _rule(request: Request) -> SingleRule:

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from msgspec.structs import replace
 
 from sandbox.art import sound
+from sandbox.art.level import slope_words
 from sandbox.art.poses import Pose
 from sandbox.files.language import Language
 from sandbox.model.coin import Face, Point
@@ -16,7 +17,7 @@ from sandbox.presenters.marks import Label, Mark, PathMark
 from sandbox.presenters.sounds import Sounds
 from sandbox.presenters.table import TableFrame
 from sandbox.server import messages
-from sandbox.server.media import coin_url, ground_box, ground_url, shadow_url, sound_url
+from sandbox.server.media import coin_url, ground_box, ground_url, level_url, shadow_url, sound_url
 from sandbox.server.messages import CoinArt, CoinPose, Stage
 
 _SILENCE = Sounds()
@@ -43,6 +44,7 @@ def frame_message(
             (sound_url(cue.make, *cue.arguments), round(cue.gain, 3)) for cue in sounds.cues
         ),
         hiss=(round(gain, 3), round(pitch, 3)) if gain else None,
+        hiss_sound=sound_url(sound.slide_loop, sounds.look) if gain else "",
         speed=round(sounds.speed, 1),
         time=time,
         labels=labels,
@@ -110,4 +112,6 @@ def stage_of(say: Language, position: Position) -> Stage:
         surface.name,
         surface.friction,
         surface.restitution,
+        level_url(table),
+        slope_words(say, table) if table.slope else "",
     )

@@ -49,6 +49,8 @@ class ServerLimits:
     uploads: int = 3  # being sent, waiting or being read
     upload_seconds: float = 180.0  # to send a file, and again to read a film
     photos: int = 12  # kept for correcting; a further one replaces the oldest
+    films: int = 3  # kept for measuring again, likewise
+    upload_kept_seconds: float = 1800.0  # since it was last used
 
 
 @dataclass

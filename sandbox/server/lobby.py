@@ -60,7 +60,7 @@ class Lobby:
 
     async def close(self) -> None:
         self._warmup.close()
-        self.uploads.closing = True
+        self.uploads.close()
         for room in self._running:
             room.stop()
         await asyncio.gather(self.solo.close(), *self._running.values())

@@ -325,7 +325,10 @@ class CoinArt(Struct, frozen=True):
 
 
 class Stage(Tagged, frozen=True):
-    """`ground` shows the floor, the table and its obstacles, and covers `box`."""
+    """`ground` shows the floor, the table and its obstacles, and covers `box`.
+
+    On a sloping table, `level` shows a spirit level, and `slope` is the angle in words.
+    """
 
     width: float
     height: float
@@ -336,6 +339,8 @@ class Stage(Tagged, frozen=True):
     surface: str
     friction: float
     restitution: float
+    level: str = ""
+    slope: str = ""
 
 
 class CoinPose(Struct, frozen=True):
@@ -362,6 +367,7 @@ class FrameMessage(Tagged, frozen=True, tag="frame"):
     moving: bool = False
     sounds: tuple[tuple[str, float], ...] = ()
     hiss: tuple[float, float] | None = None  # gain, playback rate
+    hiss_sound: str = ""  # of the surface that the coin is on
     speed: float = 0.0  # mm/s, of the coin that hisses
     time: float = 0.0
     labels: tuple[Label, ...] = ()
@@ -473,6 +479,14 @@ class NewTable(Struct, frozen=True, forbid_unknown_fields=True):
     photo: _Word | None = None
     friction: _Friction | None = None
     restitution: _Share | None = None
+
+
+class FilmChoices(Struct, frozen=True, forbid_unknown_fields=True):
+    """A `slowed` of 0 goes by the film's tag. `left_out` numbers slides from 0."""
+
+    coin: _Word
+    slowed: Annotated[float, Meta(ge=0, le=limits.MAX_SLOWED)] = 0
+    left_out: list[_Count] | None = None
 
 
 class TableCreated(Struct, frozen=True):

@@ -47,7 +47,7 @@ _Decoded = TypeVar("_Decoded")
 _MOST_QUOTED = 200  # characters
 _STATUSES = {
     HTTPStatus.FORBIDDEN: ("wrong_host", "wrong_origin"),
-    HTTPStatus.NOT_FOUND: ("not_found", "no_table", "no_rule", "no_photo"),
+    HTTPStatus.NOT_FOUND: ("not_found", "no_table", "no_rule", "no_photo", "no_film"),
     HTTPStatus.REQUEST_TIMEOUT: ("too_slow",),
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("too_large", "file_too_large"),
     HTTPStatus.TOO_MANY_REQUESTS: ("too_fast", "too_many_new"),

@@ -52,7 +52,8 @@ class App:
     @property
     def working(self) -> bool:
         """Whether anything will change without input."""
-        return self.go.screen.busy or any(worker.pending for worker in self.services.workers)
+        busy = self.go.screen.busy or bool(self.go.sheet and self.go.sheet.busy)
+        return busy or any(worker.pending for worker in self.services.workers)
 
     @property
     def form(self) -> Form:
@@ -78,7 +79,7 @@ class App:
             self.invalidate()
         if services.tester.wakes_in == 0:
             self.act(services.tester.update)
-        if self.go.sheet and self.go.sheet.has_changed():
+        if self.go.sheet and self.go.sheet.update(seconds):
             self.invalidate()
         if self.go.screen.busy:
             self.act(partial(self.go.screen.update, seconds))

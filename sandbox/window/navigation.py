@@ -45,10 +45,10 @@ from sandbox.window.screens.start import StartScreen
 from sandbox.window.screens.waiting import WaitingScreen
 from sandbox.window.screens.workshop import WorkshopScreen
 from sandbox.window.services import Services
+from sandbox.window.sheets.film import FilmSheet
 from sandbox.window.sheets.forms import NewGameSheet
 from sandbox.window.sheets.galleries import ChallengesSheet, CourseSheet
 from sandbox.window.sheets.invitation import InviteSheet
-from sandbox.window.sheets.measuring import FilmSheet
 from sandbox.window.sheets.sheet import Sheet
 from sandbox.window.sheets.verdict import VerdictSheet
 from sandbox.window.widgets import Action
@@ -391,16 +391,20 @@ class Navigator:
 
     def measure_film(self, path: Path) -> None:
         """The surface that it gives goes under the coins that are in play, or in the sandbox."""
+        sheet = partial(FilmSheet, self._services, path)
         if isinstance(self.screen, GameScreen) and self.screen.tunable:
-            position, use = self.screen.view.position, self.screen.tunable.resurface
-        else:
-            if not isinstance(self.screen, FreeTableScreen):
-                self.free_play()
-            position, use = self.screen.view.position, self._resurface_sandbox
-        self.open(FilmSheet(self._services, path, position.table.surface, use))
+            self.open(sheet(self.screen.view.position.table.surface, self.screen.tunable.resurface))
+            return
+        if not isinstance(self.screen, FreeTableScreen):
+            self.free_play()
+        surface = self.screen.view.position.table.surface
+        self.open(sheet(surface, self._resurface_sandbox, self._tilt_sandbox))
 
     def _resurface_sandbox(self, surface: Surface) -> None:
         self._in_sandbox(lambda sandbox: sandbox.resurface(surface))
+
+    def _tilt_sandbox(self, slope: float, direction: float) -> None:
+        self._in_sandbox(lambda sandbox: sandbox.tilt(slope, direction))
 
     def open_file(self, path: Path) -> None:
         """A photo, a film, a game record or a scene. In free play, a scene opens in free play."""

@@ -1,3 +1,6 @@
+import math
+
+import numpy as np
 import pytest
 
 from sandbox.files.language import Language
@@ -40,14 +43,62 @@ def test_a_figure_follows_the_slowing_and_goes_with_the_coin(slowed_film):
 
 
 def test_a_refusal_is_in_the_view_and_is_raised_for_the_result(slowed_film):
-    film = FilmPresenter(ImmediateQueue(), slowed_film, coin="a button")
-    film.measure()
+    film = FilmPresenter(ImmediateQueue(), slowed_film)
+    film.measure_as("a button", 0)
     assert film.view(EN).refusal == EN("film.unknown_coin", coin="a button")
     with pytest.raises(InputError):
         film.result(EN)
 
 
 def test_a_reading_that_is_stopped_gives_nothing(slowed_film):
-    film = FilmPresenter(ImmediateQueue(), slowed_film, lambda: True, coin="1 euro")
-    film.measure()
+    film = FilmPresenter(ImmediateQueue(), slowed_film, lambda: True)
+    film.measure_as("1 euro", 0)
     assert film.result(EN) is None and film.view(EN).can_measure
+
+
+@pytest.fixture(scope="module", params=[0, 90])
+def sloping(request, tmp_path_factory):
+    shoot = Shoot(
+        seed=2, slope=3, flicks=3, heading=0, table="cloth", size=(960, 540), rotation=request.param
+    )
+    film = FilmPresenter(ImmediateQueue(), render(shoot, tmp_path_factory.mktemp("f") / "a.mp4"))
+    film.measure_as("1 euro", 0)
+    return film, request.param
+
+
+def test_slides_each_way_give_the_slope_as_the_upright_picture_shows_it(sloping):
+    film, turn = sloping
+    result = film.result(EN)
+    assert result.friction == pytest.approx(0.25, rel=0.04)
+    assert result.slope[0] == pytest.approx(3, abs=0.4)
+    assert abs(math.remainder(result.slope[1] - turn, 360)) < 8
+    assert film.surface(EN, Surface()).look == "cloth"
+
+
+def test_the_simulated_coin_keeps_with_the_filmed_one_as_it_plays(sloping):
+    film, _ = sloping
+    for at, clip in enumerate(film.reading.clips):
+        way, slide = film.reading.simulated[at], clip.slide
+        played = np.interp(slide.times[slide.used], *way.T)
+        assert abs(played - slide.distances[slide.used]).max() < 0.04 * slide.length
+    film.show_slide(1)
+    seen = set()
+    while film.playing:
+        film.update(1 / 60)
+        seen.add(film.reading.picture(film.shown, film.frame).tobytes())
+    assert len(seen) == film.reading.frame_count(1) > 8
+
+
+def test_a_slide_is_left_out_and_taken_back_but_one_must_stay(sloping):
+    film, _ = sloping
+    before = film.result(EN)
+    film.toggle_slide(1)  # the only one that ran uphill
+    downhill = 0.25 * math.cos(math.radians(3)) - math.sin(math.radians(3))
+    assert film.result(EN).friction == pytest.approx(downhill, rel=0.04)
+    assert film.result(EN).slope is None
+    film.toggle_slide(0)
+    assert [each.can_toggle for each in film.result(EN).slides] == [True, True, False]
+    with pytest.raises(RefusedError):
+        film.toggle_slide(2)
+    film.leave_out(())
+    assert film.result(EN) == before

@@ -2,11 +2,14 @@
 
 import asyncio
 import errno
+import threading
+import time
 
 import msgspec
 import pytest
 
 from sandbox.files.language import Language
+from sandbox.measure.film.measuring import FilmCancelledError
 from sandbox.presenters.film import FilmView
 from sandbox.presenters.photo import PhotoView
 from sandbox.server import messages as m
@@ -116,5 +119,51 @@ def test_only_a_failure_to_store_an_upload_means_full(monkeypatch, failing, full
 
     monkeypatch.setattr(failing, fail)
     uploads = Uploads(ServerLimits(), ThreadPools(ServerLimits(), lambda: None))
+
+    async def measure():
+        film = await uploads.add_film(body(), 16)
+        await uploads.measure_once(Language("en"), film, m.FilmChoices("20 mm"), bool)
+
     with pytest.raises(RefusedError if full else OSError):
-        asyncio.run(uploads.measure(Language("en"), body(), 16, "20 mm", 0))
+        asyncio.run(measure())
+
+
+def test_a_film_whose_sender_has_gone_is_read_no_further(server, monkeypatch):
+    stopped = threading.Semaphore(0)
+
+    def read_until_cancelled(*_, cancelled, **__):
+        while not cancelled():
+            time.sleep(0.01)
+        stopped.release()
+        raise FilmCancelledError
+
+    monkeypatch.setattr("sandbox.presenters.film.measure_film", read_until_cancelled)
+    film = http.post(f"{server.url}api/films", content=b"a film").json()["film"]
+    for route, body in [(f"films/{film}", b'{"coin": "dime"}'), ("films?coin=dime", b"film")] * 2:
+        with pytest.raises(Exception, match="timed out"):
+            http.post(f"{server.url}api/{route}", content=body, timeout=0.5)
+        assert stopped.acquire(timeout=20)
+
+
+@pytest.mark.parametrize("how", ["deleted", "unused", "displaced", "stopped"])
+def test_a_film_leaves_the_disk(tmp_path, monkeypatch, how):
+    monkeypatch.setattr("tempfile.tempdir", str(folder := tmp_path / "temporary"))
+    folder.mkdir()
+
+    def stored():
+        return [each.read_bytes() for each in folder.glob("*/upload")]
+
+    seconds = 1 if how == "unused" else 999
+    with running_server(tmp_path, films=1, upload_kept_seconds=seconds) as server:
+        film = http.post(f"{server.url}api/films", content=b"first").json()["film"]
+        assert how == "unused" or stored() == [b"first"]
+        if how == "deleted":
+            http.delete(f"{server.url}api/films/{film}")
+        elif how == "displaced":
+            http.post(f"{server.url}api/films", content=b"second")
+        if how != "stopped":
+            while any(folder.iterdir()) if how == "unused" else b"first" in stored():
+                time.sleep(0.05)
+            answer = http.post(f"{server.url}api/films/{film}", json={"coin": "dime"})
+            assert answer.json()["reason"] == "no_film"
+    assert stored() == []

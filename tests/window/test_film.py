@@ -70,3 +70,19 @@ def test_closing_the_sheet_stops_the_reading(window, slowed_film, monkeypatch):
     closed.set()
     window.settle()
     assert stopped == [True]
+
+
+def test_a_result_plays_and_gives_the_sandbox_its_look_and_slope(window, tmp_path):
+    shoot = Shoot(seed=2, slope=2.5, flicks=4, heading=0, table="stone", size=(960, 540))
+    window.app.go.open_file(render(shoot, tmp_path / "slope.mp4"))
+    window.settle()
+    measure(window, "1 euro")
+    window.click("sheet.count.0", "sheet.slide.2")
+    window.settle()
+    assert window.app.form.clipped == []
+    window.click("sheet.count.0", "sheet.look.paper")
+    window.settle()
+    window.click("sheet.apply")
+    table = window.screen.view.position.table
+    assert (table.surface.look, table.slope) == ("paper", pytest.approx(2.5, abs=0.4))
+    assert table.surface.friction == pytest.approx(0.25, rel=0.04)

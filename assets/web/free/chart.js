@@ -24,6 +24,9 @@ export function chartPicture({ across, up, curves }) {
       stroke: css(colour),
       "stroke-width": style === "thin" ? 1 : 2,
     });
+  /** @param {Curve} curve */
+  const dots = ({ points, colour }) =>
+    points.map((at) => svg("circle", { cx: x(at[0]), cy: y(at[1]), r: 2.5, fill: css(colour) }));
   const label = [up.label, across.label, ...curves.map((curve) => curve.label)].filter(Boolean);
   return svg(
     "svg",
@@ -47,6 +50,6 @@ export function chartPicture({ across, up, curves }) {
       { class: "name", x: (left + right) / 2, y: SIZE.height - 4, "text-anchor": "middle" },
       across.label,
     ),
-    ...curves.map(line),
+    ...curves.map((curve) => (curve.style === "dots" ? svg("g", {}, ...dots(curve)) : line(curve))),
   );
 }

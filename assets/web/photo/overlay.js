@@ -37,7 +37,9 @@ function boxOfCoins(photo) {
  */
 function coinMark(coin, size, chosen, onChoose) {
   const [x, y] = coin.pixel;
-  const face = coin.face ? say(`photo.${coin.face}`) : "?";
+  const tick = (/** @type {boolean} */ given) => (given ? "✓" : "");
+  const value = coin.label + (coin.doubtful ? "?" : tick(coin.value_given));
+  const face = coin.face ? say(`photo.${coin.face}`) + tick(coin.face_given) : "?";
   const name = [
     coinName(coin),
     coin.face ? say(`face.${coin.face}`) : say("page.face_unknown"),
@@ -57,12 +59,15 @@ function coinMark(coin, size, chosen, onChoose) {
     "g",
     { class: coin.doubtful ? "found doubtful" : "found", ...asButton },
     svg("polygon", { points: coin.outline.join(" ") }),
-    svg(
-      "text",
-      { x, y, "font-size": size, "stroke-width": size / 4 },
-      coin.label + (coin.doubtful ? "?" : ""),
-    ),
-    svg("text", { x, y: y + size, "font-size": 0.8 * size, "stroke-width": size / 4 }, face),
+    // On the rim, so that the face can be read.
+    !chosen &&
+      svg(
+        "text",
+        { x, y: y + coin.radius - 0.1 * size, "font-size": size, "stroke-width": size / 3.5 },
+        svg("tspan", { class: coin.value_given && "given" }, value),
+        " ",
+        svg("tspan", { class: coin.face_given && "given" }, face),
+      ),
   );
 }
 
@@ -81,7 +86,7 @@ function marks(photo, chosen, onChoose) {
       preserveAspectRatio: "none",
     }),
     ...photo.coins.map((coin) =>
-      coinMark(coin, 0.68 * radius, coin.id === chosen, onChoose && (() => onChoose(coin.id))),
+      coinMark(coin, 0.44 * radius, coin.id === chosen, onChoose && (() => onChoose(coin.id))),
     ),
     ...photo.pairs
       .filter(({ touching }) => touching)

@@ -50,6 +50,26 @@ export function lastSetup() {
   return Object.fromEntries(values);
 }
 
+/** @param {FormField | FormOption} item @param {Setup} setup @param {number} players */
+const appliesTo = ({ when }, setup, players) =>
+  Object.entries(when).every(([key, values]) =>
+    values.includes(key === "players" ? players : setup[key]),
+  );
+
+/** @param {Setup} setup @param {number} players */
+const inForce = (setup, players) =>
+  Object.fromEntries(
+    catalogue.form
+      .filter((field) => appliesTo(field, setup, players))
+      .map(({ key }) => [key, setup[key]]),
+  );
+
+/** The rules and the surface that were chosen last, for a table of two. */
+export const lastChoices = () => ({
+  setup: inForce(lastSetup(), 2),
+  ...(recall("on_measured", false) ? measuredSurface() : {}),
+});
+
 /**
  * The last seats, or a pair of the kind that the start screen asked for.
  * @param {string} kind
@@ -81,24 +101,24 @@ export function newTableScreen(address, signal) {
   const seats = firstSeats(kind);
   const setup = lastSetup();
   // The start screen's entries each name their game.
-  if (kind) setup.moves_by = address.has("flick") ? "flick" : "slide";
-  let page = "game";
+  const onlyRules = kind === "rules"; // for a photo's hint
+  if (kind && !photo) setup.moves_by = address.has("flick") ? "flick" : "slide";
+  let page = onlyRules ? "rules" : "game";
   /** @type {number | null} */
   let first = photo ? 0 : null;
-  let onMeasured = address.has("measured");
+  let onMeasured = address.has("measured") || Boolean(photo && recall("on_measured", false));
   const body = el("div", { class: "stack grow" });
 
   /** @template T @param {(value: T) => unknown} change */
   const andShow = (change) => (/** @type {T} */ value) => {
     change(value);
+    remember("setup", setup);
+    remember("on_measured", onMeasured);
     show();
   };
 
   /** @param {FormField | FormOption} item */
-  const applies = ({ when }) =>
-    Object.entries(when).every(([key, values]) =>
-      values.includes(key === "players" ? seats.length : setup[key]),
-    );
+  const applies = (item) => appliesTo(item, setup, seats.length);
 
   /** @param {Seat} seat @param {number} index */
   function seatRow(seat, index) {
@@ -163,11 +183,16 @@ export function newTableScreen(address, signal) {
     );
   }
 
+  /** A photo has its own coins and table. @param {FormField} field */
+  const isOpen = ({ key, page }) => !photo || page !== "table" || key === "surface";
+
   function show() {
     fill(
       body,
       ...(page === "game" ? seatFields() : []),
-      ...catalogue.form.filter((field) => field.page === page && applies(field)).map(control),
+      ...catalogue.form
+        .filter((field) => field.page === page && applies(field) && isOpen(field))
+        .map(control),
       measured &&
         (page === "table" || (page === "game" && address.has("measured"))) &&
         toggle(
@@ -175,7 +200,7 @@ export function newTableScreen(address, signal) {
             ? say("page.use_restitution", { restitution: figure(Number(measured.restitution), 2) })
             : say("page.use_measured", { friction: figure(measured.friction, 2) }),
           onMeasured,
-          (on) => (onMeasured = on),
+          andShow((/** @type {boolean} */ on) => (onMeasured = on)),
         ),
     );
   }
@@ -183,17 +208,17 @@ export function newTableScreen(address, signal) {
   /** @param {Event} event */
   async function onsubmit(event) {
     event.preventDefault();
+    if (onlyRules) return history.back();
     start.disabled = true;
     start.textContent = say("waiting.title");
     remember("setup", setup);
+    remember("on_measured", onMeasured);
     remember("seats", seats);
     if (seats[0].player === "here") remember("name", seats[0].name);
     try {
       const id = await createTable({
         seats: seats.map(({ player, name }) => ({ player, name: player === "here" ? name : "" })),
-        setup: Object.fromEntries(
-          catalogue.form.filter(applies).map(({ key }) => [key, setup[key]]),
-        ),
+        setup: inForce(setup, seats.length),
         first,
         photo,
         ...(onMeasured && measured),
@@ -206,10 +231,10 @@ export function newTableScreen(address, signal) {
     }
   }
 
-  const start = el("button", { class: "primary" }, say("new.start"));
+  const start = el("button", { class: "primary" }, say(onlyRules ? "page.done" : "new.start"));
   const names = [...new Set(catalogue.form.map((field) => field.page))];
   const pages = names
-    .filter((name) => !(photo && name === "table"))
+    .filter((name) => !onlyRules || ["rules", "table"].includes(name))
     .map((value) => ({
       value,
       label: say(`new.page_${value}`),

@@ -5,6 +5,7 @@ import { languageChoice } from "../controls.js";
 import { el } from "../dom.js";
 import { GameList } from "../game/list.js";
 import { icon } from "../icons.js";
+import { keptList } from "../kept.js";
 
 /**
  * @param {string} href
@@ -49,6 +50,7 @@ export function startScreen(_, signal) {
       entry("#free", "flick", say("page.free"), say("start.sandbox_note")),
       catalogue.camera && entry("#photo", "camera", say("photo.title"), say("page.photo_note")),
       catalogue.camera && entry("#film", "film", say("film_sheet.title"), say("page.film_note")),
+      catalogue.camera && keptList(["photo", "film"], 1),
       languageChoice(),
     ),
   );

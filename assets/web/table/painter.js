@@ -9,6 +9,7 @@ import { clamp } from "./camera.js";
 const TAU = 2 * Math.PI;
 const DOT_SPACING = 15; // pixels
 const DASHES = 20;
+const LEVEL = 40; // pixels
 const RETRY_MS = 2000;
 const FAINT = 0.55;
 const TICK_STEPS = [1, 10, 100, 1000]; // mm
@@ -147,6 +148,22 @@ export class Painter {
         pose.angle,
       );
     }
+  }
+
+  /** A spirit level in the corner, with the angle beside it. @param {Stage} stage */
+  level({ level, slope }) {
+    const context = this.#context;
+    const [x, y] = [8 + LEVEL / 2, this.#camera.covered.top + 8 + LEVEL / 2];
+    this.#stamp(level, [x, y], LEVEL, 1);
+    context.save();
+    Object.assign(context, { font: "700 14px sans-serif", textAlign: "left", lineWidth: 4 });
+    Object.assign(context, { textBaseline: "middle", lineJoin: "round" });
+    context.setLineDash([]);
+    context.strokeStyle = css(catalogue.colours.night);
+    context.fillStyle = css(catalogue.colours.cream);
+    context.strokeText(slope, x + LEVEL / 2 + 6, y);
+    context.fillText(slope, x + LEVEL / 2 + 6, y);
+    context.restore();
   }
 
   /** @param {Point} place @param {boolean} pressed */

@@ -110,7 +110,7 @@ export class TableView extends HTMLElement {
   setFrame(frame) {
     const first = !this.frame;
     this.frame = frame;
-    if (this.stage) playSounds(frame, this.stage.hiss);
+    if (this.stage) playSounds(frame, frame.hiss_sound || this.stage.hiss);
     if (first || !frame.moving) this.#frameCoins(first);
     this.redraw();
   }
@@ -283,6 +283,7 @@ export class TableView extends HTMLElement {
     context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
     this.#painter.table(stage, frame);
     if (!this.#painter.loading) this.onLoad();
+    if (stage.level) this.#painter.level(stage);
     const real = gestures.byTouch && (gestures.holding || (this.mayMove && !frame.pressed));
     if (frame.finger && !real) this.#painter.finger(frame.finger, frame.pressed);
     frame.labels.forEach((label) => this.#painter.label(label));

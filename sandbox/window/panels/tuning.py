@@ -16,9 +16,9 @@ from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels.more import More
 from sandbox.window.services import Services
+from sandbox.window.sheets.film import FilmSheet
 from sandbox.window.sheets.forms import FieldDrawer
 from sandbox.window.sheets.matching import MatchSheet
-from sandbox.window.sheets.measuring import FilmSheet
 from sandbox.window.sheets.sheet import FileSheet, ListSheet, NameSheet, Sheet
 from sandbox.window.viewport import Viewport
 from sandbox.window.widgets import Action, Control, Form, Tone, button
@@ -30,6 +30,7 @@ class TuningPanel:
     open: Callable[[Sheet], object]
     view: Viewport
     resurface: Callable[[Surface], object]
+    tilt: Callable[[float, float], object] | None = None
 
     def __post_init__(self) -> None:
         self._more = More()
@@ -90,7 +91,7 @@ class TuningPanel:
         self.open(FileSheet("film_sheet.choose", "film_sheet.drop", is_film, self._measure_film))
 
     def _measure_film(self, path: Path) -> None:
-        self.open(FilmSheet(self.services, path, self._surface, self.resurface))
+        self.open(FilmSheet(self.services, path, self._surface, self.resurface, self.tilt))
 
     def _list_own(self) -> None:
         entries = [

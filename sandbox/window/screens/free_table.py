@@ -56,7 +56,7 @@ class FreeTableScreen(Screen):
         )
         self._dock, self._more = Dock(services, table), More()
         super().__init__(services, go, table, lambda camera: camera.show_table(self._dock.height))
-        self._tuning = TuningPanel(services, go.open, self.view, table.resurface)
+        self._tuning = TuningPanel(services, go.open, self.view, table.resurface, table.tilt)
 
     def close(self) -> None:
         self.source.close()

@@ -29,8 +29,13 @@ class Sheet(ABC):
     @abstractmethod
     def draw_body(self, form: Form, rows: Stack) -> None: ...
 
-    def has_changed(self) -> bool:
-        """Whether work in a thread has changed what it shows, since it was last asked."""
+    @property
+    def busy(self) -> bool:
+        """Whether it will change with no input and no work in a thread."""
+        return False
+
+    def update(self, seconds: float) -> bool:
+        """Let time pass, and return whether what it shows has changed since the last call."""
         return False
 
     def leave(self) -> None:  # noqa: B027 (most sheets have no work to stop)
