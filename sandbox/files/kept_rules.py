@@ -11,9 +11,11 @@ from sandbox.files.rules import Name
 from sandbox.files.text import is_file
 from sandbox.model.errors import InputError, naming
 from sandbox.model.folders import user_folder
-from sandbox.model.options import AutoFlip, FlipRule, Rules
+from sandbox.model.limits import MAX_ID_LENGTH
+from sandbox.model.options import AutoFlip, FlipRule
 from sandbox.model.phrase import Phrase
-from sandbox.model.single_rules import SingleRule, single_rule_of
+from sandbox.model.record import clean_name
+from sandbox.model.single_rules import COMPOSED_RULES, SingleRule
 
 FORMAT = 1
 KeptRules = dict[str, SingleRule]
@@ -35,7 +37,7 @@ def load_kept_rules() -> KeptRules:
         data = read_document(path, FORMAT)
         with naming(path):
             for entry in from_data(data, _FILE).get("rules", ()):
-                if (name := entry.pop("name")) in kept:
+                if (name := clean_name(entry["name"], MAX_ID_LENGTH)) in kept:
                     raise InputError(Phrase("flip_error.name_twice", name=name))
                 kept[name] = _single_rule(name, entry)
     except InputError as error:
@@ -53,9 +55,10 @@ def update_kept_rules(change: Callable[[KeptRules], KeptRules]) -> KeptRules:
 
 
 def _single_rule(name: str, keys: Keys) -> SingleRule:
-    by_seat = "flip" in keys and isinstance(keys["flip"].tokens, tuple)
-    if by_seat or (rule := single_rule_of(Rules(**keys))) is None:
+    given = [*keys.get("auto_flip", ()), *([keys["flip"]] if "flip" in keys else [])]
+    if len(given) != 1 or given[0] not in COMPOSED_RULES.values():
         raise InputError(Phrase("flip_error.not_single", name=name))
+    rule: SingleRule = given[0]
     return rule
 
 

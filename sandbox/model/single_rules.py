@@ -30,15 +30,6 @@ def with_rule(rules: Rules, rule: SingleRule | None) -> Rules:
     return replace(rules, flip=rule or FlipRule(), auto_flip=())
 
 
-def single_rule_of(rules: Rules) -> SingleRule | None:
-    """Return their one flip rule, or None if they have none, several, or a handicap."""
-    flip = rules.flip
-    if not rules.allows_flips:
-        return rules.auto_flip[0] if len(rules.auto_flip) == 1 else None
-    handicap = flip.loser_tokens or isinstance(flip.tokens, tuple)
-    return None if handicap or rules.auto_flip else flip
-
-
 def key_of(rule: SingleRule) -> str:
     if isinstance(rule, AutoFlip):
         return ".".join((rule.coin, *rule.after))
@@ -46,7 +37,7 @@ def key_of(rule: SingleRule) -> str:
     return ".".join((rule.style, *options, str(rule.tokens or UNLIMITED)))
 
 
-def _automatic() -> list[AutoFlip]:
+def _automatic() -> list[SingleRule]:
     coins = (AutoCoin.MOVED, AutoCoin.LANDED_ON, AutoCoin.CLUSTER)
     return [
         *(AutoFlip(coin, after) for coin in coins for after in AFTERS.values()),
@@ -54,7 +45,7 @@ def _automatic() -> list[AutoFlip]:
     ]
 
 
-def _chosen(*counts: int | None) -> list[FlipRule]:
+def _chosen(*counts: int | None) -> list[SingleRule]:
     return [
         FlipRule(style, tokens, stuck_only, toss)
         for style, tokens, stuck_only, toss in product(STYLES, counts, (False, True), (False, True))

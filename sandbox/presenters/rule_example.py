@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import NamedTuple
 
+from sandbox.art.palette import MINT
 from sandbox.art.poses import Pose, still_poses
 from sandbox.files.language import Language
 from sandbox.game.game import Game
@@ -207,5 +208,6 @@ class ExampleTable(TablePresenter):
             return [], over
         game = self._games[self.number]
         pairs = zip(game.states[0].position.coins, self.position.coins, strict=True)
-        over += [marks.halo(now.centre, now.radius) for was, now in pairs if was.face != now.face]
+        turned = (now for was, now in pairs if was.face is not now.face)
+        over += [marks.halo(coin.centre, coin.radius, MINT) for coin in turned]
         return marks.turn_marks(game.turns[self._played - 1]), over
