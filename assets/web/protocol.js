@@ -24,7 +24,7 @@
 /** @typedef {{type: "path_mark", style: "arrow" | "edge" | "line" | "route" | "ruler" | "trail", path: Array<[number, number]>, colour: [number, number, number], tip: number}} PathMark */
 /** @typedef {{type: "touch_mark", at: [number, number]}} TouchMark */
 /** @typedef {{type: "ghost_mark", coin: string, face: "heads" | "tails", at: [number, number], look: {currency: string, value: number, face: "heads" | "tails", hole: number}, diameter: number, angle: number, alpha: number}} GhostMark */
-/** @typedef {{type: "obstacle_mark", kind: "cup" | "saucer" | "peg", at: [number, number], diameter: number}} ObstacleMark */
+/** @typedef {{type: "obstacle_mark", kind: "cup" | "saucer" | "peg", at: [number, number], diameter: number, alpha: number}} ObstacleMark */
 /** @typedef {{type: "zone_mark", at: [number, number], radius: number, colour: [number, number, number], alpha: number, bullseye: boolean}} ZoneMark */
 /** @typedef {{type: "band_mark", at: [number, number], size: [number, number], depth: number, colour: [number, number, number], alpha: number}} BandMark */
 /** @typedef {{at: [number, number], radius: number, text: string, colour: [number, number, number], shift: [number, number], size: number, badge: boolean}} Label */

@@ -95,11 +95,12 @@ class GhostMark(Tagged, frozen=True):
 
 
 class ObstacleMark(Tagged, frozen=True):
-    """A faint obstacle with no shadow."""
+    """An obstacle with no shadow, by default faint."""
 
     kind: ObstacleKind
     at: Point
     diameter: float
+    alpha: float = 0.55
 
 
 class ZoneMark(Tagged, frozen=True):

@@ -12,8 +12,8 @@ _GESTURES = ("drag", "tap", "push", "flick", "flip", "zoom", "keys")
 
 def help_view(say: Language, game: GameInPlay) -> HelpView:
     cards = help_cards(say, game)
-    pictured = {card.topic for card in cards}
-    others = [rule for rule in rules_in_force(say, game.rules) if rule.topic not in pictured]
+    pictured = {card.text for card in cards}
+    others = [rule for rule in rules_in_force(say, game.rules) if rule.text not in pictured]
     gestures = [name for name in _GESTURES if name != "flip" or game.rules.allows_flips]
     return HelpView(
         gist_of(say, game.rules),

@@ -17,6 +17,7 @@ _ON_EVERY_DEVICE = {
     "photo.faces_unknown": "server.faces_unknown",  # the page's photo has no H and T to click
 }
 _ON_A_TOUCH_SCREEN = {
+    "review.step_on": "solo.step_on",
     "hand.selected": "page_touch.selected",
     "refusal.same_neighbour": "page_touch.same_neighbour",
 }

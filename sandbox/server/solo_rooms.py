@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from sandbox.art.obstacles import in_drawing_order
 from sandbox.bots.matches import resume_match
 from sandbox.files.courses import LAST_ON_RULES
 from sandbox.files.scenes import load_scene
@@ -18,6 +19,7 @@ from sandbox.presenters.course import CoursePresenter, RetryPresenter
 from sandbox.presenters.galleries import Progress
 from sandbox.presenters.game import GamePresenter
 from sandbox.presenters.game_views import GameHistory
+from sandbox.presenters.marks import ObstacleMark
 from sandbox.presenters.review import GameReview, retry_after
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.table import TableFrame
@@ -146,8 +148,13 @@ class ChallengeRoom(Room):
         return [Progress(scores=scores), self.table.view(connection.say)]
 
     def _frame(self) -> TableFrame:
-        frame = self.table.frame()
-        return replace(frame, under=self.table.chalk() + frame.under)
+        """The obstacles are part of the page's ground, so they are drawn again over the chalk."""
+        frame, table = self.table.frame(), self.table.position.table
+        standing = [
+            ObstacleMark(each.kind, each.centre, each.diameter, 1.0)
+            for each in in_drawing_order(table.obstacles)
+        ]
+        return replace(frame, under=[*self.table.chalk(), *standing, *frame.under])
 
 
 class ReviewRoom(Room):

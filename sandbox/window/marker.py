@@ -48,7 +48,6 @@ _DOT_SPACING = 15  # layout units
 _DOT, _DOT_EDGE = 2.9, 4.6  # layout units: the radius of a route's dot, and of its dark edge
 _MOST_DOTS = 400
 _TICK_STEPS, _MOST_TICKS = (1, 10, 100, 1000), 500  # mm
-_FAINT = 0.55
 _LEVEL = 60  # layout units
 _FINGER_STEP = 1.4  # the finger is drawn anew each time the zoom passes this factor
 _SHARPEST_FINGER = 10.0  # pixels a mm
@@ -114,8 +113,8 @@ class Marker:
                     self._dots(path, colour, 0.7)
                 case PathMark("ruler", [start, end], colour):
                     self._ruler(start, end, colour)
-                case ObstacleMark(kind, at, diameter):
-                    self._obstacle(kind, at, diameter, _FAINT)
+                case ObstacleMark(kind, at, diameter, alpha):
+                    self._obstacle(kind, at, diameter, alpha)
                 case ZoneMark():
                     self._zone(mark)
                 case BandMark():

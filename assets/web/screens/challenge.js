@@ -69,7 +69,7 @@ export function challengeScreen(address, signal) {
       figure(say("flicking.best"), best),
     ]);
     const text = banner || (shown.shot?.curves[0]?.figures.join(" · ") ?? "");
-    if (refill(remark, text, () => [text])) announce(text);
+    if (refill(remark, text, () => [text]) && text) announce(text);
     remark.style.color = banner ? css(shown.banner_colour) : "";
     refill(actions, ending, () => {
       if (ending) {

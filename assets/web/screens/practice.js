@@ -58,7 +58,7 @@ export function practiceScreen(address, signal) {
     } else if (message.type === "game_view") {
       if (listedMoves && !listedMoves.follow(message)) listedMoves.dialog.close();
       const { text } = message.card;
-      if (text !== game?.card.text && text !== turns?.at(-1)?.card.text) announce(text);
+      if (text && text !== game?.card.text && text !== turns?.at(-1)?.card.text) announce(text);
       game = message;
       if (order?.ends_rules && game.ending) rememberRulesKnown();
     }
@@ -91,11 +91,11 @@ export function practiceScreen(address, signal) {
     const heading = course?.title ?? (ending ? say("review.retry") : game.status);
     refill(title, heading, () => [heading, course?.lesson && el("small", {}, course.place)]);
     document.title = `${heading} · ${say("start.title")}`;
-    if (refill(teaching, course?.text, () => [course?.text])) announce(course?.text ?? "");
+    if (course && refill(teaching, course.text, () => [course.text])) announce(course.text);
     const changed = refill(task, [course, ending], () => [
       ending ? el("h2", {}, ending.title) : course && el("p", { class: "goal" }, course.task),
     ]);
-    if (changed) announce(task.textContent ?? "");
+    if (changed && task.textContent) announce(task.textContent);
     task.classList.toggle("met", Boolean(ending) && ending?.choices[0] !== "retry");
     seats.element.hidden = Boolean(course);
     seats.show(game);

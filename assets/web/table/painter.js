@@ -11,7 +11,6 @@ const DOT_SPACING = 15; // pixels
 const DASHES = 20;
 const LEVEL = 40; // pixels
 const RETRY_MS = 2000;
-const FAINT = 0.55;
 const TICK_STEPS = [1, 10, 100, 1000]; // mm
 const MOST_TICKS = 500;
 
@@ -208,7 +207,7 @@ export class Painter {
       const coin = this.coins.get(mark.coin);
       if (coin) this.#stamp(coin[mark.face], at, mark.diameter * scale, mark.alpha, 1, mark.angle);
     } else if (mark.type === "obstacle_mark") {
-      this.#stamp(catalogue.obstacles[mark.kind], at, mark.diameter * scale, FAINT);
+      this.#stamp(catalogue.obstacles[mark.kind], at, mark.diameter * scale, mark.alpha);
     } else if (mark.type === "zone_mark") {
       this.#zone(mark, at, mark.radius * scale);
     } else if (mark.type === "band_mark") {

@@ -17,6 +17,7 @@ import { stopHiss, playSounds, setSound, soundIsOn } from "./speaker.js";
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 60; // pixels
 const TOOLBAR_HEIGHT = 56; // pixels
+const SMALL_TABLE = 260; // pixels
 const ROOM = { needed: 10, wanted: 18 }; // mm round the coins
 /** @type {Record<string, Point>} */
 const PANS = {
@@ -251,7 +252,8 @@ export class TableView extends HTMLElement {
     if (!width || !height) return;
     camera.covered = {
       top: banner.offsetHeight && banner.offsetTop + banner.offsetHeight,
-      bottom: TOOLBAR_HEIGHT,
+      // A small table cannot spare a whole strip for the one button in its corner.
+      bottom: this.#tools.hidden && height < SMALL_TABLE ? 0 : TOOLBAR_HEIGHT,
     };
     const turned = width !== camera.width;
     // A turned phone would put the finger somewhere else. A card that grows or shrinks does not.
