@@ -28,7 +28,13 @@ from support.serving import Guest, new_table, running_server
 
 _KINDS = get_args(messages.PageMessage)
 _POINTER = (messages.PointerDown, messages.PointerMove, messages.PointerUp)
-_RARE = (messages.Resign, messages.Hello, messages.AskHint, messages.SetLanguage)
+_RARE = (
+    messages.Resign,
+    messages.LeaveSeat,
+    messages.Hello,
+    messages.AskHint,
+    messages.SetLanguage,
+)
 _WEIGHTS = [8 if kind in _POINTER else 0.05 if kind in _RARE else 1 for kind in _KINDS]
 _ODD = (
     *(None, True, -1, 0, 2**64, 1e308, -1e308, 1e-320, float("nan"), float("inf"), [], {}, [[0]]),
@@ -68,9 +74,17 @@ def _well_formed(rng, guest):
         "restitution": rng.choice((None, 0, 1)),
         "currency": rng.choice((None, "usd", "gold")),
         "token": None,
-        "touch": rng.random() < 0.5,
+        **{name: rng.random() < 0.5 for name in ("touch", "ready", "fingertip")},
+        "reach": rng.choice((0, 6, 14)),
+        "earlier": [(rng.gauss(0, spread), rng.gauss(0, spread), 0)] * rng.randrange(3),
+        "value": rng.choice((0, 0.3, True, "wood")),
+        "text": rng.choice(("0.3", "12 mm", "")),
+        "command": "deselect",
+        **{name: rng.choice((0, 1, 999)) for name in ("number", "played")},
     }
-    return msgspec.to_builtins(kind(**{name: values[name] for name in kind.__struct_fields__}))
+    fields = msgspec.structs.fields(kind)
+    given = (field.name for field in fields if field.required or field.name in values)
+    return msgspec.to_builtins(kind(**{name: values[name] for name in given}))
 
 
 def _message(rng, guest):
@@ -106,7 +120,7 @@ def _calm(players):
         for seat, player in enumerate(players):
             player.sync()
             player.refusals.clear()
-            if player.view.phase == "over":
+            if player.view.phase != "playing":  # it is over, or a seat has been left
                 return None
             if "move" in player.view.can and not player.frame.moving:
                 return seat
