@@ -22,6 +22,18 @@ function entry(href, name, title, text, primary = false) {
   );
 }
 
+/** With its lesson beside it. */
+function flickGame() {
+  const label = say("start.flick_lesson");
+  const lesson = { class: "button aside", href: "#lessons=flick_game", title: label };
+  return el(
+    "div",
+    { class: "row" },
+    entry("#new=computer&flick", "flick", say("start.flick_game"), say("start.flick_game_note")),
+    el("a", { ...lesson, "aria-label": label }, icon("learn")),
+  );
+}
+
 /** @type {import("../main.js").Screen} */
 export function startScreen(_, signal) {
   return el(
@@ -42,7 +54,7 @@ export function startScreen(_, signal) {
       entry("#lessons", "learn", say("start.learn"), say("start.learn_note")),
       entry("#new=computer", "computer", say("start.computer"), say("start.computer_note")),
       entry("#new=here", "phone", say("page.here"), say("start.friend_note")),
-      entry("#new=computer&flick", "flick", say("start.flick_game"), say("start.flick_game_note")),
+      flickGame(),
       entry("#puzzles", "puzzle", say("start.puzzles"), say("start.puzzles_note")),
       entry("#challenges", "target", say("start.challenges"), say("solo.challenges_note")),
       entry("#rules", "help", say("start.help"), say("page.rules_note")),
