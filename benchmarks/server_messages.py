@@ -80,6 +80,8 @@ def _well_formed(rng, guest):
         "value": rng.choice((0, 0.3, True, "wood")),
         "text": rng.choice(("0.3", "12 mm", "")),
         "command": "deselect",
+        "surface": rng.choice(("napkin", "ice", "gold")),
+        "static_friction": rng.choice((None, 0.05, 5)),
         **{name: rng.choice((0, 1, 999)) for name in ("number", "played")},
     }
     fields = msgspec.structs.fields(kind)

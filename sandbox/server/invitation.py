@@ -7,6 +7,7 @@ import queue
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -41,13 +42,12 @@ from sandbox.server.hosting import GameServer
 from sandbox.server.messages import Request
 from sandbox.server.refusals import DeviceLanguage, refused
 from sandbox.server.room import Connection, Outgoing
-from sandbox.server.store import StoredTable, read_table
+from sandbox.server.store import StoredTable, read_outline
 
 _WINDOW = "window"  # a holder that no token can have: theirs are digests
 _LISTEN = "COIN_CLUSTERS_LISTEN"
 _PORTS = range(USUAL_PORT, USUAL_PORT + 10)
 _RETRY_SECONDS = 1.0  # after the table has failed
-_MOST_SEARCHED = 20  # files, for the last game that the window hosted
 
 
 def require_guest(players: Sequence[str]) -> None:
@@ -62,15 +62,27 @@ def hosted_table(match: Match) -> StoredTable:
     return StoredTable(match.record(), holders)
 
 
-def last_hosted() -> tuple[str, StoredTable] | None:
-    """The id and the table of the window's last shared game, if that is unfinished."""
+@dataclass(frozen=True)
+class UnfinishedGame:
+    """One that the window has hosted. `changed` is in seconds since 1970."""
+
+    path: Path
+    players: tuple[str, ...]
+    changed: float
+
+
+def unfinished_hosted() -> list[UnfinishedGame]:
+    """The latest first. One with no move is left out once another has followed it."""
+    hosted = []
     with suppress(OSError):
-        paths = sorted(_folder().glob("*.json"), key=lambda path: -path.stat().st_mtime)
-        for path in paths[:_MOST_SEARCHED]:
-            with suppress(InputError):
-                if _WINDOW in (table := read_table(path)).holders and not table.latest:
-                    return None if table.record.over else (path.stem, table)
-    return None
+        for path in _folder().glob("*.json"):
+            if (table := read_outline(path)) and _WINDOW in table.holders and not table.latest:
+                hosted.append((path.stat().st_mtime, path, table.record))
+    return [
+        UnfinishedGame(path, record.players, changed)
+        for number, (changed, path, record) in enumerate(sorted(hosted, reverse=True))
+        if not record.over and (record.turns or number == 0)
+    ]
 
 
 def _folder() -> Path:

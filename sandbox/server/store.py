@@ -87,6 +87,7 @@ class TableOutline(msgspec.Struct, frozen=True):
     holders: tuple[str | None, ...]
     record: RecordOutline
     previous: str | None = None
+    latest: str | None = None
 
 
 class _Entry(NamedTuple):
@@ -207,6 +208,11 @@ def read_table(path: Path) -> StoredTable:
 
 @lru_cache(maxsize=10_000)
 def _outline(path: Path, _version: _Entry) -> TableOutline | None:
+    return read_outline(path)
+
+
+def read_outline(path: Path) -> TableOutline | None:
+    """None if the file is damaged."""
     try:
         table = msgspec.json.decode(path.read_bytes(), type=TableOutline)
     except (OSError, ValueError, RecursionError):

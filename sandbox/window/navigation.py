@@ -1,6 +1,7 @@
 """The screen that shows, the sheet over it, and the ways from one to another."""
 
 import logging
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -32,6 +33,7 @@ from sandbox.model.table import Surface
 from sandbox.presenters.course import CoursePresenter
 from sandbox.presenters.free_table import FreeTable, Tab
 from sandbox.presenters.game import GamePresenter, new_seed
+from sandbox.presenters.remarks import line_up
 from sandbox.presenters.workshop import Workshop
 from sandbox.window.layout import Layout
 from sandbox.window.screens.challenge import ChallengeScreen
@@ -49,7 +51,7 @@ from sandbox.window.sheets.film import FilmSheet
 from sandbox.window.sheets.forms import NewGameSheet
 from sandbox.window.sheets.galleries import ChallengesSheet, CourseSheet
 from sandbox.window.sheets.invitation import InviteSheet
-from sandbox.window.sheets.sheet import Sheet
+from sandbox.window.sheets.sheet import ListSheet, Sheet
 from sandbox.window.sheets.verdict import VerdictSheet
 from sandbox.window.widgets import Action
 
@@ -124,8 +126,8 @@ class Navigator:
 
     def invite(self) -> None:
         # The server takes a while to import, and most runs never need it.
-        from sandbox.server.invitation import hosted_table, last_hosted, require_guest
-        from sandbox.server.store import StoredTable
+        from sandbox.server.invitation import hosted_table, require_guest, unfinished_hosted
+        from sandbox.server.store import read_table
         from sandbox.window.screens.hosted import HostScreen
 
         def start(setup: Setup, _table: Scene | None, first: int | None) -> None:
@@ -138,13 +140,24 @@ class Navigator:
 
             self._show_when_ready(scene, seed, make)
 
-        def go_on(table_id: str, table: StoredTable) -> None:
-            make = partial(HostScreen, self._services, self, table, table_id)
+        def go_on(path: Path) -> None:
+            table = read_table(path)
+            make = partial(HostScreen, self._services, self, table, path.stem)
             self._show_when_ready(table.record.scene, 0, make)
 
         choose = partial(self.open, NewGameSheet(self._services, start, (HUMAN, HUMAN), None))
-        last = last_hosted()
-        self.open(InviteSheet(choose, partial(go_on, *last) if last else None))
+        entries = [
+            (
+                line_up(self._services.say, game.players),
+                time.strftime("%Y-%m-%d", time.localtime(game.changed)),
+                partial(go_on, game.path),
+            )
+            for game in unfinished_hosted()
+        ]
+        resume: Action | None = entries[0][-1] if entries else None
+        if len(entries) > 1:
+            resume = partial(self.open, ListSheet("invite.go_on", entries, "invite.same_link"))
+        self.open(InviteSheet(choose, resume))
 
     def face_the_computer(self, moves_by: MovesBy = MovesBy.SLIDE) -> None:
         players, level = self._services.settings.setup.players, self._services.settings.level

@@ -11,7 +11,7 @@ from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games
 from sandbox.files.settings import Setup
 from sandbox.server import messages as m
-from sandbox.server.invitation import last_hosted
+from sandbox.server.invitation import unfinished_hosted
 from sandbox.window.sheets.invitation import LinkSheet
 from support.serving import Guest, short_move
 
@@ -89,6 +89,21 @@ def test_leaving_stops_the_server_and_the_game_can_be_resumed(window, table):
         assert len(back.turns) == 1 and back.await_turn()
 
 
+def test_a_new_invitation_leaves_the_earlier_game_within_reach(window, table):
+    with join(table) as guest:
+        window.until(lambda: "move" in window.seen.can and not window.app.go.sheet)
+        window.key("right", "enter", "enter")
+        guest.until(lambda: guest.turns)
+    window.app.go.home()
+    window.click("invite", "sheet.confirm", "sheet.start")
+    window.app.go.open(None)
+    window.app.go.home()
+    window.click("invite", "sheet.go_on")
+    assert not window.app.form.clipped
+    window.click("sheet.entry.1")
+    assert window.screen.game.invitation.table_id == table.invitation.table_id
+
+
 def test_a_stale_question_goes_and_a_double_click_does_not_withdraw_a_rematch(window, table):
     with join(table) as guest:
         window.until(lambda: window.seen.resign == 0 and not window.app.go.sheet)
@@ -102,7 +117,7 @@ def test_a_stale_question_goes_and_a_double_click_does_not_withdraw_a_rematch(wi
         window.tap(point)
         assert guest.ask(m.Agree, question="rematch") is None
         window.until(lambda: window.seen.rematch)
-    assert last_hosted()[0] == table.invitation.table_id
+    assert [game.path.stem for game in unfinished_hosted()] == [table.invitation.table_id]
 
 
 def test_the_host_gives_a_seat_back_and_flips_by_the_button(window, monkeypatch):

@@ -105,6 +105,7 @@ export class Painter {
     context.save();
     Object.assign(context, { globalAlpha: pose.opacity, fillStyle: ground, strokeStyle: ink });
     Object.assign(context, { lineWidth: 1.5, textAlign: "center", textBaseline: "middle" });
+    context.setLineDash([]);
     context.beginPath();
     context.ellipse(x, y, (size * pose.squash) / 2, size / 2, 0, 0, TAU);
     context.fill();

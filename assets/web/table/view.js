@@ -145,7 +145,9 @@ export class TableView extends HTMLElement {
 
   #showTools() {
     /** @type {{value: Tool, label: string}[]} */
-    const options = [{ value: "slide", label: say(this.#flicks ? "page.flick" : "page.slide") }];
+    const options = [
+      { value: "slide", label: this.#flicks ? say("page.flick") : say("page.slide") },
+    ];
     if (!this.#flicks) options.push({ value: "flick", label: say("page.flick") });
     if (this.#mayFlip) options.push({ value: "flip", label: say("tool.flip") });
     refill(this.#tools, [this.tool, this.#mayFlip, this.#flicks], () => [

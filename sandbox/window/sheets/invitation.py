@@ -16,7 +16,7 @@ _QUIET_ZONE = 4  # modules
 
 
 class InviteSheet(Sheet):
-    """Nothing listens until one of the actions is taken. `go_on` returns to the last such game."""
+    """Nothing listens until one of the actions is taken. `go_on` resumes such a game."""
 
     title = "invite.title"
     size = (680, 360)
