@@ -28,7 +28,7 @@ from sandbox.model.trace import Trace
 from sandbox.physics.perform import perform
 from sandbox.presenters import marks
 from sandbox.presenters.bench import arrows
-from sandbox.presenters.bench.bench import Bench, BenchView, Experiment
+from sandbox.presenters.bench.bench import Bench, BenchExperiment, BenchView
 from sandbox.presenters.challenge import chalk_marks, part_marks
 from sandbox.presenters.draft import Draft
 from sandbox.presenters.edited_table import EditedTable
@@ -250,9 +250,9 @@ class FreeTable(TablePresenter):
             self.choose_tool(value)
         elif key in self._shows and isinstance(value, bool):
             self._shows[key] = value
-        elif key == "experiment" and value in (*Experiment, None):
+        elif key == "experiment" and value in (*BenchExperiment, None):
             self.cancel()
-            self.bench.open(value and Experiment(value))
+            self.bench.open(value and BenchExperiment(value))
         else:
             forms, english = (*self._forms[self._tab], self.bench), Language("en")
             if (form := next((f for f in forms if key in f.fields(english)), None)) is None:
@@ -491,7 +491,7 @@ class FreeTable(TablePresenter):
         under = bench.marks()
         over: list[Mark] = []
         trail = bench.past_trail() if bench.past else run.trail if run else table.trail
-        trails = self._shows["trails"] and bench.experiment is not Experiment.SHOTS
+        trails = self._shows["trails"] and bench.experiment is not BenchExperiment.SHOTS
         if trail and trails:
             under.append(marks.trail(trail))
         if self.finger.aim and self._preview:

@@ -7,7 +7,7 @@ from sandbox.files.scenes import load_scene
 from sandbox.files.words import choose
 from sandbox.model.currency import CURRENCIES
 from sandbox.model.table import FIGURES, Patch, Surface, Table, preset_surfaces
-from sandbox.presenters.bench.bench import Experiment
+from sandbox.presenters.bench.bench import BenchExperiment
 from sandbox.presenters.free_table import FreeTable, Tab
 from sandbox.presenters.game import new_seed
 from sandbox.presenters.seating import RefusedError
@@ -22,7 +22,7 @@ from sandbox.server.room import Connection, Room
 _OFFERED = {
     "tab": (Tab.PLAY, Tab.TABLE, Tab.BUILD),
     "tool": (),
-    "experiment": (Experiment.SHOTS, None),
+    "experiment": (BenchExperiment.SHOTS, None),
 }
 _SHAPE = ("x", "y", "width", "height", "angle", "diameter", "inner_diameter")
 

@@ -154,19 +154,24 @@ class App:
         draw(frame, form)
         return frame, form
 
+    @property
+    def _floor(self) -> float:
+        """Notices stay above the controls that a screen has along the bottom."""
+        return self.layout.area.bottom - (0 if self.go.sheet else self.go.screen.view.covered)
+
     def _draw_notice(self, form: Form, notice: Notice) -> None:
         length = form.width_of(notice.text[:600])
         width = min(620, length + 40)
         height = 22 + 20 * min(6, math.ceil(1.1 * length / 580))
         rect = Rect.around((self.layout.table.centre[0], 0), width, height)
-        rect = rect._replace(y=self.layout.area.bottom - 62 - height)
+        rect = rect._replace(y=self._floor - 62 - height)
         card(form, "notice", rect)
         form.add("notice", Control(rect, self.services.dismiss, takes_keys=False))
         colour = CORAL if notice.trouble else CREAM
         form.text(rect.inset(18, 10), notice.text, 14, colour, wrap=True, middle=True)
 
     def _draw_progress(self, form: Form, phrase: str, percent: int) -> None:
-        rect = Rect.around((self.layout.table.centre[0], self.layout.area.bottom - 32), 300, 48)
+        rect = Rect.around((self.layout.table.centre[0], self._floor - 32), 300, 48)
         card(form, "progress", rect)
         rows = Stack(rect.inset(16, 6))
         words, bar = rows.top(24, 2), rows.top(5)

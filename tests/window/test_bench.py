@@ -21,7 +21,7 @@ def test_the_graph_leaves_the_whole_table_in_sight_and_is_exported(window, shot)
     assert {"Speed (mm/s)", "Time (s)", "600"} <= set(window.app.form.written)
     window.click("csv", "picture")
     data, picture = sorted((user_folder() / "pictures").iterdir(), key=lambda path: path.suffix)
-    assert f"{600**2 / (2 * 0.25 * GRAVITY):.3f}" in data.read_text().splitlines()[-1]
+    assert f"{600**2 / (2 * 0.25 * GRAVITY):.6f}" in data.read_text().splitlines()[-1]
     with Image.open(picture) as image:
         assert any(red > 180 and blue < 100 for _, (red, _, blue) in image.getcolors(2**20))
 

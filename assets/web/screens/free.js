@@ -234,6 +234,7 @@ export function freeScreen(address, signal) {
   const pages = Object.entries(PAGES).map(([value, key]) => ({ value, label: say(key) }));
   const tabs = segments(say("page.free"), pages, page, (chosen) => {
     page = /** @type {Page} */ (chosen);
+    body.parentElement?.scrollTo(0, 0);
     openPage();
   });
   const connection = new Connection("api/free/socket", { onMessage, onLost }, signal);

@@ -30,7 +30,7 @@ _LIVE_SECONDS = 0.1  # between two readings of a shot that is under way
 _MOST_LIVE_COINS = 200  # with more, a shot under way is read only while it is paused
 
 
-class Experiment(Word):
+class BenchExperiment(Word):
     SHOTS = "shots"
     SWEEP = "sweep"
     TILT = "tilt"
@@ -54,7 +54,7 @@ class BenchView(Struct, frozen=True):
     timeline: Timeline
     last: ShotFigures | None
     shots: list[ShotFigures]
-    experiment: Experiment | None
+    experiment: BenchExperiment | None
     choice: FormField | None = None
     chart: Chart | None = None
     note: str = ""
@@ -67,7 +67,7 @@ class Bench(FormPresenter):
     def __init__(self, table: EditedTable, thinker: JobQueue, *, live: bool = True) -> None:
         self._table, self._finger, self._live = table, table.finger, live
         self.log, self.launcher = ShotLog(), Launcher(self._launch_position)
-        self.experiment: Experiment | None = None
+        self.experiment: BenchExperiment | None = None
         self.tilt: TiltTest | None = None
         self._quantity, self._against = Quantity.SPEED, Against.FRICTION
         self._looking: float | None = None  # seconds into the shot, while an earlier moment shows
@@ -219,11 +219,11 @@ class Bench(FormPresenter):
 
     # The experiments.
 
-    def open(self, experiment: Experiment | None) -> None:
+    def open(self, experiment: BenchExperiment | None) -> None:
         if self.tilt:
             self.return_to_present()
         self.experiment = experiment
-        if experiment is Experiment.TILT:
+        if experiment is BenchExperiment.TILT:
             self.start_tilt()
 
     def start_tilt(self) -> None:
@@ -254,7 +254,7 @@ class Bench(FormPresenter):
     def csv(self) -> Callable[[], bytes] | None:
         """What makes the data of the experiment that is open, if it has any."""
         shots = self.shots
-        if self.experiment is Experiment.SWEEP:
+        if self.experiment is BenchExperiment.SWEEP:
             swept = self._sweep()
             return partial(swept[0].csv, swept[1]) if swept and swept[1] else None
         return partial(comparison.shots_csv, shots) if shots else None
@@ -275,7 +275,7 @@ class Bench(FormPresenter):
         """Those on the table: all while their graph is open, and else the one that is repeated."""
         if self.tilt:
             return []
-        if self.experiment is Experiment.SHOTS:
+        if self.experiment is BenchExperiment.SHOTS:
             return self.shots
         return [self._rival] if self._rival and not self._finger.holding else []
 
@@ -327,17 +327,17 @@ class Bench(FormPresenter):
         shots = sorted(self.shots, key=lambda each: each.number)
         rows = [comparison.figures_of(say, each) for each in shots]
         view = partial(BenchView, self._timeline(say), last, rows, self.experiment)
-        if self.experiment is Experiment.SHOTS:
+        if self.experiment is BenchExperiment.SHOTS:
             chart = comparison.chart(say, self.shots, self._quantity)
             thin = say("bench.thin") if any(c.style == "thin" for c in chart.curves) else ""
             note = thin if shots else say("bench.no_shots")
             return view(fields["quantity"], chart, note)
-        if self.experiment is Experiment.SWEEP:
+        if self.experiment is BenchExperiment.SWEEP:
             if (swept := self._sweep()) is None:
                 return view(fields["against"], None, say("sweep.impossible"))
             sweep, results = swept
             return view(fields["against"], sweep.chart(say, results), sweep.note(say, results))
-        if self.experiment is Experiment.TILT:
+        if self.experiment is BenchExperiment.TILT:
             return view(note=say("tilt.about"), tilt=self.tilt.view(say) if self.tilt else None)
         return view()
 

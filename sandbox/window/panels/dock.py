@@ -10,7 +10,7 @@ from sandbox.art.picture import png_bytes
 from sandbox.files.atomic import write_bytes
 from sandbox.files.saves import new_export_path
 from sandbox.model.coin import Point
-from sandbox.presenters.bench.bench import BenchView, Experiment
+from sandbox.presenters.bench.bench import BenchExperiment, BenchView
 from sandbox.presenters.bench.comparison import ShotFigures
 from sandbox.presenters.free_table import FreeTable, FreeTableView
 from sandbox.presenters.pointer import FRAME
@@ -36,7 +36,7 @@ class Dock:
         """What it takes from the table's view."""
         return _STRIP + (_DOCK if self._bench.experiment else 0)
 
-    def toggle(self, experiment: Experiment) -> None:
+    def toggle(self, experiment: BenchExperiment) -> None:
         self.enlarged = False
         self._table.set_value(
             "experiment", None if self._bench.experiment is experiment else experiment
@@ -82,7 +82,7 @@ class Dock:
             form.layer.box(Rect.around(rail.centre, rail.width - 16, 4), PANEL_LINE, 0.5, radius=2)
         tone, tip = "chosen" if view.slow else "plain", say("free.slow")
         button(form, "slow", slow, "×1/5", self._table.toggle_slow, tone=tone, tip=tip)
-        for each, cell in zip(Experiment, tabs.columns(len(Experiment), 4), strict=True):
+        for each, cell in zip(BenchExperiment, tabs.columns(len(BenchExperiment), 4), strict=True):
             tone = "chosen" if each is view.bench.experiment else "plain"
             label, toggle = say(f"experiment.{each}"), partial(self.toggle, each)
             button(form, f"experiment.{each}", cell, label, toggle, tone=tone)
@@ -90,7 +90,7 @@ class Dock:
     def _draw_experiment(self, form: Form, rect: Rect, shown: BenchView) -> None:
         left, right = rect.split(-_SIDE, 14)
         main, side = Stack(left), Stack(right)
-        if shown.experiment is Experiment.TILT:
+        if shown.experiment is BenchExperiment.TILT:
             self._draw_tilt(form, left, side, shown)
             return
         options, corner = main.top(30, 6).split(-32, 8)
@@ -100,7 +100,7 @@ class Dock:
         tone: Tone = "chosen" if self.enlarged else "quiet"
         button(form, "enlarge", corner, "", enlarge, icon="frame", tone=tone, tip=form.say(tip))
         self._draw_exports(form, side.bottom(32, 6), shown)
-        if shown.experiment is Experiment.SHOTS:
+        if shown.experiment is BenchExperiment.SHOTS:
             self._draw_shots(form, main.rest, side, shown)
             return
         if shown.chart:
@@ -151,7 +151,11 @@ class Dock:
         )
 
     def _draw_exports(self, form: Form, rect: Rect, shown: BenchView) -> None:
-        csv, chart, clears = self._bench.csv(), shown.chart, shown.experiment is Experiment.SHOTS
+        csv, chart, clears = (
+            self._bench.csv(),
+            shown.chart,
+            shown.experiment is BenchExperiment.SHOTS,
+        )
         actions: dict[str, Action | None] = {"csv": None, "picture": None}
         if csv and chart and not self._services.exporting:
             actions["csv"] = partial(self._export, ".csv", csv)

@@ -8,7 +8,7 @@ from sandbox.art.palette import AMBER, CREAM, MUTED, NIGHT
 from sandbox.files.saves import ChangedScene, LeftTable
 from sandbox.model.scene import Scene
 from sandbox.model.table import Table
-from sandbox.presenters.bench.bench import Experiment
+from sandbox.presenters.bench.bench import BenchExperiment
 from sandbox.presenters.editor import Tool
 from sandbox.presenters.forms import FormField
 from sandbox.presenters.free_table import Command, FreeTable, FreeTableView, Tab
@@ -67,7 +67,7 @@ class FreeTableScreen(Screen):
             "space": table.bench.pause,
             ".": partial(table.bench.step, 1),
             ",": partial(table.bench.step, -1),
-            "g": partial(self._dock.toggle, Experiment.SHOTS),
+            "g": partial(self._dock.toggle, BenchExperiment.SHOTS),
             "s": table.toggle_slow,
             "r": table.repeat,
             "u": table.undo,
