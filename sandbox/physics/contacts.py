@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.jit.structs import Records
 from sandbox.model.tolerances import STEP
+from sandbox.physics.coasting import is_moving
 from sandbox.physics.layout import (
     JOINTED,
     NONE,
@@ -31,6 +32,7 @@ LAST_INSTANT = STEP - 1e-9
 """s. The end of a step, with time left for an impact."""
 
 _CREEP = 2.0  # mm/s
+_MOST_ROOM = 25.0  # mm: a wider search would cost more than it spares
 _RATTLING = 8  # bounces of one coin in a step
 _SOLVER_NOISE = 20.0  # mm/s: coins that are pressed together do not bounce below this
 
@@ -132,6 +134,33 @@ def bearing_at(first: Disc, second: Disc, time: float) -> tuple[float, float, fl
         (other_y - y) / distance,
         distance - first.radius - second.radius,
     )
+
+
+@kernel
+def comes_near(work: Workspace, table: TableState) -> bool:
+    """False if no disc can touch anything in this step, as in most steps of a flick none can.
+
+    The least gap of a moving disc is measured, and again only when the discs may have used it up.
+    """
+    discs, reach = work.discs, closing_reach(table)
+    table.room -= reach
+    if table.room > 0:
+        return False
+    room = _MOST_ROOM
+    for index in work.awake[: table.awake]:
+        disc = discs[index]
+        if disc.pressed or disc.held or disc.penetrating:
+            return True
+        if not (is_moving(disc) or disc.slips):
+            continue
+        for k in range(find_near(discs, table, work.cells, work.found, index, room)):
+            room = min(room, bearing_at(disc, discs[work.found[k]], 0.0)[2])
+        for k in range(table.fixture_count):
+            room = min(room, fixture_bearing(table.fixtures[k], disc.x, disc.y, disc.radius)[2])
+        if room <= reach:
+            return True
+    table.room = room - reach
+    return False
 
 
 @kernel

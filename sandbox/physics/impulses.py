@@ -8,10 +8,12 @@ over the contacts they favour none, and a light coin between heavy ones does not
 import math
 
 from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.model.tolerances import STEP
 from sandbox.physics.contacts import Workspace, layer_at_contact
 from sandbox.physics.layout import (
     EASED_OVERLAP,
     NONE,
+    SLOP,
     ContactRow,
     TableState,
     kinetic_energy,
@@ -34,6 +36,8 @@ _STAGE_WORK = 24  # stages times contacts
 _LONGEST_REBOUND = 3  # times the impulse that it would have with no friction
 _EASING_SOFTNESS = 1e-6  # keeps the answer finite where coins are jammed and cannot be parted
 _EASING_PRECISION = 0.005  # mm
+_DEEPEST_SUNK = 0.8 * SLOP
+_SINKING_PRECISION = 0.1  # mm/s
 _MOST_EASED = 0.5  # mm in a step, since a narrow wedge would shoot a coin out
 
 
@@ -372,9 +376,7 @@ def ease_apart(work: Workspace, table: TableState) -> None:
         contact.value, contact.least, contact.most = 0.0, 0.0, math.inf
         contact.slope = contact.gap + EASED_OVERLAP
     _minimise(work, table, _ALONG, _EASING_SOFTNESS, _EASING_PRECISION)
-    for k in range(table.contacts):
-        work.contacts[k].trial = work.contacts[k].value
-    _respond(work, table, _ALONG)
+    _take_values(work, table)
     furthest = _MOST_EASED
     for k in range(table.members):
         disc = work.discs[work.members[k]]
@@ -383,3 +385,36 @@ def ease_apart(work: Workspace, table: TableState) -> None:
         disc = work.discs[work.members[k]]
         disc.x += disc.kick_x * _MOST_EASED / furthest
         disc.y += disc.kick_y * _MOST_EASED / furthest
+
+
+@kernel
+def slow_sinking(work: Workspace, table: TableState) -> None:
+    """Slow the group's discs as little as will keep their overlaps from growing too deep.
+
+    The contacts are as they would be at the end of the step.
+    """
+    discs = work.discs
+    for k in range(table.members):
+        discs[work.members[k]].inverse_mass = 1 / discs[work.members[k]].mass
+    for k in range(table.contacts):
+        contact = work.contacts[k]
+        first = discs[contact.first]
+        parting = -first.mean_vx * contact.nx - first.mean_vy * contact.ny
+        if contact.second != NONE:
+            second = discs[contact.second]
+            parting += second.mean_vx * contact.nx + second.mean_vy * contact.ny
+        contact.value, contact.least, contact.most = 0.0, 0.0, math.inf
+        contact.slope = max(parting, (contact.gap + _DEEPEST_SUNK) / STEP)
+    _minimise(work, table, _ALONG, _EASING_SOFTNESS, _SINKING_PRECISION)
+    _take_values(work, table)
+    for k in range(table.members):
+        disc = discs[work.members[k]]
+        disc.mean_vx, disc.mean_vy = disc.mean_vx + disc.kick_x, disc.mean_vy + disc.kick_y
+
+
+@kernel
+def _take_values(work: Workspace, table: TableState) -> None:
+    """Work out the kick that the contacts' values give each disc."""
+    for k in range(table.contacts):
+        work.contacts[k].trial = work.contacts[k].value
+    _respond(work, table, _ALONG)

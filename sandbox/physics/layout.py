@@ -61,6 +61,7 @@ class Disc(Struct):
     solved_vx: float  # as pymunk last left it
     solved_vy: float
     solved_spin: float
+    energy: float  # on a slope: that of its motion and its height, as the step began
     braking: float  # the means of those of the layers under it; 0 for the pad
     holding: float
     force: float  # the limits last given to its joints; negative before the first
@@ -141,6 +142,7 @@ class TableState(Struct):
     cell: float  # the side of a cell of the spatial hash
     largest_radius: float
     top_speed: float  # of any disc in this step
+    room: float  # no disc that moves is nearer than this to anything; 0 if that is not known
     steps: int
     awake: int
     impacts: int

@@ -25,11 +25,12 @@ from sandbox.physics.contacts import (
     bearing_at,
     bounce_threshold,
     closing_reach,
+    comes_near,
     gather,
     is_lone_pair,
 )
 from sandbox.physics.impacts import resolve_impacts
-from sandbox.physics.impulses import ease_apart
+from sandbox.physics.impulses import ease_apart, slow_sinking
 from sandbox.physics.layout import (
     FREE,
     IDLE,
@@ -63,7 +64,7 @@ from sandbox.physics.spatial_hash import (
 _EASING_REACH = 0.1  # mm: discs this near are eased apart as one group
 _ROUNDING = 1e-9  # mm
 _BREAKAWAY = 10.0  # mm/s: residue must not tip a pressed coin into the lower, sliding friction
-_SLOPE_NOISE = 0.01  # of the speed that a slope gives in a step: what a good solve may leave
+_LEAST_KEPT = 1e-12  # of its energy, so that a coin which has set off counts as moving
 _SLEEP_INTERVAL = 32  # steps between sending idle coins to sleep, which reorders pymunk's bodies
 
 Plan = tuple[int, bool, bool]
@@ -81,13 +82,21 @@ def borrow_all(arrays: StepArrays) -> StepArrays:
 
 
 @kernel
+def _total_energy(disc: Disc, table: TableState) -> float:
+    fallen = table.pull_x * (disc.x - disc.start_x) + table.pull_y * (disc.y - disc.start_y)
+    return kinetic_energy(disc, disc.vx, disc.vy, disc.spin) - disc.mass * fallen
+
+
+@kernel
 def feel_table(discs: Discs, tables: Records[TableState], awake: Indices) -> bool:
     """Tell each coin what it lies on, and wake those that slip. Returns whether any does."""
     table, slipping = tables[0], False
+    table.room = 0.0
     for index in range(len(discs) - 1):
         disc = discs[index]
         if disc.on_table:
             feel_surface(disc, table)
+            disc.energy = _total_energy(disc, table)
         if disc.slips:
             slipping = True
             disc.mode = max(disc.mode, FREE)
@@ -100,6 +109,7 @@ def set_going(discs: Discs, tables: Records[TableState], awake: Indices, index: 
     """Wake a disc between two steps, as a flick or the finger does."""
     discs[index].mode, discs[index].pressed = FREE, discs[index].held
     wake(discs, tables[0], awake, index)
+    tables[0].room = 0.0
 
 
 @kernel
@@ -114,6 +124,7 @@ def launch(
 ) -> None:
     disc = discs[index]
     disc.vx, disc.vy, disc.spin, disc.staggered = vx, vy, spin, False
+    disc.energy = _total_energy(disc, tables[0])
     if is_moving(disc):
         disc.stuck = False
         set_going(discs, tables, awake, index)
@@ -215,9 +226,10 @@ def _ends_within(disc: Disc, other: Disc, table: TableState, gap: float) -> bool
 
 
 @kernel
-def _find_contacts(work: Workspace, table: TableState) -> bool:
+def _find_contacts(work: Workspace, table: TableState, near: bool) -> bool:
     """Give each awake disc its mode. pymunk gets those that are held or press on something, and
     all that they touch, chains included. Returns whether one of its contacts may be due to bounce.
+    Unless a disc comes `near` something, there are none to look for.
     """
     discs, awake, found, queue = work.discs, work.awake, work.found, work.members
     queued, due = 0, False
@@ -227,6 +239,7 @@ def _find_contacts(work: Workspace, table: TableState) -> bool:
         disc.mode = JOINTED if disc.held else FREE if busy else IDLE
         disc.visited = (
             busy
+            and near
             and not is_over_edge(disc, table, STEP)
             and (disc.pressed or disc.penetrating or _begins_to_press(work, table, awake[k]))
         )
@@ -266,6 +279,19 @@ def _find_contacts(work: Workspace, table: TableState) -> bool:
 
 
 @kernel
+def _stop_sinking(work: Workspace, table: TableState) -> None:
+    """Keep a heap on a slope from overlapping: to undo that would lift coins, and add energy."""
+    earlier = table.groups
+    for index in work.awake[: table.awake]:
+        if work.discs[index].penetrating and work.discs[index].group <= earlier:
+            gather(work, table, index, STEP, -math.inf, TOUCHING, math.inf)
+            if table.contacts > 0:
+                slow_sinking(work, table)
+    if table.groups > earlier:
+        _find_contacts(work, table, True)
+
+
+@kernel
 def write_rows(
     discs: Discs, tables: Records[TableState], awake: Indices, rows: Records[BodyRow]
 ) -> bool:
@@ -299,13 +325,17 @@ def begin_step(arrays: StepArrays, until: float) -> Plan:
         _lean(work, table)
     for k in range(table.awake):
         plan_coasting(discs[awake[k]], table)
-    resolve_impacts(work, table, impacts, 0.0, until)
+    near = comes_near(work, table)
+    if near:
+        resolve_impacts(work, table, impacts, 0.0, until)
     if until < STEP:
         for k in range(table.awake):
             coast_to(discs[awake[k]], table, until)
         return 0, False, False
-    if _find_contacts(work, table):
+    if _find_contacts(work, table, near):
         resolve_impacts(work, table, impacts, LAST_INSTANT, STEP)
+    if table.pull > 0:
+        _stop_sinking(work, table)
     penetrating = False
     for k in range(table.awake):
         disc = discs[awake[k]]
@@ -349,26 +379,65 @@ def _take_velocity(disc: Disc, table: TableState, row: BodyRow) -> None:
         report_solved(disc, table)
 
 
+@inline_kernel
+def _fall(disc: Disc, table: TableState, vx: float, vy: float) -> float:
+    """The work that the slope does on a coin in half a step at this velocity."""
+    return disc.mass * (table.pull_x * vx + table.pull_y * vy) * STEP / 2
+
+
 @kernel
 def _refuse_gain(discs: Discs, table: TableState, awake: Indices, rows: Records[BodyRow]) -> None:
     """With no finger, a solve that adds energy has not converged. The coins coast instead.
 
-    pymunk starts from the last step's impulses, which are wrong just after a blow.
+    pymunk starts from the last step's impulses, which are wrong just after a blow. On a slope,
+    coasting would drive a heap into itself, so there the solved velocities are scaled down.
     """
-    gain = 0.0
+    gain = solved = fall = 0.0
     for k in range(table.awake):
         disc = discs[awake[k]]
         if disc.held:
             return
         if disc.mode == JOINTED:
             row = rows[disc.row]
-            gain += kinetic_energy(disc, row.vx, row.vy, row.spin)
+            energy = kinetic_energy(disc, row.vx, row.vy, row.spin)
+            falling = _fall(disc, table, row.vx, row.vy)
+            gain += energy - falling - _fall(disc, table, disc.mean_vx, disc.mean_vy)
             gain -= kinetic_energy(disc, disc.mean_vx, disc.mean_vy, disc.mean_spin)
-            fall = table.pull_x * (disc.mean_vx + row.vx) + table.pull_y * (disc.mean_vy + row.vy)
-            gain -= disc.mass * (fall * STEP / 2 + (_SLOPE_NOISE * table.pull * STEP) ** 2)
-    for k in range(table.awake if gain > 0 else 0):
-        if discs[awake[k]].mode == JOINTED:
-            discs[awake[k]].mode = FREE
+            solved, fall = solved + energy, fall + falling
+    if gain <= 0:
+        return
+    # A share s of the solved velocities gains s² solved - s fall - spare.
+    spare = solved - fall - gain
+    root = math.sqrt(max(0.0, fall * fall + 4 * solved * spare))
+    share = min(1.0, max(0.0, (fall + root) / (2 * solved))) if solved > 0 else 0.0
+    for k in range(table.awake):
+        disc = discs[awake[k]]
+        if disc.mode == JOINTED and table.pull > 0:
+            row = rows[disc.row]
+            row.vx, row.vy, row.spin = share * row.vx, share * row.vy, share * row.spin
+        elif disc.mode == JOINTED:
+            disc.mode = FREE
+
+
+@kernel
+def _keep_within_energy(discs: Discs, table: TableState, awake: Indices) -> None:
+    """A coin that pymunk sets off downhill has its speed half a step before it has fallen. Give
+    the coins no more speed than their fall has paid for. What pymunk solved stays as it is.
+    """
+    gain = motion = 0.0
+    held = False
+    for index in awake[: table.awake]:
+        disc, energy = discs[index], _total_energy(discs[index], table)
+        gain, held = gain + energy - disc.energy, held or disc.held
+        motion += kinetic_energy(disc, disc.vx, disc.vy, disc.spin)
+        disc.energy = energy
+    if gain <= 0 or held:
+        return
+    share = math.sqrt(max(_LEAST_KEPT, 1 - gain / motion))
+    for index in awake[: table.awake]:
+        disc = discs[index]
+        disc.vx, disc.vy, disc.spin = share * disc.vx, share * disc.vy, share * disc.spin
+        disc.energy = _total_energy(disc, table)
 
 
 @kernel
@@ -397,6 +466,8 @@ def end_step(arrays: StepArrays) -> bool:
             remove_disc(discs, cells, awake[k])
             insert_disc(discs, table, cells, awake[k])
         busy = busy or disc.penetrating or is_moving(disc) or (disc.slips and not disc.pressed)
+    if table.pull > 0:
+        _keep_within_energy(discs, table, awake)
     return busy
 
 
