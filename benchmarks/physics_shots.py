@@ -4,6 +4,8 @@ Each table is a game of 12 coins after up to 11 random moves. A shot is 400 to 1
 another coin, give or take 0.3 rad, and half the shots have spin. The baseline is that of
 `physics_speed` with sleeping. It builds its space for each shot, and is told how many steps the
 shot takes, so it never looks at its coins. Times are CPU times. `--seed N` draws other shots.
+
+Last, `World.add` is timed for 200 coins and for 2,000, with the first step after them.
 """
 
 import argparse
@@ -24,8 +26,10 @@ from sandbox.rules.moves import legal_moves
 from sandbox.rules.turns import after_legal_move
 from support.coins import scattered
 from support.games import anywhere_in
+from support.slides import grid_of
 
 SPEED_TARGET, WORLD_TARGET, AGREEING_TARGET = 8, 1.5, 0.999
+ADDING_TARGET = 12  # for ten times the coins
 SAME_PLACE = 0.01  # mm
 
 
@@ -66,6 +70,19 @@ def timed(work, *arguments):
     return work(*arguments), time.process_time() - began
 
 
+def add_one_by_one(position):
+    world = World(replace(position, coins=()))
+    for coin in position.coins:
+        world.add(coin)
+    world.step()
+
+
+def adding_growth():
+    few, many = grid_of(200, False), grid_of(2000, False)
+    times = [[timed(add_one_by_one, each)[1] for each in (few, many)] for _ in range(5)]
+    return np.divide(*np.min(times, axis=0)[::-1])
+
+
 def compare(seed, count):
     """Seconds for all the shots in each of the three ways, and how far apart each shot ended."""
     position, coin, shots = table_and_shots(seed, count)
@@ -97,8 +114,10 @@ def main():
         f"the two end within {SAME_PLACE} mm in {agreeing:.2%} (target {AGREEING_TARGET:.1%}), "
         f"and at most {np.max(apart):.2g} mm apart"
     )
+    growth = adding_growth()
+    print(f"World.add: {growth:.1f} times as long for ten times the coins (target {ADDING_TARGET})")
     fast = bare / at_once >= SPEED_TARGET and in_world / bare <= WORLD_TARGET
-    return int(not fast or agreeing < AGREEING_TARGET)
+    return int(not fast or growth > ADDING_TARGET or agreeing < AGREEING_TARGET)
 
 
 if __name__ == "__main__":

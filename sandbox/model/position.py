@@ -58,7 +58,9 @@ class Position(Checked):
         coins = [coin for coin in self.coins if coin.on_table]
         grid = CoinGrid(max((coin.diameter for coin in coins), default=1.0) + abs(gap) + 1)
         for coin in coins:
-            yield from ((other, coin) for other in grid.near(coin) if coin.gap(other) <= gap)
+            for other in grid.near(coin):
+                if coin.gap(other) <= gap:
+                    yield other, coin
             grid.add(coin)
 
     def touches(self) -> Iterator[tuple[Coin, Coin]]:
@@ -136,6 +138,8 @@ def require_coin_count(count: int, *, refereed: bool) -> None:
 
 def _check_coin(coin: Coin) -> None:
     coin.check_hole()
+    if not (coin.vx or coin.vy or coin.spin):
+        return
     # The parts of a speed of exactly the limit may round to a little over it.
     limits.require_within("speed", round(coin.speed, _SPEED_DECIMALS), 0, limits.MAX_SPEED, "mm/s")
     limits.require_within("spin", coin.spin, -limits.MAX_SPIN, limits.MAX_SPIN, "rad/s")

@@ -120,20 +120,22 @@ class Take:
 
     def on_table(self) -> NDArray[np.bool_]:
         """By frame and coin."""
-        table, (x, y, *_) = self.before.table, np.moveaxis(self.motion.states, 2, 0)
+        table, x, y = self.before.table, self.motion.states[..., 0], self.motion.states[..., 1]
         lying = np.array([coin.on_table for coin in self.before.coins], dtype=np.bool_)
         within: NDArray[np.bool_] = (abs(x) <= table.width / 2) & (abs(y) <= table.height / 2)
         return lying & within
 
     def columns(self) -> Columns:
         """A row for each coin on the table in each frame, with its mass, momentum and energy."""
-        motion = self.motion
-        frame, index = np.nonzero(self.on_table())
-        x, y, angle, vx, vy, spin = motion.states[frame, index].T.copy()
-        px, py, energy = self.momenta_and_energies()[frame, index].T.copy()
+        motion, coins = self.motion, self.before.coins
+        shown = np.flatnonzero(self.on_table())
+        frame, index = np.divmod(shown, len(coins))
+        x, y, angle, vx, vy, spin = motion.states.reshape(-1, 6).T.take(shown, axis=1)
+        mass = np.array([coin.mass for coin in coins], dtype=np.float64).take(index)
+        moment = np.array([coin.moment for coin in coins], dtype=np.float64).take(index)
         return {
-            "time": self.start + motion.times[frame],
-            "coin": np.array([coin.id for coin in self.before.coins], dtype=object)[index],
+            "time": self.times.take(frame),
+            "coin": np.array([coin.id for coin in coins], dtype=object).take(index),
             "x": x,
             "y": y,
             "angle": angle,
@@ -141,10 +143,10 @@ class Take:
             "vy": vy,
             "speed": np.hypot(vx, vy),
             "spin": spin,
-            "mass": np.array([coin.mass for coin in self.before.coins], dtype=np.float64)[index],
-            "px": px,
-            "py": py,
-            "energy": energy,
+            "mass": mass,
+            "px": mass * vx,
+            "py": mass * vy,
+            "energy": _kinetic_energy(mass, moment, vx, vy, spin),
         }
 
     def momenta_and_energies(self) -> Floats:
@@ -152,5 +154,8 @@ class Take:
         mass = np.array([coin.mass for coin in self.before.coins])
         moment = np.array([coin.moment for coin in self.before.coins])
         *_, vx, vy, spin = np.moveaxis(self.motion.states, 2, 0)
-        energy = (mass * (vx**2 + vy**2) + moment * spin**2) / 2
-        return np.stack([mass * vx, mass * vy, energy], axis=2)
+        return np.stack([mass * vx, mass * vy, _kinetic_energy(mass, moment, vx, vy, spin)], axis=2)
+
+
+def _kinetic_energy(mass: Floats, moment: Floats, vx: Floats, vy: Floats, spin: Floats) -> Floats:
+    return (mass * (vx**2 + vy**2) + moment * spin**2) / 2

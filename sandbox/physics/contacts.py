@@ -136,6 +136,16 @@ def bearing_at(first: Disc, second: Disc, time: float) -> tuple[float, float, fl
     )
 
 
+@inline_kernel
+def closing_speed(disc: Disc, other: Disc, nx: float, ny: float) -> float:
+    return (disc.mean_vx - other.mean_vx) * nx + (disc.mean_vy - other.mean_vy) * ny
+
+
+@inline_kernel
+def _may_close(gap: float, closing: float) -> bool:
+    return gap - max(0.0, closing) * STEP <= TOUCHING
+
+
 @kernel
 def comes_near(work: Workspace, table: TableState) -> bool:
     """False if no disc can touch anything in this step, as in most steps of a flick none can.
@@ -153,12 +163,19 @@ def comes_near(work: Workspace, table: TableState) -> bool:
             return True
         if not (is_moving(disc) or disc.slips):
             continue
-        for k in range(find_near(discs, table, work.cells, work.found, index, room)):
-            room = min(room, bearing_at(disc, discs[work.found[k]], 0.0)[2])
+        for k in range(find_near(discs, table, work.cells, work.found, index, max(room, reach))):
+            other = discs[work.found[k]]
+            within = disc.radius + other.radius + max(room, reach)
+            if (other.x - disc.x) ** 2 + (other.y - disc.y) ** 2 < within * within:
+                nx, ny, gap = bearing_at(disc, other, 0.0)
+                if _may_close(gap, closing_speed(disc, other, nx, ny)):
+                    return True
+                room = min(room, gap)
         for k in range(table.fixture_count):
-            room = min(room, fixture_bearing(table.fixtures[k], disc.x, disc.y, disc.radius)[2])
-        if room <= reach:
-            return True
+            nx, ny, gap = fixture_bearing(table.fixtures[k], disc.x, disc.y, disc.radius)
+            if _may_close(gap, disc.mean_vx * nx + disc.mean_vy * ny):
+                return True
+            room = min(room, gap)
     table.room = room - reach
     return False
 

@@ -29,8 +29,6 @@ from sandbox.physics.spatial_hash import (
     rebuild_cells,
 )
 from sandbox.physics.step import (
-    begin_step,
-    end_step,
     feel_table,
     launch,
     next_step,
@@ -42,6 +40,7 @@ from sandbox.physics.terrain import lay_surfaces
 _CELL = 3.0  # radii of the largest disc
 _CONTACTS_PER_DISC = 4  # discs in a plane have under three each, and some touch fixtures
 _LARGEST_VALUE = 1e9  # no valid position holds a place, speed or spin this large
+_ONE_STEP = np.empty((1, 0, len(STATE)))  # the log of a run of one step, with no coin watched
 _PAD_MOMENT = 1e12  # g mm²: a finger does not turn
 
 
@@ -171,7 +170,7 @@ class Engine:
 
     def plan_step(self) -> None:
         """The first half of a step. After it, where each disc will end up is known."""
-        self._tell_space(*begin_step(self._step_arrays, STEP))
+        self._tell_space(*next_step(self._step_arrays, _ONE_STEP, 0, NONE, STEP)[1])
 
     def _tell_space(self, changes: int, differs: bool, penetrating: bool) -> None:
         space = self.space
@@ -186,12 +185,13 @@ class Engine:
         """The coins' states part of the way through the next step, which is left unplayed."""
         discs, tables, cells, awake, *spare, impacts, rows = self._step_arrays
         discs = discs.copy()
-        begin_step((discs, tables.copy(), cells, awake.copy(), *spare, impacts[:0], rows), seconds)
+        arrays: Any = discs, tables.copy(), cells, awake.copy(), *spare, impacts[:0], rows
+        next_step(arrays, _ONE_STEP, 0, NONE, seconds)
         return np.column_stack([discs[name][: self.pad] for name in STATE])
 
     def finish_step(self) -> None:
         self.space.step()
-        self.busy = end_step(self._step_arrays)
+        self.busy = next_step(self._step_arrays, _ONE_STEP, 0, 0, STEP)[0]
 
     def step(self) -> None:
         self.plan_step()
@@ -207,18 +207,18 @@ class Engine:
 
     def _run_planned(self, steps: int, watched: range) -> Floats:
         log = np.empty((steps, len(watched), len(STATE)))
-        arrays, first, solve, tell = (
-            self._step_arrays,
-            watched.start,
-            self.space.step,
-            self._tell_space,
-        )
+        arrays, first, space = self._step_arrays, watched.start, self.space
+        solve, send = space.step, space.send
         for done in range(steps):
             solve()
-            self.busy, plan = next_step(arrays, log, first, done)
-            if not self.busy or done == steps - 1:
+            busy, (changes, differs, penetrating) = next_step(arrays, log, first, done, STEP)
+            if not busy or done == steps - 1:
                 break
-            tell(*plan)
+            if changes or penetrating != space.separating:
+                self._tell_space(changes, differs, penetrating)
+            elif differs:
+                send()
+        self.busy = busy
         return log[: done + 1]
 
     def on_table(self) -> NDArray[np.bool_]:

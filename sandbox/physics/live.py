@@ -23,7 +23,7 @@ from sandbox.physics.recording import RateRecorder, StepRecorder
 SLOWEST_THROW = 40.0  # mm/s: letting go more slowly than this puts the coin down
 _LONGEST_PAUSE = round(0.5 / STEP)  # of a finger that rests on a still table; the rest is skipped
 _STILL_STEPS = 4  # a finger that is going to move has begun to by then
-_LONGEST_RUN = 1_000  # steps that are logged at once
+_SHORTEST_RUN, _LONGEST_RUN = 4, 1_000  # steps that are worth playing in one run of the engine
 _MOST_SHOVE_SCALE = 1e6
 _CURSOR_DECIMALS = 3  # of a mm: finer than any mouse, and short to store
 
@@ -165,7 +165,7 @@ class LiveSlide:
     def step(self, count: int = 1) -> None:
         """Move on by `count` steps of 1/480 s."""
         self.steps += count
-        while count > 1 and self.coasting:
+        while count >= _SHORTEST_RUN and self.coasting:
             count -= len(self._coast(min(count, _LONGEST_RUN), self._watched))
         for _ in range(count):
             if self.settled or (self.touching and self._paused >= _LONGEST_PAUSE):

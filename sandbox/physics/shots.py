@@ -39,6 +39,8 @@ from sandbox.physics.space import Space
 from sandbox.physics.step import begin_step, borrow_all, end_step, launch
 
 _CHANGED_BY_A_SHOT = 4  # the first of the step's arrays: the others are only worked in
+_USUAL_CONTACT = 16  # steps: few that a flick leads to last longer
+_NO_SHOTS = np.empty((0, 3)), np.empty((0, 0, 4))
 _STEPS_AT_ONCE = 200_000  # Ctrl-C is heard only between the calls of a kernel
 
 
@@ -108,7 +110,8 @@ class _ShotEngine(Engine):
     def play(self, index: int, launches: Floats, results: Floats) -> Iterator[int]:
         """Fill a row of `results` for each (vx, vy, spin). Yield the shots that do not settle."""
         self.discs["row"] = np.arange(len(self.discs))
-        start = tuple(each.copy() for each in self._step_arrays[:_CHANGED_BY_A_SHOT])
+        start: Any = tuple(each.copy() for each in self._step_arrays[:_CHANGED_BY_A_SHOT])
+        self._unplayed = start
         shot = 0
         while shot < len(launches):
             played, busy = _play_shots(
@@ -122,16 +125,29 @@ class _ShotEngine(Engine):
 
     def _finish_with_pymunk(self) -> bool:
         """Go on from the step that is planned. Returns whether all comes to rest in time."""
-        steps_left = MAX_STEPS - int(self.table.steps)
-        if steps_left:
-            self.discs["row"] = NONE
-            self.space = Space(self.discs, self.layout, self.space.rows)
-            self.space.set_top(self.layout)
-            awake = int(self.table.awake)
-            self._changed[:awake] = self._awake[:awake]
-            self._tell_space(awake, True, bool(self.discs["penetrating"].any()))
-            self._run_planned(steps_left, range(0))
-        return bool(steps_left) and not self.busy
+        if self.table.steps >= MAX_STEPS:
+            return False
+        self.discs["row"] = NONE
+        self.space = Space(self.discs, self.layout, self.space.rows)
+        self.space.set_top(self.layout)
+        awake = int(self.table.awake)
+        self._changed[:awake] = self._awake[:awake]
+        self._tell_space(awake, True, bool(self.discs["penetrating"].any()))
+        self._run_planned(_USUAL_CONTACT, range(0))
+        if self.busy and not self._finish_freely():
+            self.run(max(1, MAX_STEPS - int(self.table.steps)), range(0))
+        return not self.busy
+
+    def _finish_freely(self) -> bool:
+        """Try the rest of the shot without pymunk, and undo that if it has another lasting contact:
+        a space that had missed some steps would solve it otherwise than a `World` does."""
+        changed = [*self._step_arrays[:_CHANGED_BY_A_SHOT], self.space.rows]
+        saved = [each.view(np.uint8).copy() for each in changed]
+        self.discs["row"] = np.arange(len(self.discs))
+        self.busy = _play_shots(self._step_arrays, self._unplayed, NONE, *_NO_SHOTS)[1]
+        for array, before in zip(changed, saved, strict=True) if self.busy else ():
+            array.view(np.uint8)[:] = before
+        return not self.busy
 
 
 @kernel
@@ -142,10 +158,14 @@ def _play_shots(
     launches: Floats,
     results: Floats,
 ) -> tuple[int, bool]:
-    """Play some of the shots, and count them. The flag says that the last is not over: its next
-    step has a lasting contact and is left planned, or it has run out of time."""
+    """Play some of the shots, and count them. The flag says that the last is not over.
+
+    With NONE for `index`, go on with the present shot. That spares compiling the loop again.
+    """
     arrays = borrow_all(arrays)
-    discs, tables, cells, awake, _, _, _, _, rows = arrays
+    if index == NONE:
+        return 0, _play_freely(arrays)
+    discs, tables, cells, awake = arrays[0], arrays[1], arrays[2], arrays[3]
     steps = 0
     for shot in range(len(launches)):
         _restore(discs, start[0])
@@ -153,17 +173,27 @@ def _play_shots(
         _restore(cells, start[2])
         _restore(awake, start[3])
         launch(discs, tables, awake, index, launches[shot, 0], launches[shot, 1], launches[shot, 2])
-        busy = True
-        while busy and tables[0].steps < MAX_STEPS:
-            begin_step(arrays, STEP)
-            if not _move_freely(discs, tables[0], awake, rows):
-                break
-            busy = end_step(arrays)
+        busy = _play_freely(arrays)
         steps += tables[0].steps
         _note_places(discs, results[shot])
         if busy or steps > _STEPS_AT_ONCE:
             return shot + 1, busy
     return len(launches), False
+
+
+@kernel
+def _play_freely(arrays: StepArrays) -> bool:
+    """Step with no pymunk until all is at rest. Returns True if the time runs out first, or if a
+    step has a lasting contact, which is then left planned."""
+    arrays = borrow_all(arrays)
+    discs, tables, _, awake, _, _, _, _, rows = arrays
+    while tables[0].steps < MAX_STEPS:
+        begin_step(arrays, STEP)
+        if not _move_freely(discs, tables[0], awake, rows):
+            break
+        if not end_step(arrays):
+            return False
+    return True
 
 
 @kernel

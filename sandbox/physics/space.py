@@ -213,8 +213,8 @@ class Space:
         member = self._members.get(index)
         if member is None:
             disc = self._discs[index]
-            body = pymunk.Body(disc["mass"], disc["moment"])
-            body.position = disc["x"], disc["y"]
+            body = pymunk.Body(float(disc["mass"]), float(disc["moment"]))
+            body.position = float(disc["x"]), float(disc["y"])
             self._space.add(body)
             self._index_of[body.id] = index
             member = self._members[index] = _BodyParts(body)
@@ -254,9 +254,10 @@ class Space:
         self._ids.clear()
         batch.get_space_bodies(self._space, _BODY.BODY_ID, self._ids)
         bodies = memoryview(self._ids.int_buf()).cast("P").tolist()
-        indices = np.array([self._index_of.get(body, NONE) for body in bodies], dtype=np.int64)
-        rows = np.flatnonzero(indices != NONE)
-        self._discs["row"][indices[rows]] = rows
+        rows, index_of = self._discs["row"], self._index_of
+        for row, body in enumerate(bodies):
+            if body in index_of:
+                rows[index_of[body]] = row
         self._received.clear()
         batch.get_space_bodies(self._space, _FIELDS, self._received)
         # The buffer moves only when it grows, so these views hold until the bodies change again.

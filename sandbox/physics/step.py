@@ -25,6 +25,7 @@ from sandbox.physics.contacts import (
     bearing_at,
     bounce_threshold,
     closing_reach,
+    closing_speed,
     comes_near,
     gather,
     is_lone_pair,
@@ -196,11 +197,6 @@ def _is_lasting(gap: float, closing: float) -> bool:
     return gap < -SLOP or (gap < -_ROUNDING and closing > RESIDUE)
 
 
-@inline_kernel
-def _closing(disc: Disc, other: Disc, nx: float, ny: float) -> float:
-    return (disc.mean_vx - other.mean_vx) * nx + (disc.mean_vy - other.mean_vy) * ny
-
-
 @kernel
 def _begins_to_press(work: Workspace, table: TableState, index: int) -> bool:
     discs, disc = work.discs, work.discs[index]
@@ -213,7 +209,7 @@ def _begins_to_press(work: Workspace, table: TableState, index: int) -> bool:
         other = discs[work.found[k]]
         if _ends_within(disc, other, table, 0.0):
             nx, ny, gap = bearing_at(disc, other, STEP)
-            if _is_lasting(gap, _closing(disc, other, nx, ny)):
+            if _is_lasting(gap, closing_speed(disc, other, nx, ny)):
                 return True
     return False
 
@@ -267,7 +263,7 @@ def _find_contacts(work: Workspace, table: TableState, near: bool) -> bool:
             nx, ny, gap = bearing_at(disc, other, STEP)
             disc.mode = other.mode = JOINTED
             disc.penetrating = disc.penetrating or -gap > SLOP
-            due = due or _closing(disc, other, nx, ny) > bounce_threshold(disc, other, table)
+            due = due or closing_speed(disc, other, nx, ny) > bounce_threshold(disc, other, table)
             if disc.is_pad and table.first_pushed == NONE:
                 table.first_pushed = found[k]
             if not other.visited:
@@ -472,17 +468,21 @@ def end_step(arrays: StepArrays) -> bool:
 
 
 @kernel
-def next_step(arrays: StepArrays, log: Floats, first: int, done: int) -> tuple[bool, Plan]:
-    """End a step and plan the next, in one call. Returns whether it is busy, and any new plan.
+def next_step(
+    arrays: StepArrays, log: Floats, first: int, done: int, until: float
+) -> tuple[bool, Plan]:
+    """End step `done` of a run, and plan the next if there is one. Returns `busy`, and the plan.
 
-    Row `done` of `log` gets the states of the discs from `first` on. Its last row ends the run.
+    `log` has a row for each step, which gets the states of the discs from `first` on. With NONE
+    for `done`, no step is ended. Python calls only this, so that the step is compiled only once.
     """
-    arrays = borrow_all(arrays)
-    busy = end_step(arrays)
-    for k in range(log.shape[1]):
-        disc = arrays[0][first + k]
-        for column, value in enumerate((disc.x, disc.y, disc.angle, disc.vx, disc.vy, disc.spin)):
-            log[done, k, column] = value
+    arrays, busy = borrow_all(arrays), True
+    if done != NONE:
+        busy = end_step(arrays)
+        for k in range(log.shape[1]):
+            disc = arrays[0][first + k]
+            for at, value in enumerate((disc.x, disc.y, disc.angle, disc.vx, disc.vy, disc.spin)):
+                log[done, k, at] = value
     if not busy or done == len(log) - 1:
         return busy, (0, False, False)
-    return busy, begin_step(arrays, STEP)
+    return busy, begin_step(arrays, until)
