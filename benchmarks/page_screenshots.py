@@ -60,8 +60,11 @@ def playing(host: Device, guest: Device, server: GameServer) -> Stops:
     yield "new-game", host
     host.choose("new.page_table", "new.cafe_table")
     yield "new-table", host
-    host.choose("new.page_rules", "flip.free")
+    host.choose("new.page_rules")
     yield "new-rules", host
+    host.choose("new.page_flips")
+    host.select("new.flip", say("flip.free"))
+    yield "new-flips", host
     host.choose("new.start")
     host.sees("invite.copy")
     yield "invite", host
@@ -125,6 +128,9 @@ def measuring(host: Device, _guest: Device, server: GameServer) -> Stops:
     host.until(lambda: host.table("table.frame.pressed"))
     yield "free", host
     host.let_go()
+    page.goto(f"{url}#workshop")
+    page.locator("select").first.wait_for()
+    yield "workshop", host
     page.goto(f"{url}#rules")
     yield "rules", host
     page.goto(f"{url}#photo")
