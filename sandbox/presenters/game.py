@@ -194,7 +194,7 @@ class GamePresenter:
     def tick(self, *, paused: bool = False) -> bool:
         """A person's time runs only while the table is theirs to use, and is not `paused`."""
         table, clock, seating = self.table, self._match.clock, self._seating
-        theirs = table.phase in _PERSONS_PHASES and seating.gathered and not paused
+        theirs = table.phase in _PERSONS_PHASES and seating.clocks_may_run and not paused
         (clock.start if theirs else clock.pause)()
         if clock.to_move is not None and clock.left(clock.to_move) == 0:
             table.forfeit(self._match.check_clock)

@@ -77,6 +77,11 @@ class Seating:
                 self.drop_offer("holder_returned", {offer.proposer})
 
     @property
+    def clocks_may_run(self) -> bool:
+        """No time is lost by a player who is asking for their seat."""
+        return self.gathered and not (self.offer and self.offer.question == "seat")
+
+    @property
     def away_seats(self) -> list[int]:
         return [n for n, each in enumerate(self.holders) if each and each not in self.present]
 

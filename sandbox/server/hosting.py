@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import logging
 import signal
 import socket
 import sys
@@ -137,11 +138,22 @@ class GameServer:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     def _run(self) -> None:
+        log = logging.getLogger("uvicorn.error")
+        log.addFilter(self._is_worth_logging)
         try:
             with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
                 runner.run(self._serve())
         finally:
+            log.removeFilter(self._is_worth_logging)
             self._ended.set()
+
+    def _is_worth_logging(self, record: logging.LogRecord) -> bool:
+        """A request that stopping cuts off is no fault, but uvicorn reports it with a traceback."""
+        error = record.exc_info[1] if record.exc_info else None
+        cut_off = isinstance(error, asyncio.CancelledError) or "graceful shutdown" in str(
+            record.msg
+        )
+        return not (cut_off and self._uvicorn.should_exit)
 
     async def _serve(self) -> None:
         warming = asyncio.create_task(self.lobby.ready())

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -178,3 +179,14 @@ def test_ctrl_c_saves_the_time_used_on_a_turn(tmp_path, guest, capfd):
         assert process.wait(60) == 0
     assert read_table(tmp_path / f"{made.table}.json").record.turn_times[-1] >= 0.3
     assert "Traceback" not in capfd.readouterr().err
+
+
+def test_stopping_during_a_slow_request_logs_nothing(tmp_path, monkeypatch, caplog):
+    painting = threading.Event()
+    monkeypatch.setattr("sandbox.server.hosting._GRACE_SECONDS", 0.05)
+    monkeypatch.setattr("sandbox.server.app._qr_svg", lambda _: painting.set() or time.sleep(1))
+    with ThreadPoolExecutor() as phone, running_server(tmp_path) as server:
+        table = new_table(server.url, "here", "here").table
+        phone.submit(http.get, f"{server.url}api/tables/{table}/qr.svg")
+        assert painting.wait(60)
+    assert caplog.records == []

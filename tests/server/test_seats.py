@@ -122,6 +122,10 @@ def test_the_clocks_wait_until_everyone_has_the_table_in_view(server, guest):
     assert friend.view.notice == "The clocks start when everyone is here."
     host.ask(m.SetReady, ready=True)
     friend.until(lambda: friend.view.seats[1].ticking and not friend.view.notice)
+    leave(friend, again := guest(server.url, made.table), 1)
+    assert again.view.seats[1].ticking
+    again.ask(m.AskSeat, seat=1)
+    assert not again.view.seats[1].ticking
 
 
 def test_a_flip_is_taken_back_alone_and_an_offer_that_lapses_says_so(server, pair):
