@@ -35,6 +35,7 @@ BENCHMARKS = (
     "bots_ladder",
     "bots_review",
     "bots_fouls",
+    "bots_flicks",
     "bots_solver",
     "bots_master",
     "lab_tokens",

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from sandbox.bots.matches import play_match
 from sandbox.files.courses import course
 from sandbox.files.language import LANGUAGES
 from sandbox.files.plugins import load_plugins
@@ -123,6 +124,23 @@ def _game(driver: Driver) -> Iterator[str]:
     driver.app.go.replay(driver.screen.source.match.record())
     driver.settle()
     yield "six-players-replay"
+
+
+def _flick_game(driver: Driver) -> Iterator[str]:
+    scene = Setup(coins=6, moves_by="flick", rim=True).scene()
+    driver.app.go.play(scene, ("human", "easy"), seed=4)
+    driver.settle()
+    driver.key("h")
+    yield "flick-hint"
+    driver.flick(driver.screen.source.hints.move.coin, 60, let_go=False)
+    driver.draw()
+    driver.settle()
+    yield "shot-map"
+    driver.release(driver.app.pointer, RIGHT)
+    driver.app.go.replay(play_match(scene, ["random", "easy"], 3))
+    driver.settle()
+    driver.click("mistake")
+    yield "flick-review"
 
 
 def _timed_game(driver: Driver) -> Iterator[str]:
@@ -337,6 +355,7 @@ def tour(driver: Driver) -> Iterator[str]:
     for part in (
         _menus,
         _game,
+        _flick_game,
         _timed_game,
         _house_rules,
         _sandbox,

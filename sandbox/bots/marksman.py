@@ -19,10 +19,11 @@ from sandbox.model.trace import Floats
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.turns import after_hand_back, after_legal_move
 
-_OPENING_MOVES = 48  # with more on offer, no search sees the end, and so it gets few nodes
-_OPENING_SHARE = 16
+_OPENING_MOVES = 40  # with more on offer, no search sees the end, and so it gets few nodes
+_OPENING_SHARE, _OPENING_SHOTS = 64, 4
 _MOST_NODES = 1_000_000  # the tree is kept whole, and this many can take 200 MB
 _FINALISTS = 4  # options that are searched again, from each of their sampled landings
+_WON = 0.9  # an option that is still this good after its second search ends the looking
 _NODES_PER_SLOW_PLAYOUT = 100  # under a house rule in Python
 _HAND_BACK_NODES = 1_000  # the least that any bot has for that choice
 _LEAST_TREMOR = 0.005  # for the search's guesses
@@ -103,7 +104,7 @@ class Marksman:
         move = played.move if isinstance(played, Shot) else played
         nodes = self._nodes_for(legal_moves(state)) // (2 * _FINALISTS)
         worth = self._mean_worth(state, shot.landings if shot else (move,), nodes, 0)
-        weighed = _with_risk(state, [*plan.options, Option(move, shot, worth, worth)])
+        weighed = self._ranked(state, [*plan.options, Option(move, shot, worth, worth)])
         return next(option for option in weighed if option.worth is worth)
 
     def plan(self, state: GameState, seed: int, cancel: Cancel | None = None) -> Plan:
@@ -122,7 +123,8 @@ class Marksman:
         if not moves:
             raise IllegalMoveError(GAME_OVER)
         rng = random.Random(f"marksman {seed}")
-        options = list(self._unweighed(state, moves, self.shots // (1 + _is_opening(moves)), rng))
+        shots = min(self.shots, _OPENING_SHOTS) if _is_opening(moves) else self.shots
+        options = list(self._unweighed(state, moves, shots, rng))
         if self.nodes:
             options = self._weighed(state, options, self._nodes_for(moves), seed, cancel)
         else:
@@ -152,7 +154,8 @@ class Marksman:
     def _weighed(
         self, state: GameState, options: list[Option], nodes: int, seed: int, cancel: Cancel | None
     ) -> list[Option]:
-        """Half of the nodes go on all the options, and half on the best few."""
+        """Half of the nodes go on all the options. Then the best few are searched again, until the
+        best of all has been."""
 
         def searched(option: Option, landings: tuple[Move, ...], nodes: int) -> Option:
             if cancel is not None and cancel():
@@ -160,15 +163,27 @@ class Marksman:
             return replace(option, worth=self._mean_worth(state, landings, nodes, seed))
 
         first = [searched(each, (each.move,), nodes // (2 * len(options))) for each in options]
-        ranked = _with_risk(state, first)
-        if len(ranked) < 2 or nodes < 4 * _FINALISTS * len(options):
-            return ranked
-        share = nodes // (2 * _FINALISTS)
-        finalists = [
-            searched(each, each.shot.landings if each.shot else (each.move,), share)
-            for each in ranked[:_FINALISTS]
-        ]
-        return _with_risk(state, finalists + ranked[_FINALISTS:])
+        ranked, checked = self._ranked(state, first), set[int]()
+        for _ in range(2 * _FINALISTS if nodes >= 4 * _FINALISTS * len(options) else 0):
+            waiting = [each for each in ranked if id(each.move) not in checked]
+            if not waiting or (
+                waiting[0] is not ranked[0]
+                and (len(checked) >= _FINALISTS or ranked[0].score > _WON)
+            ):
+                break
+            option = waiting[0]
+            checked.add(id(option.move))
+            landings = option.shot.landings if option.shot else (option.move,)
+            better = searched(option, landings, nodes // (2 * _FINALISTS))
+            ranked = self._ranked(state, [better if each is option else each for each in ranked])
+        return ranked
+
+    def _ranked(self, state: GameState, options: list[Option]) -> list[Option]:
+        """The options with their `shares`, the best first."""
+        worths = np.array([each.worth for each in options]).reshape(-1, len(state.still_in))
+        missed = after_a_miss(state, np.array([each.chance for each in options]), worths)
+        weighed = (replace(o, shares=missed + o.chance * (o.worth - missed)) for o in options)
+        return sorted(weighed, key=lambda option: -option.score)
 
     def _mean_worth(
         self, state: GameState, landings: tuple[Move, ...], nodes: int, seed: int
@@ -191,11 +206,11 @@ class Marksman:
 
 
 MARKSMEN = {
-    "random": Marksman(0.16, 4, 0),
-    "easy": Marksman(0.11, 6, 6),
-    "medium": Marksman(0.07, 8, 40),
-    "strong": Marksman(0.04, 10, 600),
-    "master": Marksman(0.015, 16, 60_000),
+    "random": Marksman(0.18, 4, 0),
+    "easy": Marksman(0.125, 5, 1),
+    "medium": Marksman(0.085, 6, 30),
+    "strong": Marksman(0.055, 8, 300),
+    "master": Marksman(0.025, 16, 30_000),
 }
 
 
@@ -206,14 +221,6 @@ def adviser_for(state: GameState, nodes: int | None = None) -> Marksman:
 
 def _is_opening(moves: Iterable[Move]) -> bool:
     return sum(not move.spends_token for move in moves) > _OPENING_MOVES
-
-
-def _with_risk(state: GameState, options: list[Option]) -> list[Option]:
-    """The options with their `shares`, the best first."""
-    worths = np.array([each.worth for each in options]).reshape(-1, len(state.still_in))
-    missed = after_a_miss(state, np.array([each.chance for each in options]), worths)
-    weighed = (replace(o, shares=missed + o.chance * (o.worth - missed)) for o in options)
-    return sorted(weighed, key=lambda option: -option.score)
 
 
 def _by_seat(state: GameState, shares: Floats) -> tuple[float, ...]:

@@ -111,11 +111,12 @@ class Review:
         """Each seat's chance in each position: as solved, or else a smoothed estimate.
 
         An estimate leans towards or away from whoever is to move, so it is averaged over whole
-        rounds of play. A try that did not count is no part of a round.
+        rounds of play. A try that did not count is no part of a round. The flick game's search has
+        no such lean.
         """
         repeats = [list(same) for _, same in groupby(range(len(self.states)), self._key)]
         shown: list[Chances | None] = [each.chances if each else None for each in self.analyses]
-        for estimated, group in groupby(repeats, lambda same: self._is_estimate(same[-1])):
+        for estimated, group in groupby(repeats, lambda same: self._leans(same[-1])):
             if estimated:
                 stretch = list(group)
                 raw = [each for same in stretch if (each := shown[same[-1]])]
@@ -129,9 +130,9 @@ class Review:
         state = self.states[number]
         return state.to_move, state.position.coins, state.flips, state.out, state.fouled_by
 
-    def _is_estimate(self, number: int) -> bool:
+    def _leans(self, number: int) -> bool:
         analysis = self.analyses[number]
-        return analysis is not None and not analysis.solved
+        return not (analysis is None or analysis.solved or self.record.scene.rules.flicked)
 
     def _leads_on(self, number: int) -> bool:
         """Whether a turn, and no forfeit, leads from this position to another."""

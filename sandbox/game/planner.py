@@ -16,6 +16,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sandbox.game.fan import fan_of, has_banks
 from sandbox.game.tremor import even_errors, figures_of, scatter_of, with_errors
@@ -29,7 +30,7 @@ from sandbox.physics.perform import perform
 from sandbox.physics.shots import simulate_flicks
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.referee import judge
-from sandbox.rules.screening import MISS, Calls, Screen
+from sandbox.rules.screening import MISS, Calls, Places, Screen
 
 _LEAST_TREMOR = 0.02  # even a steady hand prefers a shot that forgives
 _AIM_STEP = 4.0  # mm between the places that are tried along an arc
@@ -40,6 +41,7 @@ _SLACK_ALONG, _SLACK_ACROSS = 6.0, 15.0  # mm: about how far off a good flick ma
 _GRAZE = 0.2  # cosine: a way that seems to come from a little behind a coin is still tried
 _AIMING_TRIES, _RATING_TRIES, _STATING_TRIES = 13, 34, 610
 _STRIDE = 1.5  # times the way to the middle of the tries that came off
+_SURE = 0.97  # about the least chance of a shot that never missed in its first tries
 _LANDINGS = 3
 
 
@@ -111,27 +113,44 @@ class Shooter:
                     yield number, complex(*arc.point(share)), complex(*arc.centre)
 
     def rated(self, aims: Sequence[_Aim], tremor: float) -> Iterator[Shot]:
-        flicks, meant = np.array([aim.flick for aim in aims]), np.array([aim.move for aim in aims])
-        places, errors = np.array([aim.at for aim in aims]), even_errors(_AIMING_TRIES)
-        hits = self.calls(with_errors(flicks[:, None], errors, tremor)).move == meant[:, None]
+        """An aim that never misses in its first tries is spared the rest."""
+        flicks, errors = np.array([aim.flick for aim in aims]), even_errors(_AIMING_TRIES)
+        tries = self.calls(with_errors(flicks[:, None], errors, tremor))
+        sure = (tries.move != MISS).all(axis=1)
+        for row in np.flatnonzero(sure):
+            chance = _SURE + (1 - _SURE) * aims[row].ease  # which breaks ties
+            yield self._shot(aims[row], chance, tries.move[row], tries.at[row])
+        if not sure.all():
+            doubtful = [aims[row] for row in np.flatnonzero(~sure)]
+            yield from self._rated_again(self._centred(doubtful, tries.move[~sure], tremor), tremor)
+
+    def _centred(self, aims: list[_Aim], made: NDArray[np.intp], tremor: float) -> list[_Aim]:
+        """Each aim moved towards those of its tries that `made` its move, if it still plays it."""
+        hits, errors = made == [[aim.move] for aim in aims], even_errors(_AIMING_TRIES)
         middles = hits @ (errors - errors.mean(axis=0)) / (1 + hits.sum(axis=1, keepdims=True))
+        flicks = np.array([aim.flick for aim in aims])
         moved = with_errors(flicks, _STRIDE * middles * [1, 1, 0], tremor)
         calls = self.calls(moved)
-        kept = calls.move == meant
-        flicks[kept], places[kept] = moved[kept], calls.at[kept]
+        return [
+            aim._replace(flick=flick, at=at) if move == aim.move else aim
+            for aim, flick, move, at in zip(aims, moved, calls.move, calls.at, strict=True)
+        ]
+
+    def _rated_again(self, aims: list[_Aim], tremor: float) -> Iterator[Shot]:
+        flicks = np.array([aim.flick for aim in aims])
         tries = self.calls(with_errors(flicks[:, None], even_errors(_RATING_TRIES), tremor))
-        for row, flick in enumerate(flicks.tolist()):
-            move, made = (
-                self._move(meant[row], places[row]),
-                np.flatnonzero(tries.move[row] != MISS),
-            )
-            sample = made[:: 1 + len(made) // _LANDINGS]
-            landings = tuple(self._move(tries.move[row, n], tries.at[row, n]) for n in sample)
-            chance = (len(made) + aims[row].ease) / (_RATING_TRIES + 1)  # which also breaks ties
-            yield Shot(move, Flick(self.coin.id, *flick), chance, landings or (move,))
+        for aim, made, places in zip(aims, tries.move, tries.at, strict=True):
+            chance = (np.count_nonzero(made != MISS) + aim.ease) / (_RATING_TRIES + 1)
+            yield self._shot(aim, min(float(chance), _SURE), made, places)
+
+    def _shot(self, aim: _Aim, chance: float, made: NDArray[np.intp], places: Places) -> Shot:
+        move, legal = self._move(aim.move, aim.at), np.flatnonzero(made != MISS)
+        sample = legal[:: 1 + len(legal) // _LANDINGS]
+        landings = tuple(self._move(made[n], places[n]) for n in sample)
+        return Shot(move, Flick(self.coin.id, *aim.flick.tolist()), chance, landings or (move,))
 
     def _move(self, number: int, at: complex) -> Move:
-        return replace(self.moves[number], at=(at.real, at.imag))
+        return replace(self.moves[number], at=(float(at.real), float(at.imag)))
 
 
 def shooter_of(state: GameState, coin: str, *, flipped: bool = False) -> Shooter | None:

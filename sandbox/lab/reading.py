@@ -114,6 +114,15 @@ class PlayKeys:
             return tuple(map(player_named, words))
 
     def variant(self, name: str, scene: Scene) -> Variant:
+        return (self._for_flicks() if scene.rules.flicked else self)._variant(name, scene)
+
+    def _for_flicks(self) -> "PlayKeys":
+        """The flick game needs hands. The measures that search it as if no shot missed are off."""
+        usual = HandSettings(USUAL_TREMOR, flicks=True, improvises=True)
+        hand = usual if isinstance(self.hand, bool) else self.hand
+        return replace(self, hand=hand, analysis=0, solve=False, proof=False)
+
+    def _variant(self, name: str, scene: Scene) -> Variant:
         bots, seats = self.bots(), scene.rules.players
         skill = self._skill(bots)
         named = {*bots, *((skill.stronger, skill.weaker) if skill else ())}
@@ -123,7 +132,7 @@ class PlayKeys:
             bots * seats if len(bots) == 1 else bots,
             self.analysis,
             skill,
-            self._hands(seats, flicked=scene.rules.flicked),
+            self._hands(seats),
             self._proof(seats),
             self._ladder(bots),
             self._solving(),
@@ -140,10 +149,7 @@ class PlayKeys:
             usual = next((bot for bot in bots if bot not in (weaker, RANDOM)), DEFAULT_PLAYOUTS)
             return Skill(usual if keys.stronger is None else player_named(keys.stronger), weaker)
 
-    def _hands(self, seats: int, *, flicked: bool) -> tuple[HandSettings, ...]:
-        """The flick game cannot be played without hands."""
-        if flicked and isinstance(self.hand, bool):
-            return (HandSettings(USUAL_TREMOR, flicks=True, improvises=True),) * seats
+    def _hands(self, seats: int) -> tuple[HandSettings, ...]:
         keys = HandSettings() if self.hand is True else self.hand
         if not keys:
             return ()

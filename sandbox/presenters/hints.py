@@ -169,12 +169,12 @@ def _shot_words(say: Language, hint: Hint, coin: Coin, *, flipped: bool) -> str:
 
 
 def percent(chance: float) -> int:
-    """A shot's chance as it is told: none is certain, and none that was found is hopeless."""
+    """A chance as it is told in a figure, which is never that of a certainty."""
     return min(99, max(1, round(100 * chance)))
 
 
 def outlook_words(say: Language, hint: Hint) -> str:
-    return say(f"outlook.{hint.outlook}", n=round(100 * (hint.chance or 0)))
+    return say(f"outlook.{hint.outlook}", n=percent(hint.chance or 0))
 
 
 def _puzzle_hint(state: GameState, moves: int, cancel: Cancel | None) -> Hint:
