@@ -156,7 +156,7 @@ class Device:
     def game(self) -> Game:
         """The game as the server has it on disk."""
         url, _, table = self.page.url.partition("#table=")
-        return game_at(url, table)
+        return game_at(url, table.partition("&")[0])
 
     @property
     def turns_listed(self) -> int:

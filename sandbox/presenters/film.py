@@ -356,7 +356,8 @@ def _arrow(degrees: float) -> str:
 def _chart(say: Language, slide: FittedSlide, simulated: Floats) -> Chart:
     def points(rows: Floats, every: int = 1) -> list[Point]:
         kept = [*rows[:-1:every].tolist(), *rows[-1:].tolist()]
-        return [(round(time - slide.start, 4), round(gone, 2)) for time, gone in kept]
+        # A hair below zero would cost the chart a whole step of its axis.
+        return [(round(max(t - slide.start, 0), 4), round(max(gone, 0), 2)) for t, gone in kept]
 
     seen = np.column_stack([slide.times, slide.distances])[slide.used]
     curves = [

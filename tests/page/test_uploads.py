@@ -86,7 +86,6 @@ def test_a_photo_is_confirmed_zoomed_reopened_and_hinted_by_my_rules(device, url
     phone.until(phone.control("photo.hint").is_enabled)
     phone.choose("photo.hint")
     phone.until(lambda: "table=" in page.url)
-    page.evaluate("history.replaceState(null, '', location.hash.split('&')[0])")
-    game = phone.game()
-    assert (game.rules.win, game.position.table.surface.name) == ("misere", "glass")
+    game = phone.game
+    assert (game.state.rules.win, game.position.table.surface.name) == ("misere", "glass")
     phone.sees("photo.guessed")

@@ -73,7 +73,7 @@ def test_closing_the_sheet_stops_the_reading(window, slowed_film, monkeypatch):
 
 
 def test_a_result_plays_and_gives_the_sandbox_its_look_and_slope(window, tmp_path):
-    shoot = Shoot(seed=2, slope=2.5, flicks=4, heading=0, table="stone", size=(960, 540))
+    shoot = Shoot(seed=2, slope=2.5, flicks=4, heading=0, size=(960, 540))
     window.app.go.open_file(render(shoot, tmp_path / "slope.mp4"))
     window.settle()
     measure(window, "1 euro")

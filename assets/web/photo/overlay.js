@@ -39,7 +39,7 @@ function coinMark(coin, size, chosen, onChoose) {
   const [x, y] = coin.pixel;
   const tick = (/** @type {boolean} */ given) => (given ? "✓" : "");
   const value = coin.label + (coin.doubtful ? "?" : tick(coin.value_given));
-  const face = coin.face ? say(`photo.${coin.face}`) + tick(coin.face_given) : "?";
+  const face = coin.face ? say(`photo.${coin.face}`) + tick(coin.face_given) : "";
   const name = [
     coinName(coin),
     coin.face ? say(`face.${coin.face}`) : say("page.face_unknown"),
