@@ -1,18 +1,21 @@
 import pytest
 
+from sandbox.bots.matches import bot_seat
 from sandbox.files.kept_rules import load_kept_rules
 from sandbox.files.language import LANGUAGES, Language
+from sandbox.game.match import Match
 from sandbox.model.options import AutoFlip, Rules
 from sandbox.model.single_rules import COMPOSED_RULES, with_rule
 from sandbox.presenters.composer import composer_view, printed_cards, usual_name
-from sandbox.presenters.game_views import rule_views
+from sandbox.presenters.game_views import rule_views, turn_views
 from sandbox.presenters.rules_in_force import rules_summary
 from sandbox.window.layer import Layer
 from sandbox.window.layout import Rect, Stack
 from sandbox.window.panels import sentence
-from sandbox.window.panels.game import draw_rules
+from sandbox.window.panels.game import CARD_HEIGHT, MoveList, draw_card, draw_rules
 from sandbox.window.rules_card import RulesCard
 from sandbox.window.widgets import Form
+from support.coins import scattered
 
 
 def test_a_rule_is_built_kept_printed_and_played(window, home, monkeypatch):
@@ -55,3 +58,18 @@ def test_every_sentence_fits_its_card_the_games_panel_and_the_paper(code):
     cards = (printed_cards(say, rule, usual_name(say, rule)) for rule in COMPOSED_RULES.values())
     longest = max(cards, key=lambda each: len(each[-1].text))
     assert {*form.clipped, *RulesCard(say, longest).clipped} == set()
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_the_card_and_the_move_list_have_room_for_the_coins_that_turned(code):
+    form = Form(Layer(600 / 720), Language(code), None, None)
+    for currency, coin in (("euro", "cluster"), ("yen", "cluster"), ("euro", "landed-on")):
+        scene = scattered(16, currency, leave="cluster", flip="mover", auto_flip=[AutoFlip(coin)])
+        game = Match(scene, [bot_seat("random")] * 2, exact=True).play_out().game
+        turns = turn_views(form.say, game)
+        assert all(turn.turned for turn in turns)
+        for turn in turns:
+            draw_card(form, Rect(0, 0, 260, CARD_HEIGHT), turn.card)
+        listing = MoveList(lambda _, start, stop, turns=turns: turns[start:stop], print)
+        listing.draw(form, Rect(0, 0, 260, 27 * (len(turns) - 1)), len(turns), 1)
+    assert form.clipped == []

@@ -14,6 +14,8 @@ import { printedCard } from "./rules.js";
 
 /** @import { Blank, SentencePart, WorkshopView } from "../protocol.js" */
 
+const PUNCTUATION = /^\p{P}/u;
+
 /** @type {import("../main.js").Screen} */
 export function workshopScreen(address, signal) {
   /** @type {WorkshopView} */
@@ -58,14 +60,21 @@ export function workshopScreen(address, signal) {
     }
   }
 
-  /** @param {SentencePart} part */
-  function sentencePart({ text, blank: key }) {
+  /**
+   * A blank keeps the punctuation that follows it on its own line.
+   * @param {SentencePart} part
+   * @param {number} index
+   * @param {SentencePart[]} parts
+   */
+  function sentencePart({ text, blank: key }, index, parts) {
+    if (!key) return text.replace(PUNCTUATION, "");
     function onclick() {
       blank = key;
       showComposer();
     }
     const state = { "aria-expanded": String(key === blank), "data-key": key, onclick };
-    return key ? el("button", { type: "button", ...state }, text) : text;
+    const mark = parts[index + 1]?.text.match(PUNCTUATION)?.[0];
+    return el("span", {}, el("button", { type: "button", ...state }, text), mark);
   }
 
   /** @param {Blank} shown */
