@@ -57,6 +57,10 @@ class Clock:
     def pause(self) -> None:
         self._banked, self._since = self._elapsed(), None
 
+    def hold(self) -> None:
+        """Pause a new clock, with no charge for the time since it was made."""
+        self._since = None
+
     def start(self) -> None:
         """Run on after a pause. A new clock is already running."""
         if self._since is None:

@@ -136,7 +136,7 @@ class GamePresenter:
 
     def begin(self, *, toss: bool = False) -> None:
         """Play does not begin while a seat is free."""
-        self._match.clock.pause()
+        self._match.clock.hold()
         if not self._seating.open_seats:
             (self.table.toss if toss else self.table.carry_on)()
 

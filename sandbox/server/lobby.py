@@ -76,6 +76,7 @@ class Lobby:
         table = self.uploads.scene(say, wanted.photo) if wanted.photo else None
         await self.ready()
         match = await self.pools.hands.run(partial(_match_for, wanted, kinds, table))
+        match.clock.hold()
         token = new_token()
         holders = tuple(holder_of(token) if kind == HERE else None for kind in kinds)
         return TableCreated(await self.add(StoredTable(match.record(), holders)), token)

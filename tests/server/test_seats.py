@@ -55,6 +55,13 @@ def test_a_rematch_that_release_1_1_stored_long_ago_goes_on_and_is_then_kept(tmp
         assert len(game_at(server.url, ben.latest[m.Series].previous).turns) == 2
 
 
+def test_looking_at_an_idle_game_with_a_clock_leaves_its_file_alone(tmp_path, guest):
+    shutil.copy(FORMATS / "table-1-rematch.json", path := tmp_path / f"{'a' * 32}.json")
+    with running_server(tmp_path) as server:
+        guest(server.url, path.stem).settle()
+    assert path.read_bytes() == (FORMATS / "table-1-rematch.json").read_bytes()
+
+
 def test_the_sample_of_format_2_opens(tmp_path, guest):
     shutil.copy(FORMATS / "table-2.json", tmp_path / f"{'a' * 32}.json")
     with running_server(tmp_path) as server:
