@@ -16,7 +16,7 @@ from sandbox.bots.advice import (
 )
 from sandbox.bots.analysis import SETTLED, Analysis, Cancel
 from sandbox.bots.search import analyse
-from sandbox.files.language import Language
+from sandbox.files.language import LANGUAGES, Language
 from sandbox.game.game import Game, trail_of
 from sandbox.game.goals import LEARNER, moves_left, serves
 from sandbox.game.planner import chance_of, comes_off, find_shots, rehearsal_of
@@ -270,4 +270,8 @@ class Hints:
     def remark(self, say: Language, game: Game) -> Remark | None:
         if self.shown is None:
             return Remark(say("play.hint"), say("play.hinting")) if self.search.running else None
-        return hint_remark(say, game.position, self.shown)
+        said = hint_remark(say, game.position, self.shown)
+        # A photo's scene says so in its name, which is in the language of whoever took it.
+        if any(game.scene.name == Language(code)("photo.guessed") for code in LANGUAGES):
+            return replace(said, headline=say("uploads.hint_guessed"))
+        return said

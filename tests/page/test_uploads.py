@@ -88,4 +88,4 @@ def test_a_photo_is_confirmed_zoomed_reopened_and_hinted_by_my_rules(device, url
     phone.until(lambda: "table=" in page.url)
     game = phone.game
     assert (game.state.rules.win, game.position.table.surface.name) == ("misere", "glass")
-    phone.sees("photo.guessed")
+    phone.sees("uploads.hint_guessed")

@@ -195,7 +195,7 @@ def test_a_player_makes_tries_saves_and_plays_a_challenge(window, editor):
     assert (mine.name, mine.challenge.coin, mine.challenge.par) == ("Mine", "b", 3)
     assert mine.challenge.zone.centre == pytest.approx((60, 0), abs=1)
     assert Attempt.of(mine).play(*mine.challenge.solution).score
-    window.click("notice", "list", "sheet.page", "sheet.challenge.12")
+    window.click("notice", "list", "sheet.page", "sheet.challenge.16")
     window.flick("b", 80)
     assert [score.flicks for score in load_scores().values()] == [1]
 

@@ -118,9 +118,8 @@ class ChallengesSheet(Sheet):
 
 def _draw_entry(form: Form, rows: Stack, entry: ChallengeEntry) -> None:
     form.text(rows.top(22, 4), entry.title, 14, style="bold")
-    par, best = rows.bottom(18, 5).split(50)
-    form.text(par, entry.par, 12, MUTED)
-    form.text(best, entry.best, 12, MINT if entry.made_par else CREAM, align="right")
+    form.text(rows.bottom(16, 0), entry.best, 12, MINT if entry.made_par else CREAM)
+    form.text(rows.bottom(16, 3), entry.par, 12, MUTED)
     table, area = entry.table, rows.rest
     box = -table.width / 2, -table.height / 2, table.width / 2, table.height / 2
     view = View.fitting(box, (round(area.width), round(area.height)))
