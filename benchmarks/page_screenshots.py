@@ -40,6 +40,7 @@ from support.serving import new_table, running_server, stored_table
 from support.shoots import Shoot
 
 SIZES = {"320": NARROW, "390": PORTRAIT, "844": (844, 342), "desktop": DESKTOP, "large": PORTRAIT}
+_ARROW = "table.frame.over.some(mark => mark.style === 'arrow')"
 _LARGE_TEXT = "150%"
 _IN_MID_TOUCH = ("held", "free", "aiming")  # turning the phone would end the touch
 
@@ -83,7 +84,7 @@ def playing(host: Device, guest: Device, server: GameServer) -> Stops:
     guest.play(easiest_move, by_taps=True)
     host.await_turn()
     host.choose("play.hint")
-    host.until(lambda: host.table("table.frame.over.some(mark => mark.style === 'arrow')"))
+    host.until(lambda: host.table(_ARROW))
     yield "hint", host
     host.choose("replay.moves")
     host.press(page.locator(".moves button").first)
@@ -116,6 +117,7 @@ def playing(host: Device, guest: Device, server: GameServer) -> Stops:
     )
     yield "six", host
     page.goto(url)
+    page.get_by_text("健太").first.wait_for()
     yield "start-again", host
 
 
@@ -129,7 +131,7 @@ def measuring(host: Device, _guest: Device, server: GameServer) -> Stops:
     yield "free", host
     host.let_go()
     page.goto(f"{url}#workshop")
-    page.locator("select").first.wait_for()
+    page.locator('.example[aria-busy="false"]').wait_for()
     yield "workshop", host
     page.goto(f"{url}#rules")
     yield "rules", host
@@ -198,8 +200,7 @@ def learning(host: Device, guest: Device, server: GameServer) -> Stops:
     host.settle()
     yield "review-mistake", host
     host.choose("review.show")
-    host.sees("review.better_move")
-    host.settle()
+    host.until(lambda: host.table(_ARROW))
     yield "review-better", host
     host.choose("replay.moves")
     yield "review-moves", host
@@ -212,7 +213,7 @@ def learning(host: Device, guest: Device, server: GameServer) -> Stops:
     host.await_turn()
     yield "three-seats", host
     host.choose("replay.moves", "play.hint")
-    host.until(lambda: host.table("table.frame.over.some(mark => mark.style === 'arrow')"))
+    host.until(lambda: host.table(_ARROW))
     yield "hint-and-moves", host
 
 
