@@ -52,12 +52,8 @@ def load_surface(name_or_path: str | Path, folder: Path | None = None) -> Surfac
     presets = Surface.named()
     if isinstance(name_or_path, str) and (preset := match(name, presets)):
         return presets[preset]
-    # Windows parts folders with backslashes, and a name from macOS may have its accents apart.
-    slashed = name.replace("\\", "/")
-    spellings = (str(name_or_path), slashed, unicodedata.normalize("NFD", slashed))
-    for spelling, suffix in itertools.product(spellings, ("", *SUFFIXES)):
-        if is_file(path := (folder or Path()) / (spelling + suffix)):
-            return _read(path)
+    if path := find_surface_file(name_or_path, folder):
+        return _read(path)
     saved = {surface.name: (path, surface) for path, surface in _saved().items()}
     if own := match(name, saved):
         path, surface = saved[own]
@@ -74,6 +70,16 @@ def load_surface(name_or_path: str | Path, folder: Path | None = None) -> Surfac
             known=", ".join(known),
         )
     )
+
+
+def find_surface_file(name_or_path: str | Path, folder: Path | None) -> Path | None:
+    # Windows parts folders with backslashes, and a name from macOS may have its accents apart.
+    slashed = str(name_or_path).strip().replace("\\", "/")
+    spellings = (str(name_or_path), slashed, unicodedata.normalize("NFD", slashed))
+    names = (
+        spelling + suffix for spelling, suffix in itertools.product(spellings, ("", *SUFFIXES))
+    )
+    return next(filter(is_file, ((folder or Path()) / name for name in names)), None)
 
 
 def save_surface(

@@ -26,6 +26,7 @@ from sandbox.model.state import GameState, Outcome, Reason
 from sandbox.model.table import Surface
 from sandbox.model.tolerances import STEP
 from sandbox.model.trace import Trace
+from sandbox.physics.forces import would_slip
 from sandbox.physics.perform import perform, settle
 from sandbox.rules.effect import position_after
 from sandbox.rules.moves import legal_moves
@@ -83,7 +84,7 @@ class Game:
         dealt = scene.position(seed)
         dealt.check(refereed=scene.rules.refereed)
         start = Record(scene.showing(dealt), dealt, names, seed, first, losers=tuple(losers))
-        if dealt.moving:
+        if dealt.moving or would_slip(dealt):
             trace = settle(dealt)
             start = replace(start, opening=trace.settled, opening_seconds=trace.seconds)
         self._begin(start)
@@ -361,7 +362,10 @@ class Game:
     @checked
     def resurface(self, surface: Surface | str | Path) -> None:
         """Play on from here on another surface, or one by its name. Undo and redo keep it."""
-        self._surface = surface if isinstance(surface, Surface) else load_surface(surface)
+        chosen = surface if isinstance(surface, Surface) else load_surface(surface)
+        if self.scene.rules.refereed:
+            replace(self.position.table, surface=chosen).require_rest()
+        self._surface = chosen
         vars(self).pop("state", None)
 
     def _flip(self, gesture: Flip) -> Turn | None:

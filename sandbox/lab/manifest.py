@@ -84,6 +84,10 @@ def facts_of(variant: Variant) -> dict[str, Any]:
         **_fields(scene, less=("name", "currency", "table", "rules")),
         **_fields(variant, less=("scene", "plugin_bots")),
         "surface": {name: getattr(table.surface, name) for name in FIGURES},
+        "patches": [
+            _fields(each) | {"surface": [each.surface.friction, each.surface.static_friction]}
+            for each in table.patches
+        ],
         "referee": {name: getattr(rules.referee, name) for name in ALLOWANCES},
         "flip": _fields(rules.flip, less=() if rules.flip.loser_tokens else ("loser_tokens",)),
         "house": [rule.name for rule in rules.house],

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from sandbox.files.documents import SUFFIXES, json_of, parse_document, read_document
-from sandbox.files.keys import Keys, among, from_data, keys_of
+from sandbox.files.keys import Keys, among, from_data, keys_of, plain_keys
 from sandbox.files.rules import SHORT_FORMS, require_loaded
 from sandbox.files.scenes import SCATTER, find_scene, scene_data, scene_from_data
+from sandbox.files.surfaces import find_surface_file
 from sandbox.files.text import is_file, read_text
 from sandbox.files.words import match, plain_key, printable, quoted, suggestion
 from sandbox.game.tremor import USUAL_TREMOR
@@ -38,6 +39,7 @@ from sandbox.lab.experiment import (
     player_named,
     weakened,
 )
+from sandbox.lab.patch_settings import changed_patches
 from sandbox.model import limits
 from sandbox.model.currency import load_currency
 from sandbox.model.errors import InputError, naming
@@ -46,7 +48,7 @@ from sandbox.model.options import ALLOWANCES
 from sandbox.model.plugins import offered_bots
 from sandbox.model.scene import Scene
 from sandbox.model.schema import Limits, fields_of
-from sandbox.model.table import FIGURES
+from sandbox.model.table import FIGURES, Surface
 
 FORMAT = 2
 """Format 2 adds solver bots, `ladder`, `solve`, `recheck`, `long_games` and each seat's hand."""
@@ -195,7 +197,7 @@ class PlayKeys:
 
 
 # What the file, a variant or a sweep may set. Each is checked once the layers are merged.
-_SCENE_KEYS = ("currency", "table", "rules", "obstacles", "coins", "scatter")
+_SCENE_KEYS = ("currency", "table", "rules", "obstacles", "patches", "coins", "scatter")
 _SETTINGS: dict[str, Any] = dict.fromkeys((*_SCENE_KEYS, *fields_of(PlayKeys)), Any)
 _SWEEP: Any = keys_of(**_SETTINGS)
 _VARIANT: Any = keys_of(
@@ -247,6 +249,8 @@ def _overlay(below: Keys, above: Keys, table: str = "") -> Keys:
     merged = {key: each for key, each in below.items() if key in above or key not in replaced}
     for key, value in above.items():
         old, new = _in_full(key, merged.get(key)), _in_full(key, value)
+        if key == "patches" and isinstance(old, list) and isinstance(new, dict):
+            new = changed_patches(old, new)
         both_tables = isinstance(old, dict) and isinstance(new, dict)
         merged[key] = _overlay(old, new, key) if both_tables else new
     return merged
@@ -263,7 +267,7 @@ def _over_scene(scene: Keys, settings: Keys) -> Keys:
             scene[table] = {k: each for k, each in scene[table].items() if k not in refinements}
     if isinstance(currency := settings.get("currency"), str) and "scatter" in scene:
         scene["scatter"] = _purse_in(currency, scene["scatter"])
-    return _overlay(scene, settings)
+    return _overlay({"patches": []} | scene, settings)
 
 
 def _purse_in(currency: str, scatter: Keys) -> Keys:
@@ -399,11 +403,10 @@ def _with_nested_keys(data: Keys) -> Keys:
 
 @dataclass(frozen=True, slots=True)
 class _Base:
-    """The base scene's keys. A file that it names is beside it, not beside the experiment."""
+    """The base scene's keys, and the folder of any file that a variant names."""
 
     data: Keys
-    scene_folder: Path
-    experiment_folder: Path
+    folder: Path
 
     def variant(self, name: str, settings: Keys) -> Variant:
         place = f"variant {quoted(name)}"
@@ -412,8 +415,7 @@ class _Base:
         with naming(place):
             named = len(keys.bots())
             data = _over_scene(self.data, changes)
-        folder = self.experiment_folder if _sets(changes, "table", "surface") else self.scene_folder
-        scene = scene_from_data(data, place, folder, players=named if named > 1 else None)
+        scene = scene_from_data(data, place, self.folder, players=named if named > 1 else None)
         with naming(place):
             require_playable(scene)
             return keys.variant(name, scene)
@@ -440,7 +442,20 @@ def _base(scene: str | None, folder: Path) -> _Base:
             path = next(filter(is_file, beside), None) or find_scene(name)
         data = scene_data(path)
         scene_from_data(data, scene or "default", path.parent)
-        return _Base(data, path.parent, folder)
+        data["patches"] = [
+            _located(plain_keys(each), path.parent) for each in data.get("patches") or ()
+        ]
+        data["table"] = _located(data.get("table") or {}, path.parent)
+        return _Base(data, folder)
+
+
+def _located(keys: Keys, folder: Path) -> Keys:
+    """The keys of a table or a patch, with the whole path of any surface file that they name."""
+    name = keys.get("surface")
+    if not isinstance(name, str) or match(name, Surface.named()):
+        return keys
+    path = find_surface_file(name, folder)
+    return keys | {"surface": str(path.absolute())} if path else keys
 
 
 def _experiment(keys: Keys, path: Path, source: str, text: str) -> Experiment:
@@ -458,10 +473,12 @@ def _experiment(keys: Keys, path: Path, source: str, text: str) -> Experiment:
         base.variant(name, reduce(_overlay, (option.settings for option in options), shared))
         for name, options in zip(names, combinations, strict=True)
     ]
-    if len({variant.scene.table.surface for variant in variants if variant.hand is None}) > 1:
+    unfelt = [variant.scene.table for variant in variants if variant.hand is None]
+    if len({(t.surface, t.patches, t.slope, t.slope_direction) for t in unfelt}) > 1:
         logging.getLogger("sandbox").warning(
-            f"{source}: the variants differ in their surface, which changes nothing while moves "
-            "are made exactly. Add hand = { tremor = 0.05, flicks = true } to use the physics."
+            f"{source}: the variants differ in their surface, patches or slope, which changes "
+            "nothing while moves are made exactly. "
+            "Add hand = { tremor = 0.05, flicks = true } to use the physics."
         )
     return Experiment(
         name=_one_line(keys.get("name") or path.stem),

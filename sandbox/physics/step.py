@@ -66,6 +66,7 @@ _EASING_REACH = 0.1  # mm: discs this near are eased apart as one group
 _ROUNDING = 1e-9  # mm
 _BREAKAWAY = 10.0  # mm/s: residue must not tip a pressed coin into the lower, sliding friction
 _LEAST_KEPT = 1e-12  # of its energy, so that a coin which has set off counts as moving
+_ENERGY_ROUNDING = 1e-4  # nJ
 _SLEEP_INTERVAL = 32  # steps between sending idle coins to sleep, which reorders pymunk's bodies
 
 Plan = tuple[int, bool, bool]
@@ -83,9 +84,14 @@ def borrow_all(arrays: StepArrays) -> StepArrays:
 
 
 @kernel
+def _height_energy(disc: Disc, table: TableState, time: float) -> float:
+    x, y = place_at(disc, time)
+    return disc.mass * (table.pull_x * (disc.start_x - x) + table.pull_y * (disc.start_y - y))
+
+
+@kernel
 def _total_energy(disc: Disc, table: TableState) -> float:
-    fallen = table.pull_x * (disc.x - disc.start_x) + table.pull_y * (disc.y - disc.start_y)
-    return kinetic_energy(disc, disc.vx, disc.vy, disc.spin) - disc.mass * fallen
+    return kinetic_energy(disc, disc.vx, disc.vy, disc.spin) + _height_energy(disc, table, 0.0)
 
 
 @kernel
@@ -288,6 +294,20 @@ def _stop_sinking(work: Workspace, table: TableState) -> None:
 
 
 @kernel
+def _stop_climbing(discs: Discs, table: TableState, awake: Indices) -> None:
+    """What a solve leaves over must not lift a heap higher than all its energy could."""
+    spare = 0.0
+    for index in awake[: table.awake]:
+        disc = discs[index]
+        if disc.held:
+            return
+        spare += disc.energy - _height_energy(disc, table, STEP)
+    for index in awake[: table.awake if spare < -_ENERGY_ROUNDING else 0]:
+        if discs[index].mode == JOINTED:
+            discs[index].mean_vx = discs[index].mean_vy = 0.0
+
+
+@kernel
 def write_rows(
     discs: Discs, tables: Records[TableState], awake: Indices, rows: Records[BodyRow]
 ) -> bool:
@@ -332,6 +352,7 @@ def begin_step(arrays: StepArrays, until: float) -> Plan:
         resolve_impacts(work, table, impacts, LAST_INSTANT, STEP)
     if table.pull > 0:
         _stop_sinking(work, table)
+        _stop_climbing(discs, table, awake)
     penetrating = False
     for k in range(table.awake):
         disc = discs[awake[k]]

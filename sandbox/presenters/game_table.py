@@ -257,8 +257,8 @@ class GameTable(TablePresenter):
             self._announce(self.game.turns[-1])
 
     def resurface(self, surface: Surface) -> None:
-        self.finger.resurface(surface)
         self.match.resurface(surface)
+        self.finger.resurface(surface)
 
     def rehearse(self) -> None:
         self._phase, self.picker = TablePhase.REHEARSING, None

@@ -12,6 +12,7 @@ from sandbox import (
     CoinClustersError,
     Drag,
     Flick,
+    Game,
     InputError,
     Obstacle,
     Patch,
@@ -19,6 +20,7 @@ from sandbox import (
     Surface,
     Table,
     World,
+    load_scene,
     simulate_flicks,
 )
 from sandbox.physics.forces import would_slip
@@ -199,3 +201,19 @@ def test_a_row_that_breaks_loose_gains_no_energy():
     total = quadrature.total_energy(position, settle(position, motion=True).motion.states)
     assert total[-1] < total[0] - 1e6
     assert np.diff(total).max() < 1e-3
+
+
+def test_free_play_opens_once_its_coins_have_slipped():
+    scene = load_scene("sandbox").showing(position_of(A, table=Table(edge="rim", slope=30)))
+    assert Game(scene).position.coins[0].x == pytest.approx(200 - A.radius, abs=0.05)
+
+
+def test_a_game_is_played_by_hand_on_a_slope_and_keeps_a_surface_that_holds():
+    patches = [Patch.usual("napkin", 60, 30), Patch.usual("wet-ring", -50, 0)]
+    game = Game(scattered(table=Table(patches=patches, slope=10, slope_direction=30)), seed=2)
+    with pytest.raises(InputError, match="a coin would not rest on the table's own surface"):
+        game.resurface("glass")
+    assert game.position.table.surface == Surface()
+    while not game.over:
+        move = game.moves[len(game.moves) // 2]
+        assert game.play(move).verdict.kind == move.kind
