@@ -214,7 +214,7 @@ def _outline(path: Path, _version: _Entry) -> TableOutline | None:
 def read_outline(path: Path) -> TableOutline | None:
     """None if the file is damaged."""
     try:
-        table = msgspec.json.decode(path.read_bytes(), type=TableOutline)
+        table = msgspec.json.decode(path.read_bytes(), type=TableOutline, strict=False)
     except (OSError, ValueError, RecursionError):
         return None
     record, seats = table.record, range(len(table.holders))
