@@ -72,7 +72,6 @@ def paint_level(image: Image.Image, table: Table) -> None:
     level, margin = level_image(pixels, bubble_of(table)), pixels // 5
     image.paste(level, (margin, margin), level)
     place, letters = (2 * margin + pixels, margin + pixels / 2), font("bold", pixels // 3)
-    edging = {"stroke_width": max(1, pixels // 24), "stroke_fill": NIGHT}
-    ImageDraw.Draw(image).text(
-        place, slope_words(Language("en"), table), CREAM, letters, "lm", **edging
-    )
+    words, edge = slope_words(Language("en"), table), max(1, pixels // 24)
+    pen = ImageDraw.Draw(image)
+    pen.text(place, words, CREAM, letters, "lm", stroke_width=edge, stroke_fill=NIGHT)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -44,13 +45,9 @@ def backdrop(table: Table, view: View) -> Image.Image:
 
 def as_seen(table: Table) -> Table:
     """Only what `backdrop` shows, so that tuning a figure does not call for a new picture."""
+    unset: dict[str, Any] = dict.fromkeys(COIN_FIGURES)
     patches = tuple(
-        replace(
-            each,
-            surface=Surface(look=each.surface.look),
-            **dict.fromkeys(COIN_FIGURES),
-        )
-        for each in table.patches
+        replace(each, surface=Surface(look=each.surface.look), **unset) for each in table.patches
     )
     surface = Surface(look=table.surface.look)
     return Table(

@@ -244,7 +244,7 @@ class FilmPresenter(FormPresenter):
             raise self._outcome
         if self._outcome and say.code not in self._views:
             self._views[say.code] = _film_view(say, self._outcome)
-        return self._outcome and self._views[say.code]
+        return self._views[say.code] if self._outcome else None
 
     @property
     def reading(self) -> FilmReading:
@@ -344,7 +344,7 @@ def _film_view(say: Language, reading: FilmReading) -> FilmView:
         warnings=warnings,
         suspect=found.suspect,
         urgent=found.suspect or not fit,
-        slope=sloping and (round(sloping.degrees, 1), round(sloping.direction) % 360),
+        slope=(round(sloping.degrees, 1), round(sloping.direction) % 360) if sloping else None,
         slides=slides,
     )
 

@@ -37,9 +37,8 @@ function boxOfCoins(photo) {
  */
 function coinMark(coin, size, chosen, onChoose) {
   const [x, y] = coin.pixel;
-  const tick = (/** @type {boolean} */ given) => (given ? "✓" : "");
-  const value = coin.label + (coin.doubtful ? "?" : tick(coin.value_given));
-  const face = coin.face ? say(`photo.${coin.face}`) + tick(coin.face_given) : "";
+  const value = coin.label + (coin.doubtful ? "?" : "");
+  const face = coin.face ? say(`photo.${coin.face}`) : "";
   const name = [
     coinName(coin),
     coin.face ? say(`face.${coin.face}`) : say("page.face_unknown"),

@@ -109,7 +109,7 @@ function choosingScreen(signal) {
  */
 function confirmable(label, options, shown, given, give) {
   const buttons = options.map(({ value, label: words }) =>
-    button(value === shown && given ? `${words}✓` : words, () => give(value), {
+    button(words, () => give(value), {
       class: value === shown && given && "given",
       "aria-pressed": String(value === shown),
       "data-key": `${label}:${words}`,

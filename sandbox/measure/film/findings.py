@@ -118,7 +118,8 @@ def findings(
     except FilmError as error:
         if not hits and len(sound) < 2:
             raise
-        fit, measured, refused = None, [], error.message
+        assert error.phrase
+        fit, measured, refused = None, [], error.phrase
         warnings.insert(0, Phrase("film.restitution_only", reason=refused) if hits else refused)
     else:
         doubts = list(_doubts(estimate.friction, _slides(measured), slowed, footage.slowed))
