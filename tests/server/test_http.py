@@ -40,7 +40,7 @@ def catalogue(server, language="en"):
 def test_the_form_has_every_choice_of_the_new_game_sheet(server, language):
     listed = catalogue(server, language)
     assert listed.phrases == phrases(language)
-    assert {field.key for field in listed.form} == vars(Setup()).keys() - {
+    assert {field.key.partition(".")[0] for field in listed.form} == vars(Setup()).keys() - {
         "players",
         "names",
         "house",
@@ -55,6 +55,7 @@ def test_the_last_option_of_every_field_makes_a_table(server, guest):
     }
     setup |= {"coins": 9, "heads": 4}
     record = guest(server.url, new_table(server.url, "here", "invited", **setup).table).game()
+    setup["seat_tokens"] = [setup.pop(key) for key in list(setup) if "seat_tokens" in key]
     wanted, table = from_data(setup, Setup), record.position.table
     assert record.state.rules == wanted.rules() and table == wanted.scene().table
     assert table.obstacles and table.has_rim

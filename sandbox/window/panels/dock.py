@@ -14,8 +14,8 @@ from sandbox.presenters.bench.bench import BenchExperiment, BenchView
 from sandbox.presenters.bench.comparison import ShotFigures
 from sandbox.presenters.free_table import FreeTable, FreeTableView
 from sandbox.presenters.pointer import FRAME
+from sandbox.window.chart import draw_chart, draw_key
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.panels.chart import draw_chart, draw_key
 from sandbox.window.panels.tilt import draw_tilt
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import FieldDrawer

@@ -12,9 +12,9 @@ from sandbox.art.view import Size
 from sandbox.model.table import Surface
 from sandbox.presenters.film import PLAYED_SLOWER, FilmPresenter, FilmReading, FilmStatus, FilmView
 from sandbox.presenters.forms import FormField
+from sandbox.window.chart import draw_chart, draw_key
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect, Stack
-from sandbox.window.panels.chart import draw_chart, draw_key
 from sandbox.window.services import Services
 from sandbox.window.sheets.forms import FieldDrawer
 from sandbox.window.sheets.sheet import Sheet
