@@ -44,18 +44,19 @@ def write_film(path, frames, shoot):
         stream = container.add_stream(
             "libx265" if shoot.hevc else "libx264", rate=round(shoot.rate / shoot.slowed)
         )
-        stream.width, stream.height = shoot.size
-        stream.pix_fmt = "yuv420p10le" if shoot.hevc else "yuv420p"
-        stream.time_base = stream.codec_context.time_base = Fraction(1, _TICKS)
-        stream.codec_context.thread_count = 1
+        codec = stream.cctx
+        codec.width, codec.height = shoot.size
+        codec.pix_fmt = "yuv420p10le" if shoot.hevc else "yuv420p"
+        stream.time_base = codec.time_base = Fraction(1, _TICKS)
+        codec.thread_count = 1
         # Phones write a key frame each second, at some 8 Mbit/s for 720p.
-        stream.options = {"crf": "21", "preset": "superfast", "g": "30", "bf": "1"}
+        codec.options = {"crf": "21", "preset": "superfast", "g": "30", "bf": "1"}
         if shoot.hevc:
             hlg = "colorprim=bt2020:transfer=arib-std-b67"
             extra = f"log-level=none:pools=none:frame-threads=1:{hlg}"
-            stream.options = {"crf": "20", "preset": "ultrafast", "x265-params": extra}
+            codec.options = {"crf": "20", "preset": "ultrafast", "x265-params": extra}
         if shoot.matrix:
-            stream.codec_context.colorspace = shoot.matrix
+            codec.colorspace = shoot.matrix
         if shoot.rotation:
             stream.set_display_rotation(int(shoot.rotation))
         for time, picture in frames:

@@ -58,7 +58,8 @@ class Shot:
         """Cut to the coins and `margin` pixels round their centres. The lens's tag stays."""
         low = np.maximum(self.pixels.min(axis=0) - margin, 0).astype(int)
         high = np.minimum(self.pixels.max(axis=0) + margin, self.image.size).astype(int)
-        return replace(self, image=self.image.crop((*low, *high)), pixels=self.pixels - low)
+        box = (*low.tolist(), *high.tolist())
+        return replace(self, image=self.image.crop(box), pixels=self.pixels - low)
 
     def jpeg(self, *, state_lens=True):
         tags = Image.Exif()

@@ -27,7 +27,7 @@ def test_the_sheet_sets_up_a_game_with_plugins_and_the_next_run_does_without_the
         rules, table = game.state.rules, game.position.table
         assert (rules.win, rules.idle_limit, rules.house[0].name) == ("misere", 20, "flip-landing")
         assert ([each.kind for each in table.obstacles], table.edge) == (["cup", "saucer"], "rim")
-        assert sum(coin.face == "heads" for coin in game.position.coins) == 3
+        assert sum(coin.face == "heads" for coin in game.position.coins) == 4
         window.key("enter", "enter", "enter")
         assert [game.players[turn.player] for turn in game.turns] == ["human", "miser"]
     setup = load_settings(settings_path()).setup

@@ -89,8 +89,8 @@ class Footage:
 
     def _read_header(self, slowed: float | None) -> None:
         stream = self._stream = _video_of(self._container)
-        stream.thread_type = "SLICE"
-        width, height = stream.width, stream.height
+        stream.cctx.thread_type = "SLICE"
+        width, height = stream.cctx.width, stream.cctx.height
         if not width or not height:
             raise refusal("damaged")
         if width * height > limits.MAX_FILM_PIXELS:
@@ -145,7 +145,7 @@ class Footage:
         moving = False
         try:
             for count, frame in enumerate(self._container.decode(self._stream), 1):
-                shown = (count - 1) / self._rate if frame.pts is None else frame.time
+                shown = (count - 1) / self._rate if frame.time is None else frame.time
                 first = shown if first is None else first
                 played = shown - first
                 _require_short(played, count)
@@ -225,7 +225,7 @@ def _opened(path: Path) -> InputContainer:
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
     try:
         # In full, so that a name with a colon is never taken for an address.
-        return av.open(str(path.absolute()), options=options, metadata_errors="ignore")
+        return av.open(str(path.absolute()), options=options)
     except (FileNotFoundError, IsADirectoryError):
         raise refusal("missing") from None
     except PermissionError:
@@ -238,7 +238,7 @@ def _video_of(container: InputContainer) -> av.VideoStream:
     if not container.streams.video:
         raise refusal("no_video" if container.streams.audio else "damaged")
     stream = container.streams.video[0]
-    if stream.codec_context is None:
+    if stream.cctx is None:
         raise refusal("damaged")
     return stream
 

@@ -102,6 +102,13 @@ def test_a_high_friction_is_doubted_and_saved_as_an_estimate(film, tmp_path):
     assert load_surface(tmp_path / "table.toml").standing == "estimate"
 
 
+def test_a_tag_in_another_encoding_does_no_harm(film, tmp_path):
+    data = film.read_bytes()
+    assert b"Lavf" in data
+    (tmp_path / "latin.mp4").write_bytes(data.replace(b"Lavf", "Café".encode("latin-1")))
+    assert measure_film(tmp_path / "latin.mp4", EURO).friction == measure_film(film, EURO).friction
+
+
 def test_a_rare_colour_tag_does_no_harm(film, tmp_path):
     write_film(path := tmp_path / "film.mp4", frames_of(film), replace(SHOOT, matrix=10))
     with av.open(str(path)) as container:
