@@ -126,7 +126,7 @@ export const isRefusal = (error, reason) => error instanceof Error && error.caus
 
 /**
  * @param {string} name
- * @param {import("./protocol.js").Progress} progress
+ * @param {import("./protocol.js").DeviceProgress} progress
  * @returns {Promise<import("./protocol.js").PicturedGallery>}
  */
 export const fetchGallery = (name, progress) => ask(`api/galleries/${name}`, progress);

@@ -49,7 +49,7 @@
 /** @typedef {{summary: string, progress: number | null, graph: Array<GraphPoint | null>, mistakes: Array<number>}} AnalysisView */
 /** @typedef {{headline: string, text: string}} Banner */
 /** @typedef {{type: "review_view", seats: Array<SeatView>, flips: boolean, card: Card, first: number, last: number, shown: number, playing: boolean, count: string, on_line: boolean, banner: Banner | null, analysis: AnalysisView | null, can: Array<"hint" | "leave_line" | "next_mistake" | "play_on" | "retry" | "show_better">}} ReviewView */
-/** @typedef {{type: "progress", solved: Array<string>, hinted: Array<string>, scores: Record<string, [number, number]>}} Progress */
+/** @typedef {{type: "device_progress", solved: Array<string>, hinted: Array<string>, scores: Record<string, [number, number]>}} DeviceProgress */
 /** @typedef {{name: string, number: number, title: string, state: "finished" | "hinted" | "new" | "solved", grade: number, note: string}} GalleryEntry */
 /** @typedef {{title: string, about: string, entries: Array<GalleryEntry>, suggested: string | null}} Gallery */
 /** @typedef {{type: "hello", protocol: number, language?: string, token?: string | null, touch?: boolean, ready?: boolean}} Hello */
@@ -133,7 +133,7 @@
 /** @typedef {{seconds: number, frame: FrameMessage, card: Card | null}} ExampleStep */
 /** @typedef {{stage: Stage, sight: [number, number, number, number], steps: Array<ExampleStep>}} ExampleView */
 /** @typedef {Hello | PointerDown | PointerMove | PointerUp | PointerCancel | PressKey | FlipCoin | PlayMove | HandTurnBack | Resign | Propose | Agree | Decline | Sit | AskSeat | LeaveSeat | SetReady | AskHint | AskMoves | AskPast | SetLanguage | Ping | SetSurface | SetField | TypeFigure | LayPatch | FreeCommand | ForgetShot | AskShotData | ResetTable | Command | GoTo} PageMessage */
-/** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | ShotData | LegalMoves | Past | Progress | ChallengeView | ReviewView | HelpView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
+/** @typedef {Welcome | Series | Stage | FrameMessage | GameView | GameHistory | FreeView | ShotData | LegalMoves | Past | DeviceProgress | ChallengeView | ReviewView | HelpView | CourseOrder | RetryAfter | Pong | Refused} ServerMessage */
 /** @typedef {SetValue | SetFace | SetTouch | SetCurrency | AddCoin | RemoveCoin | AcceptGuesses | UndoCorrection} Correction */
 /** @typedef {RingMark | LandingMark | SpinMark | ShotMapMark | PathMark | TouchMark | GhostMark | ObstacleMark | ZoneMark | BandMark} Mark */
 

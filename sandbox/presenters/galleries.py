@@ -22,7 +22,7 @@ BestScore = tuple[Annotated[int, Meta(ge=1, le=2**53)], Annotated[float, Meta(ge
 """A `Score` as plain data."""
 
 
-class Progress(Tagged, frozen=True):
+class DeviceProgress(Tagged, frozen=True):
     """The marks of what was `solved` alone or `hinted`, and the best score in each challenge."""
 
     solved: tuple[str, ...] = ()
@@ -68,7 +68,7 @@ def course_gallery(
     return _gallery(say("start.puzzles"), say("puzzle.proof"), entries)
 
 
-def gallery_of(say: Language, name: str, progress: Progress) -> Gallery:
+def gallery_of(say: Language, name: str, progress: DeviceProgress) -> Gallery:
     """`name` is one of `GALLERIES`. It lists only what ships."""
     if name != "challenges":
         return course_gallery(say, name, progress.solved, progress.hinted)
@@ -106,7 +106,7 @@ def _course_entries(
         )
 
 
-def _challenge_entries(say: Language, progress: Progress) -> Iterator[GalleryEntry]:
+def _challenge_entries(say: Language, progress: DeviceProgress) -> Iterator[GalleryEntry]:
     listed = ChallengeList((), {name: Score(*best) for name, best in progress.scores.items()})
     for index, name in enumerate(shipped_challenges()):
         entry = listed.entry(say, index)

@@ -25,7 +25,7 @@ from sandbox.model.errors import CoinClustersError
 from sandbox.model.folders import ASSETS
 from sandbox.model.single_rules import SingleRule
 from sandbox.presenters.composer import FIRST_RULE, rule_with_key
-from sandbox.presenters.galleries import Progress
+from sandbox.presenters.galleries import DeviceProgress
 from sandbox.presenters.seating import RefusedError
 from sandbox.server import media
 from sandbox.server.addresses import ServerAddress
@@ -129,7 +129,7 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _new_table = msgspec.json.Decoder(NewTable)
 _copy_table = msgspec.json.Decoder(CopyTable)
 _known_tables = msgspec.json.Decoder(KnownTables)
-_progress = msgspec.json.Decoder(Progress)
+_progress = msgspec.json.Decoder(DeviceProgress)
 
 
 def make_app(lobby: Lobby, address: ServerAddress) -> ASGIApp:

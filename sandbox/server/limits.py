@@ -119,6 +119,7 @@ class ThreadPools:
             _lower_priority()
 
         self.thinking = ThreadPool("thinking", limits.thinkers, prepare_thinker)
+        self.reviews = ThreadPool("reviews", 1, prepare_thinker)
         self.hands = ThreadPool("hands", 1)
         self.disk = ThreadPool("disk", 2)
         self.painting = ThreadPool("painting", 1, _lower_priority)
@@ -130,5 +131,6 @@ class ThreadPools:
         return self.thinking.pending >= self._most_thinking
 
     def close(self) -> None:
-        for pool in (self.thinking, self.hands, self.disk, self.painting, self.photos, self.films):
+        searching = self.thinking, self.reviews
+        for pool in (*searching, self.hands, self.disk, self.painting, self.photos, self.films):
             pool.close()

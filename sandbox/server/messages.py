@@ -14,7 +14,7 @@ from sandbox.presenters import free_table
 from sandbox.presenters.bench.bench import BenchView
 from sandbox.presenters.challenge import ChallengeView
 from sandbox.presenters.forms import FormField, FormOption
-from sandbox.presenters.galleries import Gallery, Progress
+from sandbox.presenters.galleries import DeviceProgress, Gallery
 from sandbox.presenters.game_views import GameHistory, GameView, LegalMoves, RuleView
 from sandbox.presenters.marks import Label, Mark
 from sandbox.presenters.review import ReviewView
@@ -448,7 +448,7 @@ ServerMessage = (
     | ShotData
     | LegalMoves
     | Past
-    | Progress
+    | DeviceProgress
     | ChallengeView
     | ReviewView
     | HelpView

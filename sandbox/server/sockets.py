@@ -21,7 +21,12 @@ from sandbox.server.store import holder_of, new_token
 _decoder: "msgspec.json.Decoder[PageMessage]" = msgspec.json.Decoder(PageMessage)
 _encode = msgspec.json.Encoder().encode
 # Their answers take long to word, so each counts as this many messages.
-_COSTS: dict[type, int] = {messages.AskMoves: 10, messages.SetLanguage: 20, messages.ResetTable: 20}
+_COSTS: dict[type, int] = {
+    messages.AskMoves: 10,
+    messages.SetLanguage: 20,
+    messages.ResetTable: 20,
+    messages.Command: 4,
+}
 _TRANSIENT = ("too_fast", "too_slow")  # refusals after which a page may connect again
 
 

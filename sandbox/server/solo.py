@@ -16,7 +16,7 @@ from sandbox.files.language import Language
 from sandbox.files.scenes import load_scene
 from sandbox.model.challenge import Score
 from sandbox.model.record import Record
-from sandbox.presenters.galleries import GALLERIES, BestScore, Progress, gallery_of, names_in
+from sandbox.presenters.galleries import GALLERIES, BestScore, DeviceProgress, gallery_of, names_in
 from sandbox.presenters.seating import LOCAL, RefusedError
 from sandbox.server.limits import ServerLimits, ThreadPools
 from sandbox.server.media import picture_url
@@ -30,7 +30,7 @@ _best_score = msgspec.json.Decoder(BestScore)
 _count = msgspec.json.Decoder(int)
 
 
-def pictured_gallery(say: Language, name: str, progress: Progress) -> PicturedGallery:
+def pictured_gallery(say: Language, name: str, progress: DeviceProgress) -> PicturedGallery:
     if name not in GALLERIES:
         raise RefusedError("not_found")
     gallery = gallery_of(say, name, progress)
@@ -100,10 +100,10 @@ class SoloTables:
         record = await self._record_of(name)
         if not record.over:  # it would be a hint that nobody else could see
             raise RefusedError("not_over")
-        if pools.thinking_is_full:
-            raise RefusedError("busy")
         if kind == "review":
             return partial(ReviewRoom, record, limits, pools)
+        if pools.thinking_is_full:
+            raise RefusedError("busy")
         turns = decoded(_count, query.get("turns", ""))
         if turns not in range(len(record.turns)):
             raise RefusedError("not_found")

@@ -16,7 +16,7 @@ from sandbox.model.position import Position
 from sandbox.model.record import Record
 from sandbox.presenters.challenge import FlickingChallenge
 from sandbox.presenters.course import CoursePresenter, RetryPresenter
-from sandbox.presenters.galleries import Progress
+from sandbox.presenters.galleries import DeviceProgress
 from sandbox.presenters.game import GamePresenter
 from sandbox.presenters.game_views import GameHistory
 from sandbox.presenters.marks import ObstacleMark
@@ -70,12 +70,13 @@ class CourseRoom(_PracticeRoom):
 
     def __init__(self, name: str, limits: ServerLimits, pools: ThreadPools) -> None:
         super().__init__(limits, pools)
-        self._name, self._hinted, self._progress = name, False, Progress()
+        self._name, self._hinted, self._progress = name, False, DeviceProgress()
+        self._scene = load_scene(name)
         self._begin()
 
     def _new_game(self, revision: int) -> CoursePresenter:
         return CoursePresenter(
-            load_scene(self._name),
+            self._scene,
             self._name,
             self._queues,
             hinted=self._hinted,
@@ -145,7 +146,7 @@ class ChallengeRoom(Room):
 
     def _views(self, connection: Connection) -> list[ServerMessage]:
         scores = {name: (flicks, distance) for name, (flicks, distance) in self._scores.items()}
-        return [Progress(scores=scores), self.table.view(connection.say)]
+        return [DeviceProgress(scores=scores), self.table.view(connection.say)]
 
     def _frame(self) -> TableFrame:
         """The obstacles are part of the page's ground, so they are drawn again over the chalk."""
@@ -158,12 +159,12 @@ class ChallengeRoom(Room):
 
 
 class ReviewRoom(Room):
-    """Its analysis waits while nobody is there."""
+    """Its analysis waits while nobody is there, and never holds up a bot."""
 
     def __init__(self, record: Record, limits: ServerLimits, pools: ThreadPools) -> None:
         super().__init__(limits)
         self._results: list[Callable[[], object]] = []
-        solver = RoomJobs(self._take_result, pools.thinking)
+        solver = RoomJobs(self._take_result, pools.reviews)
         self._table = GameReview(record, solver, picture_of)
         self._history: tuple[tuple[Position, ...], str, GameHistory] | None = None
 

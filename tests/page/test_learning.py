@@ -1,11 +1,15 @@
 """The lessons, puzzles, challenges, review and help, by touch. Each test is one long visit."""
 
+import re
+
 import pytest
 
 from sandbox import apply_move, legal_moves
 from sandbox.bots.matches import resume_match
+from sandbox.files.courses import LAST_ON_RULES
 from sandbox.files.scenes import load_scene
 from sandbox.game.game import Game
+from sandbox.model.gesture import Flick
 from sandbox.rules.paths import find_path
 from sandbox.server import messages
 from support.browser import NARROW, easiest_move, open_table
@@ -35,6 +39,35 @@ def way_shown(phone):
     arrow = "table.frame.over.some(mark => mark.style === 'arrow')"
     route = "table.frame.under.findLast(mark => mark.style === 'route').path"
     return phone.until(lambda: phone.table(f"table.still && {arrow} && {route}"))
+
+
+def fonts_drawing(phone, selector):
+    """The fonts in which an element is really drawn. Any that has Japanese is called just that."""
+    ask = phone.devtools.send
+    ask("DOM.enable")
+    ask("CSS.enable")
+    root = ask("DOM.getDocument")["root"]["nodeId"]
+    node = ask("DOM.querySelector", {"nodeId": root, "selector": selector})
+    names = {font["familyName"] for font in ask("CSS.getPlatformFontsForNode", node)["fonts"]}
+    return {re.sub(".*(M PLUS|CJK|Hiragino|Yu Gothic).*", "Japanese", name) for name in names}
+
+
+def pull_back(phone, place, shot):
+    """Pull until the label on the table gives the shot's speed, hold still and let go."""
+    (x, y), (vx, vy), pull = place, shot.velocity, 20.0
+    phone.settle()
+    phone.drag([place], let_go=False)
+    for _ in range(6):
+        fresh = f"table.frame.time > {phone.table('table.frame.time')} && table.frame.labels[0]"
+        back = x - pull * vx / shot.speed, y - pull * vy / shot.speed
+        phone.touches("Move", *phone.pixels([back]))
+        phone.page.wait_for_timeout(300)
+        label = phone.until(lambda fresh=fresh: phone.table(fresh))
+        speed = float(label["text"].split()[0].replace(",", ""))
+        if abs(speed / shot.speed - 1) < 0.02:
+            break
+        pull *= (shot.speed / speed) ** 0.7
+    phone.let_go()
 
 
 def tile(phone, number):
@@ -85,25 +118,7 @@ def test_a_challenge_shows_its_chalk_is_flicked_and_keeps_its_score(device, serv
     assert chalk in phone.colours_round(zone.centre, 1)
     assert chalk in phone.colours_round((zone.x, zone.y + zone.radius), 3)
 
-    # Pull back until the label gives the speed of the shipped solution.
-    (shot,) = scene.challenge.solution
-    (vx, vy), pull = shot.velocity, 20.0
-    phone.drag([(x, y)], let_go=False)
-    for _ in range(6):
-        back = x - pull * vx / shot.speed, y - pull * vy / shot.speed
-        before = phone.table("table.frame.time")
-        phone.touches("Move", *phone.pixels([back]))
-        label = phone.until(
-            lambda before=before: phone.table(
-                f"table.frame.time > {before} && table.frame.labels[0]"
-            )
-        )
-        speed = float(label["text"].split()[0].replace(",", ""))
-        if abs(speed / shot.speed - 1) < 0.02:
-            break
-        pull *= (shot.speed / speed) ** 0.7
-    phone.page.wait_for_timeout(300)
-    phone.let_go()
+    pull_back(phone, (x, y), *scene.challenge.solution)
     phone.control("ending.next").wait_for()
     phone.page.goto(f"{server.url}#challenges")
     assert phone.say("flicking.one", n=1) in tile(phone, 1).inner_text()
@@ -147,6 +162,7 @@ def test_a_newcomer_learns_while_the_seats_fill_and_is_brought_back(device, serv
     phone.sees("solo.seat_free")
     phone.choose("solo.to_table")
     phone.press(phone.control("page.sit_at", n=2))
+    phone.sees("seat.you")
     phone.choose("solo.never_played")
     phone.sees("solo.seat_kept")
     phone.sees("lesson.join_task")
@@ -165,11 +181,26 @@ def test_a_newcomer_learns_while_the_seats_fill_and_is_brought_back(device, serv
     assert phone.control("solo.never_played").count() == 0
 
 
+def test_the_last_lesson_on_the_rules_leads_to_the_free_seat(device, server):
+    table, phone = new_table(server.url, "here", "invited").table, device()
+    phone.page.goto(f"{server.url}#{LAST_ON_RULES.replace('/', '=')}&for={table}")
+    phone.sees("lesson.flick_task")
+    pull_back(phone, load_scene(LAST_ON_RULES).position().coins[0].centre, Flick("a", 380, 0))
+    phone.sees("ending.met")
+    phone.press(phone.page.locator(".actions .primary"))
+    phone.sees("page.watch")
+    assert phone.control("solo.never_played").count() == 0
+
+
 @pytest.mark.parametrize("language", ["en", "fr", "ja"])
 def test_every_verdict_and_label_can_be_read_on_the_narrowest_phone(device, server, language):
     phone, fonts = device(NARROW, language), set()
     phone.page.on("request", lambda request: fonts.add(request.url.rpartition("/fonts/")[2]))
     phone.page.goto(server.url)
+    phone.sees("start.motto")
+    assert unreadable(phone) == []
+    for japanese in [".languages label:last-child span"] + ["h1", ".hero p"] * (language == "ja"):
+        assert fonts_drawing(phone, japanese) == {"Japanese"}
     phone.choose("start.computer")
     assert unreadable(phone) == []
     open_table(phone, server.url, "here", "easy", "easy", clock=600, flip="free", on_foul="pass")

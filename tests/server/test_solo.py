@@ -6,7 +6,7 @@ import pytest
 from sandbox.bots.matches import resume_match
 from sandbox.files.scenes import load_scene
 from sandbox.presenters.challenge import ChallengeView
-from sandbox.presenters.galleries import GALLERIES, Progress, names_in
+from sandbox.presenters.galleries import GALLERIES, DeviceProgress, names_in
 from sandbox.presenters.marks import ZoneMark
 from sandbox.presenters.review import ReviewView
 from sandbox.server import messages
@@ -26,12 +26,12 @@ def test_a_lesson_is_solved_survives_a_dropped_line_and_is_stored_nowhere(tmp_pa
             learner.play()
         with Guest(server.url, "lessons/join", learner.token) as again:
             again.until(lambda: again.view.ending)
-            assert again.latest[Progress] == Progress(solved=("lessons/join",))
+            assert again.latest[DeviceProgress] == DeviceProgress(solved=("lessons/join",))
             assert again.ask(messages.Command, name="restart") is None
             assert again.turns == []
             assert again.ask(messages.PlayMove, index=0, revision=learner.view.revision) == "stale"
         with Guest(server.url, "lessons/join") as stranger:
-            assert stranger.latest[Progress] == Progress()
+            assert stranger.latest[DeviceProgress] == DeviceProgress()
     assert list(tmp_path.rglob("*.json")) == []
 
 
@@ -43,7 +43,7 @@ def test_a_hint_counts_against_a_puzzle_also_on_the_next_try(server):
         solver.ask(messages.Command, name="restart")
         solver.drag(hinted_way)
         solver.until(lambda: solver.view.ending)
-        assert solver.latest[Progress] == Progress(hinted=("puzzles/01",))
+        assert solver.latest[DeviceProgress] == DeviceProgress(hinted=("puzzles/01",))
 
 
 def test_only_a_table_that_nobody_is_at_makes_room_for_another(tmp_path):
@@ -82,7 +82,7 @@ def test_a_challenge_has_its_chalk_and_its_solution_scores_nothing(server):
         player.send(messages.Command, name="show_solution")
         player.until(lambda: player.latest[ChallengeView].ending)
         assert player.latest[ChallengeView].best == "4 flicks · 2.5 mm"
-        assert player.latest[Progress].scores == {"challenges/01-circle": (4, 2.5)}
+        assert player.latest[DeviceProgress].scores == {"challenges/01-circle": (4, 2.5)}
         assert player.ask(messages.Command, name="undo") == "not_here"
 
 

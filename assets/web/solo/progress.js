@@ -2,16 +2,16 @@
 
 import { knownTables, recall, remember } from "../storage.js";
 
-/** @import { Progress } from "../protocol.js" */
+/** @import { DeviceProgress } from "../protocol.js" */
 
-/** @type {Progress} */
-const NONE = { type: "progress", solved: [], hinted: [], scores: {} };
+/** @type {DeviceProgress} */
+const NONE = { type: "device_progress", solved: [], hinted: [], scores: {} };
 
 export const progress = () => recall("progress", NONE);
 
 /**
  * Add what a table reports. Another tab may have a better score.
- * @param {Progress} made
+ * @param {DeviceProgress} made
  */
 export function keepProgress(made) {
   const { solved, hinted, scores } = structuredClone(progress());

@@ -57,7 +57,7 @@ export class SoloTable {
         fill(view.banner);
       } else if (message.type === "stage") {
         view.setStage(message);
-      } else if (message.type === "progress") {
+      } else if (message.type === "device_progress") {
         keepProgress(message);
       } else if (message.type === "refused" && message.final) {
         closeSheet();
