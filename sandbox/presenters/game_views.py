@@ -134,14 +134,14 @@ class GameView(Tagged, frozen=True):
     status: str
     card: Card
     can: list[Command]
-    resign: int | None
+    resign: int | None  # the seat that the reader may give up
     offer: OfferView | None
-    rematch: bool
-    flips: bool
-    summary: str
+    rematch: bool  # whether the seats' wins are worth showing
+    flips: bool  # whether their flip tokens are
+    summary: str  # of the rules
     rules: list[RuleView]
     turns: int
-    hints: bool
+    hints: bool  # whether the game allows any
     flicking: bool = False  # joins and leaves are flicked
     resign_question: str = ""
     warning: str = ""
