@@ -38,11 +38,13 @@ from support.legibility import DRAWN, UNREADABLE
 from support.photos import game_position, photograph
 from support.serving import new_table, running_server, stored_table
 from support.shoots import Shoot
+from support.swiping import swipe
 
 SIZES = {"320": NARROW, "390": PORTRAIT, "844": (844, 342), "desktop": DESKTOP, "large": PORTRAIT}
 _ARROW = "table.frame.over.some(mark => mark.style === 'arrow')"
 _LARGE_TEXT = "150%"
 _IN_MID_TOUCH = ("held", "free", "aiming")  # turning the phone would end the touch
+_LONG = ("start-again", "workshop-rule", "film")  # these scroll, and are shown whole
 
 Stops = Iterator[tuple[str, Device]]
 """Each screen of a tour, with the device that shows it."""
@@ -123,16 +125,6 @@ def playing(host: Device, guest: Device, server: GameServer) -> Stops:
 
 def measuring(host: Device, _guest: Device, server: GameServer) -> Stops:
     page, say, url = host.page, host.say, server.url
-    page.goto(f"{url}#free")
-    host.settle()
-    x, y = host.table("[table.frame.poses[0].x, table.frame.poses[0].y]")
-    host.drag([(x, y), (x - 50, y - 20)], let_go=False)
-    host.until(lambda: host.table("table.frame.pressed"))
-    yield "free", host
-    host.let_go()
-    page.goto(f"{url}#workshop")
-    page.locator('.example[aria-busy="false"]').wait_for()
-    yield "workshop", host
     page.goto(f"{url}#rules")
     yield "rules", host
     page.goto(f"{url}#photo")
@@ -149,6 +141,69 @@ def measuring(host: Device, _guest: Device, server: GameServer) -> Stops:
     page.goto(f"{url}#table=gone")
     host.sees("server_refusal.no_table")
     yield "no-table", host
+
+
+def flicking(host: Device, _guest: Device, server: GameServer) -> Stops:
+    page, url = host.page, server.url
+    page.goto(f"{url}#free")
+    host.settle()
+    x, y = host.table("[table.frame.poses[0].x, table.frame.poses[0].y]")
+    host.drag([(x, y), (x - 50, y - 20)], let_go=False)
+    host.until(lambda: host.table("table.frame.pressed"))
+    yield "free", host
+    host.let_go()
+    host.settle()
+    host.choose("bench.shoot")
+    host.until(lambda: "mm/s" in page.inner_text(".card"))
+    host.settle()
+    yield "free-shot", host
+    host.choose("tab.table", "surface.cloth")
+    yield "free-surface", host
+    host.choose("tab.build")
+    page.locator("input[data-key=slope]").fill("5")
+    page.keyboard.press("Enter")
+    host.until(lambda: host.table("table.stage.level"))
+    yield "free-slope", host
+    host.choose("surface.napkin")
+    host.sees("patch.tap")
+    host.tap((100, -60))
+    host.sees("patch.drag")
+    yield "free-patch", host
+    host.choose("experiment.shots", "tuning.again")
+    host.until(lambda: page.locator(".chart polyline").count() > 1)
+    host.settle()
+    yield "free-graph", host
+    page.goto(f"{url}#challenges=15-hillside")
+    page.locator(".goal").wait_for()
+    yield "level", host
+    page.goto(f"{url}#lessons=flick_game")
+    host.sees("lesson.flick_game_task")
+    host.settle()
+    yield "flick-lesson", host
+    page.goto(f"{url}#new=computer&flick")
+    host.sees("new.start")
+    yield "flick-new", host
+    open_table(host, url, "here", "here", moves_by="flick")
+    yield "flick-game", host
+    host.swipe(swipe(max(host.game.position.coins, key=lambda coin: coin.y).centre, 1.57, 400))
+    host.until(lambda: host.turns_listed)
+    host.await_turn()
+    yield "flick-miss", host
+    host.choose("help.title")
+    yield "flick-help", host
+
+
+def composing(host: Device, _guest: Device, server: GameServer) -> Stops:
+    page, rested = host.page, host.page.locator('.example[aria-busy="false"]')
+    page.goto(f"{server.url}#workshop")
+    rested.wait_for()
+    yield "workshop", host
+    host.choose("sentence_coin.landed-on")
+    host.until(lambda: "landed-on" in page.url)
+    rested.wait_for()
+    yield "workshop-rule", host
+    host.choose("workshop.share")
+    yield "workshop-share", host
 
 
 def learning(host: Device, guest: Device, server: GameServer) -> Stops:
@@ -217,7 +272,7 @@ def learning(host: Device, guest: Device, server: GameServer) -> Stops:
     yield "hint-and-moves", host
 
 
-TOURS = {"playing": playing, "learning": learning, "measuring": measuring}
+TOURS = {tour.__name__: tour for tour in (playing, learning, flicking, composing, measuring)}
 
 
 @cache
@@ -256,7 +311,8 @@ def photograph_screen(device: Device, name: str, folder: Path) -> Iterator[str]:
     """Save it in each shape, and give what cannot be read."""
     for shape in ["390"] if name in _IN_MID_TOUCH else SIZES:
         _show_as(device, shape)
-        device.page.screenshot(path=(path := folder / f"{device.say.code}-{shape}-{name}.png"))
+        path = folder / f"{device.say.code}-{shape}-{name}.png"
+        device.page.screenshot(path=path, full_page=name in _LONG)
         yield from (f"{path.name}: {fault}" for fault in device.page.evaluate(UNREADABLE))
     _show_as(device, "390")
     if name == "rules":
