@@ -86,8 +86,7 @@ class Engine:
             [(c.x, c.y, c.angle, c.vx, c.vy, c.spin, c.diameter, c.mass, c.hole) for c in coins]
         ).reshape(len(coins), len(STATE) + 3)
         diameter, mass, hole = given[:, len(STATE) :].T
-        valid = (hole < diameter) & (np.abs(given) < _LARGEST_VALUE).all(axis=1)
-        if not valid.all():
+        if not ((hole < diameter).all() and np.abs(given).max(initial=0) < _LARGEST_VALUE):
             self._start.check(refereed=False)  # pymunk takes a NaN silently, or aborts
         self.states[:] = given[:, : len(STATE)]
         discs["radius"], discs["mass"], discs["hole"] = diameter / 2, mass, hole / diameter
@@ -103,12 +102,12 @@ class Engine:
         table = self.table
         table.half_width = self._start.table.width / 2
         table.half_height = self._start.table.height / 2
-        table.largest_radius = max(FINGER_RADIUS, self.discs["radius"].max())
-        table.cell = _CELL * table.largest_radius
+        table.largest_radius = largest = max(FINGER_RADIUS, *self.discs["radius"].tolist())
+        table.cell = _CELL * largest
         table.first_pushed = NONE
-        fixtures = _fixtures_of(self._start.table)
-        table.fixture_count = len(fixtures)
-        table.fixtures[: len(fixtures)] = fixtures
+        if fixtures := _fixtures_of(self._start.table):
+            table.fixture_count = len(fixtures)
+            table.fixtures[: len(fixtures)] = fixtures
         rebuild_cells(self.discs, self.tables, self.cells)
 
     def disc(self, index: int) -> Disc:
@@ -208,11 +207,11 @@ class Engine:
     def _run_planned(self, steps: int, watched: range) -> Floats:
         log = np.empty((steps, len(watched), len(STATE)))
         arrays, first, space = self._step_arrays, watched.start, self.space
-        solve, send = space.step, space.send
+        solve, send, last = space.step, space.send, steps - 1
         for done in range(steps):
             solve()
             busy, (changes, differs, penetrating) = next_step(arrays, log, first, done, STEP)
-            if not busy or done == steps - 1:
+            if not busy or done == last:
                 break
             if changes or penetrating != space.separating:
                 self._tell_space(changes, differs, penetrating)

@@ -117,7 +117,8 @@ def _cannot_settle(live: LiveSlide, waited: float) -> bool:
         return False
     radii = np.array([coin.radius for coin in live.start.coins])[on_table]
     left = limits.MAX_SECONDS - waited
-    most_lost = max(each.surface.braking for each in (table, *table.patches)) * left
+    surfaces = table.surface, *(patch.surface for patch in table.patches)
+    most_lost = max(surface.braking for surface in surfaces) * left
     # No surface brakes a rim more than twice as hard as it brakes a slide.
     outlasts = np.maximum(np.hypot(vx, vy), np.abs(spin) * radii / 2) > most_lost
     stays = (np.abs(x + vx * left) <= table.width / 2) & (np.abs(y + vy * left) <= table.height / 2)

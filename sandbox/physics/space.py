@@ -3,6 +3,7 @@
 import math
 import weakref
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pymunk
@@ -101,7 +102,6 @@ class Space:
         self.rows = BodyRow.array(len(discs) + _OTHER_BODIES) if rows is None else rows
         self._discs = discs
         self._needs = discs[["awake", "row", "force", "torque", "steer_torque"]]  # a live view
-        self._ranks = _ranks(discs)
         self._space = pymunk.Space()
         self._space.iterations = _ITERATIONS
         self.set_separating(False)
@@ -124,6 +124,10 @@ class Space:
         self._row_bytes = self._floats.data.cast("B")
         self._rows_in_use = self._received_bytes = self._row_bytes[:0]
 
+    @cached_property
+    def _ranks(self) -> list[int]:
+        return _ranks(self._discs)
+
     def set_top(self, table: Table) -> None:
         """Take the table's slope, and the friction between coins on it."""
         self._space.gravity = table.downhill_gravity
@@ -145,7 +149,10 @@ class Space:
     def update(self, changed: Indices) -> bool:
         """Bring bodies and limits into line with these discs. True if rows have changed places."""
         reordered = False
-        for index in sorted(set(changed.tolist()), key=self._ranks.__getitem__):
+        indices = changed.tolist()
+        if len(indices) > 1:
+            indices = sorted(set(indices), key=self._ranks.__getitem__)
+        for index in indices:
             awake, row, force, torque, steering = self._needs.item(index)
             reordered = reordered or not awake or row == NONE
             if not awake:
@@ -168,9 +175,10 @@ class Space:
         batch.set_space_bodies(self._space, _FIELDS, self._sent)
 
     def step(self) -> None:
-        self._space.step(STEP)
-        self._received.clear()
-        batch.get_space_bodies(self._space, _FIELDS, self._received)
+        space, received = self._space, self._received
+        space.step(STEP)
+        received.clear()
+        batch.get_space_bodies(space, _FIELDS, received)
         self._rows_in_use[:] = self._received_bytes
 
     def grip(self, index: int, force: float, torque: float) -> None:

@@ -189,7 +189,7 @@ class World:
         """
         if rate is not None:
             require_rate(rate)
-        start, before = self.time, self.position
+        start, before = self.time, self._as_listed()
         recorder = RateRecorder(rate or _EVERY_STEP, self._states_after)
         most_frames = limits.MAX_COIN_FRAMES // max(1, len(before.coins))
         if seconds is None:
@@ -197,6 +197,11 @@ class World:
         else:
             motion = self._motion_for(seconds, recorder, most_frames)
         return Take(0, start, before, motion, free=not self._live.touching).columns()
+
+    def _as_listed(self) -> Position:
+        """The table and its coins for a run's rows, which take no place or speed from them."""
+        live = self._live
+        return self.position if live.played else live.start
 
     def _motion_for(self, seconds: float, recorder: RateRecorder, most_frames: int) -> Motion:
         steps, owed = self._whole_steps(seconds)
@@ -289,7 +294,8 @@ class World:
 
     def _is_on_table(self, coin_id: str) -> bool:
         """A coin may fall, or be removed, while a gesture on it waits."""
-        coins = zip(self._live.start.coins, self._live.on_table().tolist(), strict=True)
+        live = self._live
+        coins = zip(live.start.coins, live.on_table().tolist(), strict=True)
         return any(lying and coin.id == coin_id for coin, lying in coins)
 
     def _flick(self, flick: Flick) -> None:
