@@ -98,8 +98,14 @@ class Run:
         return len(left)
 
 
-def stored_rows(out: Path) -> dict[Task, Row]:
-    """Raises if any stored file is not whole."""
+def stored_rows(out: Path, stops: set[int]) -> dict[Task, Row]:
+    """Raises if any stored file is not whole.
+
+    A table has as many games of each variant, or else all the games that were stored at one of
+    the `stops`, since Ctrl-C writes one too.
+    """
+    stored = {(row.variant, row.game): row for row in read_journal(out / JOURNAL)}
+    stops.add(len(stored))
     for name in (MANIFEST, SUMMARY):
         if (out / name).exists() and "format" not in json.loads((out / name).read_bytes()):
             raise ValueError(f"{name} has no format")
@@ -107,9 +113,10 @@ def stored_rows(out: Path) -> dict[Task, Row]:
         raise ValueError(f"{REPORT} stops short")
     if (out / GAMES_CSV).exists():
         header, *rows = csv.reader((out / GAMES_CSV).read_text("utf-8").splitlines())
-        if not rows or len(rows) % VARIANTS or any(len(row) != len(header) for row in rows):
+        uneven = len(rows) % VARIANTS and len(rows) not in stops
+        if not rows or uneven or any(len(row) != len(header) for row in rows):
             raise ValueError(f"{GAMES_CSV} stops short")
-    return {(row.variant, row.game): row for row in read_journal(out / JOURNAL)}
+    return stored
 
 
 def kill_often(folder: Path, kills: int, seed: int = 0) -> tuple[list[str], Counter[str]]:
@@ -120,6 +127,7 @@ def kill_often(folder: Path, kills: int, seed: int = 0) -> tuple[list[str], Coun
     faults: list[str] = []
     tally: Counter[str] = Counter()
     rows: dict[Task, Row] = {}
+    stops: set[int] = set()
     games, writing = GAMES_AHEAD, 2.0  # s: a guess at the writing, cut down whenever it is missed
     while (done := tally.total()) < kills:
         games = max(games, len(rows) // VARIANTS + GAMES_AHEAD)
@@ -146,7 +154,7 @@ def kill_often(folder: Path, kills: int, seed: int = 0) -> tuple[list[str], Coun
             writing = max(pause, 0.5)
         if run.process.returncode > 0 and blow != "ctrl-c":
             faults.append(f"kill {done}: the run failed by itself")
-        before, rows = rows, stored_rows(out)
+        before, rows = rows, stored_rows(out, stops)
         if len(rows) < run.reported or any(rows.get(task) != row for task, row in before.items()):
             faults.append(f"kill {done}: a finished game was lost")
     for each in (out, folder / "unbroken"):

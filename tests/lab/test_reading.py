@@ -69,8 +69,8 @@ def test_each_currency_gets_its_own_purse(tmp_path):
     assert [coin.value for coin in kept.scene.coins] == [1, 1, 50]
 
 
-def test_solvers_play_the_bundled_experiments_at_two_strengths():
-    for name in bundled_experiments():
+def test_solvers_play_the_bundled_experiments_of_exact_moves_at_two_strengths():
+    for name in set(bundled_experiments()) - {"friction"}:  # whose bots flick
         for variant in load_experiment(name).variants:
             assert nodes_of(variant.players[0]) >= 4 * nodes_of(variant.recheck.players[0])
 

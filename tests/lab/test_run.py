@@ -40,7 +40,7 @@ def test_the_command_writes_the_three_files_and_repeats_without_playing(
     assert "data:image/jpeg" in (out / "report.html").read_text("utf-8")
     assert not workers_of(psutil.Process())
 
-    monkeypatch.setattr(pool, "_spawn", None)
+    monkeypatch.setattr(pool, "spawn", None)
     monkeypatch.setattr("sandbox.lab.report.report_html", lambda *run: "")
     fewer = run("lab", experiment, "--out", out, "--games", 2)
     assert fewer.out.startswith("flip\n  Is it fair? Too early to tell")
@@ -118,11 +118,11 @@ def test_a_killed_worker_is_replaced(tmp_path, plain_csv, no_report):
 
 
 def test_workers_that_keep_dying_end_the_run_with_a_message(tmp_path, monkeypatch):
-    def doomed():
+    def doomed(module):
         command = [sys.executable, "-S", "-c", "raise SystemExit(7)"]
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
-    monkeypatch.setattr(pool, "_spawn", doomed)
+    monkeypatch.setattr(pool, "spawn", doomed)
     with pytest.raises(WorkerError, match='5 workers in a row died on game 0 of variant "plain"'):
         run_experiment(written(tmp_path), tmp_path / "out", workers=1)
 
