@@ -5,7 +5,7 @@ rule and of the usual game from those, independently, so that the two part ways 
 have them. A toss says which player is the first, so the game is exactly fair. Eight workers finish
 the games, the short ones sooner, and the card is read after every twenty.
 
-Ordinary 95% intervals on the same looks must fail, or the benchmark could not. A second set of
+The same card with ordinary 95% intervals must fail, or the benchmark could not. A second set of
 games, under a rule that does change winners, checks that every interval keeps to its true value.
 """
 
@@ -14,6 +14,7 @@ import heapq
 import math
 import sys
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from sandbox.lab.games import play_task
 from sandbox.lab.rows import Results
 from sandbox.lab.rule_test import rule_test
 from sandbox.lab.tallies import evidence_of
+from sandbox.model.confidence import Interval
 from sandbox.model.options import AutoFlip, Rules
 from sandbox.presenters.evidence import RISK, reading_of
 from sandbox.presenters.verdict_card import verdict_card
@@ -71,25 +73,30 @@ def misses_a_truth(reading, pool):
     return not all(interval.holds(truth) for interval, truth in truths)
 
 
-def ordinary_claim(evidence):
-    """Whether a figure is over two standard errors from no difference, after 30 games or more."""
-    tests = (evidence.first_wins, 0.5), (evidence.skill_change, 0), (evidence.length_change, 0)
-    for tally, even in tests if evidence.openings >= 30 else ():
-        values = np.repeat(list(tally), list(tally.values()))
-        if abs(values.mean() - even) > 2 * values.std(ddof=1) / math.sqrt(len(values)):
-            return True
-    return False
+def ordinary_interval(tally, least, most, _risk):
+    """Two standard errors either way, after 30 games or more."""
+    values = np.repeat(list(tally), list(tally.values()))
+    mean = float(values.mean())
+    if len(values) < 30:
+        return Interval(mean, least, most)
+    error = 2 * float(values.std(ddof=1)) / math.sqrt(len(values))
+    return Interval(mean, mean - error, mean + error)
+
+
+def claims(say, reading):
+    return any(answer.differs for answer in verdict_card(say, reading).answers)
 
 
 def watch(experiment, pool, runs, openings, every=20):
     """Return the shares of runs in which the card ever claimed a difference, an interval ever
-    missed, and ordinary intervals ever claimed a difference."""
+    missed, and a card of ordinary intervals ever claimed a difference."""
     say, found = Language("en"), np.zeros((runs, 3), bool)
     for run in range(runs):
         for evidence in looks(experiment, pool, openings, every, np.random.default_rng(run)):
             reading = reading_of(evidence)
-            claims = any(answer.differs for answer in verdict_card(say, reading).answers)
-            found[run] |= claims, misses_a_truth(reading, pool), ordinary_claim(evidence)
+            with patch("sandbox.presenters.evidence.confidence_sequence", ordinary_interval):
+                ordinary = reading_of(evidence)
+            found[run] |= claims(say, reading), misses_a_truth(reading, pool), claims(say, ordinary)
     return found.mean(axis=0)
 
 
@@ -101,7 +108,7 @@ def main() -> int:
     print(f"{runs} runs of {openings:,} openings, of a rule that changes nothing:")
     print(f"  the card ever claimed a difference in {claimed:.1%} (target: at most {RISK:.0%})")
     print(f"  an interval ever missed in {missed:.1%}")
-    print(f"  ordinary intervals would have claimed one in {ordinary:.1%}")
+    print(f"  with ordinary intervals, it claimed one in {ordinary:.1%}")
     _, other, _ = watch(*real_games(LANDED_ON, pool), runs, openings)
     print(f"Under a rule that changes winners, an interval ever missed in {other:.1%}")
     return int(max(claimed, missed, other) > RISK or ordinary <= RISK)
