@@ -88,7 +88,7 @@ def command(
         begin = _resuming(path, players, record)
     else:
         begin = _beginning(source, players, names, conditions, seed, record)
-    _open_window(begin, lang)
+    open_window(begin, lang)
 
 
 def _beginning(
@@ -159,10 +159,10 @@ def _seats(players: tuple[str, ...], names: str | None) -> list["Seat"]:
 
 
 def open_replay(record: Record, language: str | None = None) -> None:
-    _open_window(lambda go: go.replay(record), language)
+    open_window(lambda go: go.replay(record), language)
 
 
-def _open_window(begin: _Begin, language: str | None) -> None:
+def open_window(begin: _Begin, language: str | None) -> None:
     from sandbox.window.launch import run
 
     with unguarded():

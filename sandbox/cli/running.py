@@ -34,7 +34,7 @@ _NEEDS = {
     "match": ("physics", "paths", "rules", "search"),
     "simulate": ("physics", "rules"),
 }
-_WITH_OWN_WARMUP = ("play", "serve")
+_WITH_OWN_WARMUP = ("play", "workshop", "serve")
 _LABEL = "Compiling, on the first run only"
 
 _RETRY_AFTER = 0.005  # s
@@ -44,6 +44,7 @@ NAME = "coin-clusters"
 # Listed here so that --help imports none of them.
 _COMMANDS = {
     "play": "Open the window. This is the default command.",
+    "workshop": "Open the window to build a flip rule, play it and test it.",
     "serve": "Let friends play from their browsers.",
     "moves": "List every legal move of a scene.",
     "simulate": "Play gestures through the physics and the referee.",

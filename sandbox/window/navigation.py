@@ -29,6 +29,7 @@ from sandbox.model.options import Conditions, MovesBy, Rules
 from sandbox.model.plugins import rules_left_off
 from sandbox.model.record import HUMAN, Record
 from sandbox.model.scene import Scene
+from sandbox.model.single_rules import COMPOSED_RULES
 from sandbox.model.table import Surface
 from sandbox.presenters.course import CoursePresenter
 from sandbox.presenters.free_table import FreeTable, Tab
@@ -377,8 +378,10 @@ class Navigator:
     def replay(self, record: Record) -> None:
         self._show_when_ready(record.scene, 0, lambda: ReviewScreen(self._services, self, record))
 
-    def workshop(self) -> None:
-        """The rule that is being built is as it was left."""
+    def workshop(self, key: str | None = None) -> None:
+        """With no rule's `key`, the rule that is being built is as it was left."""
+        if key is not None:
+            self._workshop.rule = COMPOSED_RULES[key]
         make = partial(WorkshopScreen, self._services, self, self._workshop)
         self._show_when_ready(load_scene("title"), 0, make)
 

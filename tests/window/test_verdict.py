@@ -8,6 +8,7 @@ from sandbox.files.atomic import write_bytes
 from sandbox.files.language import LANGUAGES
 from sandbox.lab.journal import read_journal
 from sandbox.lab.tester import EVIDENCE, folder_of, stored_evidence
+from sandbox.model.options import AutoFlip
 from sandbox.model.single_rules import COMPOSED_RULES
 from sandbox.presenters.evidence import Evidence
 from sandbox.presenters.known_rules import known_rules
@@ -19,14 +20,13 @@ from sandbox.window.sheets.verdict import VerdictSheet
 from sandbox.window.widgets import Form
 from support.desktop import wait_until
 from support.driver import Driver
+from tests.cli.running import run
 
 KEY = "mover.stuck.2"  # the study has not tried it
 
 
 def build(window, key):
-    window.app.go.workshop()
-    window.settle()
-    window.screen.workshop.choose(key)
+    window.app.go.workshop(key)
     window.settle()
 
 
@@ -71,6 +71,14 @@ def test_a_test_outlasts_the_window_only_as_its_games(display, monkeypatch):
     assert rows[: len(kept)] == kept and len({(r.variant, r.game) for r in rows}) == len(rows)
     assert opened == [(folder_of(KEY) / "report.html").as_uri()]
     assert "Is it fair?" in (folder_of(KEY) / "report.html").read_text("utf-8")
+
+
+def test_the_command_opens_the_workshop_on_a_rule(window, monkeypatch):
+    monkeypatch.setattr("sandbox.window.launch.run", lambda begin, language: begin(window.app.go))
+    assert run("workshop", "landed-on.roll").status == 0
+    window.settle()
+    assert window.screen.rules.auto_flip == (AutoFlip("landed-on", ("roll",)),)
+    assert 'there is no rule "landed"' in run("workshop", "landed").refusal
 
 
 def test_a_folder_that_cannot_be_used_is_named(window):
