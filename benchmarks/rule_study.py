@@ -40,9 +40,9 @@ from sandbox.model.single_rules import COMPOSED_RULES, SINGLE_RULES, with_rule
 from sandbox.presenters.known_rules import STUDY
 
 RULES = [*SINGLE_RULES, "mover.stuck.unlimited"]
-ROUNDS = (60, 120, 240, 500)  # openings played by the end of each
+ROUNDS = (60, 120, 240)  # openings played by the end of each
 FINALISTS = 3
-CONFIRMING = {PLAYER: 1_500, "solver 3200": 800}  # fresh openings at each strength
+CONFIRMING = {PLAYER: 600, "solver 3200": 400}  # fresh openings at each strength
 
 MOST_BIAS = 0.05  # of the first player's wins, from a half
 MOST_LENGTH = 1.5  # times the usual game's
