@@ -20,7 +20,7 @@ def command(rule: str | None, lang: str | None) -> None:
 
     if rule is not None and rule not in COMPOSED_RULES:
         raise InputError(
-            f'there is no rule {quoted(rule)}. Give a key such as landed-on.roll or '
+            f"there is no rule {quoted(rule)}. Give a key such as landed-on.roll or "
             "mover.stuck.1, or leave it out and build the rule in the window"
         )
     open_window(lambda go: go.workshop(rule), lang)
