@@ -189,7 +189,7 @@ class Marksman:
         self, state: GameState, landings: tuple[Move, ...], nodes: int, seed: int
     ) -> Floats:
         each = 1 + nodes // len(landings)
-        return np.array([self._worth(state, move, each, seed) for move in landings]).mean(axis=0)
+        return np.array(np.mean([self._worth(state, move, each, seed) for move in landings], 0))
 
     def _worth(self, state: GameState, move: Move, nodes: int, seed: int) -> Floats:
         """The shares once a legal move is made. Those of a toss are the mean of its outcomes."""

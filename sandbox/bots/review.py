@@ -10,7 +10,7 @@ from sandbox.bots.advice import with_centred_move
 from sandbox.bots.analysis import Analysis, Cancel, is_won, nodes_for
 from sandbox.bots.marksman import adviser_for
 from sandbox.bots.search import analyse
-from sandbox.bots.shot_review import Finding, find_fault
+from sandbox.bots.shot_review import Diagnosis, find_fault
 from sandbox.game.game import Game
 from sandbox.model.errors import InputError
 from sandbox.model.gesture import HandBack
@@ -39,7 +39,7 @@ class Mistake:
     player: int
     line: tuple[Decision, ...]
     proven: bool
-    finding: Finding | None = None
+    finding: Diagnosis | None = None
 
 
 @dataclass(frozen=True, slots=True)

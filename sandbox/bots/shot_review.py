@@ -42,36 +42,36 @@ class Blame(Word):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Diagnosis:
     """`chance` is that of the shot that was tried, if one was."""
 
     blame: Blame
     chance: float = 0.0
 
 
-def find_fault(adviser: Marksman, state: GameState, plan: Plan, turn: Turn) -> Finding | None:
+def find_fault(adviser: Marksman, state: GameState, plan: Plan, turn: Turn) -> Diagnosis | None:
     """`plan` is the adviser's for `state`. Where it has no option, nothing was to be done."""
     if not (plan.options or plan.hands_back):
         return None
     enough = plan.chances[state.to_move] - _COSTLY
     if turn.handed_back:
         back = adviser.plan(after_hand_back(state), 0).chances[state.to_move]
-        return Finding(Blame.POSITION) if back < enough else None
+        return Diagnosis(Blame.POSITION) if back < enough else None
     flick, made = turn.gestures[-1], played_move(turn.verdict)
     if made and state.rules.tosses(made) and not isinstance(flick, Flick):
         return None  # chance had the last word
     if made and adviser.weigh(state, plan, made).worth[0] >= enough:
         return None
     if not (isinstance(flick, Flick) and (made or turn.verdict.foul)):
-        return Finding(Blame.POSITION) if made else None
+        return Diagnosis(Blame.POSITION) if made else None
     shot = _shot_meant(state, turn, flick, adviser.tremor)
     if shot is None:
-        return Finding(Blame.POSITION if made else Blame.NO_SHOT)
+        return Diagnosis(Blame.POSITION if made else Blame.NO_SHOT)
     option = adviser.weigh(state, plan, shot)
     chance = chance_of(state, shot.flick, adviser.tremor, flipped=shot.move.flip)
     if option.shares[0] >= enough:
-        return Finding(Blame.LANDING if made else Blame.MISS, chance)
-    return Finding(Blame.RISK if option.worth[0] >= enough else Blame.POSITION, chance)
+        return Diagnosis(Blame.LANDING if made else Blame.MISS, chance)
+    return Diagnosis(Blame.RISK if option.worth[0] >= enough else Blame.POSITION, chance)
 
 
 def _shot_meant(state: GameState, turn: Turn, flick: Flick, tremor: float) -> Shot | None:

@@ -61,7 +61,7 @@ class _Terms(NamedTuple):
     on_foul: int
 
 
-class _Node(Struct):
+class _ShotNode(Struct):
     """The position after `row`. A toss has two nodes, and the second is not `turned`."""
 
     parent: int
@@ -83,7 +83,7 @@ def shares_of(state: GameState, tremor: float, nodes: int) -> Floats:
     referee, braking = state.rules.referee, state.position.table.surface.braking
     slack = (referee.reach + _DEPTH_OF_NUDGE * referee.nudge) / 2
     terms = _Terms(float(tremor), braking, slack, packed(state.rules.on_foul))
-    tree = np.empty(1 + 2 * _BRANCHES * max(nodes, 1), dtype_of(_Node))
+    tree = np.empty(1 + 2 * _BRANCHES * max(nodes, 1), dtype_of(_ShotNode))
     fouls = np.array([state.fouls[seat] for seat in order_of_play(state)])
     boards = spare_board(state), spare.search_board, spare.scratch
     _search(*boards, terms, tree, new_rows(_MOST_ROWS), fouls, max(nodes, 1))
@@ -178,7 +178,7 @@ def _best_line(position: PackedPosition, row: Landing, terms: _Terms) -> tuple[f
 
 
 @kernel
-def _rank(node: _Node) -> float:
+def _rank(node: _ShotNode) -> float:
     return node.chance * (_TOKEN_RANK if spends_token(node.row) else 1.0)
 
 
@@ -187,7 +187,7 @@ def _expand(
     board: Board, scratch: Scratch, terms: _Terms, tree: Array, rows: Array, index: int, free: int
 ) -> int:
     """Add the children of the node whose position is on `board`, and count them."""
-    node: _Node = tree[index]
+    node: _ShotNode = tree[index]
     count = min(list_moves(board, scratch, EVERY_MOVE, rows), len(rows))
     winner = winner_on(board, count > 0)
     node.expanded, node.over = True, winner != UNDECIDED
@@ -202,7 +202,7 @@ def _expand(
         return 0
     kept = 0
     for number in range(count):
-        child: _Node = tree[free + kept]
+        child: _ShotNode = tree[free + kept]
         child.row = rows[number]
         child.chance, child.along = _best_line(board.position, child.row, terms)
         if child.chance < _LEAST_CHANCE:
@@ -241,7 +241,7 @@ def _search(
     nodes: int,
 ) -> None:
     """In rounds: expand the heaviest leaves, back the shares up, and weigh the leaves again."""
-    top: _Node = tree[0]
+    top: _ShotNode = tree[0]
     top.depth, top.weight, top.expanded = 0, 1.0, False
     line = np.empty(_MOST_DEPTH, np.int64)
     count, spent = 1, 0
@@ -250,7 +250,7 @@ def _search(
         if least == 0:
             return
         for index in range(count):
-            node: _Node = tree[index]
+            node: _ShotNode = tree[index]
             if node.expanded or node.weight < least or spent == nodes:
                 continue
             above = index
@@ -258,7 +258,7 @@ def _search(
                 line[depth], above = above, tree[above].parent
             copy_board(root, board)
             for depth in range(node.depth):
-                step: _Node = tree[line[depth]]
+                step: _ShotNode = tree[line[depth]]
                 play(board, scratch, step.row, step.along, step.turned)
             count += _expand(board, scratch, terms, tree, rows, index, count)
             spent += 1
@@ -267,7 +267,7 @@ def _search(
 
 
 @kernel
-def _weigh(tree: Records[_Node], count: int, players: int) -> None:
+def _weigh(tree: Records[_ShotNode], count: int, players: int) -> None:
     """Share each node's weight among its children by how good they look to its mover. So one sure
     win starves the other moves, and a lost position is searched until every move has failed."""
     for index in range(count):
@@ -284,7 +284,7 @@ def _weigh(tree: Records[_Node], count: int, players: int) -> None:
 
 
 @kernel
-def _least_weight(tree: Records[_Node], count: int, wanted: int) -> float:
+def _least_weight(tree: Records[_ShotNode], count: int, wanted: int) -> float:
     """The weight that about `wanted` leaves have or exceed. It is 0 once the leaves together can
     hardly change the result."""
     tally, total = np.zeros(_HALVINGS, np.int64), 0.0
@@ -296,14 +296,14 @@ def _least_weight(tree: Records[_Node], count: int, wanted: int) -> float:
         return 0.0
     least = 1.0
     for leaves in tally:
-        least, wanted = least / 2, wanted - leaves
+        least, wanted = least / 2, wanted - int(leaves)
         if wanted <= 0:
             break
     return least
 
 
 @kernel
-def _back_up(tree: Records[_Node], count: int, fouls: Array, on_foul: int) -> None:
+def _back_up(tree: Records[_ShotNode], count: int, fouls: Array, on_foul: int) -> None:
     """Give every node its shares. A player's `fouls` count until their first move."""
     players = len(fouls)
     chances, worths = np.empty(_BRANCHES), np.empty((_BRANCHES, players))
@@ -324,7 +324,9 @@ def _back_up(tree: Records[_Node], count: int, fouls: Array, on_foul: int) -> No
 
 
 @kernel
-def _list_options(tree: Records[_Node], node: _Node, chances: Floats, worths: Floats) -> int:
+def _list_options(
+    tree: Records[_ShotNode], node: _ShotNode, chances: Floats, worths: Floats
+) -> int:
     """Fill in each move's chance and the shares if it is made, and count the moves."""
     players, options, end = worths.shape[1], 0, node.first_child + node.children
     for index in range(node.first_child, end):

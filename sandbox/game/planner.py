@@ -30,7 +30,7 @@ from sandbox.physics.perform import perform
 from sandbox.physics.shots import simulate_flicks
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.referee import judge
-from sandbox.rules.screening import MISS, Calls, Places, Screen
+from sandbox.rules.screening import MISS, Calls, Places, Screener
 
 _LEAST_TREMOR = 0.02  # even a steady hand prefers a shot that forgives
 _AIM_STEP = 4.0  # mm between the places that are tried along an arc
@@ -71,12 +71,12 @@ class Shooter:
     def __init__(self, state: GameState, moves: Sequence[Move]) -> None:
         self.moves, self.coin = moves, state.position.coin(moves[0].coin)
         self._position = state.position
-        self._screen = Screen(state.position, moves, state.rules.referee)
+        self._screener = Screener(state.position, moves, state.rules.referee)
 
     def calls(self, flicks: Floats) -> Calls:
         """Judge flicks whose last axis is (speed, angle, offset). The other axes are kept."""
         rests = simulate_flicks(self._position, self.coin.id, *flicks.reshape(-1, 3).T)
-        calls, shape = self._screen.calls(rests.x, rests.y, rests.on_table), flicks.shape[:-1]
+        calls, shape = self._screener.calls(rests.x, rests.y, rests.on_table), flicks.shape[:-1]
         return Calls(calls.move.reshape(shape), calls.at.reshape(shape))
 
     def aims(self, wanted: Sequence[int], tremor: float, offset: float) -> list[_Aim]:
@@ -117,11 +117,11 @@ class Shooter:
         flicks, errors = np.array([aim.flick for aim in aims]), even_errors(_AIMING_TRIES)
         tries = self.calls(with_errors(flicks[:, None], errors, tremor))
         sure = (tries.move != MISS).all(axis=1)
-        for row in np.flatnonzero(sure):
+        for row in np.flatnonzero(sure).tolist():
             chance = _SURE + (1 - _SURE) * aims[row].ease  # which breaks ties
             yield self._shot(aims[row], chance, tries.move[row], tries.at[row])
         if not sure.all():
-            doubtful = [aims[row] for row in np.flatnonzero(~sure)]
+            doubtful = [aims[row] for row in np.flatnonzero(~sure).tolist()]
             yield from self._rated_again(self._centred(doubtful, tries.move[~sure], tremor), tremor)
 
     def _centred(self, aims: list[_Aim], made: NDArray[np.intp], tremor: float) -> list[_Aim]:

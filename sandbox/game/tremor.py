@@ -37,7 +37,8 @@ def scatter_of(flicks: Floats, tremor: float) -> Floats:
     scatter = np.full(flicks.shape, AIM_SCATTER)
     scatter[..., 0] = np.hypot(flicks[..., 0], SOFT_FLICK_SCATTER)
     scatter[..., 2] = OFFSET_SCATTER * abs(flicks[..., 2])
-    return tremor * scatter
+    scatter *= tremor
+    return scatter
 
 
 def with_errors(flicks: Floats, errors: Floats, tremor: float) -> Floats:

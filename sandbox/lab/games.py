@@ -121,7 +121,7 @@ def play_through(
         for state, move, turn in zip(game.states, chosen, game.turns, strict=False)
         if turn.verdict.legal and isinstance(move, Move)
     ]
-    tries = tuple(turn for turn in game.turns if not turn.handed_back)
+    tries = tuple(turn for turn in game.turns if turn.verdict.legal or turn.verdict.foul)
     return Played(steps, game, None if exact else tries)
 
 

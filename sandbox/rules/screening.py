@@ -31,7 +31,7 @@ class Calls:
     at: Places
 
 
-class Screen:
+class Screener:
     """`moves` are joins and leaves of one coin, which shows the same face in all of them."""
 
     def __init__(self, position: Position, moves: Sequence[Move], referee: Referee) -> None:

@@ -162,7 +162,7 @@ def test_the_review_blames_the_player_who_did_not_hand_back(capsys):
 
 def test_the_lab_does_not_count_a_hand_back_as_a_try():
     scene = scattered(6, referee="flick", on_foul="pass")
-    variant = Variant("shaky", scene, (8, "random"), hands=(HandSettings(0.2, flicks=True),) * 2)
+    variant = Variant("shaky", scene, (8, "random"), hands=(HandSettings(0.3, flicks=True),) * 2)
     rows = [play_game(variant, 0, (0, game)) for game in range(3)]
     assert all(row.winner is not None and row.turns == row.fouls + row.length for row in rows)
     assert sum(row.fouls for row in rows) > 3

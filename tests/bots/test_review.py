@@ -37,7 +37,10 @@ def test_it_works_backwards_and_finds_the_move_that_gave_the_win_away():
     (mistake,) = review.mistakes
     assert (mistake.index, mistake.player, len(mistake.line)) == (0, 0, 3)
     assert variation(review.record, 0, mistake.line).winner == 0
-    assert mistake_remark(Language("en"), review, mistake).text.startswith("Better: The")
+    played, better = review.record.turns[0].verdict, mistake.line[0]
+    assert played.coin == better.coin and played.touches != better.touches
+    say = Language("en")
+    assert mistake_remark(say, review, mistake).text == say("review.other_target")
 
 
 def wins(state, seat):

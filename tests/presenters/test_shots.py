@@ -77,14 +77,19 @@ def test_no_hand_shoots_for_a_person():
 
 
 @pytest.mark.parametrize(
-    ("better", "key"), [(("c", ("b",)), "other_coin"), (("a", ("d",)), "other_target")]
+    ("better", "words"),
+    [
+        (("c", ("b",)), SAY("review.other_coin")),
+        (("a", ("d",)), SAY("review.other_target")),
+        (("a", ("e",)), "Better: The"),
+    ],
 )
-def test_the_better_move_never_repeats_the_sentence_of_the_played_one(better, key):
-    more = heads("c", 10, -60, 80), tails("d", 10, 0, 80)
+def test_the_better_move_never_repeats_the_sentence_of_the_played_one(better, words):
+    more = heads("c", 10, -60, 80), tails("d", 10, 0, 80), tails("e", 500, 0, -80)
     game = Game(replace(SCENE, coins=SCENE.coins + more, rules=Rules()))
     moves = {(move.coin, move.touches): move for move in game.moves}
     game.play_exactly(moves["a", ("b",)])
     remark = mistake_remark(
         SAY, Review.begin(game.record()), Mistake(0, 0, (moves[better],), False)
     )
-    assert remark.text == SAY(f"review.{key}")
+    assert remark.text.startswith(words)
