@@ -72,8 +72,8 @@ class Aim:
             return None
         coin, angle = self.coin, cmath.phase(way)
         room = _FINGERTIP / self.scale if self.fingertip else 0.0
-        on_coin = math.dist(self.pressed, coin.centre) <= coin.radius
-        offset = offset_of(coin, self.pressed, angle, room) if on_coin else 0.0
+        beside = self.fingertip and math.dist(self.pressed, coin.centre) > coin.radius
+        offset = 0.0 if beside else offset_of(coin, self.pressed, angle, room)
         return Flick(coin.id, min(limits.MAX_SPEED, _speed_for(pull)), angle, offset)
 
     def place_for(self, speed: float, angle: float) -> Point:

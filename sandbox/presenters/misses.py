@@ -10,12 +10,13 @@ from sandbox.art.palette import CORAL
 from sandbox.art.poses import Pose
 from sandbox.files.language import Language
 from sandbox.game.goals import Attempt, Fault
-from sandbox.model.challenge import Objective, distance_to_edge
+from sandbox.model.challenge import Objective
 from sandbox.model.coin import Coin, Point
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.move import Foul, Kind
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
+from sandbox.model.table import Table
 from sandbox.model.trace import Trace
 from sandbox.presenters import marks
 from sandbox.presenters.marks import Label, Mark
@@ -142,7 +143,9 @@ def _short_of_goal(
             return _short_of_coins(path, settled.coin(challenge.coin), [was])
         path = [was.centre, coin.centre]
     if zone is None:
-        return Shortfall("short", distance_to_edge(settled.table, coin) - challenge.within)
+        return Shortfall(
+            "short", _way_to_edge(settled.table, coin, _heading(path), challenge.within)
+        )
     if challenge.goal is Objective.KNOCK_OUT:
         return Shortfall("short", zone.radius - math.dist(zone.centre, coin.centre))
     return _short_of(path, zone.centre, zone.radius)
@@ -166,10 +169,9 @@ def _short_of(
     path: Sequence[Point], centre: Point, reach: float, *, through: bool = False
 ) -> Shortfall:
     """For a coin that was to stop within `reach` of `centre`, or else to go `through` there."""
-    end = path[-1]
-    behind = next((p for p in reversed(path) if math.dist(p, end) > _LAST_STRETCH), path[0])
-    heading = cmath.rect(1, cmath.phase(complex(*end) - complex(*behind)))
-    ahead = (complex(*centre) - complex(*end)) / heading  # along its way, and to its left
+    ahead = (complex(*centre) - complex(*path[-1])) / _heading(
+        path
+    )  # along its way, and to its left
     if ahead.real > 0 and abs(ahead.imag) <= reach:
         inside = 0.0 if through else math.sqrt(reach**2 - ahead.imag**2)
         return Shortfall("short", ahead.real - inside)
@@ -178,6 +180,19 @@ def _short_of(
     if ahead.real > 0 and abs(ahead) <= nearest + _GRAZE:  # it was still closing in
         return Shortfall("short_wide", abs(ahead) - reach)
     return Shortfall("wide", nearest - reach)
+
+
+def _heading(path: Sequence[Point]) -> complex:
+    end = path[-1]
+    behind = next((p for p in reversed(path) if math.dist(p, end) > _LAST_STRETCH), path[0])
+    return cmath.rect(1, cmath.phase(complex(*end) - complex(*behind)))
+
+
+def _way_to_edge(table: Table, coin: Coin, heading: complex, within: float) -> float:
+    """How much further along `heading` the coin had to go, to be that near the end of the table."""
+    margin = within + (coin.radius if table.has_rim else 0.0)
+    axes = (table.width, coin.x, heading.real), (table.height, coin.y, heading.imag)
+    return min((math.copysign(side / 2 - margin, way) - at) / way for side, at, way in axes if way)
 
 
 def _gap_along(path: Sequence[Point], centre: Point) -> float:

@@ -66,7 +66,12 @@ def test_a_narrow_phone_has_room_to_flick_the_free_tables_coin_into_the_others(d
     phone.settle()
     places = "Object.fromEntries(table.frame.poses.map(p => [p.coin, [p.x, p.y]]))"
     before = phone.table(places)
-    phone.drag([before["a"], (-phone.table("table.stage.width") / 2, 0)])
+    start, back = phone.pixels([before["a"], (-phone.table("table.stage.width") / 2, 0)])
+    phone.touches("Start", start)
+    phone.until(lambda: phone.table("table.frame.labels[0]?.text") == phone.say("swipe.held"))
+    phone.page.wait_for_timeout(100)
+    phone.touches("Move", back)
+    phone.let_go()
     phone.until(lambda: math.dist(phone.table(places)["f"], before["f"]) > 1)
 
 

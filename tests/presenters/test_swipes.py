@@ -2,11 +2,14 @@
 
 import math
 import random
+from dataclasses import replace
 
 import pytest
 
 from benchmarks import swipes
 from sandbox.files.language import LANGUAGES, Language
+from sandbox.files.scores import shipped_challenges
+from sandbox.game.goals import Attempt
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.model.challenge import Challenge, Objective, Zone
@@ -18,6 +21,7 @@ from sandbox.physics.perform import perform
 from sandbox.presenters.challenge import FlickingChallenge
 from sandbox.presenters.game import GamePresenter
 from sandbox.presenters.marks import GhostMark, RingMark
+from sandbox.presenters.misses import miss_in_challenge
 from sandbox.presenters.pointer import Touch
 from support.coins import heads, tails
 from support.presenting import SAY, HeldJobs, drag, settle
@@ -243,3 +247,21 @@ def test_an_aim_by_keys_does_not_outlast_its_turn():
     game.play_move(next(i for i, move in enumerate(game.table.game.moves) if move.kind == "join"))
     game.flip("a")
     assert game.table.game.to_move == 1 and game.table.finger.aim is None
+
+
+@pytest.mark.parametrize("name", shipped_challenges())
+def test_a_feeble_flick_falls_short_in_every_challenge(name):
+    scene = shipped_challenges()[name]
+    first, before = scene.challenge.solution[0], Attempt.of(scene)
+    distances = []
+    for share in (0.2, 0.4):
+        flick = replace(first, speed=share * first.speed)
+        trace = perform(before.position, flick)
+        after = before.after(flick, trace)
+        shortfall = miss_in_challenge(before, after, trace).shortfall
+        if after.fault:  # it broke a condition, and the banner says which
+            assert shortfall is None
+            return
+        assert shortfall.kind.startswith("short") and shortfall.mm > 0
+        distances.append(shortfall.mm)
+    assert distances[1] < distances[0]

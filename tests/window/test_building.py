@@ -128,12 +128,12 @@ def test_the_panel_gives_the_spin_and_what_a_hit_kept(window, editor):
     assert f"−{spin:.0f} rad/s" in window.app.form.written
 
 
-@pytest.mark.parametrize(("speed", "thrown"), [(300, False), (600, True)])
-def test_the_panel_gives_what_the_hit_of_a_push_kept(window, editor, speed, thrown):
+@pytest.mark.parametrize(("speed", "struck"), [(200, False), (900, True)])
+def test_the_panel_gives_what_the_hit_of_a_push_kept(window, editor, speed, struck):
     window.drag_on_table([(-125, 0), (20, 0)], speed=speed)
-    assert editor.source.finger.ended_in_shot is thrown
-    window.settle()
-    hit, written = editor.source.finger.pushed_hit, window.app.form.written
+    finger, written = editor.source.finger, window.app.form.written
+    assert finger.ended_in_shot is struck
+    hit = finger.shot.trace.hardest_impact() if struck else finger.pushed_hit
     assert {hit.coin, hit.other} == {"a", "b"}
     assert written.count(f"{hit.momentum_before / 1000:.2f}") == 2
     assert {f"{hit.energy_before / 1e6:.2f}", f"{hit.energy_after / 1e6:.2f}"} <= set(written)
@@ -159,7 +159,7 @@ def test_every_challenge_is_done_with_a_mouse_in_the_smallest_window(display):
 def test_a_fault_is_explained_and_counts_and_watching_the_solution_scores_nothing(window):
     window.app.go.play(scene := load_scene("challenges/01-circle"))
     window.settle()
-    window.drag_on_table([(0, 100), (-70, 0), (70, 0)], speed=2000)
+    window.drag_on_table([(0, 100), (-20, 0), (70, 0)], speed=2000)
     assert (window.screen.view.position, window.screen.source.view(SAY).flicks) == (
         scene.position(),
         0,

@@ -20,7 +20,7 @@ from sandbox.window.sheets.sheet import NameSheet
 from sandbox.window.viewport import TableCamera
 from sandbox.window.widgets import Action, Form, button, button_row, ending_banner, pill, task_box
 
-_SIGHT = 0.68  # of the table's sides, from its middle: the floor is room to pull back in
+_SIGHT = 0.73  # of the table's sides, from its middle: the floor is room to pull back in
 
 
 class ChallengeScreen(Screen):
