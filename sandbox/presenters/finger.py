@@ -32,6 +32,8 @@ SEEN_TO_MOVE = 0.5
 _GHOST_ALPHA = 0.42
 PER_G_M_S, PER_MJ = 1e3, 1e6  # the physics counts in g mm/s and in nJ
 _PLOT_POINTS = 40
+_STEEP = 0.6  # the sine of a shot's direction
+_BESIDE, _HALF_LETTER = 24.0, 3.5  # pixels, which put a label clear of its coin
 
 
 @dataclass(frozen=True)
@@ -272,6 +274,9 @@ class LiveFinger:
         coin, words = self.aim.coin, say("unit.speed", n=say.number(flick.speed))
         if round(flick.spin_of(coin)):
             words += f"  ·  {spin_words(say, flick.spin_of(coin))}"
+        if abs(math.sin(flick.angle)) > _STEEP:  # the arrow or the finger is above the coin
+            left = coin.x - coin.radius, coin.y
+            return [Label(left, 0, words, AMBER, (-_BESIDE - _HALF_LETTER * len(words), 0))]
         return [Label(coin.centre, coin.radius, words, AMBER)]
 
     def shot_view(self, say: Language) -> ShotView | None:
