@@ -31,6 +31,7 @@ BENCHMARKS = (
     "flip_speed",
     "playouts",
     "bots_speed",
+    "house_speed",
     "bots_proofs",
     "bots_ladder",
     "bots_review",
