@@ -56,6 +56,7 @@ BENCHMARKS = (
     "server_load",
     "server_kills",
     "server_messages",
+    "everything",
 )
 
 

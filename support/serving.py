@@ -162,7 +162,10 @@ class Guest:
         return message
 
     def read(self, timeout: float = PATIENCE) -> Any:
-        message = decode(self.socket.recv(timeout))
+        return self.take(self.socket.recv(timeout))
+
+    def take(self, text: str) -> Any:
+        message = decode(text)
         self.latest[type(message)] = message
         if isinstance(message, messages.Refused | messages.FrameMessage):
             (self.frames if isinstance(message, messages.FrameMessage) else self.refusals).append(

@@ -1,0 +1,1 @@
+"""Each feature through each interface, beside the least that its job needs."""
