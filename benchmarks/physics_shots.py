@@ -3,7 +3,8 @@
 Each table is a game of 12 coins after up to 11 random moves. A shot is 400 to 1,200 mm/s at
 another coin, give or take 0.3 rad, and half the shots have spin. The baseline is that of
 `physics_speed` with sleeping. It builds its space for each shot, and is told how many steps the
-shot takes, so it never looks at its coins. Times are CPU times. `--seed N` draws other shots.
+shot takes, so it never looks at its coins. Times are CPU times, with the freeing of each
+space. `--seed N` draws other shots.
 
 Last, `World.add` is timed for 200 coins and for 2,000, with the first step after them.
 """
@@ -58,11 +59,14 @@ def through_world(position, coin, speed, angle, offset):
     return world
 
 
-def through_baseline(position, flick, seconds):
+def launched(position, flick):
     coin = position.coin(flick.coin)
     vx, vy = flick.velocity
-    launched = replace(coin, vx=vx, vy=vy, spin=flick.spin_of(coin))
-    SleepingBaseline(position.with_coins(launched)).step(round(seconds / STEP))
+    return position.with_coins(replace(coin, vx=vx, vy=vy, spin=flick.spin_of(coin)))
+
+
+def through_baseline(position, seconds):
+    SleepingBaseline(position).step(round(seconds / STEP))
 
 
 def timed(work, *arguments):
@@ -87,13 +91,13 @@ def compare(seed, count):
     """Seconds for all the shots in each of the three ways, and how far apart each shot ended."""
     position, coin, shots = table_and_shots(seed, count)
     rest, at_once = timed(simulate_flicks, position, coin, *shots)
-    in_world, bare, apart = 0.0, 0.0, []
-    for x, y, shot in zip(rest.x, rest.y, shots.T.tolist(), strict=True):
-        world, seconds = timed(through_world, position, coin, *shot)
-        in_world += seconds
-        bare += timed(through_baseline, position, Flick(coin, *shot), world.time)[1]
-        places = np.array([each.centre for each in world.position.coins])
-        apart.append(np.hypot(*(places.T - (x, y))).max())
+    shots = shots.T.tolist()
+    spans, in_world = timed(lambda: [through_world(position, coin, *shot).time for shot in shots])
+    starts = [launched(position, Flick(coin, *shot)) for shot in shots]
+    bare = timed(lambda: list(map(through_baseline, starts, spans)))[1]
+    ends = [through_world(position, coin, *shot).position for shot in shots]
+    places = np.array([[each.centre for each in end.coins] for end in ends])
+    apart = np.hypot(places[..., 0] - rest.x, places[..., 1] - rest.y).max(axis=1)
     return (at_once, in_world, bare), apart
 
 

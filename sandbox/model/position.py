@@ -14,6 +14,8 @@ from sandbox.model.table import Surface, Table
 from sandbox.model.tolerances import OVERLAP, TOUCH, TYPED
 
 _SPEED_DECIMALS = 1
+_COLUMN = 100_003  # cells: a cell's key is one number, which is quicker to look up than a pair
+_AROUND = tuple(i * _COLUMN + j for i in (-1, 0, 1) for j in (-1, 0, 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,16 +152,14 @@ class CoinGrid:
 
     def __init__(self, reach: float) -> None:
         self._reach = reach
-        self._cells: defaultdict[tuple[int, int], list[Coin]] = defaultdict(list)
+        self._cells: defaultdict[int, list[Coin]] = defaultdict(list)
 
-    def _cell(self, coin: Coin) -> tuple[int, int]:
-        return int(coin.x // self._reach), int(coin.y // self._reach)
+    def _cell(self, coin: Coin) -> int:
+        return int(coin.x // self._reach) * _COLUMN + int(coin.y // self._reach)
 
     def add(self, coin: Coin) -> None:
         self._cells[self._cell(coin)].append(coin)
 
-    def near(self, coin: Coin) -> Iterator[Coin]:
-        column, row = self._cell(coin)
-        for i in (column - 1, column, column + 1):
-            for j in (row - 1, row, row + 1):
-                yield from self._cells.get((i, j), ())
+    def near(self, coin: Coin) -> list[Coin]:
+        cell, cells = self._cell(coin), self._cells
+        return [other for step in _AROUND if cell + step in cells for other in cells[cell + step]]

@@ -129,7 +129,8 @@ class Take:
         """A row for each coin on the table in each frame, with its mass, momentum and energy."""
         motion, coins = self.motion, self.before.coins
         shown = np.flatnonzero(self.on_table())
-        frame, index = np.divmod(shown, len(coins))
+        frame = shown // max(1, len(coins))
+        index = shown - frame * len(coins)  # several times quicker than divmod
         x, y, angle, vx, vy, spin = motion.states.reshape(-1, 6).T.take(shown, axis=1)
         mass = np.array([coin.mass for coin in coins], dtype=np.float64).take(index)
         moment = np.array([coin.moment for coin in coins], dtype=np.float64).take(index)

@@ -1,6 +1,7 @@
 """Coins on a table, moved on one fixed step at a time by the kernels and pymunk in turn."""
 
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,7 @@ from sandbox.physics.terrain import lay_surfaces
 _CELL = 3.0  # radii of the largest disc
 _CONTACTS_PER_DISC = 4  # discs in a plane have under three each, and some touch fixtures
 _LARGEST_VALUE = 1e9  # no valid position holds a place, speed or spin this large
+_FIGURES_OF = attrgetter(*STATE, "diameter", "mass", "hole")
 _ONE_STEP = np.empty((1, 0, len(STATE)))  # the log of a run of one step, with no coin watched
 _PAD_MOMENT = 1e12  # g mm²: a finger does not turn
 
@@ -82,9 +84,7 @@ class Engine:
 
     def _load_coins(self) -> None:
         coins, discs = self._start.coins, self.discs[: self.pad]
-        given = np.array(
-            [(c.x, c.y, c.angle, c.vx, c.vy, c.spin, c.diameter, c.mass, c.hole) for c in coins]
-        ).reshape(len(coins), len(STATE) + 3)
+        given = np.array(list(map(_FIGURES_OF, coins))).reshape(len(coins), len(STATE) + 3)
         diameter, mass, hole = given[:, len(STATE) :].T
         if not ((hole < diameter).all() and np.abs(given).max(initial=0) < _LARGEST_VALUE):
             self._start.check(refereed=False)  # pymunk takes a NaN silently, or aborts

@@ -3,7 +3,9 @@
 import math
 import weakref
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import pymunk
@@ -25,7 +27,10 @@ from sandbox.physics.layout import (
 )
 
 _BODY = batch.BodyFields
-_FIELDS = _BODY.ANGLE | _BODY.POSITION | _BODY.VELOCITY | _BODY.ANGULAR_VELOCITY
+_STATE = _BODY.ANGLE | _BODY.POSITION | _BODY.VELOCITY | _BODY.ANGULAR_VELOCITY
+_STATE_AND_ID = _STATE | _BODY.BODY_ID
+# pymunk reads only `value`, and an enum is so slow to give it that a flick would take 3% longer.
+_FIELDS: Any = SimpleNamespace(value=_STATE.value)
 _CENTRE = (0.0, 0.0)
 _ITERATIONS = 20  # twice the default, for a light coin pressed against a heavy one
 _OVERLAP_KEPT = 0.8  # the share of an overlap beyond the slop that is left after a step
@@ -52,14 +57,16 @@ def _ranks(discs: Array) -> list[int]:
     return ranks
 
 
-def _fixture_shapes(body: pymunk.Body, table: Table) -> list[pymunk.Shape]:
+def _fixture_shapes(space: pymunk.Space, table: Table) -> list[pymunk.Shape]:
+    """pymunk makes the table's body on its first use. Until then, a batch is a row shorter."""
     shapes: list[pymunk.Shape] = [
-        pymunk.Circle(body, each.radius + SKIN, each.centre) for each in table.obstacles
+        pymunk.Circle(space.static_body, each.radius + SKIN, each.centre)
+        for each in table.obstacles
     ]
     across, up = table.width / 2 + _RIM_RADIUS, table.height / 2 + _RIM_RADIUS
     for x, y in SIDES if table.has_rim else ():
         ends = [((x - way * y) * across, (y + way * x) * up) for way in (-1, 1)]
-        side = pymunk.Segment(body, ends[0], ends[1], _RIM_RADIUS + SKIN)
+        side = pymunk.Segment(space.static_body, ends[0], ends[1], _RIM_RADIUS + SKIN)
         side.filter = _RIM_AND_PAD
         shapes.append(side)
     return shapes
@@ -100,7 +107,8 @@ class Space:
 
     def __init__(self, discs: Array, table: Table, rows: Array | None = None) -> None:
         self.rows = BodyRow.array(len(discs) + _OTHER_BODIES) if rows is None else rows
-        self._discs = discs
+        self._discs, self._row_of = discs, discs["row"]
+        self._bodies = discs[["x", "y", "mass", "moment"]]
         self._needs = discs[["awake", "row", "force", "torque", "steer_torque"]]  # a live view
         self._space = pymunk.Space()
         self._space.iterations = _ITERATIONS
@@ -110,17 +118,18 @@ class Space:
         self._index_of: dict[int, int] = {}
         self._finger: pymunk.Body | None = None
         self._coin_friction = 1.0
-        self._fixtures = _fixture_shapes(self._space.static_body, table)
+        self._fixtures = _fixture_shapes(self._space, table)
         self._space.add(*self._fixtures)
         try:
             buffers = _spare_buffers.pop()
         except IndexError:
-            buffers = batch.Buffer(), batch.Buffer(), batch.Buffer()
+            buffers = batch.Buffer(), batch.Buffer()
         weakref.finalize(self, _spare_buffers.append, buffers)
         # pymunk reallocates a buffer that it fills, so only the one it reads may be our memory.
-        self._sent, self._received, self._ids = buffers
+        sent, self._received = buffers
         self._floats = self.rows.view(np.float64)
-        self._sent.set_float_buf(self._floats)
+        sent.set_float_buf(self._floats)
+        self.send = partial(batch.set_space_bodies, self._space, _FIELDS, sent)
         self._row_bytes = self._floats.data.cast("B")
         self._rows_in_use = self._received_bytes = self._row_bytes[:0]
 
@@ -163,6 +172,7 @@ class Space:
                 if member.on_table is None:
                     self._shape(index)
                     member.on_table = self._join(self._space.static_body, member)
+                    reordered = True  # the table's body may be new
                 member.on_table.limit(force, torque)
                 if steering:
                     disc = self._discs[index]
@@ -170,9 +180,6 @@ class Space:
         if reordered:
             self._number_rows()
         return reordered
-
-    def send(self) -> None:
-        batch.set_space_bodies(self._space, _FIELDS, self._sent)
 
     def step(self) -> None:
         space, received = self._space, self._received
@@ -220,9 +227,9 @@ class Space:
     def _member(self, index: int) -> _BodyParts:
         member = self._members.get(index)
         if member is None:
-            disc = self._discs[index]
-            body = pymunk.Body(float(disc["mass"]), float(disc["moment"]))
-            body.position = float(disc["x"]), float(disc["y"])
+            x, y, mass, moment = self._bodies.item(index)
+            body = pymunk.Body(mass, moment)
+            body.position = x, y
             self._space.add(body)
             self._index_of[body.id] = index
             member = self._members[index] = _BodyParts(body)
@@ -254,20 +261,17 @@ class Space:
                 self._space.remove(member.shape)
             del self._index_of[member.body.id]
             self._space.remove(member.body)
-        self._discs["row"][index] = NONE
-        self._discs["force"][index] = -1.0
+        self._row_of[index], self._discs["force"][index] = NONE, -1.0
 
     def _number_rows(self) -> None:
         """Adding or removing a body may reorder pymunk's batch, so ask it who is where."""
-        self._ids.clear()
-        batch.get_space_bodies(self._space, _BODY.BODY_ID, self._ids)
-        bodies = memoryview(self._ids.int_buf()).cast("P").tolist()
-        rows, index_of = self._discs["row"], self._index_of
+        self._received.clear()
+        batch.get_space_bodies(self._space, _STATE_AND_ID, self._received)
+        bodies = memoryview(self._received.int_buf()).cast("P").tolist()
+        rows, index_of = self._row_of, self._index_of
         for row, body in enumerate(bodies):
             if body in index_of:
                 rows[index_of[body]] = row
-        self._received.clear()
-        batch.get_space_bodies(self._space, _FIELDS, self._received)
         # The buffer moves only when it grows, so these views hold until the bodies change again.
         self._received_bytes = memoryview(self._received.float_buf())
         self._rows_in_use = self._row_bytes[: len(self._received_bytes)]

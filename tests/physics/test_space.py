@@ -7,7 +7,7 @@ from sandbox.physics.layout import BodyRow
 
 def test_the_columns_of_a_batch_are_pymunks():
     """The kernels have them compiled in, so a pymunk that packs otherwise must not go unseen."""
-    packed, fields = batch.get_body_layout(space._FIELDS), batch.BodyFields
+    packed, fields = batch.get_body_layout(space._STATE), batch.BodyFields
     column = dtype_of(BodyRow).names.index
     assert packed.float_stride * 8 == dtype_of(BodyRow).itemsize
     assert packed[fields.ANGLE] == (column("angle"), 1)
