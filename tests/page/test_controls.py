@@ -72,7 +72,7 @@ def test_a_narrow_phone_has_room_to_flick_the_free_tables_coin_into_the_others(d
     phone.page.wait_for_timeout(100)
     phone.touches("Move", back)
     phone.let_go()
-    phone.until(lambda: math.dist(phone.table(places)["f"], before["f"]) > 1)
+    phone.until(lambda: all(math.dist(phone.table(places)[n], before[n]) > 10 for n in "eg"))
 
 
 def test_the_first_tap_after_a_quick_swipe_counts(device, url):
@@ -167,7 +167,7 @@ def test_a_filmed_friction_and_the_slider_set_how_far_a_flick_goes(device, url, 
     phone.page.set_input_files("input[type=file]", film)
     phone.choose("page.flick_on_it")
     phone.until(lambda: phone.table("Math.abs(table.stage.friction - 0.32) < 0.02"))
-    phone.page.get_by_role("slider").fill("0.2")
+    phone.page.get_by_role("slider").first.fill("0.2")
     phone.until(lambda: phone.table("table.stage.friction === 0.2"))
     speed, length = slide_length(phone)
     assert length == pytest.approx(speed**2 / (2 * 0.2 * 9810), rel=0.03)

@@ -37,7 +37,7 @@ export function freeScreen(address, signal) {
   /** @type {string | undefined} */
   let currency;
   /** @type {Page} */
-  let page = "play";
+  let page = measured ? "table" : "play";
 
   const table = new TableView(say("page.free_keys"), send, signal);
   const keys = new FlickKeys(table);
