@@ -50,6 +50,7 @@ BENCHMARKS = (
     "art",
     "window_frames",
     "window_events",
+    "workshop_reading",
     "first_minute",
     "wheels",
     "server_lag",

@@ -188,11 +188,18 @@ def _fairness(study: Study) -> Iterator[Finding]:
     edges, variants = study.seat_edges(), study.summary.variants
     if not any(variant.seats for variant in variants):
         return
+    favoured = [
+        each.variant
+        for each in study.summary.verdicts
+        if not all(wins.holds(1 / each.reading.seats) for wins in each.reading.seat_wins)
+    ]
     title = "No seat has a clear advantage"
     if uneven := {edge.variant for edge in edges if is_clear(edge)}:
         title = "The order of play matters"
         if len(variants) > 1:
             title += f" in {number(len(uneven))} of the {number(len(variants))} variants"
+    elif favoured:
+        title = f"The rules favour one seat with {named(favoured[0])}"
     elif any(edge.depends for edge in edges):
         title = "Whether the order of play matters depends on the players"
     elif not edges:
@@ -203,7 +210,7 @@ def _fairness(study: Study) -> Iterator[Finding]:
         f"With {named(found.name)}, the seats as listed win "
         f"{listing(with_interval(m.FIRST_WINS, rate) for rate in found.players)}."
         for variant, found in zip(study.experiment.variants, variants, strict=True)
-        if found.players and not variant.among_equals
+        if found.players and (variant.seats_differ or not variant.among_equals)
     ]
     sentences = [seats(edges)]
     if len({edge.variant for edge in edges}) < len(variants):

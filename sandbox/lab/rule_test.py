@@ -59,9 +59,10 @@ def load_rule_test(given: str | Path) -> Experiment | None:
             return None
     if not (path.is_file() and is_scene(path)):  # a pipe cannot be read twice
         return None
-    has_coins = scene_data(path).keys() & {"coins", "scatter"}
+    data = scene_data(path)
+    has_coins = data.keys() & {"coins", "scatter"}
     scene = read_scene(given) if has_coins else load_experiment(given).variants[0].scene
-    name = printable(scene.name if has_coins and scene.name else path.stem)
+    name = printable(str(data.get("name") or path.stem))
     with naming(given):
         # A rule is judged over many openings, so coins that were set out are only a purse.
         scene = replace(scene, scattered=True, scatter_seed=None, goal=None, challenge=None)

@@ -192,9 +192,9 @@ def _publish(
     from sandbox.lab.report import report_html  # matplotlib is slow to import
 
     reported = results if games is None else results.of_games(games)
-    summary = with_findings(plan, summarise(plan, reported.games, reported.rechecks))
+    summary = summarise(plan, reported.games, reported.rechecks)
     verdicts = (_verdict(plan, reported.games, n, folder) for n in range(len(plan.variants)))
-    summary = msgspec.structs.replace(summary, verdicts=tuple(verdicts))
+    summary = with_findings(plan, msgspec.structs.replace(summary, verdicts=tuple(verdicts)))
     folder.write(GAMES_CSV, games_csv(plan, results.games))
     if results.rechecks is not None:
         folder.write(RECHECK_CSV, games_csv(plan, results.rechecks))

@@ -162,10 +162,22 @@ def test_a_scene_is_tested_against_the_usual_rules_and_the_card_leads(tmp_path):
     assert all(turn.trail for turn in record.turns)
 
 
+def test_the_findings_agree_with_a_card_that_finds_a_favoured_seat(tmp_path, no_report):
+    text = 'scatter.count = 6\nrules.flip = { style = "any", tokens = [0, 1] }'
+    summary = run_experiment(written(tmp_path, text), tmp_path / "out", games=40, workers=1)
+    card = verdict_card(SAY, summary.verdicts[1].reading)
+    assert card.answers[0].answer == "No: it favours player 2"
+    (fairness,) = (each for each in summary.findings if each.topic == "fairness")
+    assert fairness.title.startswith("The rules favour one seat")
+    assert "With “trial”, the seats as listed win" in fairness.text
+
+
 def test_what_counts_as_a_scene(tmp_path):
     assert load_rule_test("flip") is None and load_rule_test(written(tmp_path)) is None
     only_rules = load_rule_test(written(tmp_path, 'rules.win = "misere"', "last loses.toml"))
     assert [each.name for each in only_rules.variants] == [USUAL, "last loses"]
+    named = load_rule_test(written(tmp_path, 'name = "Ours"\nrules.win = "misere"'))
+    assert [each.name for each in named.variants] == [USUAL, "Ours"]
     save_scene(replace(load_scene("join"), rules=Rules(flip="mover")), tmp_path / "laid.toml")
     assert all(each.scene.scattered for each in load_rule_test(tmp_path / "laid.toml").variants)
     with pytest.raises(InputError, match=r"sandbox.*bots need a referee"):
