@@ -82,7 +82,7 @@ def _draw_answer(form: Form, rect: Rect, answer: Answer) -> None:
     form.text(lines.top(24, 0), answer.question, 15)
     form.text(lines.rest, answer.answer, 19, MOODS[answer.mood], style="bold")
     lines = Stack(figure)
-    picture = lines.top(36 if answer.picture and answer.picture.mark is not None else 32, 0)
+    picture = lines.top(36, 3)
     if answer.picture:
         _draw_coins(form, picture, answer.picture, MOODS[answer.mood])
     form.text(lines.rest, answer.detail, 12.5, MUTED, wrap=True)
