@@ -26,6 +26,7 @@ from sandbox.presenters.remarks import (
     move_list,
     moves_played,
     seat_name,
+    told_apart,
     turn_remark,
 )
 from sandbox.presenters.rules_in_force import rules_in_force
@@ -278,15 +279,10 @@ def with_pick(say: Language, said: Remark, game: Game, picker: Picker) -> Remark
 
 
 def _coin_label(say: Language, game: Game, coin_id: str) -> str:
-    """Coins that look alike are told apart by their order from the left."""
     coins, coin = game.position.coins, game.position.coin(coin_id)
     label = say("picked.coin", coin=say.coin(coin), face=say(f"coin.{coin.face}"))
     alike = [each for each in coins if each.on_table and look_of(each) == look_of(coin)]
-    if len(alike) < 2:
-        return label
-    rank = 1 + sum(each.centre < coin.centre for each in alike)
-    where = {1: "leftmost", len(alike): "rightmost"}.get(rank, "from_left")
-    return say(f"picked.{where}", coin=label, n=rank)
+    return told_apart(say, label, coin, alike)
 
 
 def _move_label(say: Language, game: Game, move: Move) -> str:

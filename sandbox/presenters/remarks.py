@@ -284,6 +284,15 @@ def as_seen_from(say: Language, players: Sequence[str], you: int | None) -> list
     ]
 
 
+def told_apart(say: Language, label: str, coin: Coin, alike: Sequence[Coin]) -> str:
+    """Coins with one label are told apart by their order from the left. `alike` includes `coin`."""
+    if len(alike) < 2:
+        return label
+    rank = 1 + sum(each.centre < coin.centre for each in alike)
+    where = {1: "leftmost", len(alike): "rightmost"}.get(rank, "from_left")
+    return say(f"picked.{where}", coin=label, n=rank)
+
+
 def seat_name(say: Language, players: Sequence[str], seat: int) -> str:
     """A name that two seats share is followed by the seat's number."""
     names = [_bare_name(say, players, each) for each in range(len(players))]

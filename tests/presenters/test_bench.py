@@ -324,3 +324,9 @@ def test_the_scenes_of_the_exercises_give_what_the_class_predicts():
     height = 900**2 / (2 * GRAVITY)
     predicted = {"across": 100 + (height - 0.1269 * 100) / 0.35, "beside": height / 0.1269}
     assert played("two-surfaces") == pytest.approx(predicted, rel=0.001)
+
+
+def test_the_launcher_names_coins_by_what_can_be_seen():
+    table = fill(free(tails("c", 10, 80, 0), heads("b", 100, 0, 0), COIN), "play")
+    labels = [each.label for each in table.view(SAY).fields["shot_coin"].options]
+    assert labels == ["10 (rightmost)", "100", "10 (leftmost)"]

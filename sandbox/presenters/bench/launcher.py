@@ -16,6 +16,7 @@ from sandbox.presenters import marks
 from sandbox.presenters.bench.arrows import velocity_arrow
 from sandbox.presenters.forms import FormField, FormOption, FormPresenter, FormSlider
 from sandbox.presenters.marks import Mark
+from sandbox.presenters.remarks import told_apart
 
 _SLIDERS = {
     "speed": FormSlider(0, 2000, 10, 0, "mm/s", (0, limits.MAX_SPEED)),
@@ -23,6 +24,11 @@ _SLIDERS = {
     "launch_spin": FormSlider(-200, 200, 1, 0, "rad/s", (-limits.MAX_SPIN, limits.MAX_SPIN)),
 }
 _MOST_LISTED = 40  # coins. Any other is chosen by touching it
+
+
+def _label(say: Language, coin: Coin, lying: list[Coin]) -> str:
+    alike = [each for each in lying if each.value == coin.value and each.currency == coin.currency]
+    return told_apart(say, value_label(coin.currency, coin.value), coin, alike)
 
 
 class Launcher(FormPresenter):
@@ -61,10 +67,10 @@ class Launcher(FormPresenter):
     def _fields(self, say: Language) -> Iterator[FormField]:
         if (chosen := self.coin) is None:
             return
-        lying = [coin for coin in self._position().coins if coin.on_table][:_MOST_LISTED]
+        lying = [coin for coin in self._position().coins if coin.on_table]
         options = {
-            c.id: FormOption(c.id, f"{value_label(c.currency, c.value)} ({c.id})")
-            for c in (*lying, chosen)
+            coin.id: FormOption(coin.id, _label(say, coin, lying))
+            for coin in (*lying[:_MOST_LISTED], chosen)
         }
         yield FormField("shot_coin", say("bench.coin"), chosen.id, list(options.values()))
         for key, slider in _SLIDERS.items():
