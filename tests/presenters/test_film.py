@@ -1,10 +1,14 @@
 import math
+import tomllib
 
 import numpy as np
 import pytest
 
-from sandbox.files.language import Language
+from sandbox.files.language import LANGUAGES, Language
+from sandbox.measure.media import for_a_form
 from sandbox.model.errors import InputError
+from sandbox.model.folders import ASSETS
+from sandbox.model.phrase import Phrase
 from sandbox.model.table import Surface
 from sandbox.presenters.film import FilmPresenter
 from sandbox.presenters.jobs import ImmediateQueue
@@ -102,3 +106,12 @@ def test_a_slide_is_left_out_and_taken_back_but_one_must_stay(sloping):
         film.toggle_slide(2)
     film.leave_out(())
     assert film.result(EN) == before
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_a_form_never_names_an_option_of_the_command(code):
+    phrases = tomllib.loads((ASSETS / "languages" / code / "film.toml").read_text("utf-8"))["film"]
+    with_options = [Phrase(f"film.{name}") for name, text in phrases.items() if "--" in text]
+    assert len(with_options) >= 3
+    for phrase in with_options:
+        assert "--" not in Language(code).message(for_a_form(phrase))
