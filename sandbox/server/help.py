@@ -7,14 +7,15 @@ from sandbox.presenters.rules_in_force import rules_in_force
 from sandbox.server.media import rule_picture
 from sandbox.server.messages import HelpView
 
-_GESTURES = ("drag", "tap", "push", "flick", "flip", "zoom", "keys")
+_SLIDING, _FLICKING = ("drag", "tap", "push", "flick"), ("swipe", "pull", "roll")
 
 
 def help_view(say: Language, game: GameInPlay) -> HelpView:
     cards = help_cards(say, game)
     pictured = {card.text for card in cards}
     others = [rule for rule in rules_in_force(say, game.rules) if rule.text not in pictured]
-    gestures = [name for name in _GESTURES if name != "flip" or game.rules.allows_flips]
+    moving = _FLICKING if game.rules.flicked else _SLIDING
+    gestures = [*moving, *["flip"] * game.rules.allows_flips, "zoom", "keys"]
     return HelpView(
         gist_of(say, game.rules),
         [rule_picture(card) for card in cards],

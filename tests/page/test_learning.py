@@ -1,5 +1,6 @@
 """The lessons, puzzles, challenges, review and help, by touch. Each test is one long visit."""
 
+import math
 import re
 
 import pytest
@@ -52,6 +53,12 @@ def fonts_drawing(phone, selector):
     return {re.sub(".*(M PLUS|CJK|Hiragino|Yu Gothic).*", "Japanese", name) for name in names}
 
 
+def speed_shown(phone):
+    """In mm/s, on the label beside a coin that is being aimed. With none it is 0."""
+    speed = re.match(r"([\d,]+)\smm/s", phone.table("table.frame.labels[0]?.text") or "")
+    return float(speed[1].replace(",", "")) if speed else 0
+
+
 def pull_back(phone, place, shot):
     """Pull until the label on the table gives the shot's speed, hold still and let go."""
     (x, y), (vx, vy), pull = place, shot.velocity, 20.0
@@ -62,8 +69,7 @@ def pull_back(phone, place, shot):
         back = x - pull * vx / shot.speed, y - pull * vy / shot.speed
         phone.touches("Move", *phone.pixels([back]))
         phone.page.wait_for_timeout(300)
-        label = phone.until(lambda fresh=fresh: phone.table(fresh))
-        speed = float(label["text"].split()[0].replace(",", ""))
+        speed = phone.until(lambda fresh=fresh: phone.table(fresh) and speed_shown(phone))
         if abs(speed / shot.speed - 1) < 0.02:
             break
         pull *= (shot.speed / speed) ** 0.7
@@ -124,6 +130,37 @@ def test_a_challenge_shows_its_chalk_is_flicked_and_keeps_its_score(device, serv
     assert phone.say("flicking.one", n=1) in tile(phone, 1).inner_text()
     phone.press(tile(phone, 1))
     phone.page.locator(".score").get_by_text(phone.say("flicking.one", n=1)).wait_for()
+
+
+def test_a_pull_grows_at_the_screens_edge_to_the_speed_that_a_challenge_needs(device, server):
+    phone, scene = device(NARROW), load_scene("challenges/13-napkin")
+    phone.page.goto(f"{server.url}#challenges=13-napkin")
+    phone.settle()
+    ((x, y),), (shot,) = phone.pixels([scene.position().coin("a").centre]), scene.challenge.solution
+    phone.touches("Start", (x, y))
+    phone.touches("Move", (8, y + (x - 8) * math.tan(shot.angle)))
+    assert phone.until(lambda: speed_shown(phone)) < 0.9 * shot.speed
+    phone.until(lambda: speed_shown(phone) > shot.speed)
+    phone.touches("Move", (20, y + (x - 20) * math.tan(shot.angle)))
+    phone.page.wait_for_timeout(400)
+    aimed = phone.until(lambda: speed_shown(phone))
+    phone.let_go()
+    phone.page.locator(".score dd").first.get_by_text("1").wait_for()
+    assert phone.table("table.frame.poses[0].x") > 0 and aimed > 0.85 * shot.speed
+
+
+def test_the_old_ground_stays_until_the_new_one_has_come(device, server):
+    phone = device()
+    phone.page.goto(f"{server.url}#free")
+    phone.settle()
+    wood, before = phone.colours_round((0, 100), 2), phone.table("table.stage.ground")
+    phone.page.route("**/art/*", lambda route: None)
+    phone.choose("tab.table", "surface.cloth")
+    phone.until(lambda: phone.table("table.stage.ground") != before)
+    phone.page.evaluate(
+        "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) }"
+    )
+    assert phone.colours_round((0, 100), 2) & wood
 
 
 def test_a_review_shows_the_better_move_and_the_retry_wins_with_it(device, server):

@@ -126,3 +126,13 @@ def test_the_galleries_list_all_that_ships_with_the_devices_progress(server):
     scored = gallery(server.url, "challenges", scores={first: [1, 3], second: [over_par, 0]})
     assert [entry.state for entry in scored.gallery.entries[:3]] == ["solved", "finished", "new"]
     assert http.post(f"{server.url}api/galleries/experiments", json={}).status_code == 404
+
+
+def test_the_help_has_only_the_gestures_of_the_game_on_the_table(server):
+    def gestures(scene):
+        with Guest(server.url, scene) as learner:
+            learner.until(lambda: messages.HelpView in learner.latest)
+            return [each.title for each in learner.latest[messages.HelpView].gestures]
+
+    assert gestures("lessons/join") == ["Drag", "Tap and tap", "Push", "Flick", "Zoom", "Keys"]
+    assert gestures("lessons/flick_game") == ["Swipe", "Pull back", "Roll", "Zoom", "Keys"]

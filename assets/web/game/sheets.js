@@ -112,9 +112,12 @@ export function sitSheet(opened, send, lesson) {
     say("page.sit"),
     guests,
     note(opened.summary),
-    el("form", { class: "stack", onsubmit }, field, buttons),
-    lesson,
-    button(say("page.watch"), closeSheet),
+    el(
+      "div",
+      { class: "stack sitting" },
+      el("form", { class: "stack", onsubmit }, field, buttons),
+      el("div", { class: "stack" }, lesson, button(say("page.watch"), closeSheet)),
+    ),
   );
   return { dialog, follow };
 }

@@ -89,19 +89,18 @@ export class ChancesGraph {
   }
 
   /** @param {ReviewView} review */
-  show({ analysis, first, last, shown, count, on_line: onLine, seats }) {
+  show({ analysis, first, last, shown, count, seats }) {
     Object.assign(this.#slider, { min: first, max: last, ariaValueText: count });
     if (!this.#held) this.#slider.valueAsNumber = shown;
-    const drawn = onLine ? null : analysis;
     /** @param {number} played */
     const x = (played) => percent((played - first) / Math.max(1, last - first));
-    const shared = Boolean(drawn) && seats.length === 2;
+    const shared = Boolean(analysis) && seats.length === 2;
     refill(this.#axis, shared, () => (shared ? [seatBadge(0), seatBadge(1)] : []));
-    refill(this.#plot, [drawn, first, last, shown], () => [
+    refill(this.#plot, [analysis, first, last, shown], () => [
       svg("line", { class: "level", x2: "100%", y1: "50%", y2: "50%" }),
-      ...(drawn ? curves(drawn.graph, seats.length) : []),
+      ...(analysis ? curves(analysis.graph, seats.length) : []),
       svg("line", { class: "shown", x1: x(shown), x2: x(shown), y2: "100%" }),
-      ...(drawn?.mistakes ?? []).map((index) => mistakeMark(x(index + 0.5))),
+      ...(analysis?.mistakes ?? []).map((index) => mistakeMark(x(index + 0.5))),
     ]);
   }
 }

@@ -15,6 +15,9 @@ const MOST_SAMPLES = 16; // in one message
 const TAP_ROOM = { touch: 10, mouse: 4 }; // pixels
 const NEAR_MISS = { narrow: 6, wide: 14 }; // pixels by which a fingertip may miss its coin
 const PAN_ROOM = 8; // pixels, so that a stray tap does not stop the view from framing the coins
+const EDGE = 16; // pixels from the screen's edge, within which a pull goes on by itself
+// So slow that the finger still counts as being at rest.
+const CREEP = { mm: 1, pixels: 2, interval: 50 };
 const WHEEL_ZOOM = 0.0015;
 const [MIDDLE, RIGHT] = [1, 2];
 
@@ -34,6 +37,7 @@ export class Gestures {
   /** @type {Sample[]} */
   #unsent = [];
   #timer = 0;
+  #creeping = 0;
   #table;
   /** Whether the last press was made with a real finger. */
   byTouch = false;
@@ -109,7 +113,7 @@ export class Gestures {
     if (table.tool === "flip") return coin && table.flip(coin.coin);
     if (pulls && !coin) return;
     camera.goal = null;
-    this.#finger = { id: event.pointerId, touch, moved: false, start: pixel };
+    this.#finger = { id: event.pointerId, touch, moved: false, start: [...pixel] };
     this.#flush();
     table.send({
       type: "pointer_down",
@@ -136,6 +140,7 @@ export class Gestures {
       finger.moved ||= distance(pixel, finger.start) > TAP_ROOM.touch;
       this.#report(event);
       if (finger.touch) table.redraw();
+      if (finger.touch && finger.moved) this.#creepAtEdge(event, pixel);
     } else if (this.#outOfTurn && !this.#panning) {
       if (distance(pixel, before) <= PAN_ROOM) return;
       this.cancel();
@@ -147,6 +152,31 @@ export class Gestures {
       const factor = Math.max(1, distance(pixel, other)) / Math.max(1, distance(before, other));
       table.moveView(middle(before, other), middle(pixel, other), factor);
     }
+  }
+
+  /**
+   * A finger cannot leave the screen. While it aims at an edge, the table slides away under it.
+   * @param {PointerEvent} event
+   * @param {Point} pixel
+   */
+  #creepAtEdge({ clientX: x, clientY: y }, pixel) {
+    const table = this.#table;
+    clearInterval(this.#creeping);
+    if (Math.min(x, y, innerWidth - x, innerHeight - y) > EDGE) return;
+    this.#creeping = setInterval(() => {
+      const { camera } = table;
+      const start = this.#finger?.start;
+      if (!start || !table.aiming) return;
+      const step = Math.min(CREEP.mm, CREEP.pixels / camera.view.scale) / distance(pixel, start);
+      const [across, down] = [0, 1].map((axis) => step * (pixel[axis] - start[axis]));
+      camera.view.x += across;
+      camera.view.y -= down;
+      start[0] -= across * camera.view.scale;
+      start[1] -= down * camera.view.scale;
+      this.#unsent.push([...camera.toTable(pixel), performance.now() / 1000]);
+      this.#flush();
+      table.redraw();
+    }, CREEP.interval);
   }
 
   /** @param {PointerEvent} event @param {Point} pixel */
@@ -163,6 +193,7 @@ export class Gestures {
   #lift(message) {
     if (!this.#finger) return;
     this.#finger = null;
+    clearInterval(this.#creeping);
     this.#flush();
     this.#table.send(message);
     this.#table.redraw();

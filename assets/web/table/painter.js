@@ -19,6 +19,8 @@ export class Painter {
   #pictures = new Map();
   /** @type {Map<string, CoinArt>} */
   coins = new Map();
+  /** @type {HTMLImageElement | null} It stays until the next has come, so the table never blinks. */
+  #ground = null;
   #context;
   #camera;
   #onLoad;
@@ -83,12 +85,24 @@ export class Painter {
     context.fillRect(0, 0, camera.width, camera.height);
     const [left, top] = camera.toPixels([stage.box[0], stage.box[3]]);
     const [right, bottom] = camera.toPixels([stage.box[2], stage.box[1]]);
-    const ground = this.#picture(stage.ground);
+    const ground = (this.#ground = this.#picture(stage.ground) ?? this.#ground);
     if (ground) context.drawImage(ground, left, top, right - left, bottom - top);
+    else this.#plainTable(stage);
     frame.under.forEach((mark) => this.#mark(mark));
     frame.poses.forEach((pose) => this.#coin(pose, true));
     frame.poses.forEach((pose) => this.#coin(pose, false));
     frame.over.forEach((mark) => this.#mark(mark));
+  }
+
+  /**
+   * Stands in for the ground until that has come, so that the edges can be seen.
+   * @param {Stage} stage
+   */
+  #plainTable({ width, height }) {
+    const { scale } = this.#camera.view;
+    const [left, top] = this.#camera.toPixels([-width / 2, height / 2]);
+    this.#context.fillStyle = css(catalogue.colours.panel_line);
+    this.#context.fillRect(left, top, width * scale, height * scale);
   }
 
   /**
@@ -281,7 +295,8 @@ export class Painter {
     const half = badge ? 0 : context.measureText(text).width / 2;
     const edge = badge ? 7.5 : size;
     const left = clamp(x + shift[0], half + edge, camera.width - half - edge) - half;
-    const middle = Math.max(edge, y + shift[1] - radius * camera.view.scale);
+    const highest = badge ? edge : camera.covered.top + edge;
+    const middle = Math.max(highest, y + shift[1] - radius * camera.view.scale);
     const pill = new Path2D();
     pill.arc(left, middle, edge, TAU / 4, -TAU / 4);
     pill.arc(left + 2 * half, middle, edge, -TAU / 4, TAU / 4);

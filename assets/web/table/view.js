@@ -94,6 +94,11 @@ export class TableView extends HTMLElement {
     return this.frame?.moving === false && !this.#asked && !this.#painter.loading;
   }
 
+  get aiming() {
+    const { over = [] } = this.frame ?? {};
+    return over.some((mark) => mark.type === "path_mark" && mark.style === "line");
+  }
+
   get showsLandings() {
     const { under = [], over = [] } = this.frame ?? {};
     return [...under, ...over].some((mark) => mark.type === "landing_mark");
@@ -291,8 +296,7 @@ export class TableView extends HTMLElement {
     const real = gestures.byTouch && (gestures.holding || (this.mayMove && !frame.pressed));
     if (frame.finger && !real) this.#painter.finger(frame.finger, frame.pressed);
     frame.labels.forEach((label) => this.#painter.label(label));
-    const aiming = frame.over.some((mark) => mark.type === "path_mark" && mark.style === "line");
-    const hidden = this.showsLandings && !aiming && gestures.covered;
+    const hidden = this.showsLandings && !this.aiming && gestures.covered;
     if (hidden) drawLoupe(context, camera, hidden, () => this.#painter.table(stage, frame));
   }
 }
