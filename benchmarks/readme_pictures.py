@@ -12,15 +12,17 @@ from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
 from sandbox.model.coin import Point
 from sandbox.model.move import Kind
+from sandbox.model.scene import Scene
 from sandbox.model.tolerances import GRAVITY
 from sandbox.presenters.aiming import Aim
 from sandbox.rules.paths import find_path
+from support.coins import heads
 from support.display import virtual_display
 from support.driver import Driver
 
 DOCS = Path(__file__).parents[1] / "docs"
 _SEED, _OWN_MOVES = 12, 4
-_FLICK_SEED, _SHOT = 3, ("5", "12")
+_FLICK_SEED, _SHOT = 54, ("12", "6")
 
 
 def _slide_under_way(driver: Driver) -> None:
@@ -49,15 +51,35 @@ def _second_try_at_a_flick(driver: Driver) -> None:
         speed = math.sqrt(2 * position.table.surface.friction * GRAVITY * share * coin.gap(target))
         return [coin.centre, aim.place_for(speed, math.atan2(target.y - coin.y, target.x - coin.x))]
 
-    driver.drag_on_table(pull(0.65))
+    driver.drag_on_table(pull(0.75))
     driver.key("b")
-    driver.drag_on_table(pull(1.1), let_go=False)
+    driver.drag_on_table(pull(1.03), let_go=False)
+
+
+def _one_shot_on_four_surfaces(driver: Driver) -> None:
+    driver.app.go.free_play(Scene((heads("a", 100, -150, 0),)))
+    driver.settle()
+    driver.click("adopt")
+    driver.flick("a", 160)
+    driver.click("tab.table")
+    for surface in ("cloth", "marble", "glass"):
+        driver.click(f"surface.{surface}", "again")
+    driver.click("experiment.shots")
+    driver.type("++++")
+    driver.settle()
+
+
+_SCREENS = {
+    "window": _slide_under_way,
+    "flick": _second_try_at_a_flick,
+    "bench": _one_shot_on_four_surfaces,
+}
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, virtual_display():
         os.environ["COIN_CLUSTERS_HOME"] = home
-        for name, arrange in (("window", _slide_under_way), ("flick", _second_try_at_a_flick)):
+        for name, arrange in _SCREENS.items():
             with Driver((1280, 800)) as driver:
                 arrange(driver)
                 driver.screenshot().save(DOCS / f"{name}.png", optimize=True)

@@ -261,8 +261,7 @@ class FlickingChallenge(TablePresenter):
         return under, over
 
     def labels(self, say: Language) -> list[Label]:
-        shown = self._miss if not (self.finger.run or self.finger.aim) else None
-        return super().labels(say) or (shown.labels(say) if shown else [])
+        return self.finger.labels(say, None if self.finger.run else self._miss)
 
 
 class ChallengeEntry(Struct, frozen=True):

@@ -21,6 +21,7 @@ from sandbox.presenters import marks
 from sandbox.presenters.aiming import Aim
 from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.marks import Label, Mark
+from sandbox.presenters.misses import Miss
 from sandbox.presenters.pointer import FRAME, Pointer, Run
 
 GHOST = PLAYERS[1]
@@ -263,7 +264,14 @@ class LiveFinger:
             return [marks.halo(held.centre, held.radius)]
         return marks.aim_marks(self.aim) if self.aim else []
 
-    def labels(self, say: Language) -> list[Label]:
+    def labels(self, say: Language, miss: Miss | None = None) -> list[Label]:
+        """What the pointer is doing, and the words of a `miss` where there is room for both."""
+        own = self._own_labels(say)
+        if miss is None or (own and not self.aim):
+            return own
+        return own + miss.labels(say, self.aim)
+
+    def _own_labels(self, say: Language) -> list[Label]:
         """The speed and the spin of the flick that is being aimed, or else how to flick."""
         held = self.pointer.held
         if coin := held or self.pointer.unclear:

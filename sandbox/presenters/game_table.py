@@ -467,8 +467,8 @@ class GameTable(TablePresenter):
         return None if not miss or busy or (coin and coin.id != miss.stopped.id) else miss
 
     def labels(self, say: Language) -> list[Label]:
-        miss = None if self.finger.aim else self._shown_miss
-        return super().labels(say) or (miss.labels(say) if miss else self._how_to_flick(say))
+        miss = self._shown_miss
+        return self.finger.labels(say, miss) or ([] if miss else self._how_to_flick(say))
 
     def _how_to_flick(self, say: Language) -> list[Label]:
         """Above the coins, until the player to move has flicked one."""

@@ -19,11 +19,13 @@ from sandbox.model.state import GameState
 from sandbox.model.table import Table
 from sandbox.model.trace import Trace
 from sandbox.presenters import marks
+from sandbox.presenters.aiming import Aim
 from sandbox.presenters.marks import Label, Mark
 from sandbox.rules.geometry import within
 from sandbox.rules.moves import slides_of
 
 _ABOVE = (0, -22)  # pixels from the coins that a label is about
+_AIM_ROOM = 230  # pixels round a coin that is being aimed
 _LAST_STRETCH = 2.0  # mm of the way, which say where the coin was heading
 _GRAZE = 0.5  # mm: a coin that came this near has touched
 _MOST_POINTS = 200  # of a trail
@@ -63,10 +65,13 @@ class Miss:
                 shown.append(marks.outline(coin.centre, coin.radius, CORAL))
         return shown
 
-    def labels(self, say: Language) -> list[Label]:
+    def labels(self, say: Language, aim: Aim | None = None) -> list[Label]:
+        """The words stay during the next `aim`, unless they could cover its arrow or its speed."""
         if self.shortfall is None:
             return []
         top = max(filter(None, (self.stopped, self.shortfall.other)), key=lambda coin: coin.y)
+        if aim and math.dist(top.centre, aim.coin.centre) * aim.scale < _AIM_ROOM:
+            return []
         return [Label(top.centre, top.radius, self.shortfall.words(say), CORAL, _ABOVE)]
 
 

@@ -204,10 +204,15 @@ class Viewport:
     def let_go(self) -> None:
         self._panning_from = None
 
+    def _zoom(self, notches: float) -> None:
+        """About the middle of what is in sight."""
+        x, y = self.layout.table.centre
+        self.camera.zoom(notches, (x, y - self.covered / 2))
+
     def key(self, key: str) -> bool:
         """Whether the key meant something here."""
         if key in ("+", "=", "-"):
-            self.camera.zoom(-1 if key == "-" else 1)
+            self._zoom(-1 if key == "-" else 1)
         elif key == "0":
             self.frame()
         elif key.startswith("shift+") and (way := ARROWS.get(key.removeprefix("shift+"))):
@@ -218,13 +223,13 @@ class Viewport:
 
     def draw_zoom(self, form: Form) -> Rect:
         """The zoom buttons. It returns their strip."""
-        say, camera, area = form.say, self.camera, self.layout.table
+        say, area = form.say, self.layout.table
         strip = Rect(area.right - 124, area.bottom - self.covered - 46, 110, 32)
         form.layer.box(strip, NIGHT, 0.8, radius=10)
         actions: dict[str, Action] = {
-            "minus": partial(camera.zoom, -2),
+            "minus": partial(self._zoom, -2),
             "frame": self.frame,
-            "plus": partial(camera.zoom, 2),
+            "plus": partial(self._zoom, 2),
         }
         for (icon, action), cell in zip(actions.items(), strip.columns(3, 0), strict=True):
             tip = say(f"view.{icon}")

@@ -224,6 +224,18 @@ def test_a_miss_leaves_a_ghost_and_marks_the_pull_that_repeats_it():
     assert (again.speed, again.angle) == pytest.approx((flick.speed, flick.angle), rel=1e-3)
 
 
+@pytest.mark.parametrize(("scale", "kept"), [(2.0, False), (4.0, True)])
+def test_the_words_of_a_miss_stay_during_the_next_aim_if_there_is_room(scale, kept):
+    game, table, rest = begin((heads("a", 100, -120, 0), PAIR[1]))
+    assert shoot(table, Flick("a", speed_for(81.45), 0)) == ["14 mm short"]
+    game.hand_back()
+    rest()
+    table.press(Touch((-120, 0), scale, 0.0))
+    table.move((-140, 0))
+    speed, *others = (label.text for label in table.labels(SAY))
+    assert speed.endswith("mm/s") and others == ["14 mm short"] * kept
+
+
 @pytest.mark.parametrize(
     ("goal", "mm", "degrees", "words"),
     [

@@ -26,6 +26,17 @@ def test_the_graph_leaves_the_whole_table_in_sight_and_is_exported(window, shot)
         assert any(red > 180 and blue < 100 for _, (red, _, blue) in image.getcolors(2**20))
 
 
+def test_the_zoom_keeps_the_middle_of_the_table_in_sight_above_the_graph(window, shot):
+    window.key("g")
+    window.draw()
+    window.settle()
+    middle = window.on_table((0, 0))
+    window.click("view.plus")
+    window.type("++")
+    window.settle()
+    assert window.on_table((0, 0)) == pytest.approx(middle, abs=1)
+
+
 def test_the_strip_and_the_keys_go_back_through_the_shot(window, shot):
     window.click("rewind")
     window.type("...,")
