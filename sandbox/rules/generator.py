@@ -8,13 +8,15 @@ Arcs are what is left of the circle round one coin once its neighbours have bloc
 The places that touch two given coins form a small patch on each side of them, and its snuggest
 point is the notch. Where a third coin or the table's edge comes close, circles and lines cut the
 patch into parts that touch different coins. Each part has a corner, so trying every corner finds
-every class.
+every class. A gap that is too tight to pass cuts a patch too, and the mover may be able to reach
+only one side of it, so the lines just beside such a gap have corners as well.
 
 An obstacle blocks as a coin does, but a landing may come within a hair of it, since it is never
 touched. So a circle may run through a gap that is too tight to pass, and is parted there.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,6 +40,7 @@ from sandbox.rules.board import (
     ROLL,
     SIDES,
     Board,
+    Circle,
     Mover,
     PackedPosition,
     Query,
@@ -60,6 +63,20 @@ from sandbox.rules.geometry import (
     outward,
 )
 from sandbox.rules.loading import find_clusters, reads_clusters
+
+_Chord = tuple[float, float, float, float]  # its middle and the step to either end, or nans
+
+
+class _Patch(NamedTuple):
+    """The places within `extent` of the notch at (x, y).
+
+    `side` is 1 or -1 for the left or right of the two coins, or 0 where the mover passes between.
+    """
+
+    x: float
+    y: float
+    extent: float
+    side: float
 
 
 @kernel
@@ -163,6 +180,7 @@ def list_moves(board: Board, scratch: Scratch, query: Query, rows: Array) -> int
 
 @kernel
 def any_move(board: Board, scratch: Scratch) -> bool:
+    """If there is one, it is left first in `scratch.found`."""
     _, candidates = count_candidates(board, scratch, EVERY_MOVE)
     for candidate in range(candidates):
         if try_candidate(board, scratch, EVERY_MOVE, candidate):
@@ -435,57 +453,92 @@ def _limit_circles(board: Board, scratch: Scratch, mover: Mover) -> int:
 @kernel
 def _find_corners(
     position: PackedPosition, scratch: Scratch, mover: Mover, index: int, other: int
-) -> tuple[float, float, float, float]:
-    """Where a circle crosses an earlier one, or, for `other` below 0, the limit of a side.
-
-    Gives the point midway between the two crossings and the step to either: nan if there is none.
-    """
+) -> _Chord:
+    """Where a circle crosses an earlier one, or, for `other` below 0, the limit of a side."""
     circle = scratch.circles[index]
     if other < 0:
         unit_x, unit_y = outward(other + SIDES)
         along = clearance_to(position, mover, other + SIDES, circle.x, circle.y) + FLUSH
-        aside = math.sqrt(max(0.0, circle.radius**2 - along**2))
     else:
         x, y = scratch.circles[other].x - circle.x, scratch.circles[other].y - circle.y
         apart = math.sqrt(x * x + y * y)
         if apart == 0:
             return math.nan, math.nan, math.nan, math.nan
         unit_x, unit_y = x / apart, y / apart
-        along, aside = crossing(apart, circle.radius, scratch.circles[other].radius)
+        along = crossing(apart, circle.radius, scratch.circles[other].radius)[0]
+    return _chord(circle, unit_x, unit_y, along)
+
+
+@kernel
+def _chord(circle: Circle, unit_x: float, unit_y: float, along: float) -> _Chord:
+    """The chord that lies `along` a unit vector from the centre, and square to it."""
+    aside = math.sqrt(max(0.0, circle.radius**2 - along**2))
     if aside == 0:
         return math.nan, math.nan, math.nan, math.nan
     return circle.x + along * unit_x, circle.y + along * unit_y, -aside * unit_y, aside * unit_x
 
 
 @kernel
-def _search_patch(
-    board: Board, scratch: Scratch, mover: Mover, x: float, y: float, extent: float, side: float
+def _consider_ends(
+    board: Board, scratch: Scratch, mover: Mover, patch: _Patch, chord: _Chord
 ) -> None:
-    """Find the classes within `extent` of the notch at (x, y).
+    """Consider each end of a chord that lies in the patch."""
+    position, first, second = board.position, scratch.nearby[0], scratch.nearby[1]
+    for sign in (1.0, -1.0):
+        x, y = chord[0] + sign * chord[2], chord[1] + sign * chord[3]
+        if (x - patch.x) ** 2 + (y - patch.y) ** 2 <= patch.extent**2:
+            apart = distance_to(position, first, position.x[second], position.y[second])
+            left_x = (position.y[first] - position.y[second]) / apart
+            left_y = (position.x[second] - position.x[first]) / apart
+            left = (x - position.x[first]) * left_x + (y - position.y[first]) * left_y
+            if patch.side == 0 or patch.side * left >= ASIDE / 2:
+                _consider(board, scratch, mover, x, y)
 
-    `side` is 1 or -1 for the left or right of the two coins, or 0 where the mover passes between.
-    """
+
+@kernel
+def _search_beside_gaps(
+    board: Board, scratch: Scratch, mover: Mover, patch: _Patch, circles: int
+) -> None:
+    """Try the corners on both sides of each gap here that the mover fits in but cannot pass."""
     position = board.position
+    for slot in range(scratch.nearby_count):
+        disc = scratch.nearby[slot]
+        x, y = position.x[disc], position.y[disc]
+        for way in range(-SIDES, slot if slot >= 2 else 0):  # the site's own gap parts its patches
+            if way < 0:
+                slack = edge_slack(position, mover, disc, way + SIDES)
+                unit_x, unit_y = outward(way + SIDES)
+            else:
+                other = scratch.nearby[way]
+                slack = slack_between(position, mover, disc, other)
+                apart = distance_to(position, other, x, y)
+                unit_x, unit_y = (position.x[other] - x) / apart, (position.y[other] - y) / apart
+            for index in range(circles if 0 <= slack < mover.passage else 0):
+                circle = scratch.circles[index]
+                to_gap = (y - circle.y) * unit_x - (x - circle.x) * unit_y
+                for aside in (ASIDE, -ASIDE):
+                    chord = _chord(circle, -unit_y, unit_x, to_gap + aside)
+                    _consider_ends(board, scratch, mover, patch, chord)
+
+
+@kernel
+def _search_patch(board: Board, scratch: Scratch, mover: Mover, patch: _Patch) -> None:
+    """Find the classes in one patch."""
+    position, x, y, extent = board.position, patch.x, patch.y, patch.extent
     clearance = clearance_at(position, mover.radius, x, y)
     if clearance < -extent or not _gather_nearby(position, scratch, mover, x, y, extent):
         return
     scratch.patch_begin = scratch.found_count
     _consider(board, scratch, mover, x, y)
-    if scratch.nearby_count == 2 and clearance >= 0:
-        return
-    first, second = scratch.nearby[0], scratch.nearby[1]
-    apart = distance_to(position, first, position.x[second], position.y[second])
-    left_x = (position.y[first] - position.y[second]) / apart
-    left_y = (position.x[second] - position.x[first]) / apart
-    for index in range(_limit_circles(board, scratch, mover)):
+    is_alone = scratch.nearby_count == 2
+    if is_alone and (clearance >= extent or scratch.found_count > scratch.patch_begin):
+        return  # nothing cuts the patch, or its one class has its snuggest place
+    circles = _limit_circles(board, scratch, mover)
+    for index in range(0 if is_alone and clearance >= 0 else circles):
         for other in range(-SIDES if clearance < extent else 0, index):
-            mid_x, mid_y, step_x, step_y = _find_corners(position, scratch, mover, index, other)
-            for sign in (1.0, -1.0):
-                at_x, at_y = mid_x + sign * step_x, mid_y + sign * step_y
-                left = (at_x - position.x[first]) * left_x + (at_y - position.y[first]) * left_y
-                near = (at_x - x) ** 2 + (at_y - y) ** 2 <= extent**2
-                if near and (side == 0 or side * left >= ASIDE / 2):
-                    _consider(board, scratch, mover, at_x, at_y)
+            corners = _find_corners(position, scratch, mover, index, other)
+            _consider_ends(board, scratch, mover, patch, corners)
+    _search_beside_gaps(board, scratch, mover, patch, circles)
 
 
 @kernel
@@ -514,4 +567,4 @@ def _find_notches(board: Board, scratch: Scratch, mover: Mover, first: int, seco
         side = 0.0 if passable else 1.0 - 2 * turn
         x = position.x[first] + along * unit_x - side * aside * unit_y
         y = position.y[first] + along * unit_y + side * aside * unit_x
-        _search_patch(board, scratch, mover, x, y, extent, side)
+        _search_patch(board, scratch, mover, _Patch(x, y, extent, side))

@@ -19,8 +19,10 @@ from sandbox.rules.generator import list_moves
 from sandbox.rules.geometry import within
 from sandbox.rules.loading import load_board, spare, spare_board
 from sandbox.rules.moves import all_rows, count_moves, has_move, legal_moves, move_of, slides_of
+from sandbox.rules.paths import find_path
 from support.coins import heads, scattered, tails
 from support.games import classes, random_game
+from support.oracle import BRACKET, oracle_moves
 from support.positions import gate, move_named, named, state_of
 
 FENCE = [
@@ -263,6 +265,35 @@ def test_a_coin_may_be_touched_through_a_fence_by_tolerance_alone():
     move = move_named(state, "m+c")
     landed = state.position.coin("m").moved_to(move.at)
     assert landed.gap(state.position.coin("c")) == pytest.approx(0.28)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+@pytest.mark.parametrize(
+    ("side", "value", "start", "others"),
+    [
+        (
+            191.94,
+            1,
+            (-77.896, -1.708),
+            [(50, 25.688, -75.936), (50, 43.849, -65.372), (500, 10.666, -37.86)],
+        ),
+        (
+            134.74,
+            500,
+            (-36.249, 51.438),
+            [(5, 13.061, -29.842), (1, 36.371, -56.117), (100, 38.302, -19.258)],
+        ),
+    ],
+)
+def test_a_notch_that_is_cut_by_a_gap_too_tight_to_pass(side, value, start, others, mirror):
+    """The snuggest place lies beyond the gap, and only a sliver of the notch is on this side."""
+    coins = [tails(name, v, mirror * x, y) for name, (v, x, y) in zip("abc", others, strict=False)]
+    mover = heads("m", value, mirror * start[0], start[1])
+    state = state_of(mover, *coins, table=Table(side, side))
+    assert ("m", "join", ("a", "b"), False) in oracle_moves(state, [], -BRACKET)
+    assert oracle_moves(state, [], -BRACKET) <= classes(state) <= oracle_moves(state, [], BRACKET)
+    move = move_named(state, "m+ab")
+    assert math.dist(find_path(state.position, move)[-1], move.at) < 1e-6
 
 
 def test_a_table_exactly_one_coin_wide():
