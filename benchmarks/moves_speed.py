@@ -33,6 +33,7 @@ from support.oracle import oracle_moves
 QUERY = Scratch.new(), EVERY_MOVE
 FIXED_MB = (Board.new().nbytes + Scratch.new().nbytes) / 1e6
 SPEED_TARGET = 1000
+PLAIN_TARGET = 4  # times the compiled listing
 LANDING_TARGET = 3  # times the cost of a landing, for ten times the coins
 SLIDE_TARGET = 32  # ten times the coins, by √10 times the way
 
@@ -74,7 +75,7 @@ def peak_bytes(function, *arguments):
 
 
 def against_the_oracle(games):
-    states = [state for seed in range(games) for state in game(12, seed)]
+    states = [state for seed in range(7000, 7000 + games) for state in game(12, seed)]
     rows, board = new_rows(2000), Board.new()
     oracle = compiled = plain = 0.0
     for state in states:
@@ -88,7 +89,8 @@ def against_the_oracle(games):
         goal = f" (target {target:,})" if target else ""
         each = taken / len(states) * 1e6
         print(f"  {name:12} {each:5.0f} µs, {oracle / taken:6,.0f} × as fast{goal}")
-    return oracle / compiled >= SPEED_TARGET
+    print(f"  legal_moves takes {plain / compiled:.1f} × its kernel's time (target {PLAIN_TARGET})")
+    return oracle / compiled >= SPEED_TARGET and plain / compiled <= PLAIN_TARGET
 
 
 def costs(count, games, slides):

@@ -8,7 +8,7 @@ only one place for each.
 import math
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from sandbox.bots.mcts import EQUAL, Search, place_count, place_share
 from sandbox.model.move import Move
 from sandbox.model.state import GameState
 from sandbox.model.trace import Floats
+from sandbox.model.unchecked import unchecked_replace
 from sandbox.rules.house import endless_error, is_endless
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.outcome import outcome
@@ -81,7 +82,8 @@ class _Node:
     def chances(self) -> Floats:
         if self.solved:
             return self.wins
-        even = np.isin(range(len(self.wins)), self.state.still_in) / len(self.state.still_in)
+        still_in = self.state.still_in
+        even = [(seat in still_in) / len(still_in) for seat in range(len(self.wins))]
         return (self.wins + even) / (self.visits + 1)
 
 
@@ -171,7 +173,7 @@ class SlowSearch:
                 raise endless_error(state, played)
             move = rng.choice(moves)
             if move.arcs:
-                move = replace(move, at=rng.choice(move.arcs).point(rng.random()))
+                move = unchecked_replace(move, at=rng.choice(move.arcs).point(rng.random()))
             state = after_legal_move(state, move, lands_turned=rng.random() < 0.5)
             played += 1
         return _node(state).wins
@@ -193,7 +195,8 @@ def _places(moves: tuple[Move, ...]) -> Iterator[Move]:
             continue
         for arc in move.arcs:
             count = place_count(arc.length)
-            yield from (replace(move, at=arc.point(place_share(n, count))) for n in range(count))
+            for place in range(count):
+                yield unchecked_replace(move, at=arc.point(place_share(place, count)))
 
 
 def _try_to_solve(node: _Node, latest: _Branch) -> None:

@@ -13,7 +13,7 @@ from sandbox.model.position import Position
 from sandbox.model.state import GameState
 from sandbox.rules.board import NOBODY
 from sandbox.rules.effect import play
-from sandbox.rules.loading import _find_neighbours, load_board, spare
+from sandbox.rules.loading import find_neighbours, load_board, spare
 from sandbox.rules.moves import all_rows
 from sandbox.rules.outcome import winner_on
 
@@ -46,7 +46,7 @@ def play_at_random(state: GameState, seed: int, *, ending: bool) -> RandomGame:
         lengths = [arc["radius"] * arc["length"] for arc in arcs]
         (arc,) = rng.choices(arcs, lengths if any(lengths) else None)
         play(board, scratch, arc, rng.random(), True)
-        _find_neighbours(board.position)  # in the order of a fresh load, which orders the rows
+        find_neighbours(board.position)  # in the order of a fresh load, which orders the rows
         length, choices = length + 1, choices + len(classes)
     winner, last = winner_on(board, False), None
     if ending:

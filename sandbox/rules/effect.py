@@ -9,12 +9,11 @@ the `cluster` reading no pattern may come back, and a pattern has the faces afte
 That leaves the flips that are a whole turn, and each of those costs a token.
 """
 
-import math
-
 from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.model.move import Move
 from sandbox.model.position import Position
 from sandbox.model.state import GameState
+from sandbox.model.unchecked import unchecked_replace
 from sandbox.rules.board import (
     BY_CLUSTER,
     CLUSTER_FLIPS,
@@ -34,7 +33,7 @@ from sandbox.rules.board import (
     Scratch,
     pair_key,
 )
-from sandbox.rules.geometry import TOUCHING, distance_to, gap_between
+from sandbox.rules.geometry import TOUCHING, distance_to, gap_between, place_along
 from sandbox.rules.loading import (
     add_neighbours,
     reads_clusters,
@@ -131,15 +130,16 @@ def position_after(state: GameState, move: Move, *, lands_turned: bool = True) -
         return position
     effect, mover = spare.effect, position.index(move.coin)
     effect.coin, effect.kind, effect.flipped = mover, KINDS.index(move.kind), move.flip
-    effect.touch_count = len(move.touches)
-    effect.touches[: len(move.touches)] = [position.index(coin) for coin in move.touches]
+    effect.touch_count, touches = len(move.touches), effect.touches
+    for slot, coin in enumerate(move.touches):
+        touches[slot] = position.index(coin)
     count = _count_turned(spare_board(state), effect)
     coins = list(position.coins)
     if move.at is not None:
-        coins[mover] = coins[mover].moved_to(move.at)
-    for index in effect.turned[:count].tolist():
-        coins[index] = coins[index].flipped()
-    return Position(position.table, tuple(coins))
+        coins[mover] = unchecked_replace(coins[mover], x=move.at[0], y=move.at[1])
+    for index in effect.turned[:count].tolist() if count else ():
+        coins[index] = unchecked_replace(coins[index], face=coins[index].face.opposite)
+    return unchecked_replace(position, coins=tuple(coins))
 
 
 @kernel
@@ -194,9 +194,7 @@ def _describe(position: PackedPosition, landing: Landing, effect: Effect) -> Non
 def _move_coins(position: PackedPosition, landing: Landing, share: float, effect: Effect) -> None:
     if landing.kind != FLIP:
         remove_neighbours(position, landing.coin)
-        angle = landing.start + share * landing.length
-        position.x[landing.coin] = landing.x + landing.radius * math.cos(angle)
-        position.y[landing.coin] = landing.y + landing.radius * math.sin(angle)
+        position.x[landing.coin], position.y[landing.coin] = place_along(landing, share)
         add_neighbours(position, landing.coin, position.discs)
     for slot in range(effect.turned_count):
         coin = effect.turned[slot]

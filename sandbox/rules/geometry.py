@@ -12,7 +12,7 @@ from sandbox.model.coin import Coin
 from sandbox.model.position import Position
 from sandbox.model.table import Obstacle
 from sandbox.model.tolerances import DOUBT, TOUCH, TYPED
-from sandbox.rules.board import NOBODY, Mover, PackedPosition
+from sandbox.rules.board import NOBODY, Landing, Mover, PackedPosition
 
 ROUNDING = 1e-7  # mm: a place computed to lie on a limit is within it
 TOUCHING = TOUCH + TYPED
@@ -32,6 +32,13 @@ def mover_of(position: PackedPosition, coin: int, flipped: bool, passage: float)
 @kernel
 def distance_to(position: PackedPosition, coin: int, x: float, y: float) -> float:
     return math.sqrt((position.x[coin] - x) ** 2 + (position.y[coin] - y) ** 2)
+
+
+@kernel
+def place_along(landing: Landing, share: float) -> tuple[float, float]:
+    """`Arc.point` for kernels."""
+    angle, radius = landing.start + share * landing.length, landing.radius
+    return landing.x + radius * math.cos(angle), landing.y + radius * math.sin(angle)
 
 
 @kernel

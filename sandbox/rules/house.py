@@ -5,29 +5,54 @@ The kernels know nothing of these. Their moves are filtered here, and their stat
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from sandbox.model import limits
+from sandbox.model.coin import Coin
 from sandbox.model.errors import InputError, PluginError
+from sandbox.model.hooks import RULE_HOOKS
 from sandbox.model.move import Arc, Move
-from sandbox.model.options import NamedRule
+from sandbox.model.options import NamedRule, Rules
 from sandbox.model.phrase import Phrase, joined
 from sandbox.model.plugins import HouseRule, call, nonsense, wrong_answer
 from sandbox.model.state import GameState, Outcome
 from sandbox.model.tolerances import OVERLAP
+from sandbox.model.unchecked import draft_of, unchecked_replace
 
 _SAMPLE_STEP = math.radians(5)  # between the places on an arc that a rule is asked about
 _MOVES_PER_COIN = 20  # a game under the usual rules seldom has three
-_MOVE_FIELDS = tuple(field.name for field in fields(Move))
+
+
+class _House:
+    """What one `Rules` comes to: the `usual` rules, and the house rules that have each hook."""
+
+    latest: "_House"  # a search asks about the same rules many thousands of times
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.usual = rules, unchecked_replace(rules, house=())
+        self.absent = bool(rules.absent)
+        self.overriding = {
+            hook: [rule for rule in rules.house if _overrides(rule, hook)] for hook in RULE_HOOKS
+        }
+
+    @staticmethod
+    def of(rules: Rules) -> "_House":
+        if (house := _House.latest).rules is not rules:
+            house = _House.latest = _House(rules)
+        return house
+
+
+_House.latest = _House(Rules())
 
 
 def without_house_rules(state: GameState) -> GameState:
-    return replace(state, rules=replace(state.rules, house=()))
+    return unchecked_replace(state, rules=_House.of(state.rules).usual)
 
 
 def is_allowed(state: GameState, move: Move) -> bool:
@@ -36,34 +61,41 @@ def is_allowed(state: GameState, move: Move) -> bool:
     return not rules or _allow(rules, without_house_rules(state), move)
 
 
-def allowed_moves(state: GameState, moves: Iterable[Move]) -> Iterator[Move]:
+def allowed_moves(state: GameState, moves: Iterable[Move]) -> Iterable[Move]:
     """Those of the moves that the house rules allow, each with only its allowed places."""
     rules = _overriding(state, "allows")
-    if not rules:
-        yield from moves
-        return
-    allows = partial(_allow, rules, without_house_rules(state))
+    return _filtered(rules, without_house_rules(state), moves) if rules else moves
+
+
+def _filtered(rules: list[NamedRule], state: GameState, moves: Iterable[Move]) -> Iterator[Move]:
     for move in moves:
-        watched = _WatchedMove.of(move)
-        allowed = allows(watched)
-        if not (watched.place_was_read and move.arcs):
-            yield from [move] * (allows(move) if watched.place_was_read else allowed)
-        elif trimmed := _trimmed(move, allows):
+        watched = _WatchedMove()
+        watched.move, watched.place_was_read = move, False
+        allowed = _allow(rules, state, watched)
+        if not watched.place_was_read:
+            if allowed:
+                yield move
+        elif not move.arcs:
+            yield from [move] * _allow(rules, state, move)
+        elif trimmed := _trimmed(move, partial(_allow, rules, state)):
             yield trimmed
 
 
 def amended(reached: GameState, move: Move) -> GameState:
-    """The state that the house rules make of the one that `move` has reached."""
+    """The state that the house rules make of the one that `move` has reached.
+
+    It is `reached` itself if each of them has handed back the very state that it was given.
+    """
     rules = _overriding(reached, "after")
     if not rules:
         return reached
-    state = without_house_rules(reached)
+    state = usual = without_house_rules(reached)
     for rule in rules:
         answer = call(rule, "after", state, move)
-        if fault := _fault_in(answer, state):
+        if answer is not state and (fault := _fault_in(answer, state)):
             raise nonsense(rule, "after", fault)
         state = answer
-    return replace(state, rules=reached.rules)
+    return reached if state is usual else unchecked_replace(state, rules=reached.rules)
 
 
 def house_outcome(state: GameState) -> Outcome | None:
@@ -106,14 +138,22 @@ def endless_error(state: GameState, moves: int) -> PluginError:
 def _overriding(state: GameState, method: str) -> list[NamedRule]:
     if not state.rules.house:
         return []
-    state.rules.require_house_rules()
+    house = _House.of(state.rules)
+    if house.absent:
+        state.rules.require_house_rules()
+    return house.overriding[method]
+
+
+def _overrides(rule: NamedRule, method: str) -> bool:
     usual = getattr(HouseRule, method)
-    return [rule for rule in state.rules.house if getattr(type(rule), method, usual) is not usual]
+    return getattr(type(rule), method, usual) is not usual
 
 
 def _allow(rules: list[NamedRule], state: GameState, move: Move) -> bool:
     for rule in rules:
         answer = call(rule, "allows", state, move)
+        if answer is True:
+            continue
         if not isinstance(answer, bool | np.bool_):
             raise nonsense(
                 rule, "allows", wrong_answer(answer, joined("error.either", ["True", "False"]))
@@ -123,22 +163,23 @@ def _allow(rules: list[NamedRule], state: GameState, move: Move) -> bool:
     return True
 
 
-class _WatchedMove(Move):
+def _noting(name: str) -> property:
+    def read(watched: "_WatchedMove") -> Any:
+        watched.place_was_read = True
+        return getattr(watched.move, name)
+
+    return property(read)
+
+
+class _WatchedMove(draft_of(Move)):  # type: ignore[misc]
     """Notes whether a rule looks at where it lands. If not, one answer holds for all its places."""
 
-    place_was_read = False
-
-    @classmethod
-    def of(cls, move: Move) -> "_WatchedMove":
-        watched = object.__new__(cls)
-        for name in _MOVE_FIELDS:
-            object.__setattr__(watched, name, getattr(move, name))
-        return watched
-
-    def __getattribute__(self, name: str) -> Any:
-        if name in ("at", "arcs", "__class__"):  # comparing two moves asks for their classes
-            object.__setattr__(self, "place_was_read", True)
-        return object.__getattribute__(self, name)
+    __slots__ = ("move", "place_was_read")
+    coin, kind, touches, flip = (
+        property(attrgetter(f"move.{name}")) for name in ("coin", "kind", "touches", "flip")
+    )
+    # Comparing two moves asks for their classes, and copying one for its reduction.
+    at, arcs, __class__, __reduce_ex__ = map(_noting, ("at", "arcs", "__class__", "__reduce_ex__"))
 
 
 def _trimmed(move: Move, allows: Callable[[Move], bool]) -> Move | None:
@@ -179,9 +220,9 @@ def _fault_in(answer: object, given: GameState) -> Phrase | None:
     if not isinstance(answer, GameState):
         return wrong_answer(answer, Phrase("plugin_error.a_state"))
     before, after = given.position, answer.position
-    if answer.rules != given.rules or after.table != before.table:
+    if _differ(answer.rules, given.rules) or _differ(after.table, before.table):
         return Phrase("plugin_error.changed_rules")
-    if [coin.id for coin in after.coins] != [coin.id for coin in before.coins]:
+    if after is not before and [c.id for c in after.coins] != [c.id for c in before.coins]:
         return Phrase("plugin_error.changed_coins")
     if answer.to_move in answer.out:
         return Phrase("plugin_error.mover_out", seat=answer.to_move)
@@ -192,9 +233,18 @@ def _fault_in(answer: object, given: GameState) -> Phrase | None:
     if after.moving:
         return Phrase("plugin_error.left_moving")
     pairs = zip(before.coins, after.coins, strict=True)
-    if any(new is not old and new not in (old, old.flipped()) for old, new in pairs):
+    if after is not before and any(_has_moved(old, new) for old, new in pairs if new is not old):
         try:
             after.check(refereed=True)
         except InputError as error:
             return Phrase("plugin_error.bad_table", cause=error.message)
     return None
+
+
+def _differ(one: object, other: object) -> bool:
+    return one is not other and one != other
+
+
+def _has_moved(old: Coin, new: Coin) -> bool:
+    """Whether more than its face has changed."""
+    return new != unchecked_replace(old, face=new.face)

@@ -1,5 +1,6 @@
 """Loading a game state onto a board, copying a board, and keeping its neighbours and clusters."""
 
+import struct
 import threading
 from functools import lru_cache
 from typing import Any
@@ -7,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from sandbox.jit.kernels import kernel
-from sandbox.jit.structs import dtype_of
+from sandbox.jit.structs import Array, dtype_of
 from sandbox.model.coin import Face
 from sandbox.model.errors import InputError
 from sandbox.model.limits import MAX_PLAYERS, MAX_REFEREED_COINS
-from sandbox.model.options import Leave
+from sandbox.model.options import Leave, Rules
 from sandbox.model.phrase import Phrase
 from sandbox.model.position import Position
 from sandbox.model.state import GameState
@@ -31,6 +32,9 @@ from sandbox.rules.board import (
 )
 from sandbox.rules.geometry import TOUCHING, gap_between, outermost
 
+_DISC_NUMBERS = 6  # x, y, diameter, value, face, and whether it is on the table
+_RULES_LAYOUT = dtype_of(PackedRules)
+
 
 class _Spare(threading.local):
     """Each thread's records for work that is over before anything else can ask for them."""
@@ -38,6 +42,7 @@ class _Spare(threading.local):
     def __init__(self) -> None:
         self.board, self.scratch = Board.new(), Scratch.new()
         self.state: GameState | None = None  # the one on that board
+        self.rules: Rules | None = None  # likewise, and they outlast many states
         self.search_board, self.effect = Board.new(), Effect.new()
 
 
@@ -48,7 +53,10 @@ def spare_board(state: GameState) -> Board:
     """The state on this thread's spare board, which is for queries and never for play."""
     if spare.state is not state:
         spare.state = None
-        load_board(state, spare.board)
+        if spare.rules is not state.rules:
+            spare.board.rules = _packed_options(state.rules, _RULES_LAYOUT)
+            spare.rules = state.rules
+        _load_play(state, spare.board)
         spare.state = state
     return spare.board
 
@@ -63,38 +71,68 @@ def _load_position(position: Position, target: PackedPosition, passage: float) -
     coins, count = position.coins, len(position.coins)
     if count > MAX_REFEREED_COINS:
         raise InputError(Phrase("play_error.too_many_coins", count=count, limit=MAX_REFEREED_COINS))
-    obstacles = outermost(position.table.obstacles)
-    target.count, target.discs = count, count + len(obstacles)
-    for disc, obstacle in enumerate(obstacles, count):
-        target.x[disc], target.y[disc], target.radius[disc] = *obstacle.centre, obstacle.radius
-        target.value[disc], target.face[disc], target.on_table[disc] = 0, NO_FACE, True
-    target.half_width, target.half_height = position.table.width / 2, position.table.height / 2
-    target.x[:count] = [coin.x for coin in coins]
-    target.y[:count] = [coin.y for coin in coins]
-    target.radius[:count] = [coin.diameter / 2 for coin in coins]
-    target.value[:count] = [coin.value for coin in coins]
-    target.face[:count] = [coin.face is Face.TAILS for coin in coins]
-    target.on_table[:count] = [coin.on_table for coin in coins]
-    widest = max([coin.diameter for coin in coins if coin.on_table], default=0.0)
-    target.near_gap = widest + max(2 * TOUCH, passage)
-    _find_neighbours(target)
+    table, tails = position.table, Face.TAILS
+    numbers: list[float] = []
+    for coin in coins:
+        numbers += coin.x, coin.y, coin.diameter, coin.value, coin.face is tails, coin.on_table
+    for obstacle in outermost(table.obstacles) if table.obstacles else ():
+        numbers += *obstacle.centre, obstacle.diameter, 0, NO_FACE, True
+    discs = np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers))
+    _place_discs(target, discs, count, float(table.width), float(table.height), float(passage))
     return target
 
 
+@kernel
+def _place_discs(
+    position: PackedPosition, discs: Array, count: int, width: float, height: float, passage: float
+) -> None:
+    """Write in a table and its discs, of which the first `count` are coins."""
+    position.count, position.discs = count, len(discs) // _DISC_NUMBERS
+    position.half_width, position.half_height = width / 2, height / 2
+    widest = 0.0
+    for disc in range(position.discs):
+        at = disc * _DISC_NUMBERS
+        position.x[disc], position.y[disc] = discs[at], discs[at + 1]
+        position.radius[disc], position.value[disc] = discs[at + 2] / 2, discs[at + 3]
+        position.face[disc], position.on_table[disc] = discs[at + 4], discs[at + 5]
+        if disc < count and position.on_table[disc]:
+            widest = max(widest, discs[at + 2])
+    position.near_gap = widest + max(2 * TOUCH, passage)
+    find_neighbours(position)
+
+
 def load_board(state: GameState, board: Board) -> Board:
+    board.rules = _packed_options(state.rules, _RULES_LAYOUT)
+    _load_play(state, board)
+    return board
+
+
+def _load_play(state: GameState, board: Board) -> None:
+    """Load all but the rules."""
     _load_position(state.position, board.position, PASSAGE)
-    board.rules = _packed_options(state.rules, dtype_of(PackedRules))
-    seen = sorted(state.seen) if state.leave is Leave.CLUSTER else []
+    rules, out = state.rules, state.out
+    seen = sorted(state.seen) if state.seen and state.leave is Leave.CLUSTER else ()
     if len(seen) > MOST_SEEN:
         raise InputError(Phrase("play_error.circling", moves=MOST_SEEN))
-    board.seen[: len(seen)] = seen
-    turn, seats = board.turn, range(state.rules.players)
-    turn.to_move, turn.played, turn.seen_count = state.to_move, 0, len(seen)
-    turn.last_mover = next((seat for seat in state.last_movers if seat not in state.out), NOBODY)
-    turn.players_in, turn.idle = len(state.still_in), state.idle
-    turn.out[:] = [seat in state.out for seat in range(MAX_PLAYERS)]
-    turn.tokens[: len(seats)] = [packed(state.tokens(seat)) for seat in seats]
-    return board
+    if seen:
+        board.seen[: len(seen)] = seen
+    movers = [seat for seat in state.last_movers if seat not in out] if out else state.last_movers
+    turn: Any = (  # the fields of PackedTurn. One number fills an array
+        state.to_move,
+        movers[0] if movers else NOBODY,
+        rules.players - len(out),
+        0,
+        state.idle,
+        len(seen),
+        [seat in out for seat in range(MAX_PLAYERS)] if out else 0,
+        _packed_tokens(state) if rules.allows_flips else 0,
+    )
+    board.turn = turn
+
+
+def _packed_tokens(state: GameState) -> list[int]:
+    players = state.rules.players
+    return [packed(state.tokens(seat)) for seat in range(players)] + [0] * (MAX_PLAYERS - players)
 
 
 @lru_cache(maxsize=64)
@@ -144,7 +182,7 @@ def remove_neighbours(position: PackedPosition, coin: int) -> None:
 
 
 @kernel
-def _find_neighbours(position: PackedPosition) -> None:
+def find_neighbours(position: PackedPosition) -> None:
     """Work out the touches and the pattern of coins that have just been written in."""
     position.pattern = 0
     for coin in range(position.discs):

@@ -1,33 +1,30 @@
 """The legal moves of a game state, as plain data."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import fields, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from sandbox.jit.structs import Array
-from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc, Kind, Move
 from sandbox.model.options import FlipRule, FlipStyle
-from sandbox.model.position import Position
 from sandbox.model.schema import checked
 from sandbox.model.state import GameState
 from sandbox.model.tolerances import PASSAGE
+from sandbox.model.unchecked import unchecked_replace
 from sandbox.rules.board import (
     EVERY_MOVE,
     FLIP,
-    KINDS,
     NOBODY,
     Board,
     Query,
     new_rows,
 )
 from sandbox.rules.generator import any_move, is_worth_leaving_for, list_moves, survey
-from sandbox.rules.geometry import cluster_of, clusters_of, mover_of, within
+from sandbox.rules.geometry import cluster_of, clusters_of, mover_of
 from sandbox.rules.house import allowed_moves, house_outcome
+from sandbox.rules.listing import moves_of_rows
 from sandbox.rules.loading import spare, spare_board
 
-_MOVE_SETTERS = list(enumerate(getattr(Move, field.name).__set__ for field in fields(Move)))
 _ROWS_PER_PAIR = 3  # of a mover and another coin: a first guess that is seldom too small
 
 
@@ -37,31 +34,35 @@ def legal_moves(state: GameState) -> tuple[Move, ...]:
 
     A cluster's flip is listed under each of its coins, since any of them may be turned to play it.
     """
-    if len(state.still_in) == 1:
+    if state.rules.players - len(state.out) == 1:
         return ()
     return tuple(_house_moves(state) if state.rules.house else _usual_moves(state))
 
 
-def _house_moves(state: GameState) -> Iterator[Move]:
-    """A player whose slides a house rule forbids is stuck, and so may flip."""
+def _house_moves(state: GameState) -> Iterable[Move]:
     if house_outcome(state):
-        return
-    rule, found = state.rules.flip, False
+        return ()
+    if state.rules.flip.stuck_only:
+        return _house_moves_or_flips(state)
     # Kernels ignore house rules, so the state serves as it is, and stays on the spare board.
-    any_time = state
-    if rule.stuck_only:
-        any_time = replace(state, rules=replace(state.rules, flip=replace(rule, stuck_only=False)))
+    return allowed_moves(state, _usual_moves(state))
+
+
+def _house_moves_or_flips(state: GameState) -> Iterator[Move]:
+    """A player whose slides a house rule forbids is stuck, and so may flip."""
+    flip, found = unchecked_replace(state.rules.flip, stuck_only=False), False
+    any_time = unchecked_replace(state, rules=unchecked_replace(state.rules, flip=flip))
     for move in allowed_moves(state, _usual_moves(any_time)):
         if not move.spends_token:
             found = True
-        elif found and rule.stuck_only:
+        elif found:
             return  # flips are listed last
         yield move
 
 
 def _usual_moves(state: GameState) -> list[Move]:
-    position = state.position
-    moves = _classes(position, all_rows(spare_board(state)))
+    position, board = state.position, spare_board(state)
+    moves = moves_of_rows(position, board.position, all_rows(board))
     if state.rules.flip.style is FlipStyle.CLUSTER:
         flips = [move.coin for move in moves if move.kind is Kind.FLIP]
         members = clusters_of(position, flips)
@@ -71,9 +72,13 @@ def _usual_moves(state: GameState) -> list[Move]:
 
 
 def has_move(state: GameState) -> bool:
-    if state.rules.house:
-        return any(_house_moves(state))
-    return any_move(spare_board(state), spare.scratch)
+    if house_outcome(state):
+        return False
+    found = any_move(spare_board(state), spare.scratch)
+    if not state.rules.house:
+        return found
+    first = [move_of(state, spare.scratch.found[0])] if found else []
+    return any(allowed_moves(state, first)) or any(_house_moves(state))
 
 
 def count_moves(state: GameState) -> int:
@@ -97,20 +102,22 @@ def slides_of(
     if flipped:
         flips = FlipRule(FlipStyle.MOVER, tokens=None)
         state = replace(state, rules=replace(state.rules, flip=flips))
-    rows = all_rows(spare_board(state), Query(state.position.index(coin_id), thorough))
-    return _classes(state.position, rows[(rows["flipped"] == flipped) & (rows["kind"] != FLIP)])
+    board = spare_board(state)
+    rows = all_rows(board, Query(state.position.index(coin_id), thorough))
+    slides = rows[(rows["flipped"] == flipped) & (rows["kind"] != FLIP)]
+    return moves_of_rows(state.position, board.position, slides)
 
 
 def move_of(state: GameState, row: Any, share: float = 0.5) -> Move:
     """The class of one of the generator's rows, landing `share` of the way along that row's arc."""
-    rows = new_rows(1)
-    rows[0] = row
-    (part,) = _classes(state.position, rows)
-    if part.kind is Kind.FLIP:
-        return part
-    slides = slides_of(state, part.coin, flipped=part.flip)
-    whole = next(move for move in slides if move.touches == part.touches)
-    return replace(whole, at=part.arcs[0].point(share))
+    values = row if isinstance(row, tuple) else row.item()
+    index, kind, _, _, _, _, pattern, _, x, y, radius, start, length = values
+    if kind == FLIP:
+        return Move(state.position.coins[index].id, Kind.FLIP)
+    rows = all_rows(board := spare_board(state), Query(index))
+    alike = rows.compress(rows["pattern"] == pattern)
+    (whole,) = moves_of_rows(state.position, board.position, alike)
+    return unchecked_replace(whole, at=Arc((x, y), radius, start, length).point(share))
 
 
 def may_leave_for(state: GameState, coin_id: str, touches: tuple[str, ...]) -> bool:
@@ -130,40 +137,3 @@ def all_rows(board: Board, query: Query = EVERY_MOVE) -> Array:
         rows = new_rows(count)
         list_moves(board, spare.scratch, query, rows)
     return rows[:count]
-
-
-def _classes(position: Position, rows: Array) -> list[Move]:
-    coins = position.coins
-    moves: dict[tuple[int, int], Move] = {}
-    for index, kind, flip, first, second, touch_count, pattern, _, x, y, *curve in rows.tolist():
-        coin = coins[index]
-        if kind == FLIP:
-            moves[index, pattern] = Move(coin.id, Kind.FLIP)
-            continue
-        arc = Arc((x, y), *curve)
-        if (known := moves.get((index, pattern))) is not None:
-            arcs, touches = (*known.arcs, arc), known.touches
-            at = _easiest(coin, arcs)
-        else:
-            arcs, at = (arc,), arc.point()
-            if touch_count == 1:
-                touches = (coins[first].id,)
-            elif touch_count == 2:
-                touches = tuple(sorted((coins[first].id, coins[second].id)))
-            else:
-                touches = within(position, coin.moved_to(at))
-        moves[index, pattern] = _unchecked_move(coin.id, KINDS[kind], touches, at, arcs, flip)
-    return list(moves.values())
-
-
-def _unchecked_move(*values: object) -> Move:
-    """The generator's fields are right already, and checking them costs more than finding them."""
-    move = object.__new__(Move)
-    for index, setter in _MOVE_SETTERS:
-        setter(move, values[index])
-    return move
-
-
-def _easiest(coin: Coin, arcs: tuple[Arc, ...]) -> Point:
-    """The middle of the longest arc, or the nearer notch."""
-    return min(arcs, key=lambda arc: (-arc.length, math.dist(arc.centre, coin.centre))).point()

@@ -13,6 +13,7 @@ from sandbox.model.position import Position
 from sandbox.model.schema import checked
 from sandbox.model.state import GameState, Reason
 from sandbox.model.tolerances import OVERLAP, TYPED
+from sandbox.model.unchecked import unchecked_replace
 from sandbox.rules.effect import position_after
 from sandbox.rules.house import amended
 from sandbox.rules.loading import spare_position
@@ -27,24 +28,23 @@ def pattern_of(position: Position) -> int:
 
 def after_move(state: GameState, position: Position, *, flip: bool) -> GameState:
     """The state once a legal move has led to `position`. A `flip` costs the player a token."""
-    flips = tuple(
-        count + (flip and seat == state.to_move) for seat, count in enumerate(state.flips)
-    )
+    mover, flips, fouls, movers = state.to_move, state.flips, state.fouls, state.last_movers
+    if flip:
+        flips = (*flips[:mover], flips[mover] + 1, *flips[mover + 1 :])
+    if fouls[mover]:
+        fouls = (*fouls[:mover], 0, *fouls[mover + 1 :])
     seen, idle = _idled(state, position) if state.rules.leave is Leave.CLUSTER else (state.seen, 0)
-    movers = (state.to_move, *(seat for seat in state.last_movers if seat != state.to_move))
-    to_move = state.next_player()
-    fouls = tuple(0 if seat == state.to_move else count for seat, count in enumerate(state.fouls))
-    return GameState(
-        position,
-        state.rules,
-        to_move,
-        flips,
-        state.out,
-        seen,
-        movers,
+    return unchecked_replace(
+        state,
+        position=position,
+        to_move=state.next_player(),
+        flips=flips,
+        seen=seen,
+        last_movers=(mover, *[seat for seat in movers if seat != mover]),
+        out_by=Reason.FOULS,
         idle=idle,
         fouls=fouls,
-        losers=state.losers,
+        fouled_by=None,
         previous=state.position,
     )
 
@@ -79,7 +79,9 @@ def after_house_rules(state: GameState, position: Position, move: Move) -> GameS
     reached = after_move(state, position, flip=move.spends_token)
     if (changed := amended(reached, move)) is reached:
         return reached
-    return after_move(state, changed.position, flip=False).with_turn_state(changed.turn_state)
+    if changed.position is not position:  # which decides the patterns seen and the idle moves
+        reached = after_move(state, changed.position, flip=move.spends_token)
+    return reached.with_turn_state(changed.turn_state)
 
 
 @checked

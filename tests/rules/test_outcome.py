@@ -13,6 +13,7 @@ from sandbox.game.game import Game
 from sandbox.model.gesture import Flick, Flip
 from sandbox.model.options import FlipRule, FlipStyle, OnFoul, Rules
 from sandbox.model.scene import Scene
+from sandbox.model.state import GameState
 from sandbox.rules.board import NOBODY, Board, Scratch, new_rng
 from sandbox.rules.effect import play
 from sandbox.rules.generator import any_move
@@ -22,7 +23,7 @@ from sandbox.rules.outcome import UNDECIDED, outcome, winner_on
 from sandbox.rules.playouts import pick_move, playout
 from sandbox.rules.turns import apply_move
 from support.coins import heads
-from support.games import random_opening
+from support.games import random_flip_rule, random_opening
 
 BOARD, SCRATCH = Board.new(), Scratch.new()
 
@@ -39,7 +40,9 @@ def after_foul(state):
 def test_the_twin_agrees_at_every_turn_of_a_game_with_fouls(seed, players, on_foul, foul_rate):
     rng, draws = random.Random(seed), new_rng(seed)
     state = random_opening(rng, most_coins=6)
-    state = replace(state, rules=replace(state.rules, players=players, on_foul=on_foul), flips=())
+    flip = random_flip_rule(rng, players)
+    rules = replace(state.rules, players=players, on_foul=on_foul, flip=flip)
+    state = GameState(state.position, rules, losers={rng.randrange(players)})
     load_board(state, BOARD)
     while (ended := outcome(state)) is None:
         assert winner_on(BOARD, any_move(BOARD, SCRATCH)) == UNDECIDED
