@@ -10,7 +10,7 @@ from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.model.tolerances import STEP
 from sandbox.physics.friction import drag
 from sandbox.physics.layout import NONE, Disc, TableState, length, place_at
-from sandbox.physics.terrain import Drag, drag_across, layer_at, layer_under
+from sandbox.physics.terrain import TableDrag, drag_across, layer_at, layer_under
 
 _MOST_LOST = 0.3  # the share of its motion that a coin may lose in one sub-step
 _STOP_THRESHOLD = 0.01  # steps: a coin that would stop sooner than this has stopped
@@ -75,7 +75,7 @@ def _even_drag(disc: Disc, on_rim: bool, friction: float, motion: Motion) -> Mot
 
 
 @kernel
-def drag_on(disc: Disc, table: TableState, x: float, y: float, motion: Motion) -> Drag:
+def drag_on(disc: Disc, table: TableState, x: float, y: float, motion: Motion) -> TableDrag:
     """The table's friction on a coin that has this place and motion."""
     # On a slope, what a solve leaves over must not start a slide that sliding friction cannot stop.
     static = disc.stuck and not disc.slips and table.pull > 0
@@ -85,7 +85,7 @@ def drag_on(disc: Disc, table: TableState, x: float, y: float, motion: Motion) -
     layer = table.layers[index]
     friction = layer.holding if static else layer.braking
     fx, fy, torque = _even_drag(disc, layer.on_rim, friction, motion)
-    return Drag(fx, fy, torque, layer.braking, layer.holding)
+    return TableDrag(fx, fy, torque, layer.braking, layer.holding)
 
 
 @kernel
@@ -97,7 +97,9 @@ def feel_surface(disc: Disc, table: TableState) -> None:
 
 
 @inline_kernel
-def _sped_up(disc: Disc, table: TableState, motion: Motion, under: Drag, seconds: float) -> Motion:
+def _sped_up(
+    disc: Disc, table: TableState, motion: Motion, under: TableDrag, seconds: float
+) -> Motion:
     return (
         motion[0] + (under.x + table.pull_x) * seconds,
         motion[1] + (under.y + table.pull_y) * seconds,

@@ -17,7 +17,7 @@ from sandbox.physics.layout import (
     Discs,
     Fixture,
     Indices,
-    Layer,
+    TableLayer,
     TableState,
     blocks,
     fixture_bearing,
@@ -244,7 +244,7 @@ def gather(
 
 
 @kernel
-def layer_at_contact(work: Workspace, table: TableState, contact: ContactRow) -> Layer:
+def layer_at_contact(work: Workspace, table: TableState, contact: ContactRow) -> TableLayer:
     """The surface under the point of contact, which gives its restitution and friction."""
     disc = work.discs[contact.first]
     return layer_at(table, disc.x + disc.radius * contact.nx, disc.y + disc.radius * contact.ny)

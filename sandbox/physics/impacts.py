@@ -35,7 +35,7 @@ from sandbox.physics.layout import (
     TOUCHING,
     Disc,
     ImpactEvent,
-    Layer,
+    TableLayer,
     TableState,
     length,
     wake,
@@ -95,7 +95,7 @@ def _resist_rolling(coin: Disc, pad: Disc, sideways: float, normal_impulse: floa
 
 
 @kernel
-def _collide(first: Disc, second: Disc, layer: Layer, bounce: bool) -> tuple[float, float]:
+def _collide(first: Disc, second: Disc, layer: TableLayer, bounce: bool) -> tuple[float, float]:
     """A lone impact with rim friction, in closed form. Returns the closing speed and impulse."""
     distance = length(second.x - first.x, second.y - first.y)
     nx, ny = (second.x - first.x) / distance, (second.y - first.y) / distance

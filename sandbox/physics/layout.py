@@ -113,7 +113,7 @@ class Fixture(Struct):
 SIDES = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
 
 
-class Layer(Struct):
+class TableLayer(Struct):
     """The table's own surface, which has no shape, or a patch."""
 
     x: float
@@ -154,7 +154,7 @@ class TableState(Struct):
     fixture_count: int
     fixtures: Annotated[Array, Fixture, MAX_OBSTACLES + len(SIDES)]  # the obstacles come first
     layer_count: int
-    layers: Annotated[Array, Layer, 1 + MAX_PATCHES]  # from the bottom up
+    layers: Annotated[Array, TableLayer, 1 + MAX_PATCHES]  # from the bottom up
     uneven: bool  # it has a slope or a patch
 
 

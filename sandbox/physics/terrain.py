@@ -12,7 +12,7 @@ import numpy as np
 from sandbox.jit.kernels import inline_kernel, kernel
 from sandbox.model.table import Contact, Patch, Surface, Table
 from sandbox.model.trace import Floats
-from sandbox.physics.layout import NONE, SIDES, Disc, Layer, TableState, length
+from sandbox.physics.layout import NONE, SIDES, Disc, TableLayer, TableState, length
 
 _RINGS = 16  # in a `disc` contact
 _LONGEST_ARC = math.pi / 4  # that one Gauss rule covers
@@ -21,9 +21,9 @@ _CUTS_PER_LAYER = 2 * len(SIDES)
 _NO_SHAPE = (0.0,) * 7 + (False,)
 
 
-class Drag(NamedTuple):
+class TableDrag(NamedTuple):
     """The table's force on each gram of a coin, and its torque. The last two are means over the
-    contact, of the `Layer` fields."""
+    contact, of the `TableLayer` fields."""
 
     x: float
     y: float
@@ -57,7 +57,7 @@ def _figures(surface: Surface, gravity: float) -> tuple[float, ...]:
 
 
 @kernel
-def _distance_outside(layer: Layer, x: float, y: float) -> float:
+def _distance_outside(layer: TableLayer, x: float, y: float) -> float:
     """To a patch's edge, negative inside it. Off a corner it is less than the true distance."""
     dx, dy = x - layer.x, y - layer.y
     if not layer.is_round:
@@ -81,8 +81,8 @@ def layer_under(table: TableState, x: float, y: float, radius: float) -> int:
 
 
 @inline_kernel
-def layer_at(table: TableState, x: float, y: float) -> Layer:
-    layer: Layer = table.layers[layer_under(table, x, y, 0.0)]
+def layer_at(table: TableState, x: float, y: float) -> TableLayer:
+    layer: TableLayer = table.layers[layer_under(table, x, y, 0.0)]
     return layer
 
 
@@ -144,7 +144,7 @@ def drag_across(
     place: tuple[float, float],
     motion: tuple[float, float, float],
     static: bool,
-) -> Drag:
+) -> TableDrag:
     """On a coin at `place` whose `motion` is (vx, vy, spin), by static or by sliding friction."""
     (x, y), (vx, vy, spin) = place, motion
     # The slip turns sharply where it is least, so an arc ends there.
@@ -173,4 +173,4 @@ def drag_across(
                     part = friction * weight / max(length(slip_x, slip_y), 1e-100)
                     fx, fy = fx - part * slip_x, fy - part * slip_y
                     torque -= part * (arm_x * slip_y - arm_y * slip_x)
-    return Drag(fx / total, fy / total, torque / total, braking / total, holding / total)
+    return TableDrag(fx / total, fy / total, torque / total, braking / total, holding / total)
