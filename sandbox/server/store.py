@@ -90,7 +90,7 @@ class TableOutline(msgspec.Struct, frozen=True):
     latest: str | None = None
 
 
-class _Entry(NamedTuple):
+class _FileEntry(NamedTuple):
     changed: float
     size: int
     finished: bool
@@ -160,7 +160,7 @@ class TableStore:
         data = b'%s,"record":%s}\n' % (head.removesuffix(b"}"), record_bytes(record, path))
         write_readable(path, data)
         with self._lock:
-            self._entries[table_id] = _Entry(time.time(), len(data), record.over)
+            self._entries[table_id] = _FileEntry(time.time(), len(data), record.over)
         if record.over:
             self.tidy()
 
@@ -184,7 +184,7 @@ class TableStore:
         table = self.outline(table_id)
         return table is not None and not (table.record.turns or table.record.over or table.previous)
 
-    def _oldest_first(self) -> list[tuple[str, _Entry]]:
+    def _oldest_first(self) -> list[tuple[str, _FileEntry]]:
         with self._lock:
             return sorted(self._entries.items(), key=lambda each: each[1].changed)
 
@@ -207,7 +207,7 @@ def read_table(path: Path) -> StoredTable:
 
 
 @lru_cache(maxsize=10_000)
-def _outline(path: Path, _version: _Entry) -> TableOutline | None:
+def _outline(path: Path, _version: _FileEntry) -> TableOutline | None:
     return read_outline(path)
 
 
@@ -222,9 +222,9 @@ def read_outline(path: Path) -> TableOutline | None:
     return table if sound else None
 
 
-def _entry_of(path: Path) -> _Entry:
+def _entry_of(path: Path) -> _FileEntry:
     """Only the head is read, so that a server with many tables starts at once."""
     with path.open("rb") as file:
         finished = b'"finished":true' in file.read(_HEAD_BYTES)
     stat = path.stat()
-    return _Entry(stat.st_mtime, stat.st_size, finished)
+    return _FileEntry(stat.st_mtime, stat.st_size, finished)
