@@ -69,10 +69,15 @@ def _one_shot_on_four_surfaces(driver: Driver) -> None:
     driver.settle()
 
 
+def _rule_with_its_verdict(driver: Driver) -> None:
+    driver.click("workshop", "option.landed-on.join.roll.leave")
+
+
 _SCREENS = {
     "window": _slide_under_way,
     "flick": _second_try_at_a_flick,
     "bench": _one_shot_on_four_surfaces,
+    "workshop": _rule_with_its_verdict,
 }
 
 
