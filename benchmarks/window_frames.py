@@ -29,7 +29,7 @@ from support.display import virtual_display
 from support.driver import FRAME, Driver
 
 _BLOCKS, _FRAMES = 5, 60
-_MOST_RATIO, _MOST_STALL, _MOST_IDLE = 2.0, 0.050, 0.01
+_MOST_RATIO, _MOST_STALL, _MOST_IDLE = 1.4, 0.050, 0.01
 
 
 def _timed(window: "pyglet.window.BaseWindow", draw: Callable[[], object]) -> list[float]:

@@ -1,6 +1,10 @@
-"""Putting a frame on the screen with OpenGL: the ground, then each layer from one texture atlas."""
+"""Putting a frame on the screen with OpenGL: the ground, then each layer from one texture atlas.
+
+The table and the panel are kept on canvases, where only what has changed is drawn again.
+"""
 
 import ctypes
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,6 +21,7 @@ from sandbox.art.view import Size, View
 from sandbox.model.table import Table
 from sandbox.presenters.jobs import Worker
 from sandbox.window import shaders
+from sandbox.window.damage import Bounds, Quads, damage, reaching
 from sandbox.window.layer import (
     COIN_SIZES,
     QUAD_FLOATS,
@@ -46,6 +51,11 @@ def clear(colour: Colour) -> None:
 
 
 class Canvas:
+    """It is laid out as a window is in memory, in BGRA and from the top row down.
+
+    Software OpenGL then copies it to the screen as bytes, in a tenth of the time.
+    """
+
     def __init__(self, size: Size) -> None:
         self.size = size
         self._texture, self._buffer = gl.GLuint(), gl.GLuint()
@@ -59,7 +69,7 @@ class Canvas:
         ):
             gl.glTexParameteri(gl.GL_TEXTURE_2D, setting, value)
         gl.glTexImage2D(
-            gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
+            gl.GL_TEXTURE_2D, 0, gl.GL_RGBA, *size, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None
         )
         gl.glGenFramebuffers(1, ctypes.byref(self._buffer))
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._buffer)
@@ -82,11 +92,11 @@ class Canvas:
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._buffer)
         gl.glViewport(0, 0, *self.size)
 
-    def copy_to_screen(self, left: int) -> None:
-        """Pixel for pixel, which is much cheaper than drawing it on software OpenGL."""
+    def copy_to(self, left: int, top: int, bottom: int) -> None:
+        """Pixel for pixel, into what is being drawn on, where its first row is to be at `top`."""
         width, height = self.size
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._buffer)
-        source, target = (0, 0, width, height), (left, 0, left + width, height)
+        source, target = (0, 0, width, height), (left, top, left + width, bottom)
         gl.glBlitFramebuffer(*source, *target, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
 
@@ -125,13 +135,14 @@ class Atlas:
         self._painter = painter
         self._ordered: set[CoinSprite] = set()
         self._arrived: dict[CoinSprite, Pixels] = {}
-        self.arrivals = 0
+        self.arrivals = self.emptyings = 0
         self._empty()
 
     def _empty(self) -> None:
         self._regions: dict[Source, Region] = {None: _NOWHERE}
         self._shelves: dict[int, tuple[int, int]] = {}
         self._top = 0
+        self.emptyings += 1
         self.light = self._store(_bordered(light_map()))
 
     def regions(self, sources: list[Source]) -> list[Region]:
@@ -205,8 +216,7 @@ def _rough_view(table: Table) -> View:
 
 
 def _painted(table: Table, view: View) -> tuple[View, Pixels]:
-    """Rows from the bottom up, as OpenGL keeps them."""
-    return view, np.ascontiguousarray(np.asarray(backdrop(table, view).convert("RGBA"))[::-1])
+    return view, np.asarray(backdrop(table, view).convert("RGBA"))
 
 
 @dataclass(frozen=True)
@@ -229,6 +239,7 @@ class GroundRenderer:
         self._program = ShaderProgram(
             Shader(shaders.GROUND_VERTEX, "vertex"), Shader(shaders.GROUND_FRAGMENT, "fragment")
         )
+        self._no_quads = vertex_array_without_data()
         self._given: Table | None = None
         self._table: Table | None = None  # what shows of the given one
         self._painted: Table | None = None
@@ -236,21 +247,28 @@ class GroundRenderer:
         self._painting = False
         self._arrived: tuple[Table, list[tuple[View, Pixels]]] | None = None
 
-    def draw(self, ground: Ground) -> None:
+    def prepare(self, ground: Ground) -> object:
+        """Take in new paintings and order more. The answer changes whenever the picture does."""
         if ground.table is not self._given:
             self._given = ground.table
             self._show(replace(as_seen(ground.table), obstacles=()))  # those are sprites
         self._refresh(ground.resting)
-        if self._paintings[-1].view == ground.view:
-            self._paintings[-1].canvas.copy_to_screen(0)
+        return ground.view, *self._paintings
+
+    def draw(self, view: View) -> None:
+        """Onto a canvas."""
+        width, height = view.size
+        if self._paintings[-1].view == view:
+            self._paintings[-1].canvas.copy_to(0, 0, height)
             return
         clear(NIGHT)
+        gl.glBindVertexArray(self._no_quads)
         self._program.use()
-        self._program["area"] = (0, 0, *ground.view.size)
+        self._program["area"] = (0, height, width, -height)
         for painting in self._paintings:
-            left, top = ground.view.to_pixels(painting.view.to_table((0, 0)))
-            right, bottom = ground.view.to_pixels(painting.view.to_table(painting.view.size))
-            self._program["place"] = (left, bottom, right - left, top - bottom)
+            left, top = view.to_pixels(painting.view.to_table((0, 0)))
+            right, bottom = view.to_pixels(painting.view.to_table(painting.view.size))
+            self._program["place"] = (left, top, right - left, bottom - top)
             painting.canvas.bind()
             gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
 
@@ -301,6 +319,23 @@ _FRAGMENTS = {
 }
 
 
+@dataclass
+class _Pane:
+    """A layer as it was last drawn, over its backdrop."""
+
+    canvas: Canvas | None = None
+    backdrop: object = None
+    layer: object = None
+    quads: Quads | None = None
+
+    def sized(self, size: Size) -> Canvas:
+        if self.canvas is None or self.canvas.size != size:
+            if self.canvas:
+                self.canvas.delete()
+            self.canvas, self.layer, self.quads = Canvas(size), None, None
+        return self.canvas
+
+
 class Renderer:
     """Make it and use it with the window's context current."""
 
@@ -312,9 +347,7 @@ class Renderer:
         }
         self._atlas = Atlas(painter)
         self._ground = GroundRenderer(painter)
-        self._panel: Canvas | None = None
-        self._panel_shows: object = None
-        self._no_quads = vertex_array_without_data()
+        self._table, self._panel = _Pane(), _Pane()
         self._quads, self._buffer = gl.GLuint(), gl.GLuint()
         gl.glGenVertexArrays(1, ctypes.byref(self._quads))
         gl.glGenBuffers(1, ctypes.byref(self._buffer))
@@ -326,39 +359,55 @@ class Renderer:
 
     def draw(self, frame: Frame, size: Size) -> None:
         assert frame.ground is not None
-        width, height = size
-        left = frame.ground.view.size[0]
-        panel = self._drawn_panel(frame.panel, left, size)
+        (width, height), view = size, frame.ground.view
+        left, ground = view.size[0], self._ground.prepare(frame.ground)
+        table_area, panel_area = (0, 0, left, height), (left, 0, max(left + 1, width), height)
+        draw_ground = partial(self._ground.draw, view)
+        table = self._drawn(self._table, frame.table, table_area, ground, draw_ground)
+        panel = self._drawn(self._panel, frame.panel, panel_area, left, partial(clear, PANEL))
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
-        gl.glViewport(0, 0, left, height)
-        gl.glBindVertexArray(self._no_quads)
-        self._ground.draw(frame.ground)
-        panel.copy_to_screen(left)
-        self._draw_layer(frame.table, (0, 0, left, height))
         gl.glViewport(0, 0, width, height)
-        self._draw_layer(frame.over, (0, 0, width, height))
+        table.copy_to(0, height, 0)
+        panel.copy_to(left, height, 0)
+        self._draw_quads(self._quads_of(frame.over), (0, 0, width, height))
 
-    def _drawn_panel(self, layer: Layer, left: int, size: Size) -> Canvas:
-        """The panel is drawn again only when something on it has changed."""
-        panel_size = max(1, size[0] - left), size[1]
-        if self._panel is None or self._panel.size != panel_size:
-            if self._panel:
-                self._panel.delete()
-            self._panel, self._panel_shows = Canvas(panel_size), None
-        shows = layer.numbers, layer.sources, self._atlas.arrivals
-        if shows != self._panel_shows:
-            self._panel_shows = shows
-            self._panel.draw_into()
-            clear(PANEL)
-            self._draw_layer(layer, (left, 0, *panel_size))
-        return self._panel
+    def _drawn(
+        self,
+        pane: _Pane,
+        layer: Layer,
+        area: Bounds,
+        backdrop: object,
+        draw_backdrop: Callable[[], object],
+    ) -> Canvas:
+        """Bring a pane up to date. `backdrop` stands for what `draw_backdrop` draws."""
+        left, top, right, bottom = area
+        canvas, atlas = pane.sized((right - left, bottom - top)), self._atlas
+        shows = layer.numbers, layer.sources, atlas.arrivals
+        if shows == pane.layer and (backdrop, atlas.emptyings) == pane.backdrop:
+            return canvas
+        quads = self._quads_of(layer)
+        backdrop = backdrop, atlas.emptyings  # after which a region may hold another picture
+        kept = pane.quads if backdrop == pane.backdrop else None
+        pane.backdrop, pane.layer, pane.quads = backdrop, shows, quads
+        if part := area if kept is None else damage(kept, quads, area):
+            canvas.draw_into()
+            gl.glEnable(gl.GL_SCISSOR_TEST)
+            gl.glScissor(part[0] - left, part[1] - top, part[2] - part[0], part[3] - part[1])
+            draw_backdrop()
+            self._draw_quads(reaching(quads, part), (left, bottom, right - left, top - bottom))
+            gl.glDisable(gl.GL_SCISSOR_TEST)
+        return canvas
 
-    def _draw_layer(self, layer: Layer, area: tuple[int, int, int, int]) -> None:
-        if not layer.sources:
-            return
+    def _quads_of(self, layer: Layer) -> Quads:
         quads = np.empty((len(layer.sources), 4 * _ATTRIBUTES), np.float32)
-        quads[:, :QUAD_FLOATS] = np.reshape(layer.numbers, (-1, QUAD_FLOATS))
-        quads[:, QUAD_FLOATS:] = self._atlas.regions(layer.sources)
+        if layer.sources:
+            quads[:, :QUAD_FLOATS] = np.reshape(layer.numbers, (-1, QUAD_FLOATS))
+            quads[:, QUAD_FLOATS:] = self._atlas.regions(layer.sources)
+        return quads
+
+    def _draw_quads(self, quads: Quads, area: tuple[int, int, int, int]) -> None:
+        if not len(quads):
+            return
         self._atlas.canvas.bind()
         gl.glBindVertexArray(self._quads)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)

@@ -1,6 +1,7 @@
 """What the real window shows."""
 
 import math
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from sandbox.art.palette import MINT, RED
 from sandbox.art.picture import picture
 from sandbox.files.scenes import load_scene
 from sandbox.model.scene import Scene
+from sandbox.rules.paths import find_path
 from sandbox.window.layer import Sprite
 from sandbox.window.layout import Rect
 from support.coins import heads, tails
@@ -109,3 +111,48 @@ def test_an_idle_window_neither_draws_nor_ticks(window):
     window.frames()
     assert not window.app.changed
     assert not window.app.working
+
+
+def test_drawing_only_what_has_changed_gives_the_picture_of_drawing_it_all(window):
+    def look():
+        pictures.append(window.screenshot())
+        frame = window.app.frame()
+        for layer in (frame.table, frame.panel):
+            layer.box(window.app.layout.area, RED)  # so that all of it changes
+        window.game_window._renderer.draw(frame, window.app.layout.size)
+        assert window.screenshot() == pictures[-1]
+
+    pictures = []
+    window.app.go.play(load_scene(), seed=3)
+    window.settle()
+    look()
+    path = find_path(window.screen.view.position, window.screen.source.game.moves[0])
+    window.move(window.on_table(path[0]))
+    look()
+    window.press(window.on_table(path[0]))
+    for place in path[1:]:
+        window.move(window.on_table(place))
+        for _ in range(3):
+            window.frames(10)
+            look()
+    window.release(window.on_table(path[-1]))
+    window.settle()
+    look()
+    window.key("u")
+    window.screen.view.camera.zoom(2)
+    window.frames(2)
+    look()
+    assert len({each.tobytes() for each in pictures}) > 5
+
+
+def test_no_shape_leaves_a_trace_when_it_goes(window):
+    window.app.go.play(load_scene(), seed=3)
+    window.settle()
+    before, rng = window.screenshot(), random.Random(1)
+    for _ in range(10):
+        frame = window.app.frame()
+        rect = Rect(rng.uniform(-50, 750), rng.uniform(-50, 700), rng.uniform(1, 200), 30)
+        frame.table.box(rect, RED, blur=rng.choice([0, 25]), angle=rng.uniform(0, math.tau))
+        frame.panel.ring((930, rect.y), rect.width, 9, RED, blur=rng.choice([0, 25]))
+        window.game_window._renderer.draw(frame, window.app.layout.size)
+        assert window.screenshot() == before
