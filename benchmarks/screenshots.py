@@ -25,7 +25,6 @@ from sandbox.model.plugins import offering
 from sandbox.model.record import LEVELS
 from sandbox.rules.paths import find_path
 from sandbox.server import messages
-from sandbox.window.screens.waiting import WaitingScreen
 from support.display import virtual_display
 from support.driver import RIGHT, Driver
 from support.mistakes import thrown_away
@@ -64,10 +63,6 @@ def _menus(driver: Driver) -> Iterator[str]:
     yield "workshop-when"
     driver.click("workshop.mine")
     yield "workshop-kept"
-    driver.app.go.show(
-        WaitingScreen(driver.app.services, driver.app.go, driver.screen.view.position)
-    )
-    yield "waiting"
 
 
 def _game(driver: Driver) -> Iterator[str]:

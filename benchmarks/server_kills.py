@@ -20,7 +20,7 @@ from pathlib import Path
 
 from websockets.exceptions import ConnectionClosed
 
-from sandbox.presenters.warmup import PLAY, Warmup
+from sandbox.presenters.warmup import warm_up
 from sandbox.server.hosting import GameServer
 from support.serving import PATIENCE, Guest, new_table, server_process
 
@@ -113,7 +113,7 @@ def kills(folder, count, start_server):
 def main():
     count = 10 if "--quick" in sys.argv else 100
     cold = "--cold" in sys.argv or sys.platform != "linux"
-    Warmup().load(PLAY)
+    warm_up()
     with tempfile.TemporaryDirectory() as folder:
         announced, lost = kills(Path(folder), count, cold_server if cold else forked_server)
     print(f"{count} kills: {announced} turns announced, {lost} lost (target 0)")

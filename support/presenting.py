@@ -17,7 +17,7 @@ class HeldJobs:
 
     def __init__(self):
         self.waiting = []
-        self.queues = GameQueues(self, self, self)
+        self.queues = GameQueues(self, self)
 
     def submit(self, work, done):
         self.waiting.append(job := Job(work, done))

@@ -14,6 +14,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.setdefault("COIN_CLUSTERS_COMPILE", "first")  # so that what runs is the machine code
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.jit.kernels import compiled_only, inline_kernel, kernel
 from sandbox.jit.structs import Array, Records, Struct, dtype_of
 from sandbox.model.limits import MAX_PLAYERS
 from sandbox.model.move import Move
@@ -59,6 +59,7 @@ _ROWS_PER_VISIT = 16  # a turn is expanded after a visit for every so many arcs 
 _MOST_ROWS = 500_000  # bounds the tree at about 350 MB, whatever the budget
 _PRIOR_PLAYOUTS = 100  # after these, the chosen move's record counts as much as the average move's
 _TALLY_BITS = 20
+_MOST_PLAIN_WORK = 40_000  # playouts times coins squared: a few seconds of plain Python
 # A plain int would have numba compile each kernel that is handed one a second time.
 _ROOT: Any = np.int64(0)
 _NO_NODE: Any = np.int64(-1)
@@ -108,7 +109,8 @@ class Search:
         tallies = Tally.array(1 << min(_TALLY_BITS, (16 * playouts).bit_length()))
         self._nodes, self._rows, self._tallies = nodes, rows, tallies
         records = spare_board(self._state), spare.search_board, spare.scratch, self._rng
-        run_search(*records, nodes, rows, tallies, count, playouts, self._even)
+        with compiled_only(playouts * len(self._state.position.coins) ** 2 > _MOST_PLAIN_WORK):
+            run_search(*records, nodes, rows, tallies, count, playouts, self._even)
         self._arc = self._chosen_child(self._nodes[_ROOT])
         return self
 

@@ -18,6 +18,7 @@ import numpy as np
 from sandbox.bots.alphabeta import MOST_DEPTH, History, SearchStack, Transposition, begin, search
 from sandbox.bots.analysis import MASTER_NODES, SETTLED, Cancel, SearchCancelledError
 from sandbox.bots.places import MOST_PLACES, Places, find_places
+from sandbox.jit.kernels import compiled_only
 from sandbox.model.move import Move
 from sandbox.model.state import GameState
 from sandbox.rules.board import FLIP, Board, PackedPosition
@@ -28,6 +29,7 @@ from sandbox.rules.outcome import UNDECIDED, winner_on
 from sandbox.rules.turns import after_legal_move
 
 NO_HORIZON = 1 << 62
+_MOST_PLAIN_COINS = 5  # as in a lesson: plain Python solves that sooner than it is compiled
 _SLICE = 2_000  # nodes between two looks at `cancel`: about 10 ms with twelve coins
 _LEAST_COST = 4  # nodes: a question takes about that long even if the table has its answer
 _MOST_TABLE_BITS = 21  # 64 MB
@@ -149,7 +151,8 @@ class Solver:
             if self.cancel is not None and self.cancel():
                 raise SearchCancelledError
             most = min(nodes, stack.nodes + _SLICE)
-            search(stack, spare.scratch, self._table, self._histories, most)
+            with compiled_only(len(self.state.position.coins) > _MOST_PLAIN_COINS):
+                search(stack, spare.scratch, self._table, self._histories, most)
             if stack.depth < 0 or stack.nodes >= nodes:
                 break
         spent = max(_LEAST_COST, int(stack.nodes))

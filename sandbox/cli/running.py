@@ -1,4 +1,4 @@
-"""Running a command line: finding its command, the first run's compiling, Ctrl-C and the status."""
+"""Running a command line: finding its command, Ctrl-C and the status."""
 
 import _thread
 import difflib
@@ -14,28 +14,16 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import click
 
-from sandbox.cli.output import percent_progress, warn
+from sandbox.cli.output import warn
 from sandbox.files.inputs import guarding_inputs
-from sandbox.jit.kernels import before_compiling
 from sandbox.model.errors import CoinClustersError
-
-if TYPE_CHECKING:
-    from sandbox.presenters.warmup import Warmup
-
-# What a command will surely need is compiled side by side. The rest waits until it is called.
-_NEEDS = {
-    "match": ("physics", "paths", "rules", "search"),
-    "simulate": ("physics", "rules"),
-}
-_WITH_OWN_WARMUP = ("play", "workshop", "serve")
-_LABEL = "Compiling, on the first run only"
 
 _RETRY_AFTER = 0.005  # s
 
@@ -60,29 +48,6 @@ BAD_INPUT = 2
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 PIPE_CLOSED = 141  # and for a reader that went away
 _ON_WINDOWS = os.name == "nt"
-
-
-@contextmanager
-def compiling_for(command: str) -> Iterator[None]:
-    """It costs nothing until a kernel is missing from the cache."""
-    warmups: list[Warmup] = []
-
-    def compile_elsewhere(kernel: str) -> None:
-        from sandbox.presenters.warmup import PARTS, Warmup
-
-        if not warmups:
-            warmups.append(Warmup())
-            stack.callback(warmups[0].close)
-        owner = warmups[0].part_of(kernel)
-        wanted = (p for p in PARTS if p is owner or p.name in _NEEDS.get(command, ()))
-        if parts := [part for part in wanted if not warmups[0].has_tried(part)]:
-            with percent_progress(_LABEL) as show:
-                warmups[0].compile(parts, show)
-
-    with ExitStack() as stack:
-        if command not in _WITH_OWN_WARMUP:
-            stack.enter_context(before_compiling(compile_elsewhere))
-        yield
 
 
 @contextmanager
@@ -189,7 +154,8 @@ def group() -> None:
     file, or the name of a shipped one such as default, sandbox or lessons/join.
     """
     context = click.get_current_context()
-    context.with_resource(compiling_for(context.invoked_subcommand or ""))
+    if sys.stderr and sys.stderr.isatty():  # someone is there to be told of a wait for the compiler
+        logging.getLogger("sandbox.jit").setLevel(logging.INFO)
     if context.invoked_subcommand != "serve":  # it writes only its own tables, which it reads too
         context.with_resource(guarding_inputs())
 
@@ -204,7 +170,7 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack 表, or even é
-    logger, handler = logging.getLogger("sandbox"), _WarningHandler(logging.WARNING)
+    logger, handler = logging.getLogger("sandbox"), _WarningHandler()
     logger.addHandler(handler)
     try:
         sys.exit(_status_of(_own_arguments() if args is None else list(args)))

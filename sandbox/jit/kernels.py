@@ -1,15 +1,15 @@
 """The one way to compile a function: numba, without the GIL, cached on disk.
 
+Until its machine code is ready, a kernel runs as plain Python while another process compiles it.
 numba is imported with the first kernel, so that a command that needs none starts quickly.
 """
 
 import hashlib
-import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -19,51 +19,50 @@ _IMPORT = re.compile(
     rb"^ *(?:from|import) (sandbox[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE
 )
 
-KERNELS: list[str] = []  # the full name of each kernel that has been imported
-_before_compiling: ContextVar[Callable[[str], object] | None] = ContextVar("hook", default=None)
+KERNELS: list[Any] = []  # each that has been imported
+_compiled_only = ContextVar("compiled_only", default=False)
 
 
 @contextmanager
-def before_compiling(hook: Callable[[str], object]) -> Iterator[None]:
-    """In this thread, call `hook` with the name of each kernel that is not in the cache.
-
-    The cache is read again afterwards, so the hook may have another process fill it. It may also
-    raise, and then nothing is compiled.
-    """
-    token = _before_compiling.set(hook)
+def compiled_only(wanted: bool = True) -> Iterator[None]:
+    """In this thread, wait for machine code. It is for a call that would outlast the compiling:
+    plain Python is hundreds of times slower, and the change-over comes only between calls."""
+    token = _compiled_only.set(wanted or _compiled_only.get())
     try:
         yield
     finally:
-        _before_compiling.reset(token)
+        _compiled_only.reset(token)
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile `function` on its first call. Dividing by zero gives inf or nan, as in numpy."""
-    from sandbox.jit.workarounds import jit
+    """Have `function` compiled on its first call. Dividing by zero gives inf or nan."""
+    from sandbox.jit.workarounds import Kernel
 
-    KERNELS.append(_name_of(function))
     # Stamped now: by the first call, an upgrade may have replaced the files that were imported.
-    stamp = source_stamp(Path(function.__code__.co_filename))
-    make_cache = partial(_ForgivingCache, function, stamp)
-    return cast(_Function, jit(function, make_cache, nogil=True, error_model="numpy"))
+    KERNELS.append(Kernel(function, source_stamp(_keep_source(function)), _compiled_only.get))
+    return cast(_Function, KERNELS[-1])
 
 
 def inline_kernel(function: _Function) -> _Function:
     """A small kernel that is pasted into its callers, to spare a hot loop the call."""
-    import numba
+    compiled: Any = kernel(function)
+    compiled.targetoptions["inline"] = "always"
+    return cast(_Function, compiled)
 
-    return cast(_Function, numba.njit(inline="always", error_model="numpy")(function))
 
+def _keep_source(function: Callable[..., Any]) -> Path:
+    from sandbox.jit.plain import SOURCES
 
-def _name_of(function: Callable[..., Any]) -> str:
-    return f"{function.__module__}.{function.__name__}"
+    path = Path(function.__code__.co_filename)
+    SOURCES[function.__code__.co_filename] = _read_source(path)[0]
+    return path
 
 
 @cache
 def source_stamp(path: Path) -> str:
     """Changes with any of `sources_of(path)`. Compiled code holds copies of all that it uses."""
-    digests = sorted(_read_source(source)[0] for source in sources_of(path))
-    return hashlib.sha256(b"".join(digests)).hexdigest()
+    texts = sorted(_read_source(source)[0] for source in sources_of(path))
+    return hashlib.sha256(b"\0".join(texts)).hexdigest()
 
 
 def sources_of(path: Path) -> set[Path]:
@@ -78,7 +77,7 @@ def sources_of(path: Path) -> set[Path]:
 
 @cache
 def _read_source(path: Path) -> tuple[bytes, set[Path]]:
-    """A file's digest, and the project's files that it imports."""
+    """A file's bytes, and the project's files that it imports."""
     try:
         source = path.read_bytes()
     except OSError:  # typed at a prompt, where numba caches nothing
@@ -92,52 +91,4 @@ def _read_source(path: Path) -> tuple[bytes, set[Path]]:
         for name in re.findall(r"(\w+)(?: as \w+)?", names.decode()) or ["__init__"]:
             inside = place / f"{name}.py"
             imported.add(inside if inside.is_file() else place / "__init__.py")
-    return hashlib.sha256(source).digest(), imported
-
-
-class _ForgivingCache:
-    """A damaged or unwritable cache costs a compile, never the run. numba calls these methods."""
-
-    def __init__(self, function: Callable[..., Any], stamp: str, callee: bool) -> None:
-        from sandbox.jit.workarounds import KernelCache
-
-        self._name = _name_of(function)
-        self._cache: KernelCache | None = None
-        try:
-            self._cache = KernelCache(function, stamp, callee=callee)
-        except (OSError, RuntimeError):
-            _tell_uncached()
-        self.cache_path = self._cache and self._cache.cache_path
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        loaded = self._load(signature, context)
-        if loaded is None and self._cache and (hook := _before_compiling.get()):
-            hook(self._name)
-            loaded = self._load(signature, context)
-        return loaded
-
-    def _load(self, signature: Any, context: Any) -> Any:
-        try:
-            return self._cache and self._cache.load_overload(signature, context)
-        except Exception:  # beyond a wrong checksum, a file may name a class that has gone
-            _tell("The compile cache was damaged, so it is being rebuilt. Nothing is lost.")
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        try:
-            if self._cache:
-                self._cache.save_overload(signature, compiled)
-        except OSError:
-            _tell_uncached()
-
-
-@cache
-def _tell(message: str) -> None:
-    logging.getLogger("sandbox").warning(message)
-
-
-def _tell_uncached() -> None:
-    _tell(
-        "The compile cache cannot be written, so every start will be slow. "
-        "Set NUMBA_CACHE_DIR to a folder that you can write to."
-    )
+    return source, imported

@@ -43,9 +43,15 @@ def dtype_of(struct: type[Struct]) -> np.dtype[Any]:
         element, *shape = get_args(hint)[1:] or (hint,)
         fields.append((name, dtype_of(element) if issubclass(element, Struct) else element, *shape))
     # np.record would also show the fields as attributes, but takes ten times as long to reach one.
-    record = type(struct.__name__, (np.void,), {name: _attribute(name) for name, *_ in fields})
-    return np.dtype((record, np.dtype(fields, align=True)))
+    layout = np.dtype(fields, align=True)
+    members = {name: _reader(name, layout[name]) for name, *_ in fields}
+    record = type(struct.__name__, (np.void,), {**members, "__setattr__": np.void.__setitem__})
+    return np.dtype((record, layout))
 
 
-def _attribute(name: str) -> property:
-    return property(itemgetter(name), lambda record, value: record.__setitem__(name, value))
+def _reader(name: str, kind: np.dtype[Any]) -> property:
+    """A narrow number is read as a wide one, since numba widens it before any arithmetic."""
+    if kind.kind in "if" and kind.itemsize < 8:
+        widen = int if kind.kind == "i" else float
+        return property(lambda record: widen(record[name]))
+    return property(itemgetter(name))

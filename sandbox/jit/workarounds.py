@@ -4,6 +4,7 @@
 """
 
 import hashlib
+import logging
 import os
 import pickle
 import secrets
@@ -18,22 +19,35 @@ import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba.core import caching, cgutils, codegen, compiler, config, registry, serialize, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.dispatcher import OmittedArg
 from numba.core.runtime import rtsys
 from numba.core.targetconfig import TargetConfig
 from numba.extending import intrinsic, overload
 
+from sandbox.jit import background, plain
+from sandbox.jit.processes import COMPILE
 from sandbox.model.folders import cache_folder
 
 _CHECKSUM_BYTES = 32
 _NAME_DIGITS = 12
+_PATIENCE = 120.0  # s: the process that holds a lane for longer may have been suspended
 _STALE_AFTER = 86_400.0  # s: until then, another installation may share the folder and want it
 
 Function = Callable[..., Any]
 _Array = TypeVar("_Array")
 
 
-class DamagedCacheError(Exception):
-    """A cached kernel's bytes are not those that were written."""
+@cache
+def _tell(message: str) -> None:
+    logging.getLogger("sandbox").warning(message)
+
+
+def _tell_unsaved() -> None:
+    _tell(
+        "The compile cache cannot be written, so every start will be slow. "
+        "Set NUMBA_CACHE_DIR to a folder that you can write to."
+    )
 
 
 # Where the cache is
@@ -51,7 +65,7 @@ def _writable_folder(source_folder: Path, chosen: str) -> Path:
             probe.touch()
             probe.unlink()
             return folder
-    raise OSError("no folder can hold the compile cache")
+    return Path(chosen) if chosen else folders[0]  # it may still be full, as in a read-only image
 
 
 class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
@@ -59,7 +73,7 @@ class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
         return str(_writable_folder(Path(self._py_file).parent, config.CACHE_DIR))
 
     def ensure_cache_path(self) -> None:
-        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
+        """A folder that is missing shows when a file is saved."""
 
 
 # What is in it
@@ -81,27 +95,34 @@ class _CacheFiles:
         return self._folder / f"{self._name}.{self._stamp}.{_digest(key)}.nbc"
 
     def load(self, key: object) -> Any:
+        path = self._path(key)
+        if stored := background.UNSAVED.get(path.name):
+            _tell_unsaved()
         try:
-            stored = self._path(key).read_bytes()
+            stored = stored or path.read_bytes()
         except OSError:
             return None
         checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if hashlib.sha256(data).digest() != checksum:
-            raise DamagedCacheError
+            raise ValueError("these are not the bytes that were written")
         return pickle.loads(data)
 
     def save(self, key: object, compiled: Any) -> None:
         data, path = serialize.dumps(compiled), self._path(key)
+        stored = hashlib.sha256(data).digest() + data
         draft = path.with_suffix(f".{secrets.token_hex(4)}")
         try:
-            draft.write_bytes(hashlib.sha256(data).digest() + data)
+            draft.write_bytes(stored)
             draft.replace(path)
-        except PermissionError:
-            if not path.exists():  # on Windows, another process has written it and is reading it
-                raise
-        finally:
-            draft.unlink(missing_ok=True)
-        self._remove_stale()
+        except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
+            # On Windows, another process may have written it and be reading it.
+            if not (isinstance(error, PermissionError) and os.name == "nt" and path.exists()):
+                background.UNSAVED[path.name] = stored
+                _tell_unsaved()
+        else:
+            self._remove_stale()
 
     def _remove_stale(self) -> None:
         with suppress(OSError):
@@ -155,7 +176,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         """numba (0.68) would first import all that it needs to compile, and SciPy with it, which
         is a fifth of a warm start. Finished code needs only the runtime that allocates arrays."""
         rtsys.initialize(context)
-        return self._load_overload(signature, context)
+        try:
+            return self._load_overload(signature, context)
+        except Exception:  # beyond a wrong checksum, a file may name a class that has gone
+            _tell("The compile cache was damaged, so it is being rebuilt. Nothing is lost.")
+            return None
 
 
 # Compiling a kernel that only other kernels call
@@ -196,16 +221,25 @@ class _Callee(registry.CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(types.unliteral, arguments)), keywords)
 
 
-class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
-    """Python calls this, and kernels call its `_callee`."""
+# Calling a kernel from Python
 
-    make_cache: Callable[[bool], Any]
-    _cache: Any
+
+class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    """Python calls this, and kernels call its `_callee`.
+
+    numba calls `_compile_for_args` whenever it has no machine code for a call, and then calls what
+    that returns. So plain Python can stand in, at no cost once the machine code is there.
+    """
+
+    def __init__(self, function: Function, stamp: str, must_wait: Callable[[], bool]) -> None:
+        options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True}
+        super().__init__(function, {}, options | {"error_model": "numpy"})
+        self._stamp, self._must_wait = stamp, must_wait
 
     @cached_property
     def _callee(self) -> _Callee:
         callee = _Callee(self.py_func, {}, self.targetoptions, pipeline_class=_CalleeCompiler)
-        callee._cache = self.make_cache(True)
+        callee._cache = KernelCache(self.py_func, self._stamp, callee=True)
         return callee
 
     @property
@@ -215,20 +249,52 @@ class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
     def __reduce__(self) -> str:
         return str(self.py_func.__qualname__)  # by name, as a plain function is pickled
 
+    def _compile_for_args(self, *arguments: Any) -> Any:
+        if config.DISABLE_JIT or (background.is_compiling(self) and not self._must_wait()):
+            return self._run_plain
+        return super()._compile_for_args(*arguments)
+
+    def _run_plain(self, *arguments: Any) -> Any:
+        given = (each.value if isinstance(each, OmittedArg) else each for each in arguments)
+        return plain.run(self.py_func, *given)
+
     def compile(self, signature: Any) -> Any:
-        if isinstance(self._cache, caching.NullCache):  # most kernels never come here
-            self._cache = self.make_cache(False)
-        return super().compile(signature)
+        while not (machine_code := self._load(signature)):
+            if os.environ.get(COMPILE) == "first" or not background.ask(self, signature):
+                return self.compile_here(signature)
+            if not self._must_wait():
+                return self._run_plain
+            background.wait_for(self)
+        return machine_code
 
+    def _load(self, signature: Any) -> Any:
+        with global_compiler_lock:
+            self._open_cache()
+            if signature not in self.overloads:
+                if not (result := self._cache.load_overload(signature, self.targetctx)):
+                    return None
+                self.targetctx.insert_user_function(
+                    result.entry_point, result.fndesc, [result.library]
+                )
+                self.add_overload(result)
+            return self.overloads[signature].entry_point
 
-def jit(function: Function, make_cache: Callable[[bool], Any], **options: object) -> Any:
-    """`numba.njit`. `make_cache` is told whether its cache is for the kernel as a callee."""
-    if config.DISABLE_JIT:
-        return function
-    options |= {"nopython": True, "no_cfunc_wrapper": True}
-    kernel = _Kernel(function, {}, options)
-    kernel.make_cache = make_cache
-    return kernel
+    def _open_cache(self) -> None:
+        if not isinstance(vars(self)["_cache"], KernelCache):  # most kernels never come here
+            self._cache = KernelCache(self.py_func, self._stamp, callee=False)
+
+    def compile_here(self, signature: Any) -> Any:
+        """Processes that share a cache take turns in a lane, and find each other's work."""
+        import filelock
+
+        self._open_cache()
+        lock = filelock.FileLock(Path(self._cache.cache_path, f"{background.lane_of(self)}.lock"))
+        with suppress(OSError, NotImplementedError):  # a disk with no locks, or out of patience
+            lock.acquire(_PATIENCE)
+        try:
+            return super().compile(signature)
+        finally:
+            lock.release()
 
 
 def borrowed(array: _Array) -> _Array:

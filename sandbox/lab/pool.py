@@ -16,8 +16,8 @@ from collections.abc import Callable, Iterator
 
 import cloudpickle
 
+from sandbox.jit.processes import spawn
 from sandbox.lab.experiment import Experiment
-from sandbox.lab.processes import spawn
 from sandbox.lab.rows import Row, Task
 from sandbox.model.errors import WorkerError
 
@@ -50,7 +50,7 @@ def _pickled(experiment: Experiment) -> bytes:
 class _WorkerProcess:
     def __init__(self, experiment: Experiment) -> None:
         self._unsent = _pickled(experiment)
-        self._process = spawn("worker")
+        self._process = spawn("sandbox.lab.worker")
 
     def play(self, task: Task) -> Row | None:
         """The game's row, or None if the worker died."""

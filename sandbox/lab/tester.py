@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Literal
 import msgspec
 
 from sandbox.files.language import Language
-from sandbox.lab.processes import spawn
+from sandbox.jit.processes import spawn
 from sandbox.lab.release import release
 from sandbox.model.errors import WorkerError
 from sandbox.model.folders import user_folder
@@ -161,7 +161,9 @@ class RuleTester:
         def launch(_: None) -> None:
             self._run = None  # in case it cannot be started
             run.errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the process)
-            run.process = spawn("tester_process", run.key, *arguments, errors=run.errors)
+            run.process = spawn(
+                "sandbox.lab.tester_process", run.key, *arguments, errors=run.errors
+            )
             self._run = run
 
         self.stop()

@@ -10,7 +10,7 @@ import time
 from dataclasses import replace
 from typing import BinaryIO
 
-from sandbox.lab.processes import take_pipes
+from sandbox.jit.processes import take_pipes
 from sandbox.model.errors import CoinClustersError
 
 

@@ -7,7 +7,7 @@ import threading
 import traceback
 from typing import Any, BinaryIO
 
-from sandbox.lab.processes import take_pipes
+from sandbox.jit.processes import take_pipes
 from sandbox.model.errors import CoinClustersError
 
 

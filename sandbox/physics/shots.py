@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.jit.kernels import kernel
+from sandbox.jit.kernels import compiled_only, kernel
 from sandbox.jit.structs import Array, Records
 from sandbox.model import limits
 from sandbox.model.errors import InputError, naming
@@ -42,6 +42,7 @@ _CHANGED_BY_A_SHOT = 4  # the first of the step's arrays: the others are only wo
 _USUAL_CONTACT = 16  # steps: few that a flick leads to last longer
 _NO_SHOTS = np.empty((0, 3)), np.empty((0, 0, 4))
 _STEPS_AT_ONCE = 200_000  # Ctrl-C is heard only between the calls of a kernel
+_MOST_PLAIN_SHOTS = 8  # a few seconds of plain Python
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -73,9 +74,10 @@ def simulate_flicks(
     flicks = _flicks(coin, len(start.coins), speed=speed, angle=angle, offset=offset)
     launches = np.array([(*each.velocity, each.spin_of(start.coins[index])) for each in flicks])
     results = np.empty((len(flicks), len(start.coins), 4))
-    for shot in engine.play(index, launches, results):
-        with naming(f"shot {shot}"):
-            raise unsettled(start.table)
+    with compiled_only(len(flicks) > _MOST_PLAIN_SHOTS):
+        for shot in engine.play(index, launches, results):
+            with naming(f"shot {shot}"):
+                raise unsettled(start.table)
     x, y, turned, on_table = np.moveaxis(results, 2, 0).copy()
     return RestPlaces(x, y, turned, on_table.astype(np.bool_))
 

@@ -64,7 +64,7 @@ class CoursePresenter(GamePresenter):
         self.course = folder or "puzzles"
         self.table.hints.given, self.table.on_turn = hinted, self._judge_try
         self._contacts = ContactMarks()
-        self._refuting = Latest(queues.solver)
+        self._refuting = Latest(queues.thinking)
         self._refutation: Refutation | None = None
         self._refuted: tuple[Turn, ...] = ()
 

@@ -11,14 +11,12 @@ from functools import partial
 from sandbox.art import sound
 from sandbox.art.palette import AMBER, CREAM, MINT
 from sandbox.art.poses import Pose
-from sandbox.bots.levels import SolverBot
 from sandbox.files.language import Language
 from sandbox.game.goals import Progress, progress
 from sandbox.game.match import Match, Phase
 from sandbox.model.coin import Coin, Point
 from sandbox.model.gesture import Flick, Flip, HandBack
 from sandbox.model.move import Kind, Move
-from sandbox.model.options import OnFoul
 from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.scene import Goal
@@ -67,7 +65,7 @@ class GameTable(TablePresenter):
     def __init__(self, match: Match, queues: GameQueues, goal: Goal | None = None) -> None:
         super().__init__(lambda: match.game.position)
         self.match, self.game, self.goal = match, match.game, goal
-        self.hints = Hints(queues.solver, goal)
+        self.hints = Hints(queues.thinking, goal)
         flicking = goal is not None and goal.kind == "flick"
         self.hand = LiveHand(match, self._take_result, ready=self._awaits_hand, flicking=flicking)
         self.hand.on_touch = partial(setattr, self, "picker", None)
@@ -76,17 +74,10 @@ class GameTable(TablePresenter):
         self.shows_landings = True
         self.practice = goal is not None or match.is_variation
         """Whether the map of shots shows with no hint."""
-        self._map = ShotMap(queues.solver)
+        self._map = ShotMap(queues.thinking)
         self.on_turn: Callable[[], object] = lambda: None
-        solves = goal or any(isinstance(seat.player, SolverBot) for seat in match.seats)
-        weighs_hand_backs = self.game.state.rules.on_foul is OnFoul.PASS
-        self._hands = queues.hands
-        self._bots = (
-            queues.solver
-            if solves or weighs_hand_backs or self.game.state.rules.flicked
-            else queues.bots
-        )
-        self._planning = Latest(self._hands)
+        self._queues = queues
+        self._planning = Latest(queues.hands)
         self._phase = TablePhase.AT_REST
         self._before_flip = self.game.state
         self._contacts = ContactMarks()
@@ -177,7 +168,7 @@ class GameTable(TablePresenter):
             self.carry_on()
 
         self._planning.cancel()
-        self._planning = Latest(self._hands if move else self._bots)
+        self._planning = Latest(self._queues.hands if move else self._queues.thinking)
         self._planning.start(self.match.plan(move), show)
         self._phase, self.picker = TablePhase.PLANNING, None
 

@@ -128,8 +128,7 @@ class Latest:
 
 
 class GameQueues(NamedTuple):
-    """Where a game's slow work goes: the way of a person's move, a tree search, and the solver."""
+    """Where a game's slow work goes: the way of a person's move never waits behind a search."""
 
     hands: JobQueue
-    bots: JobQueue
-    solver: JobQueue
+    thinking: JobQueue

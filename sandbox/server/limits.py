@@ -109,17 +109,10 @@ class ThreadPool:
 class ThreadPools:
     """Each kind of work has its own, so that a person's move never waits behind a bot's."""
 
-    def __init__(self, limits: ServerLimits, warm_bots: Callable[[], object]) -> None:
+    def __init__(self, limits: ServerLimits) -> None:
         self._most_thinking = limits.thinkers + limits.thinkers_waiting
-        one_at_a_time = threading.Lock()
-
-        def prepare_thinker() -> None:
-            with one_at_a_time:
-                warm_bots()
-            _lower_priority()
-
-        self.thinking = ThreadPool("thinking", limits.thinkers, prepare_thinker)
-        self.reviews = ThreadPool("reviews", 1, prepare_thinker)
+        self.thinking = ThreadPool("thinking", limits.thinkers, _lower_priority)
+        self.reviews = ThreadPool("reviews", 1, _lower_priority)
         self.hands = ThreadPool("hands", 1)
         self.disk = ThreadPool("disk", 2)
         self.painting = ThreadPool("painting", 1, _lower_priority)

@@ -10,6 +10,7 @@ from sandbox.bots.matches import match_of
 from sandbox.files.language import Language
 from sandbox.files.words import choose
 from sandbox.game.match import Match
+from sandbox.jit import background
 from sandbox.model.record import HUMAN, LEVELS, Record
 from sandbox.model.scene import Scene
 from sandbox.model.table import preset_surfaces
@@ -17,7 +18,7 @@ from sandbox.presenters.game import new_seed
 from sandbox.presenters.new_game import checked_setup
 from sandbox.presenters.seating import RefusedError
 from sandbox.presenters.surfaces import tuned
-from sandbox.presenters.warmup import PLAY, THINKING, Warmup
+from sandbox.presenters.warmup import warm_up
 from sandbox.server.free_room import FreeRoom
 from sandbox.server.game_room import GameRoom
 from sandbox.server.limits import ServerLimits, ThreadPools, TokenBucket
@@ -39,8 +40,8 @@ class Lobby:
     """
 
     def __init__(self, store: TableStore, limits: ServerLimits) -> None:
-        self.store, self.limits, self._warmup = store, limits, Warmup()
-        self.pools = ThreadPools(limits, partial(self._warmup.load, THINKING))
+        self.store, self.limits = store, limits
+        self.pools = ThreadPools(limits)
         self.uploads = Uploads(limits, self.pools)
         self.solo = SoloTables(limits, self.pools, self._record_of)
         self.on_saved: Callable[[str, StoredTable], object] = lambda *_: None
@@ -53,18 +54,17 @@ class Lobby:
         self._warm: asyncio.Future[None] | None = None
 
     async def ready(self) -> None:
-        """Wait for the compiled code. Pages and pictures are served meanwhile."""
-        load = partial(self._warmup.load, PLAY, then=THINKING)
-        self._warm = self._warm or self.pools.hands.run(load)
+        """Wait until the compiled code is loaded, or asked for. Pages are served meanwhile."""
+        self._warm = self._warm or self.pools.hands.run(warm_up)
         await asyncio.shield(self._warm)
 
     async def close(self) -> None:
-        self._warmup.close()
         self.uploads.close()
         for room in self._running:
             room.stop()
-        await asyncio.gather(self.solo.close(), *self._running.values())
-        await asyncio.to_thread(self.pools.close)
+        with background.stopped():
+            await asyncio.gather(self.solo.close(), *self._running.values())
+            await asyncio.to_thread(self.pools.close)
 
     async def create(self, say: Language, wanted: NewTable, address: str) -> TableCreated:
         self._limit_rate(address)

@@ -50,7 +50,7 @@ class PlayRoom(Room):
     def __init__(self, limits: ServerLimits, pools: ThreadPools) -> None:
         super().__init__(limits)
         self._pools, thinking = pools, RoomJobs(self.post, pools.thinking)
-        self._queues = GameQueues(RoomJobs(self.post, pools.hands), thinking, thinking)
+        self._queues = GameQueues(RoomJobs(self.post, pools.hands), thinking)
         self._helps: dict[str, HelpView] = {}  # by language
 
     @property

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sandbox.art.palette import AMBER, CORAL, CREAM, NIGHT
 from sandbox.art.view import Size
+from sandbox.jit import background
 from sandbox.model.coin import Point
 from sandbox.model.errors import PluginError
 from sandbox.presenters.pointer import CLICK_ROOM, DOUBLE_CLICK_SECONDS
@@ -42,7 +43,7 @@ class App:
         self.typed: str | None = None  # into the entry that has the focus, and not yet committed
         self.changed = True
         self.halted = False  # a plug-in's error has taken the place of the screen's panel
-        self._shown_progress: tuple[str, int] | None = None
+        self._shown_progress: tuple[str, int | None] | None = None
         self._form: Form | None = None
 
     def _refocus(self, control: str | None) -> None:
@@ -85,14 +86,11 @@ class App:
             self.act(partial(self.go.screen.update, seconds))
         self._watch_clock()
 
-    def _progress(self) -> tuple[str, int] | None:
-        """The phrase for the long work that someone is waiting for, and its percentage."""
+    def _progress(self) -> tuple[str, int | None] | None:
+        """The phrase for the long work that someone is waiting for, and any percentage."""
         if self.services.exporting:
             return "replay.exporting", math.floor(100 * self.services.export_share)
-        if (share := self.services.warmup.share) is not None:
-            # In steps, since each frame takes time from the compiler.
-            return "compiling.label", 5 * math.floor(20 * share)
-        return None
+        return ("compiling.label", None) if background.is_awaited() else None
 
     def _watch_clock(self) -> None:
         with suppress(PluginError):  # the frame shows it
@@ -115,7 +113,6 @@ class App:
         """Finish writing, and drop all other work."""
         services = self.services
         services.closing.set()
-        services.warmup.close()
         services.tester.stop()
         with services.reporting():
             self.go.screen.close()
@@ -124,8 +121,9 @@ class App:
             worker.wait()
             for job in worker.finished():
                 self.act(job.deliver)
-        for worker in services.workers:
-            worker.close()
+        with background.stopped():
+            for worker in services.workers:
+                worker.close()
 
     def frame(self) -> Frame:
         self._share_pointer()
@@ -170,9 +168,12 @@ class App:
         colour = CORAL if notice.trouble else CREAM
         form.text(rect.inset(18, 10), notice.text, 14, colour, wrap=True, middle=True)
 
-    def _draw_progress(self, form: Form, phrase: str, percent: int) -> None:
+    def _draw_progress(self, form: Form, phrase: str, percent: int | None) -> None:
         rect = Rect.around((self.layout.table.centre[0], self._floor - 32), 300, 48)
         card(form, "progress", rect)
+        if percent is None:
+            form.text(rect.inset(16, 6), form.say(phrase), 14, align="centre")
+            return
         rows = Stack(rect.inset(16, 6))
         words, bar = rows.top(24, 2), rows.top(5)
         form.text(words, form.say(phrase), 14)

@@ -21,7 +21,6 @@ from sandbox.files.saves import (
 from sandbox.files.scenes import load_scene
 from sandbox.files.settings import Setup
 from sandbox.files.text import is_file
-from sandbox.game.goals import Attempt
 from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.measure.media import is_film, is_photo
@@ -35,6 +34,7 @@ from sandbox.presenters.course import CoursePresenter
 from sandbox.presenters.free_table import FreeTable, Tab
 from sandbox.presenters.game import GamePresenter, new_seed
 from sandbox.presenters.remarks import line_up
+from sandbox.presenters.warmup import warm_up
 from sandbox.presenters.workshop import Workshop
 from sandbox.window.layout import Layout
 from sandbox.window.screens.challenge import ChallengeScreen
@@ -45,7 +45,6 @@ from sandbox.window.screens.photo import PhotoScreen
 from sandbox.window.screens.review import ReviewScreen
 from sandbox.window.screens.screen import Screen
 from sandbox.window.screens.start import StartScreen
-from sandbox.window.screens.waiting import WaitingScreen
 from sandbox.window.screens.workshop import WorkshopScreen
 from sandbox.window.services import Services
 from sandbox.window.sheets.film import FilmSheet
@@ -64,8 +63,6 @@ class Navigator:
         self, services: Services, layout: Layout, refocus: Callable[[str | None], object]
     ) -> None:
         self._services, self.layout, self._refocus = services, layout, refocus
-        self._ready = False
-        self._awaited: Callable[[], Screen] | None = None
         self._sandbox: FreeTableScreen | None = None
         self._editor: FreeTableScreen | None = None  # the last table of free play that was shown
         self._photo: PhotoScreen | None = None
@@ -73,27 +70,13 @@ class Navigator:
         self.record_file: GameFile | None = None  # where --record keeps a copy of the first game
         self.sheet: Sheet | None = None
         self.screen: Screen = StartScreen(services, self)
-        services.prepare_play(self._become_ready)
-
-    def _become_ready(self, _: None) -> None:
-        self._ready = True
-        if self._awaited:
-            sheet, self.sheet = self.sheet, None  # it stays open over the new screen
-            self.show(self._awaited())
-            self.open(sheet)
+        services.thinker.submit(warm_up)
 
     def show(self, screen: Screen) -> None:
         self.screen.close()
         self._services.speaker.slide("", 0)
-        self.screen, self._awaited = screen, None
+        self.screen = screen
         self.open(None)
-
-    def _show_when_ready(self, scene: Scene, seed: int, make: Callable[[], Screen]) -> None:
-        if self._ready:
-            self.show(make())
-        else:
-            self.show(WaitingScreen(self._services, self, scene.position(seed)))
-            self._awaited = make
 
     def open(self, sheet: Sheet | None) -> None:
         self.screen.mouse.let_go()
@@ -132,19 +115,12 @@ class Navigator:
         from sandbox.window.screens.hosted import HostScreen
 
         def start(setup: Setup, _table: Scene | None, first: int | None) -> None:
-            scene, seed = setup.scene(), new_seed()
             require_guest(setup.players)
-
-            def make() -> Screen:
-                table = hosted_table(match_of(setup, seed, first=first))
-                return HostScreen(self._services, self, table)
-
-            self._show_when_ready(scene, seed, make)
+            table = hosted_table(match_of(setup, new_seed(), first=first))
+            self.show(HostScreen(self._services, self, table))
 
         def go_on(path: Path) -> None:
-            table = read_table(path)
-            make = partial(HostScreen, self._services, self, table, path.stem)
-            self._show_when_ready(table.record.scene, 0, make)
+            self.show(HostScreen(self._services, self, read_table(path), path.stem))
 
         choose = partial(self.open, NewGameSheet(self._services, start, (HUMAN, HUMAN), None))
         entries = [
@@ -178,12 +154,6 @@ class Navigator:
         chosen = new_seed() if seed is None else seed
         names = players or (HUMAN,) * scene.rules.players
         seats = [seat_named(each) if isinstance(each, str) else each for each in names]
-
-        def make() -> Screen:
-            autosave, now = self._autosave(), self._services.now
-            match = Match(scene, seats, chosen, conditions=conditions, autosave=autosave, now=now)
-            return self._game(match, toss=scene.scattered)
-
         if scene.challenge and players is None:
             self.flicking(scene)
         elif not scene.rules.refereed:
@@ -192,7 +162,9 @@ class Navigator:
             self.lesson_or_puzzle(course_name(scene), scene)
         else:
             scene.position(chosen).check(refereed=True)
-            self._show_when_ready(scene, chosen, make)
+            autosave, now = self._autosave(), self._services.now
+            match = Match(scene, seats, chosen, conditions=conditions, autosave=autosave, now=now)
+            self.show(self._game(match, toss=scene.scattered))
             self.tell_rules_left_off(scene.rules)
 
     def tell_rules_left_off(self, rules: Rules | None = None) -> None:
@@ -209,15 +181,11 @@ class Navigator:
         hint: bool = False,
     ) -> None:
         """The game that the new-game sheet asks for. With `hint`, it opens by seeking one."""
-        scene, seed = scene_of(setup, table), new_seed()
-
-        def make() -> Screen:
-            autosave, now = self._autosave(), self._services.now
-            match = match_of(setup, seed, table=table, first=first, autosave=autosave, now=now)
-            return self._game(match, toss=first is None, hint=hint)
-
-        scene.position(seed).check(refereed=True)
-        self._show_when_ready(scene, seed, make)
+        seed = new_seed()
+        scene_of(setup, table).position(seed).check(refereed=True)
+        autosave, now = self._autosave(), self._services.now
+        match = match_of(setup, seed, table=table, first=first, autosave=autosave, now=now)
+        self.show(self._game(match, toss=first is None, hint=hint))
 
     def _rematch(self, game: GamePresenter) -> None:
         self.show(self._game(game.next_match(new_seed(), self._autosave())))
@@ -236,21 +204,14 @@ class Navigator:
         file: GameFile | None = None,
     ) -> None:
         """Go on with a game. It is saved to `file`, or else as a new game."""
-
-        def make() -> Screen:
-            services, level = self._services, self._services.settings.level
-            autosave = self._autosave(file)
-            match = resume_match(
-                record, turns, seats=seats, stand_in=level, autosave=autosave, now=services.now
-            )
-            if absent := ", ".join(
-                dict.fromkeys(seat.name for seat in match.seats if seat.stand_in)
-            ):
-                services.tell("notice.stand_in", name=absent, level=services.say(f"level.{level}"))
-            return self._game(match)
-
-        shown = record.positions[-1 if turns is None else turns]
-        self._show_when_ready(record.scene.showing(shown), 0, make)
+        services, level = self._services, self._services.settings.level
+        autosave = self._autosave(file)
+        match = resume_match(
+            record, turns, seats=seats, stand_in=level, autosave=autosave, now=services.now
+        )
+        if absent := ", ".join(dict.fromkeys(seat.name for seat in match.seats if seat.stand_in)):
+            services.tell("notice.stand_in", name=absent, level=services.say(f"level.{level}"))
+        self.show(self._game(match))
 
     def _autosave(self, file: GameFile | None = None, *, listed: bool = True) -> Autosave:
         copy, self.record_file = self.record_file, None
@@ -294,28 +255,25 @@ class Navigator:
         def keep_mark(mark: str, with_hint: bool) -> None:
             services.remember(**{"hinted" if with_hint else "solved": (mark,)})
 
-        def make() -> Screen:
-            autosave = self._autosave(listed=False)  # not one to "continue"
-            course = CoursePresenter(
-                start, name, services.game_queues, autosave, hinted=hinted, on_solved=keep_mark
-            )
-            course.begin()
+        autosave = self._autosave(listed=False)  # not one to "continue"
+        course = CoursePresenter(
+            start, name, services.game_queues, autosave, hinted=hinted, on_solved=keep_mark
+        )
+        course.begin()
 
-            def retry() -> None:
-                self.lesson_or_puzzle(name, start, hinted=course.hint_carries_over)
+        def retry() -> None:
+            self.lesson_or_puzzle(name, start, hinted=course.hint_carries_over)
 
-            exits: dict[str, Action] = {
-                "new": retry,
-                "retry": retry,
-                "list": partial(self.list_course, course.course),
-                "game": partial(self.face_the_computer, start.rules.moves_by),
-            }
-            if following := course.following:
-                exits["next"] = partial(self.lesson_or_puzzle, following)
-            title = "start.learn" if course.course == "lessons" else "start.puzzles"
-            return GameScreen(services, self, course, exits, title)
-
-        self._show_when_ready(start, 0, make)
+        exits: dict[str, Action] = {
+            "new": retry,
+            "retry": retry,
+            "list": partial(self.list_course, course.course),
+            "game": partial(self.face_the_computer, start.rules.moves_by),
+        }
+        if following := course.following:
+            exits["next"] = partial(self.lesson_or_puzzle, following)
+        title = "start.learn" if course.course == "lessons" else "start.puzzles"
+        self.show(GameScreen(services, self, course, exits, title))
 
     def free_play(self, scene: Scene | None = None, seed: int = 0) -> None:
         """With no `scene`, the sandbox is as it was last left, in this run or an earlier one.
@@ -334,12 +292,9 @@ class Navigator:
             self._open_table(scene or load_scene("sandbox"), seed, file)
 
     def _open_table(self, scene: Scene, seed: int, file: LeftTable | ChangedScene) -> None:
-        def make() -> Screen:
-            self._editor = FreeTableScreen(self._services, self, scene, seed, file)
-            self._sandbox = self._editor if self._editor.source.is_sandbox else self._sandbox
-            return self._editor
-
-        self._show_when_ready(scene, seed, make)
+        self._editor = FreeTableScreen(self._services, self, scene, seed, file)
+        self._sandbox = self._editor if self._editor.source.is_sandbox else self._sandbox
+        self.show(self._editor)
 
     def _return_to(self, table: FreeTableScreen) -> None:
         self._editor = table
@@ -363,27 +318,21 @@ class Navigator:
         self._in_sandbox(lambda sandbox: sandbox.show(Tab.GOAL))
 
     def _in_sandbox(self, action: Callable[[FreeTable], object]) -> None:
-        """Do it now or, if the sandbox waits for its compiled code, as soon as it shows."""
         if isinstance(self.screen, FreeTableScreen):
             action(self.screen.source)
-        elif self._awaited:  # the thinker takes its jobs in order, and that code is one
-            self._services.thinker.submit(lambda: action, self._in_sandbox)
 
     def flicking(self, scene: Scene, *, trial: bool = False) -> None:
         """A flicking challenge. On `trial`, it is the one in the sandbox's editor."""
-        Attempt.of(scene)  # so that a bad one is refused now, and not on the waiting screen
-        make = partial(ChallengeScreen, self._services, self, scene, trial=trial)
-        self._show_when_ready(scene, 0, make)
+        self.show(ChallengeScreen(self._services, self, scene, trial=trial))
 
     def replay(self, record: Record) -> None:
-        self._show_when_ready(record.scene, 0, lambda: ReviewScreen(self._services, self, record))
+        self.show(ReviewScreen(self._services, self, record))
 
     def workshop(self, key: str | None = None) -> None:
         """With no rule's `key`, the rule that is being built is as it was left."""
         if key is not None:
             self._workshop.rule = COMPOSED_RULES[key]
-        make = partial(WorkshopScreen, self._services, self, self._workshop)
-        self._show_when_ready(load_scene("title"), 0, make)
+        self.show(WorkshopScreen(self._services, self, self._workshop))
 
     def verdict(self) -> None:
         """The card of the workshop's rule."""

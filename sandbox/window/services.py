@@ -17,11 +17,9 @@ from typing import Any
 
 from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.settings import Settings, load_settings, settings_path, update_settings
-from sandbox.jit.precompile import Part
 from sandbox.lab.tester import RuleTester
 from sandbox.model.errors import CoinClustersError
-from sandbox.presenters.jobs import GameQueues, Job, Latest, Worker
-from sandbox.presenters.warmup import PLAY, SEARCH, THINKING, Warmup
+from sandbox.presenters.jobs import GameQueues, Latest, Worker
 from sandbox.window.speaker import Speaker, find_audio
 
 
@@ -64,37 +62,19 @@ class Notice:
     until: float
 
 
-@dataclass(frozen=True)
-class _PreparedQueue:
-    """A `JobQueue` that first asks for the compiled code that its jobs need."""
-
-    worker: Worker
-    prepare: Callable[[], object]
-
-    def submit(self, work: Callable[[], Any], done: Callable[[Any], object]) -> Job:
-        self.prepare()
-        return self.worker.submit(work, done)
-
-
 class Services:
     """`thinker` runs bots and physics, `painter` makes pictures, and `writer` saves games and
     settings. `exporter` has the slow work that none of those should wait behind."""
 
     def __init__(self, language: str | None) -> None:
-        self.workers = Worker(), Worker(), Worker(), Worker()
-        self.thinker, self.painter, self.writer, self.exporter = self.workers
-        self.game_queues = GameQueues(
-            self.thinker,
-            _PreparedQueue(self.thinker, self._need_bots),
-            _PreparedQueue(self.thinker, self._need_solver),
-        )
-        self.tester = RuleTester(self.game_queues.solver)
+        self.workers = Worker(), Worker(), Worker(), Worker(), Worker()
+        hands, self.thinker, self.painter, self.writer, self.exporter = self.workers
+        self.game_queues = GameQueues(hands, self.thinker)
+        self.tester = RuleTester(self.thinker)
         self.notice: Notice | None = None
         self.now: Callable[[], float] = time.monotonic  # the time source of games' clocks
         self.export_share, self._export = 0.0, Latest(self.exporter)
         self.closing = threading.Event()
-        self.warmup = Warmup()
-        self._needed: set[Part] = set()
         self._settings_path = None
         self.settings = Settings()
         self.say = Language(language or system_language())  # for an error in the settings
@@ -108,24 +88,6 @@ class Services:
     def _chosen_language(self) -> str:
         chosen = self.settings.language
         return system_language() if chosen == "system" else chosen
-
-    def prepare_play(self, ready: Callable[[None], object]) -> None:
-        """Get what a person's move needs. The bots' code follows in the background."""
-        self.thinker.submit(partial(self.warmup.load, PLAY, then=THINKING), ready)
-
-    def _need_bots(self) -> None:
-        """Call before giving the thinker a tree search: its code is made ready first."""
-        self._need(SEARCH)
-
-    def _need_solver(self) -> None:
-        """The same for `master`, a hint or a review."""
-        for part in THINKING:
-            self._need(part)
-
-    def _need(self, part: Part) -> None:
-        if part not in self._needed:
-            self._needed.add(part)
-            self.thinker.submit(partial(self.warmup.load, (part,)))
 
     def tell(self, key: str, *, lasting: bool = False, **values: Any) -> None:
         """Show a phrase as a notice."""

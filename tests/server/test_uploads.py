@@ -118,7 +118,7 @@ def test_only_a_failure_to_store_an_upload_means_full(monkeypatch, failing, full
         yield b"\0\0\0\x10ftypisom\0\0\0\0"
 
     monkeypatch.setattr(failing, fail)
-    uploads = Uploads(ServerLimits(), ThreadPools(ServerLimits(), lambda: None))
+    uploads = Uploads(ServerLimits(), ThreadPools(ServerLimits()))
 
     async def measure():
         film = await uploads.add_film(body(), 16)

@@ -51,7 +51,7 @@ class ReviewScreen(Screen):
     _shown: ReviewView
 
     def __init__(self, services: Services, go: Routes, record: Record) -> None:
-        table = GameReview(record, services.game_queues.solver)
+        table = GameReview(record, services.thinker)
         self.rules, self._framed, self._tab = table.rules, table.positions, "graph"
         self.real_hand = record.conditions.real_hand
         self._moves = MoveList(table.turns, table.go_to)

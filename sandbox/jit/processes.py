@@ -1,4 +1,4 @@
-"""Starting one of the lab's modules as a process, with a pipe each way."""
+"""Starting a module as a process, with a pipe each way: a compiler, or a worker of the lab."""
 
 import os
 import subprocess
@@ -8,20 +8,22 @@ from typing import IO, BinaryIO
 
 from sandbox.model.errors import WorkerError
 
+COMPILE = "COIN_CLUSTERS_COMPILE"  # "first": a missing kernel is compiled here, before it runs
 _THREAD_POOLS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 def spawn(
-    module: str, *arguments: str, errors: IO[bytes] | None = None
+    module: str, *arguments: str, errors: IO[bytes] | int | None = None
 ) -> "subprocess.Popen[bytes]":
     environment = dict.fromkeys(_THREAD_POOLS, "1") | dict(os.environ)
+    environment[COMPILE] = "first"  # plain Python on every core would only hold up the compiler
     # A worker finds modules where this process does, whatever a notebook has added to the path.
     folders = [*(Path(each).absolute() for each in sys.path), Path(__file__).resolve().parents[2]]
     environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
     try:
         # In a process group of its own, a worker is not sent the terminal's Ctrl-C.
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", f"sandbox.lab.{module}", *arguments],
+            [sys.executable, "-P", "-m", module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,
