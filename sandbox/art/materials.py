@@ -18,10 +18,14 @@ from sandbox.art.pixels import Field, bell, blend, floats, planes, ramp, smooth
 
 Axis = NDArray[np.float64]
 Cells = NDArray[np.int64]
+_Taps = tuple[Cells, Field]  # indexes and weights, each as [tap, place]
 
 _LATTICE = 509  # a prime, so that octaves never repeat in step
 _OCTAVE_RATIO = 2.13
 _FADES_BELOW, _GONE_BELOW = 1.8, 0.6  # pixels to a cell of noise
+# B-splines: a row for each tap, with its weight's coefficients of 1, t, t² and t³.
+_LINEAR = floats([[1, -1], [0, 1]])
+_CUBIC = floats([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
 
 _PLANK = 104.0
 _RING = 1.5
@@ -68,11 +72,11 @@ class Tile:
         strength = self.visibility(min(wide, tall))
         if not strength:
             return self.zeros()
-        columns, column_taps = _taps(self.across / wide + 0.37 * seed, angular)
-        rows, row_taps = _taps(self.up / tall + 0.61 * seed, angular)
-        cells = _cell_noise(columns[None, :], rows[:, None], seed) * strength
-        lines = floats(sum(cells.take(index, 1) * weight for index, weight in column_taps))
-        return floats(sum(lines.take(index, 0) * weight[:, None] for index, weight in row_taps))
+        spline = _LINEAR if angular else _CUBIC
+        columns, across = _taps(self.across / wide + 0.37 * seed, spline)
+        rows, up = _taps(self.up / tall + 0.61 * seed, spline)
+        cells = _cell_noise(columns[:, None], rows[None, :], seed) * strength
+        return _between_rows(np.ascontiguousarray(_between_rows(cells, across).T), up)
 
     def fbm(self, wide: float, tall: float, seed: int, octaves: int, keep: float = 0.5) -> Field:
         """Fractal noise: each octave is about twice as fine as the last, and `keep` as strong."""
@@ -122,18 +126,17 @@ def from_multiple(place: Field, spacing: float) -> Field:
     return floats(place - np.rint(place / spacing) * spacing)
 
 
-def _taps(places: Axis, angular: bool) -> tuple[Cells, list[tuple[Cells, Field]]]:
-    """The lattice lines that `places` need, and the (index, weight) taps of a B-spline on them."""
-    first = np.floor(places).astype(np.int64)
-    t = floats(places - first)
-    if angular:
-        weights = [1 - t, t]
-    else:
-        rest = 1 - t
-        weights = [rest**3 / 6, t**3 / 2 - t * t + 2 / 3, rest**3 / 2 - rest**2 + 2 / 3, t**3 / 6]
-    lines = np.unique(first[:, None] + np.arange(len(weights)))
-    start = np.searchsorted(lines, first)
-    return lines, [(start + tap, floats(weight)) for tap, weight in enumerate(weights)]
+def _taps(places: Axis, spline: Field) -> tuple[Cells, _Taps]:
+    """The lattice lines that `places` need, and each tap's index among them and its weight."""
+    first, taps = np.floor(places), np.arange(len(spline))[:, None]
+    lines, index = np.unique(first.astype(np.int64) + taps, return_inverse=True)
+    weights = spline @ np.vander(places - first, len(spline), increasing=True).T
+    return lines, (index.reshape(weights.shape), floats(weights))
+
+
+def _between_rows(field: Field, taps: _Taps) -> Field:
+    index, weights = taps
+    return floats(np.einsum("trc,tr->rc", field.take(index, 0), weights))
 
 
 Material = Callable[[Tile, Field], Field]

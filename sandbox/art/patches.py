@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sandbox.art.light import TOWARDS_LIGHT
-from sandbox.art.materials import MATERIALS, Tile, from_multiple
+from sandbox.art.materials import MATERIALS, Axis, Tile, from_multiple
 from sandbox.art.pixels import Field, bell, blend, floats, planes, ramp, smooth
+from sandbox.model.coin import Point
 from sandbox.model.table import Patch
 
 _SPILL = 10.0  # how far a shadow, a drop or a stray grain may lie outside its patch
@@ -41,15 +42,35 @@ class _Area:
         return floats(down * TOWARDS_LIGHT[1] - across * TOWARDS_LIGHT[0])
 
 
-def paint_patch(under: Field, patch: Patch, tile: Tile) -> Field:
-    """Return the colours `under` with the patch laid on them."""
-    area = _area_of(patch, tile)
-    if area.inset.max() < -_SPILL:
-        return under
+def paint_patch(colour: Field, patch: Patch, tile: Tile) -> None:
+    """Lay the patch on a tile's colours, working only on the pixels that it may change."""
+    spill = _SPILL + 2 * tile.pixel  # slopes are taken between neighbours
+    across, up = _reach(patch, spill)
+    columns, rows = _within(tile.across, patch.x, across), _within(tile.up, patch.y, up)
+    under = colour[:, rows, columns]
+    if min(under.shape) < 2:  # at most the tile's border
+        return
+    area = _area_of(patch, Tile(tile.across[columns], tile.up[rows], tile.pixel))
+    if area.inset.max() < -spill:
+        return
     look = patch.surface.look
     if look in PATCH_MATERIALS:
-        return PATCH_MATERIALS[look](under, area)
-    return _laid(under, MATERIALS[look](area.tile, area.inset), area, 0.8)
+        under[:] = PATCH_MATERIALS[look](under, area)
+    else:
+        under[:] = _laid(under, MATERIALS[look](area.tile, area.inset), area, 0.8)
+
+
+def _reach(patch: Patch, margin: float) -> Point:
+    """How far it goes from its middle, across and up, with a margin all round."""
+    width, height = (side + 2 * margin for side in patch.size)
+    angle = 0 if patch.is_round else math.radians(patch.angle)
+    cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+    return (width * cos + height * sin) / 2, (width * sin + height * cos) / 2
+
+
+def _within(axis: Axis, middle: float, reach: float) -> slice:
+    near = np.flatnonzero(abs(axis - middle) <= reach)
+    return slice(near[0], near[-1] + 1) if len(near) else slice(0)
 
 
 def _area_of(patch: Patch, tile: Tile) -> _Area:
@@ -118,7 +139,7 @@ def _wet_ring(under: Field, area: _Area) -> Field:
     tile = area.tile
     x, y, variate = tile.scatter(7.0, 2.0, 150)
     drop = 1.3 * ramp(variate, 0.45, 1) * smooth(area.inset, -_SPILL, -4) - np.sqrt(x * x + y * y)
-    drop = np.where((area.inset < -2.5) & (variate > 0.6), drop, -9)
+    drop = np.where((area.inset > -_SPILL) & (area.inset < -2.5) & (variate > 0.6), drop, -9)
     inset = floats(np.maximum(area.inset + 0.9 * tile.fbm(8, 8, 153, 2), drop))
     lit, meniscus = np.clip(replace(area, inset=inset).lit, -1, 1), smooth(inset, 1.6, 0)
     sky = 0.1 + 0.14 * smooth(tile.noise(19, 15, 156), -0.2, 0.5)

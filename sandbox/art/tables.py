@@ -110,7 +110,7 @@ def _top(table: Table, tile: Tile, inset: Field) -> Field:
         [Patch(table.surface, 0, 0, table.width, table.height)] if look in PATCH_MATERIALS else []
     )
     for patch in (*cover, *table.patches):
-        colour = paint_patch(colour, patch, tile)
+        paint_patch(colour, patch, tile)
     return floats(colour * _lamplight(table, tile))
 
 

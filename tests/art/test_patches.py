@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sandbox.art import sound
+from sandbox.art import patches, sound
 from sandbox.art.level import bubble_of, level_image
 from sandbox.art.patches import PATCH_MATERIALS
 from sandbox.art.picture import picture
@@ -42,6 +42,14 @@ def test_a_patch_is_drawn_where_the_physics_has_it(name):
     drawn = changed(Table(patches=(patch,)))
     assert drawn[covered].mean() > 0.8
     assert drawn[~covered].sum() < 0.12 * covered.sum()  # its shadow, drops and stray grains
+
+
+@pytest.mark.parametrize("name", [*PATCH_MATERIALS, "ice"])
+def test_painting_only_near_a_patch_cuts_nothing_off(name, monkeypatch):
+    table = Table(patches=(replace(Patch.usual(name, 50, -45), angle=35),))
+    near = np.asarray(backdrop(table, VIEW), int)
+    monkeypatch.setattr(patches, "_within", lambda *_: slice(None))
+    assert abs(near - np.asarray(backdrop(table, VIEW))).max() <= 1
 
 
 def test_a_later_patch_lies_on_top():
