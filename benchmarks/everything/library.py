@@ -14,6 +14,7 @@ from benchmarks.everything import floors, inputs
 from benchmarks.everything.rows import KERNELS, Rows, Trial
 from benchmarks.rl_speed import in_the_environment
 from sandbox.art.animation import gif_bytes
+from sandbox.bots.env import MAX_COINS
 from sandbox.bots.review import Review
 from sandbox.files.language import Language
 from sandbox.game import fan
@@ -66,7 +67,7 @@ def _(rig, coins, seed):
     )
 
 
-@row("env, a random game", 12, "coins", KERNELS)
+@row("env, a random game", MAX_COINS // 10, "coins", KERNELS, least=4)
 def _(rig, coins, seed):
     env = sandbox.env(inputs.scene(coins, seed))
     return Trial(lambda: in_the_environment(env, 20 * seed))
@@ -224,15 +225,14 @@ def _(rig, coins, seed):
 # The lab.
 
 
-@row("a lab's random game", 12, "coins", "the environment")
-def _(rig, coins, seed):
-    path = inputs.scene_file(rig.folder, inputs.scene(coins, None))
+@row("a lab's random games", 5, "games", "the environment")
+def _(rig, games, seed):
+    path = inputs.scene_file(rig.folder, inputs.scene(12, None))
     keys = {"scene": str(path), "players": "random", "skill": False, "analysis": 0, "seed": seed}
     experiment, env = load_experiment(keys), sandbox.env(path)
     return Trial(
-        lambda: [play_task(experiment, (0, 1000 + n)) for n in range(5)],
-        lambda: [in_the_environment(env, 20 * (seed + n)) for n in range(5)],
-        5,
+        lambda: [play_task(experiment, (0, 1000 + n)) for n in range(games)],
+        lambda: [in_the_environment(env, 20 * (seed + n)) for n in range(games)],
     )
 
 
@@ -338,7 +338,7 @@ def _(rig, slides, seed):
 @row("a photo", 2, "megapixels", "decoding it")
 def _(rig, megapixels, seed):
     path = inputs.photo_file(rig.folder, megapixels, seed)
-    return Trial(lambda: scan_photo(path), lambda: floors.decode_photo(path))
+    return Trial(lambda: scan_photo(path).coins, lambda: floors.decode_photo(path))
 
 
 @row("a film", 1, "slides", "decoding it")

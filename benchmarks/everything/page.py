@@ -22,6 +22,7 @@ from support.serving import Guest, http
 ROWS = row = Rows("page")
 ECHO = "a bare echo"
 WEBP = f"{ECHO} and Pillow's WebP"
+_MAY_MOVE = "() => document.querySelector('table-view')?.mayMove"
 
 
 class Visit:
@@ -261,7 +262,7 @@ def _(rig, size, seed):
 
     def work():
         device.page.goto(f"{rig.server.url}#{inputs.lesson(seed).replace('/', '=')}")
-        device.page.wait_for_function("document.querySelector('table-view')?.mayMove", polling=100)
+        device.page.wait_for_function(_MAY_MOVE, polling=100)
         device.page.wait_for_load_state("networkidle")
 
     def floor():
