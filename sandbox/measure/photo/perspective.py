@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sandbox.measure.photo.rims import Rim
+from sandbox.measure.pixels import lengths
 from sandbox.model.trace import Floats
 
 _USUAL_FOCAL = 27 / 43.3  # of the diagonal: a phone's main camera
@@ -21,6 +22,7 @@ _HALO = 0.012  # of how much too large all rims look
 _TOP_HALO = 0.003  # the same for tops, which no shadow enlarges
 THICKNESS = 0.08  # of a coin's diameter
 _TOLERANCE = 1e-4  # a step that gains a smaller share of the squared errors ends a fit
+_NUDGE = 1e-8  # of a term, to find the slopes
 _HIGHEST_RAY = 0.05  # the sine of the least angle at which a ray may fall on the table
 
 
@@ -47,12 +49,20 @@ class Perspective:
 
     def on_table(self, pixels: Floats) -> Floats:
         """Where these points of the picture lie on the table. The last axis holds x and y."""
-        x, y = self.lean
-        cross = np.array([[0, 0, y], [0, 0, -x], [-y, x, 0]])
-        half = np.sinc(self.tilt / math.tau)
-        turn = np.eye(3) + np.sinc(self.tilt / math.pi) * cross + half**2 / 2 * cross @ cross
-        rays = ((pixels - self.centre) * (1, -1) / self.focal) @ turn[:, :2].T - turn[:, 2]
-        return np.asarray(self.height * rays[..., :2] / np.maximum(-rays[..., 2:], _HIGHEST_RAY))
+        return _on_table(pixels, *self.centre, self.focal, *self.lean, self.height)
+
+
+def _on_table(pixels: Floats, *camera: float | Floats) -> Floats:
+    """`camera` has a perspective's figures in their order. Arrays of them give many views."""
+    centre_x, centre_y, focal, x, y, height = camera
+    across, up = (pixels[..., 0] - centre_x) / focal, (centre_y - pixels[..., 1]) / focal
+    # Rodrigues' formula turns the ray (across, up, -1) about the axis (x, y, 0).
+    tilt = np.hypot(x, y) + 1e-30
+    sine, versine = np.sin(tilt) / tilt, 2 * (np.sin(tilt / 2) / tilt) ** 2
+    rise = x * up - y * across
+    fall = np.maximum(np.cos(tilt) - sine * rise, _HIGHEST_RAY)
+    swing = sine - versine * rise
+    return np.stack([(across - y * swing) * height / fall, (up + x * swing) * height / fall], -1)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -66,7 +76,7 @@ class Discs:
 
     @property
     def elongation(self) -> Floats:
-        return np.asarray(np.hypot(*self.stretch.T))
+        return np.asarray(np.hypot(self.stretch[..., 0], self.stretch[..., 1]))
 
     @property
     def width(self) -> Floats:
@@ -75,7 +85,7 @@ class Discs:
 
 
 def discs_of(rims: Sequence[Rim], view: Perspective) -> Discs:
-    return _discs(_compass_points(rims), view)
+    return _discs(view.on_table(_compass_points(rims)))
 
 
 def fit_perspective(
@@ -110,60 +120,72 @@ def fit_perspective(
 
     # The terms: the lean (2), the zoom, the height, how much of a coin's side is taken for its
     # outline, the stretch that all outlines share (2), their halo, that of the tops, and in a
-    # cropped photo where the lens's axis meets the picture (2).
-    def view_of(terms: Floats) -> Perspective:
-        lean_x, lean_y, zoom, log_height = np.clip(terms[:4], -12, 12).tolist()
-        lens = expected_focal * math.exp(zoom)
-        x, y = (centre + terms[9:] * math.hypot(*size)).tolist() if len(terms) > 9 else centre
-        return Perspective((x, y), lens, (lean_x, lean_y), math.exp(log_height))
+    # cropped photo where the lens's axis meets the picture (2). The slopes need many trials of
+    # the terms, so these functions take a row for each trial.
+    def cameras(trials: Floats) -> Floats:
+        lean_x, lean_y, zoom, log_height = np.clip(trials[:, :4], -12, 12).T
+        crop = trials[:, 9:] if trials.shape[1] > 9 else np.zeros((len(trials), 2))
+        x, y = (centre + crop * math.hypot(*size)).T
+        return np.array([x, y, expected_focal * np.exp(zoom), lean_x, lean_y, np.exp(log_height)])
 
-    def errors(terms: Floats) -> tuple[Floats, Floats, Floats]:
+    def errors(trials: Floats) -> tuple[Floats, Floats, Floats]:
         """How far each coin is from its size and from round, and each pair from touching."""
-        view = view_of(terms)
-        discs = _discs(points, view)
+        camera, terms = cameras(trials)[..., None, None], trials[:, None]
+        discs = _discs(_on_table(points, *camera))
         # The side of a coin shows towards the lens, and shadows fall the same way for all.
-        x, y = (discs.centre / view.height).T
-        side = np.column_stack([x * x - y * y, 2 * x * y]) / (np.hypot(x, y)[:, None] + 1e-9)
-        shapes = discs.stretch - ~top[:, None] * (terms[4] * THICKNESS * side + terms[5:7])
-        sizes = np.where(top, discs.size - terms[8], discs.width - terms[7]) - known
-        apart = np.hypot(*(discs.centre[first] - discs.centre[second]).T)
-        return sizes, shapes, apart / spans - 1
+        x, y = (discs.centre / camera[-1]).transpose(2, 0, 1)
+        side = np.stack([x * x - y * y, 2 * x * y], -1) / (np.hypot(x, y)[..., None] + 1e-9)
+        widened = terms[..., 4:5] * THICKNESS * side + terms[..., 5:7]
+        sizes = np.where(top, discs.size - terms[..., 8], discs.width - terms[..., 7]) - known
+        apart = lengths(discs.centre[:, first] - discs.centre[:, second])
+        return sizes, discs.stretch - ~top[:, None] * widened, apart / spans - 1
 
-    def residuals(terms: Floats) -> Floats:
-        sizes, shapes, gaps = errors(terms)
+    def residuals(trials: Floats) -> Floats:
+        sizes, shapes, gaps = errors(trials)
         gap_noise = np.maximum(shape_noise[first], shape_noise[second]) + _LEAST_NOISE
-        return np.concatenate(
-            [
-                _softened(sizes / np.hypot(size_noise, doubt)),
-                _softened((shapes / shape_noise[:, None]).ravel()),
-                _softened(gaps / np.hypot(gap_noise, doubt[first] + doubt[second])),
-                terms[:2] / _TILT,
-                [terms[2] / _FOCAL, (terms[4] - 0.5) / 0.5],
-                terms[5:7] / (0.004 + shape_noise.max()),
-                terms[7:9] / (_HALO, _TOP_HALO),
-                terms[9:] / _CROP,
-            ]
-        )
+        misses = [
+            sizes / np.hypot(size_noise, doubt),
+            (shapes / shape_noise[:, None]).reshape(len(trials), -1),
+            gaps / np.hypot(gap_noise, doubt[first] + doubt[second]),
+        ]
+        priors = [
+            trials[:, :2] / _TILT,
+            trials[:, 2:3] / _FOCAL,
+            (trials[:, 4:5] - 0.5) / 0.5,
+            trials[:, 5:7] / (0.004 + shape_noise.max()),
+            trials[:, 7:9] / (_HALO, _TOP_HALO),
+            trials[:, 9:] / _CROP,
+        ]
+        return np.concatenate([_softened(np.concatenate(misses, 1)), *priors], 1)
+
+    def slopes(terms: Floats) -> Floats:
+        found = residuals(terms + _NUDGE * np.eye(len(terms) + 1, len(terms)))
+        return np.asarray((found[:-1] - found[-1]).T / _NUDGE)
 
     starts = []
     for lean in _likely_leans(rims):
-        widths = _discs(points, Perspective(centre, expected_focal, lean)).width
+        widths = discs_of(rims, Perspective(centre, expected_focal, lean)).width
         starts.append(np.array([*lean, 0, np.median(known - widths), 0.5, 0, 0, 0, 0]))
 
     def cost(terms: Floats) -> float:
-        return float(np.sum(residuals(terms) ** 2))
+        return float(np.sum(residuals(terms[None]) ** 2))
 
     def solved(start: Floats) -> Floats:
         # `least_squares` runs the same Levenberg-Marquardt, but takes a quarter longer.
         found = leastsq(
-            residuals, start, ftol=_TOLERANCE, diag=np.ones(len(start)), full_output=True
+            lambda terms: residuals(terms[None])[0],
+            start,
+            Dfun=slopes,
+            ftol=_TOLERANCE,
+            diag=np.ones(len(start)),
+            full_output=True,
         )
         return np.asarray(found[0])
 
     def refined(terms: Floats) -> Floats:
         """Fitted again, with the noise that the fit leaves."""
         for _ in range(2):
-            sizes, shapes, _ = errors(terms)
+            (sizes,), (shapes,), _ = errors(terms[None])
             for kind in filter(np.any, (top, ~top)):
                 shape_noise[kind] = _spread(shapes[kind].ravel())
                 if diameters is not None:
@@ -176,7 +198,8 @@ def fit_perspective(
         cropped = solved(np.append(terms, [0, 0]))
         if cost(cropped) < cost(terms) - _CROP_GAIN:
             terms = refined(cropped)
-    return view_of(terms)
+    x, y, lens, lean_x, lean_y, height = cameras(terms[None])[:, 0].tolist()
+    return Perspective((x, y), lens, (lean_x, lean_y), height)
 
 
 def _compass_points(rims: Sequence[Rim]) -> Floats:
@@ -185,13 +208,14 @@ def _compass_points(rims: Sequence[Rim]) -> Floats:
     return np.array([rim.centre + compass @ rim.axes for rim in rims])
 
 
-def _discs(points: Floats, view: Perspective) -> Discs:
-    flat = view.on_table(points)
-    (ax, ay), (bx, by) = (flat[:, 0] - flat[:, 1]).T, (flat[:, 2] - flat[:, 3]).T
+def _discs(flat: Floats) -> Discs:
+    """From compass points on the table, as [..., rim, point, x and y]."""
+    a, b = flat[..., 0, :] - flat[..., 1, :], flat[..., 2, :] - flat[..., 3, :]
+    ax, ay, bx, by = a[..., 0], a[..., 1], b[..., 0], b[..., 1]
     area = np.abs(ax * by - ay * bx) + 1e-30
     plus, cross = ax * ax + bx * bx - ay * ay - by * by, 2 * (ax * ay + bx * by)
-    stretch = np.arcsinh(np.column_stack([plus, cross]) / (2 * area[:, None]))
-    return Discs(flat.mean(axis=1), np.log(area) / 2, stretch)
+    stretch = np.arcsinh(np.stack([plus, cross], -1) / (2 * area[..., None]))
+    return Discs(flat.sum(axis=-2) / 4, np.log(area) / 2, stretch)
 
 
 def _likely_leans(rims: Sequence[Rim]) -> list[tuple[float, float]]:
