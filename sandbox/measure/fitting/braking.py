@@ -82,17 +82,20 @@ def parabola(times: Floats, distances: Floats) -> Braking | None:
 
 def refined(guess: Braking, times: Floats, distances: Floats) -> Braking:
     """The best fit near `guess`, or `guess` itself if that fit would speed up."""
-    from scipy.optimize import least_squares
+    from scipy.optimize import leastsq
 
-    best = least_squares(
+    # `least_squares` runs the same Levenberg-Marquardt, but takes twice as long.
+    best, *_ = leastsq(
         lambda terms: Braking(*terms).distances(times) - distances,
         (guess.place, guess.deceleration, guess.stop),
-        lambda terms: Braking(*terms).slopes(times),
-        method="lm",
-        x_scale="jac",
+        Dfun=lambda terms: Braking(*terms).slopes(times),
+        full_output=True,  # or it warns when it stops short
+        ftol=1e-8,
+        gtol=1e-8,
+        maxfev=100 * _UNKNOWNS,
         xtol=1e-12,  # the place and the time may both lie far from zero
     )
-    braking = Braking(*best.x.tolist())
+    braking = Braking(*best.tolist())
     return braking if braking.deceleration > 0 else guess
 
 

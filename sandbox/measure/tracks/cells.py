@@ -103,6 +103,8 @@ def number(cell: str) -> float:
     """The cell's number, or NaN. A lone comma or point is the decimal mark."""
     if len(cell) > LONGEST_NUMBER:
         return math.nan
+    if not math.isnan(plain := digits_value(cell)):  # most cells need no tidying
+        return plain
     text = _tidy(cell)
     if unit_in_cell(text):
         text = split_unit(text)[0]
@@ -193,7 +195,7 @@ def _best_delimiter(sample: Sequence[str]) -> str:
     rows, shares = {}, {}
     for delimiter in _DELIMITERS:
         split = [_cells(line, delimiter) for line in sample]
-        tallies = [(count_numbers(cells), cells) for cells in split]
+        tallies = [(count_numbers(cells), cells) for cells in split if len(cells) > 1]
         tallies = [(count, cells) for count, cells in tallies if count > 1]
         rows[delimiter] = len(tallies)
         filled = sum(not is_blank(cell) for _, cells in tallies for cell in cells)
