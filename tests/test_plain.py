@@ -1,5 +1,7 @@
 """Plain Python and machine code give the same answers, to the last bit."""
 
+import ast
+import gc
 import inspect
 import math
 import os
@@ -191,3 +193,25 @@ def test_floats_round_alike_and_never_raise():
     pairs = np.random.default_rng(1).normal(size=(5000, 2)).tolist()
     for pair in [*pairs, (1.0, 0.0), (1.0, -0.0), (0.0, 0.0), (1e200, 2.0), (math.nan, 1.0)]:
         require_same(plain.run(awkward.py_func, *pair), awkward(*pair), str(pair))
+
+
+@kernel
+def doubled(x):
+    return 2 * x
+
+
+def test_a_kernels_source_is_read_while_other_code_parses():
+    """Another thread may get its turn during a collection, as this callback does."""
+
+    def parse(*_):
+        ast.parse("1")
+
+    thresholds = gc.get_threshold()
+    gc.callbacks.append(parse)
+    gc.set_threshold(20)
+    try:
+        assert plain.run(doubled.py_func, 21) == 42
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(parse)
+    assert gc.isenabled()

@@ -6,7 +6,9 @@ source is run with those replaced. `tests/test_plain.py` compares the two, call 
 
 import ast
 import copy
+import gc
 import math
+import threading
 from collections.abc import Callable
 from functools import cache
 from types import CodeType, FunctionType, SimpleNamespace
@@ -17,6 +19,7 @@ import numpy as np
 Function = Callable[..., Any]
 
 SOURCES: dict[str, bytes] = {}  # by file name, as imported: an upgrade may since have replaced it
+_parsing = threading.Lock()
 _ZERO = np.int64(0)  # adding it is the quickest way to make an int64
 _NOT_WHOLE = np.int64(np.iinfo(np.int64).min)  # what the processor makes of nan as an integer
 
@@ -40,7 +43,7 @@ def _in_python(answer: Any) -> Any:
 def _twin(function: Function) -> Function:
     """The function with its operators replaced, among the twins of the kernels that it calls."""
     file = function.__code__.co_filename
-    definition = _Operators().visit(ast.parse(_definitions(file)[function.__name__]))
+    definition = _Operators().visit(_parse(_definitions(file)[function.__name__]))
     module = compile(definition, file, "exec")
     code = next(
         each
@@ -60,9 +63,21 @@ def _definitions(file: str) -> dict[str, bytes]:
     lines = SOURCES[file].splitlines(keepends=True)
     return {
         each.name: b"".join([b"\n" * (each.lineno - 1), *lines[each.lineno - 1 : each.end_lineno]])
-        for each in ast.parse(SOURCES[file]).body
+        for each in _parse(SOURCES[file]).body
         if isinstance(each, ast.FunctionDef)
     }
+
+
+def _parse(source: bytes) -> ast.Module:
+    """Python 3.11 fails if a collection lets another thread parse meanwhile (its issue 106905)."""
+    with _parsing:
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return ast.parse(source)
+        finally:
+            if collecting:
+                gc.enable()
 
 
 class _Operators(ast.NodeTransformer):
