@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +44,7 @@ from sandbox.rules.turns import (
 )
 
 _TRAIL_STRIDE = 16  # steps between a trail's points: 30 a second
+_MOST_TRAIL_CORNERS = 4
 _MOST_TRAIL_POINTS = 120  # keeps a long, hesitant drag from swelling the record
 
 
@@ -439,10 +440,14 @@ def _as_made(state: GameState, move: Move, lands_turned: bool) -> Position:
 
 
 def trail_of(trace: Trace) -> tuple[tuple[float, float, float], ...]:
-    """The mover's path thinned for a replay: (seconds, x, y) at even times."""
+    """The mover's path thinned for a replay: (seconds, x, y) at even times, and where it first
+    hit something, since a bounce would otherwise be cut short of what it hit."""
     steps = len(trace.path)
-    count = min(steps, _MOST_TRAIL_POINTS, 2 + steps // _TRAIL_STRIDE)
-    rows = np.linspace(0, steps - 1, count).round().astype(int)
+    hits = (hit for hit in trace.impacts if trace.mover in (hit.coin, hit.other))
+    corners = [min(steps - 1, round(hit.time / STEP)) for hit in islice(hits, _MOST_TRAIL_CORNERS)]
+    count = min(steps, _MOST_TRAIL_POINTS - len(corners), 2 + steps // _TRAIL_STRIDE)
+    even = np.linspace(0, steps - 1, count).round().astype(int).tolist()
+    rows = np.array(sorted({*even, *corners}), dtype=int)
     points = np.column_stack([rows * STEP, trace.path[rows]]).round(3)
     return tuple((seconds, x, y) for seconds, x, y in points.tolist())
 

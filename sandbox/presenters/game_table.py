@@ -526,14 +526,19 @@ class GameTable(TablePresenter):
             over += marks.destination(hint.path, position.coin(move.coin).radius)
         return over
 
+    @property
+    def shows_map(self) -> bool:
+        """Whether a person who aims is shown the flicks that would come off."""
+        flicks = self.game.state.rules.flicked or (self.goal and self.goal.kind == "flick")
+        return bool(flicks and (self.practice or self.hints.shown))
+
     def _shot_marks(self) -> list[Mark]:
         """A bot's pull as it lines up, or a person's map and the pull for the hinted shot."""
         game, aim, animation = self.game, self.finger.aim, self.tabletop.animation
         if animation and (bots := animation.aim):
             return marks.aim_marks(bots)
         shot = self.hints.shown.shot if self.hints.shown else None
-        flicks = game.state.rules.flicked or (self.goal and self.goal.kind == "flick")
-        mapped = game.state if flicks and (self.practice or self.hints.shown) else None
+        mapped = game.state if self.shows_map else None
         shown = self._map.marks(mapped, aim, flipped=bool(game.turned_over))
         if shot and aim and aim.coin.id == shot.coin:
             shown.append(marks.pull_mark(aim, shot, AMBER))

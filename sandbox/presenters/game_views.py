@@ -346,6 +346,10 @@ def _advice(say: Language, table: GameTable, coin: Coin) -> Remark:
     slides, flicking = table.slides_of(coin.id), bool(hand.flicking or aim or (run and run.flick))
     if coin.id == hand.selected and not table.pressed and any(map(hand.must_flick, slides)):
         return Remark(say("refusal.must_flick_title"), say("refusal.must_flick"), coin)
+    if aim and aim.flick and table.shows_map and any(m.kind is not Kind.ROLL for m in slides):
+        shot = table.hints.shown.shot if table.hints.shown else None
+        words = say("swipe.hinted_map" if shot and shot.coin == coin.id else "swipe.map")
+        return Remark(say("swipe.keys_title"), words, coin)
     return advice(say, table.game.state, coin, slides, flicking=flicking)
 
 

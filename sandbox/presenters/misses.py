@@ -14,6 +14,7 @@ from sandbox.model.challenge import Objective
 from sandbox.model.coin import Coin, Point
 from sandbox.model.gesture import Flick, Stroke
 from sandbox.model.move import Foul, Kind
+from sandbox.model.position import Position
 from sandbox.model.record import Turn
 from sandbox.model.state import GameState
 from sandbox.model.table import Table
@@ -102,7 +103,7 @@ def miss_in_game(before: GameState, turn: Turn) -> Miss | None:
         if met and met not in targets:
             shortfall = Shortfall("off_line", other=met)
         else:
-            shortfall = _short_of_coins(path, stopped, targets)
+            shortfall = _short_of_coins(path, stopped, targets, turn.settled)
     return Miss(path, stopped, shortfall)
 
 
@@ -145,7 +146,7 @@ def _short_of_goal(
     if challenge.target is not None:
         was, coin = before.position.coin(challenge.target), settled.coin(challenge.target)
         if math.dist(was.centre, coin.centre) < _GRAZE:
-            return _short_of_coins(path, settled.coin(challenge.coin), [was])
+            return _short_of_coins(path, settled.coin(challenge.coin), [was], settled)
         path = [was.centre, coin.centre]
     if zone is None:
         return Shortfall(
@@ -156,14 +157,17 @@ def _short_of_goal(
     return _short_of(path, zone.centre, zone.radius)
 
 
-def _short_of_coins(path: Sequence[Point], mover: Coin, targets: Sequence[Coin]) -> Shortfall:
-    """Against the target that the shot was most likely for."""
+def _short_of_coins(
+    path: Sequence[Point], mover: Coin, targets: Sequence[Coin], settled: Position
+) -> Shortfall:
+    """Against the target that the shot was most likely for. The `targets` are as they lay."""
 
     def judged(target: Coin) -> tuple[int, Shortfall]:
         reach = target.radius + mover.radius
-        touched = _gap_along(path, target.centre) <= reach + _GRAZE
-        if touched and mover.gap(target) > _GRAZE:
-            return 0, Shortfall("bounced", mover.gap(target), target)
+        nudged = settled.coin(target.id)
+        near = _gap_along(path, target.centre) <= reach + 2 * _GRAZE
+        if near and nudged.centre != target.centre and (gap := mover.gap(nudged)) > _GRAZE:
+            return 0, Shortfall("bounced", gap, target)
         found = _short_of(path, target.centre, reach)
         return 1 if found.kind == "short" else 2, found
 

@@ -15,6 +15,7 @@ from sandbox.presenters import marks
 from sandbox.presenters.animation import Tabletop
 from sandbox.presenters.finger import LiveFinger
 from sandbox.presenters.marks import ContactMarks, Label, Mark
+from sandbox.presenters.misses import miss_in_game
 from sandbox.presenters.pointer import Touch
 from sandbox.presenters.sounds import SoundCues, Sounds
 
@@ -47,6 +48,8 @@ def still_frame(
             mover = position.coin(turn.verdict.coin)
             over.append(marks.halo(mover.centre, mover.radius, coming))
             over += marks.destination(path, mover.radius, coming) if path else []
+    elif played and (miss := miss_in_game(game.states[played - 1], turns[played - 1])):
+        under = miss.marks()
     elif played:
         under = marks.turn_marks(turns[played - 1]) + marks.turned_marks(turns[played - 1])
     return TableFrame(still_poses(position), under, over)

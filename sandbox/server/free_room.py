@@ -1,6 +1,5 @@
 """A free table for one connection."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from sandbox.files.scenes import load_scene
@@ -30,16 +29,12 @@ _SHAPE = ("x", "y", "width", "height", "angle", "diameter", "inner_diameter")
 class FreeRoom(Room):
     def __init__(self, limits: ServerLimits, pools: ThreadPools) -> None:
         super().__init__(limits)
-        previews = RoomJobs(self._take_preview, pools.hands)
+        previews = RoomJobs(self.post, pools.hands)
         self._table = FreeTable(load_scene("sandbox"), thinker=previews, guest=True)
 
     @property
     def table(self) -> FreeTable:
         return self._table
-
-    def _take_preview(self, deliver: Callable[[], object]) -> None:
-        self.post(deliver)
-        self.post(self._request_frame)
 
     def _may_hover(self, connection: Connection) -> bool:
         return True

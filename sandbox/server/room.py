@@ -150,8 +150,9 @@ class Room(ABC):
             while self._events:
                 event, sender = self._events.popleft()
                 self._attempt(event, sender)
-                if sender is None:
+                if sender is None:  # a job's result may change only the marks
                     self._compare_views()
+                    self._request_frame()
             due = time.monotonic() - self._last_frame >= FRAME_SECONDS * 0.95
             self._attempt(partial(self._pass_time, due), None)
             await self._store()

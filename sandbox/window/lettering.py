@@ -17,8 +17,10 @@ _LONGEST = 600  # characters: no place holds more, and a user's name may be any 
 # Japanese has no spaces: it may break between any two characters, except before closing marks
 # and small kana, after opening marks, or inside a katakana word.
 _CLOSING = "、。，．）」』！？：・ーぁぃぅぇぉっゃゅょ…"
+_UNIT_SPACE = r"(?<=\d) (?=mm)"  # a length stays with its unit
 _WORD = re.compile(
-    rf"[（「『]*(?:[ァ-ヺー]{{1,12}}|[\u3000-\u9fff\uff00-\uffef]|[^ \u3000-\u9fff\uff00-\uffef]+)"
+    rf"[（「『]*(?:[ァ-ヺー]{{1,12}}|[\u3000-\u9fff\uff00-\uffef]"
+    rf"|(?:[^ \u3000-\u9fff\uff00-\uffef]|{_UNIT_SPACE})+)"
     rf"[{_CLOSING}]* *| +"
 )
 

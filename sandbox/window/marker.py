@@ -67,6 +67,10 @@ class Marker:
         self.layer, self._view, self._corner = layer, view, corner
         self.scale = view.scale
 
+    @property
+    def sight(self) -> Rect:
+        return Rect(*self._corner, *self._view.size)
+
     def at(self, point: Point) -> Point:
         x, y = self._view.to_pixels(point)
         return x + self._corner[0], y + self._corner[1]
@@ -130,7 +134,7 @@ class Marker:
                 self.layer.ring(centre, radius, width + edge, colour, start=start, length=length)
 
     def coins(self, poses: Sequence[Pose]) -> None:
-        sight = Rect(*self._corner, *self._view.size)
+        sight = self.sight
         placed = [
             (pose, pose.look, centre, size)
             for pose in poses
@@ -307,4 +311,4 @@ def draw_labels(marker: Marker, form: Form, labels: Iterable[Label]) -> None:
         if label.badge:
             draw_character_disc(form, centre, label.text, label.colour)
         else:
-            pill(form, centre, label.text, label.colour, label.size)
+            pill(form, centre, label.text, label.colour, label.size, within=marker.sight)

@@ -402,9 +402,21 @@ def card(form: Form, name: str, rect: Rect) -> None:
     form.layer.box(rect, PANEL_LINE, radius=_CARD_CORNER, stroke=1)
 
 
-def pill(form: Form, centre: Point, text: str, colour: Colour = CREAM, size: float = 13) -> None:
-    """A few words on a dark ground, readable on any surface."""
+def pill(
+    form: Form,
+    centre: Point,
+    text: str,
+    colour: Colour = CREAM,
+    size: float = 13,
+    *,
+    within: Rect | None = None,
+) -> None:
+    """A few words on a dark ground, readable on any surface. It moves to stay `within` an area."""
     rect = Rect.around(centre, form.width_of(text, size, "bold") + 22, 2 * size)
+    if within:
+        room = within.inset(4)
+        x = max(room.x, min(rect.x, room.right - rect.width))
+        rect = rect._replace(x=x, y=max(room.y, min(rect.y, room.bottom - rect.height)))
     form.layer.box(rect, NIGHT, 0.86, radius=size)
     form.text(rect.inset(10, 0), text, size, colour, style="bold", align="centre")
 

@@ -12,6 +12,7 @@ from sandbox.game.match import Match
 from sandbox.game.seat import Seat
 from sandbox.model.options import Rules
 from sandbox.presenters.game_table import GameTable
+from sandbox.presenters.game_views import current_remark
 from sandbox.presenters.marks import PathMark, ShotMapMark
 from sandbox.presenters.review import mistake_remark
 from support.coins import heads, tails
@@ -64,6 +65,7 @@ def test_the_map_shows_in_practice_under_the_arrow_of_a_shot_that_comes_off(prac
     jobs.run()
     maps, aim = marks_of(table, ShotMapMark), table.finger.aim
     assert len(maps) == practice
+    assert (current_remark(SAY, table).text == SAY("swipe.map")) == practice
     assert Game(SCENE).play(aim.flick).verdict.legal
     reach = math.dist(aim.arrow()[1], aim.coin.centre)
     for mark in maps:

@@ -20,9 +20,10 @@ from sandbox.model.tolerances import GRAVITY
 from sandbox.physics.perform import perform
 from sandbox.presenters.challenge import FlickingChallenge
 from sandbox.presenters.game import GamePresenter
-from sandbox.presenters.marks import GhostMark, RingMark
+from sandbox.presenters.marks import ContactMarks, GhostMark, RingMark
 from sandbox.presenters.misses import miss_in_challenge
 from sandbox.presenters.pointer import Touch
+from sandbox.presenters.table import still_frame
 from support.coins import heads, tails
 from support.presenting import SAY, HeldJobs, drag, settle
 from support.swiping import deliver, swipe
@@ -193,6 +194,7 @@ def test_no_click_drop_key_or_list_plays_a_join_in_the_flick_game():
         (21.45, 0, "14 mm short"),
         (120, 0, "too hard: it moved the 500"),
         (100, 45, "18 mm wide"),  # 60 sin 45°, less both radii
+        (100, 24.5, "1 mm wide"),  # it passes by 0.3 mm, which is no bounce
         (900, 90, "too hard: it left the table"),
     ],
 )
@@ -207,6 +209,22 @@ def test_a_miss_in_a_game_says_what_to_change(mm, degrees, words):
 def test_a_leave_that_glances_off_its_neighbour_is_off_line():
     _, table, _ = begin(FORK)
     assert shoot(table, Flick("a", 200, -0.3)) == ["off line: it hit the 10"]
+
+
+def test_a_bounce_is_measured_to_where_the_other_coin_was_nudged():
+    _, table, _ = begin((heads("a", 1, -60, 0), PAIR[1]))
+    (words,) = shoot(table, Flick("a", speed_for(70), 0))
+    mover, target = table.game.turns[0].settled.coins
+    assert target.x > 1
+    assert words == f"too hard: it bounced {mover.gap(target):.0f} mm off the 500"
+
+
+def test_a_look_back_at_a_miss_has_its_ghost():
+    _, table, _ = begin()
+    shoot(table, Flick("a", speed_for(20), 0))
+    frame = still_frame(table.game, 1, ContactMarks())
+    (ghost,) = (mark for mark in frame.under if isinstance(mark, GhostMark))
+    assert ghost.at == pytest.approx((-40, 0), abs=0.1)
 
 
 def test_a_miss_leaves_a_ghost_and_marks_the_pull_that_repeats_it():

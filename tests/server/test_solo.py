@@ -1,17 +1,20 @@
 """Lessons, puzzles, challenges, reviews and retries, by the protocol."""
 
+import threading
+
 import msgspec
 import pytest
 
 from sandbox.bots.matches import resume_match
 from sandbox.files.scenes import load_scene
+from sandbox.game.shot_map import legal_sectors
 from sandbox.presenters.challenge import ChallengeView
 from sandbox.presenters.galleries import GALLERIES, DeviceProgress, names_in
-from sandbox.presenters.marks import ZoneMark
+from sandbox.presenters.marks import ShotMapMark, ZoneMark
 from sandbox.presenters.review import ReviewView
 from sandbox.server import messages
 from support.mistakes import thrown_away
-from support.serving import Guest, http, new_table, running_server, stored_table
+from support.serving import PATIENCE, Guest, http, new_table, running_server, stored_table
 
 
 def gallery(url, name, **progress):
@@ -44,6 +47,23 @@ def test_a_hint_counts_against_a_puzzle_also_on_the_next_try(server):
         solver.drag(hinted_way)
         solver.until(lambda: solver.view.ending)
         assert solver.latest[DeviceProgress] == DeviceProgress(hinted=("puzzles/01",))
+
+
+def test_the_map_of_shots_reaches_a_finger_that_is_holding_still(server, monkeypatch):
+    still = threading.Event()
+
+    def once_still(*arguments, **options):
+        still.wait(PATIENCE)
+        return legal_sectors(*arguments, **options)
+
+    monkeypatch.setattr("sandbox.presenters.shot_map.legal_sectors", once_still)
+    with Guest(server.url, "lessons/flick_game") as learner:
+        learner.await_turn()
+        learner.press((-20, 0), flick=True)
+        learner.move((-50, -12))
+        learner.settle()
+        still.set()
+        learner.until(lambda: any(isinstance(mark, ShotMapMark) for mark in learner.frame.over))
 
 
 def test_only_a_table_that_nobody_is_at_makes_room_for_another(tmp_path):

@@ -150,6 +150,14 @@ def test_japanese_wraps_without_stranding_a_full_stop():
         assert not any(line.startswith("。") for line in lines)
 
 
+def test_no_line_parts_a_length_from_its_unit():
+    for width in range(90, 200, 7):
+        lines, _, _ = text.fit(
+            "Stop within 5 mm of it, at 380 mm/s", "text", 14, (width, 900), True
+        )
+        assert not any(line.startswith("mm") for line in lines)
+
+
 def test_a_name_of_any_length_is_cut_to_its_place():
     (line,), size, cut = text.fit("{x}\n<b>" * 9000, "bold", 14, (120, 20), False)
     assert cut

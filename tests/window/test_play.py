@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from sandbox.art.palette import CORAL
 from sandbox.bots.matches import bot_seat
 from sandbox.files.language import LANGUAGES
 from sandbox.files.records import load_record
@@ -76,6 +77,16 @@ def test_a_flick_goes_away_from_the_pull(window, with_shift):
     assert isinstance(flick, Flick)
     assert (flick.angle, flick.offset) == (0, 0)
     assert game.turns[0].verdict.kind == "join"
+
+
+def test_the_words_of_a_miss_stay_in_sight_when_the_coin_does_not(window):
+    game = begin(window, moves_by="flick")
+    window.drag_on_table([(60, 40), (60 - 130 / window.screen.view.camera.scale, 40)])
+    table = window.app.layout.table
+    x, y = window.on_table(game.turns[0].settled.coin("c").centre)
+    assert x > table.right + 100
+    above_the_trail = window.screenshot().crop((table.right - 80, 0, table.right, y - 20))
+    assert CORAL in {colour for _, colour in above_the_trail.getcolors(2**20)}
 
 
 def test_a_touch_that_moves_nothing_costs_nothing(window):

@@ -296,7 +296,8 @@ export class Painter {
     const edge = badge ? 7.5 : size;
     const left = clamp(x + shift[0], half + edge, camera.width - half - edge) - half;
     const highest = badge ? edge : camera.covered.top + edge;
-    const middle = Math.max(highest, y + shift[1] - radius * camera.view.scale);
+    const lowest = badge ? Infinity : camera.height - camera.covered.bottom - edge;
+    const middle = clamp(y + shift[1] - radius * camera.view.scale, highest, lowest);
     const pill = new Path2D();
     pill.arc(left, middle, edge, TAU / 4, -TAU / 4);
     pill.arc(left + 2 * half, middle, edge, -TAU / 4, TAU / 4);
