@@ -42,6 +42,7 @@ from support.swiping import swipe
 
 SIZES = {"320": NARROW, "390": PORTRAIT, "844": (844, 342), "desktop": DESKTOP, "large": PORTRAIT}
 _ARROW = "table.frame.over.some(mark => mark.style === 'arrow')"
+_LOADING = "!table.still && !table.frame.moving"
 _LARGE_TEXT = "150%"
 _IN_MID_TOUCH = ("held", "free", "aiming")  # turning the phone would end the touch
 _LONG = ("start-again", "workshop-rule", "film")  # these scroll, and are shown whole
@@ -311,6 +312,8 @@ def photograph_screen(device: Device, name: str, folder: Path) -> Iterator[str]:
     """Save it in each shape, and give what cannot be read."""
     for shape in ["390"] if name in _IN_MID_TOUCH else SIZES:
         _show_as(device, shape)
+        if name not in _IN_MID_TOUCH:
+            device.until(lambda: not device.table(_LOADING))
         path = folder / f"{device.say.code}-{shape}-{name}.png"
         device.page.screenshot(path=path, full_page=name in _LONG)
         yield from (f"{path.name}: {fault}" for fault in device.page.evaluate(UNREADABLE))

@@ -44,10 +44,10 @@ UNREADABLE = """() => {
     }
   }
   const ruler = document.createElement("canvas").getContext("2d");
-  for (const field of scope.querySelectorAll("input[placeholder], select")) {
+  for (const field of scope.querySelectorAll("[placeholder], .free [type=text], select")) {
     if (!field.checkVisibility()) continue;
     const style = getComputedStyle(field);
-    const text = field.placeholder ?? field.selectedOptions[0]?.text ?? "";
+    const text = field.placeholder || (field.selectedOptions?.[0]?.text ?? field.value);
     ruler.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
     const room = field.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
     if (ruler.measureText(text).width > room + 1) faults.add(`cut off: ${text}`);

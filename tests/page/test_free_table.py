@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from sandbox.model.tolerances import GRAVITY
+from support.legibility import UNREADABLE
 
 
 @pytest.fixture
@@ -51,6 +52,16 @@ def test_typed_shots_on_two_frictions_are_compared_on_a_narrow_phone(phone):
         phone.choose("bench.csv")
     rows = csv.DictReader(download.value.path().read_text().splitlines())
     assert {row["friction"] for row in rows} == {"0.25", "0.333"}
+
+
+def test_the_longest_figures_of_a_shot_fit_their_fields(phone):
+    longest = {"speed": "2000 mm/s", "direction": "-175°", "launch_spin": "-200 rad/s"}
+    for key, figure in longest.items():
+        type_in(phone, key, figure, figure)
+    for width, height, text in ((320, 568, 100), (844, 342, 100), (390, 664, 150)):
+        phone.page.set_viewport_size({"width": width, "height": height})
+        phone.page.evaluate(f"document.documentElement.style.fontSize = '{text}%'")
+        assert phone.page.evaluate(UNREADABLE) == [], width
 
 
 def test_a_patch_and_a_slope_are_built_by_touch_and_outlast_a_dropped_line(device, url):

@@ -1,5 +1,7 @@
 """No slip of a finger or a key costs a game."""
 
+import pytest
+
 from sandbox.art.palette import CREAM, PANEL
 from sandbox.rules.paths import find_path
 from sandbox.server import messages as m
@@ -134,3 +136,18 @@ def test_play_waits_for_the_pictures_and_one_that_failed_is_fetched_again(device
     phone.until(lambda: plain in phone.colours_round(coin.centre, 8))
     phone.page.unroute_all()
     phone.until(lambda: plain not in phone.colours_round(coin.centre, 8))
+
+
+@pytest.mark.parametrize("address", ["lessons=join", "challenges=15-hillside"])
+def test_a_table_of_ones_own_waits_for_its_pictures_too(device, url, address):
+    phone, held = device(), []
+    phone.page.route("**/art/*", lambda route: held.append(route))
+    phone.page.goto(f"{url}#{address}", wait_until="commit")
+    phone.sees("line.loading")
+    phone.page.locator(".goal").wait_for()
+    assert phone.table("table.mayMove") is False
+    phone.page.route("**/art/*", lambda route: route.continue_())
+    for route in held:
+        route.continue_()
+    phone.until(lambda: phone.table("table.mayMove"))
+    assert phone.say("line.loading") not in phone.page.inner_text("main")

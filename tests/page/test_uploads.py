@@ -58,6 +58,7 @@ def test_a_photo_is_confirmed_zoomed_reopened_and_hinted_by_my_rules(device, url
     page.set_input_files("input[type=file]", photo)
     phone.sees("photo.count", n=5)
 
+    assert not phone.control("view.frame").is_visible()
     coin = page.locator(".found polygon").first
     box = coin.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -67,6 +68,7 @@ def test_a_photo_is_confirmed_zoomed_reopened_and_hinted_by_my_rules(device, url
     phone.touches("End")
     phone.until(lambda: coin.bounding_box()["width"] > 1.7 * box["width"])
     assert page.locator(".confirmable").count() == 0  # a pinch is no tap
+    assert phone.control("view.frame").is_visible()
 
     phone.press(coin)
     phone.press(page.locator(".confirmable [aria-pressed=true]").first)

@@ -62,7 +62,7 @@ function coinMark(coin, size, chosen, onChoose) {
     !chosen &&
       svg(
         "text",
-        { x, y: y + coin.radius - 0.1 * size, "font-size": size, "stroke-width": size / 3.5 },
+        { x, y: y + coin.radius + 0.25 * size, "font-size": size, "stroke-width": size / 3.5 },
         svg("tspan", { class: coin.value_given && "given" }, value),
         " ",
         svg("tspan", { class: coin.face_given && "given" }, face),
@@ -85,7 +85,7 @@ function marks(photo, chosen, onChoose) {
       preserveAspectRatio: "none",
     }),
     ...photo.coins.map((coin) =>
-      coinMark(coin, 0.44 * radius, coin.id === chosen, onChoose && (() => onChoose(coin.id))),
+      coinMark(coin, 0.62 * radius, coin.id === chosen, onChoose && (() => onChoose(coin.id))),
     ),
     ...photo.pairs
       .filter(({ touching }) => touching)

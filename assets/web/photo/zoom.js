@@ -69,6 +69,7 @@ export class PhotoZoom {
   /** @param {number[] | null} box */
   #show(box) {
     this.#box = box;
+    this.buttons.classList.toggle("framed", !box); // then an idle button need not cover a coin
     this.#picture?.setAttribute("viewBox", (box ?? this.#usual).join(" "));
   }
 

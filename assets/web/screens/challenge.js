@@ -54,7 +54,7 @@ export function challengeScreen(address, signal) {
     const { ending, banner, flicks, par, tip, round, best, has_solution: solved } = shown;
     title.textContent = shown.title;
     document.title = `${shown.title} · ${say("start.title")}`;
-    view.allow({ move: !solo.lost && !ending, flip: false, tools: false });
+    view.allow({ move: solo.live && !ending, flip: false, tools: false });
     const goal = shown.task;
     const changed = refill(task, [goal, round, ending], () =>
       ending

@@ -55,7 +55,6 @@ class GameScreen {
   #lost = false;
   #silent = false;
   /** Whether the coins can be seen. */
-  #pictured = false;
   #toolIsFresh = false;
   #wantsHint;
   #id;
@@ -83,7 +82,7 @@ class GameScreen {
     this.#card = new RefereeCard(signal);
     this.#table = new TableView(say("page.table_keys"), this.#send, signal);
     this.#table.onPress = () => this.#returnToPresent();
-    this.#table.onLoad = () => this.#seePictures();
+    this.#table.onPictured = () => this.#seePictures();
     this.#table.onTool = () => {
       this.#toolIsFresh = true;
       this.#show();
@@ -116,7 +115,7 @@ class GameScreen {
   }
 
   get #ready() {
-    return this.#pictured && !document.hidden;
+    return this.#table.pictured && !document.hidden;
   }
 
   #tellReady() {
@@ -124,8 +123,6 @@ class GameScreen {
   }
 
   #seePictures() {
-    if (this.#pictured) return;
-    this.#pictured = true;
     this.#tellReady();
     this.#show();
   }
@@ -240,7 +237,7 @@ class GameScreen {
 
   /** @param {GameView["can"][number]} action */
   #can(action) {
-    return !this.#lost && this.#pictured && (this.#game?.can.includes(action) ?? false);
+    return !this.#lost && this.#table.pictured && (this.#game?.can.includes(action) ?? false);
   }
 
   /**
@@ -323,7 +320,7 @@ class GameScreen {
   /** @param {GameView} game */
   #statusLine(game) {
     if (this.#silent) return say("line.silent");
-    if (!this.#pictured) return say("line.loading");
+    if (!this.#table.pictured) return say("line.loading");
     return game.phase === "over" ? say("start.title") : game.status; // the banner has the result
   }
 
@@ -373,7 +370,7 @@ class GameScreen {
       game?.can,
       game?.notice,
       this.#series,
-      this.#pictured,
+      this.#table.pictured,
     ];
     refill(this.#table.banner, state, () => this.#banner());
   }

@@ -42,7 +42,7 @@ export function practiceScreen(address, signal) {
   const solo = new SoloTable({ kind, name, query, label, onMessage, show }, signal);
 
   /** @param {GameView["can"][number]} action */
-  const can = (action) => !solo.lost && (game?.can.includes(action) ?? false);
+  const can = (action) => solo.live && (game?.can.includes(action) ?? false);
 
   /** @param {ServerMessage} message */
   function onMessage(message) {

@@ -19,9 +19,16 @@ import { keepProgress } from "./progress.js";
 export const addressOf = (scene, table = null) =>
   `#${scene.replace("/", "=")}${table ? `&for=${encodeURIComponent(table)}` : ""}`;
 
+const LOADING_TOLD_AFTER = 700; // ms, so that a quick load shows no notice
+
 export class SoloTable {
-  lost = false;
+  #lost = false;
   #connection;
+
+  /** No move is made blind: a cup or a patch is part of the ground's picture. */
+  get live() {
+    return !this.#lost && this.view.pictured;
+  }
 
   /** @param {Outgoing} message */
   send = (message) => this.#connection.send(message);
@@ -38,7 +45,7 @@ export class SoloTable {
    * @param {Record<string, string>} [options.query]
    * @param {string} options.label of the table, for a screen reader
    * @param {(message: ServerMessage) => void} options.onMessage
-   * @param {() => void} options.show is called after each message but a frame, and when the line is lost
+   * @param {() => void} options.show is called after each message but a frame, and when `live` changes
    * @param {AbortSignal} signal
    */
   constructor({ kind, name, query, label, onMessage, show }, signal) {
@@ -46,6 +53,8 @@ export class SoloTable {
     let token = history.state?.solo;
     const view = (this.view = new TableView(label, this.send, signal));
     this.screen = el("div", { class: `tabletop solo ${kind}` });
+    const loading = el("p", {}, say("line.loading"));
+    view.onPictured = () => (loading.remove(), show());
 
     /** @param {ServerMessage} message */
     const receive = (message) => {
@@ -53,10 +62,11 @@ export class SoloTable {
       if (message.type === "welcome") {
         token = message.token;
         history.replaceState({ ...history.state, solo: token }, "");
-        this.lost = false;
+        this.#lost = false;
         fill(view.banner);
       } else if (message.type === "stage") {
         view.setStage(message);
+        setTimeout(() => view.pictured || view.banner.append(loading), LOADING_TOLD_AFTER);
       } else if (message.type === "device_progress") {
         keepProgress(message);
       } else if (message.type === "refused" && message.final) {
@@ -70,8 +80,8 @@ export class SoloTable {
     };
 
     const onLost = () => {
-      if (!this.lost) announce(say("page.reconnecting"));
-      this.lost = true;
+      if (!this.#lost) announce(say("page.reconnecting"));
+      this.#lost = true;
       view.interrupt();
       fill(view.banner, el("p", {}, say("page.reconnecting")));
       show();

@@ -45,8 +45,9 @@ export class TableView extends HTMLElement {
   whole = false;
   /** @type {() => unknown} Whether the press was used up, and is to do nothing more. */
   onPress = () => false;
-  /** Called after each frame that is drawn with no picture still on its way. */
-  onLoad = () => {};
+  /** Whether it has once been drawn with no picture still on its way. */
+  pictured = false;
+  onPictured = () => {};
   onTool = () => {};
   /** @type {(event: KeyboardEvent) => boolean} Whether the key was taken. */
   onKey = () => false;
@@ -91,7 +92,7 @@ export class TableView extends HTMLElement {
 
   /** Whether the picture is complete and will stay as it is. */
   get still() {
-    return this.frame?.moving === false && !this.#asked && !this.#painter.loading;
+    return this.pictured && !this.frame?.moving && !this.#asked && !this.#painter.loading;
   }
 
   get aiming() {
@@ -291,7 +292,10 @@ export class TableView extends HTMLElement {
       Object.assign(canvas, { width, height });
     context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
     this.#painter.table(stage, frame);
-    if (!this.#painter.loading) this.onLoad();
+    if (!this.pictured && !this.#painter.loading) {
+      this.pictured = true;
+      this.onPictured();
+    }
     if (stage.level) this.#painter.level(stage);
     const real = gestures.byTouch && (gestures.holding || (this.mayMove && !frame.pressed));
     if (frame.finger && !real) this.#painter.finger(frame.finger, frame.pressed);
