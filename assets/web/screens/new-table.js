@@ -210,7 +210,7 @@ export function newTableScreen(address, signal) {
     event.preventDefault();
     if (onlyRules) return history.back();
     start.disabled = true;
-    start.textContent = say("waiting.title");
+    start.textContent = say("page.setting_table");
     remember("setup", setup);
     remember("on_measured", onMeasured);
     remember("seats", seats);
