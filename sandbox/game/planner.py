@@ -22,7 +22,7 @@ from sandbox.game.fan import fan_of, has_banks
 from sandbox.game.tremor import even_errors, figures_of, scatter_of, with_errors
 from sandbox.model.errors import UnsettledError
 from sandbox.model.gesture import Flick
-from sandbox.model.move import Kind, Move
+from sandbox.model.move import Kind, Move, Verdict
 from sandbox.model.position import Position
 from sandbox.model.state import GameState
 from sandbox.model.trace import Floats, Trace
@@ -66,7 +66,7 @@ class _Aim(NamedTuple):
 
 
 class Shooter:
-    """Plays and judges the flicks of one coin. `moves` are all its joins and leaves."""
+    """Plays and judges the flicks of one coin. `moves` are those of its moves that count."""
 
     def __init__(self, state: GameState, moves: Sequence[Move]) -> None:
         self.moves, self.coin = moves, state.position.coin(moves[0].coin)
@@ -224,13 +224,25 @@ def _varied(found: list[tuple[Shooter, _Aim]]) -> list[tuple[Shooter, _Aim]]:
 
 
 def chance_of(state: GameState, flick: Flick, tremor: float, *, flipped: bool = False) -> float:
-    """How often that flick, with the errors of that hand, is a join or a leave."""
+    """How often that flick, with the errors of that hand, is a legal move."""
     if (shooter := shooter_of(state, flick.coin, flipped=flipped)) is None:
         return 0.0
     tries = with_errors(figures_of(flick), even_errors(_STATING_TRIES), tremor)
     with suppress(UnsettledError):
-        return float(np.mean(shooter.calls(tries).move != MISS))
+        missed = tries[shooter.calls(tries).move == MISS]
+        return 1 - (len(missed) - _rolls_among(state, flick.coin, missed, flipped)) / len(tries)
     return 0.0
+
+
+def _rolls_among(state: GameState, coin: str, flicks: Floats, flipped: bool) -> int:
+    """How many of the flicks are rolls. That depends on the way, so the referee must see them."""
+    rolls = [
+        m for m in legal_moves(state) if (m.coin, m.kind, m.flip) == (coin, Kind.ROLL, flipped)
+    ]
+    if not rolls or not len(flicks):
+        return 0
+    in_notch = flicks[Shooter(state, rolls).calls(flicks).move != MISS].tolist()
+    return sum(_verdict_on(state, rolls[0], Flick(coin, *each)).legal for each in in_notch)
 
 
 def rehearsal_of(position: Position, move: Move, flick: Flick) -> Trace:
@@ -242,6 +254,10 @@ def rehearsal_of(position: Position, move: Move, flick: Flick) -> Trace:
 
 def comes_off(state: GameState, shot: Shot) -> bool:
     """Whether the referee, who also sees the way there, would call it the move that is meant."""
-    move, trace = shot.move, rehearsal_of(state.position, shot.move, shot.flick)
-    verdict = judge(state, trace, flipped=move.coin if move.flip else None)
-    return (verdict.kind, verdict.touches) == (move.kind, move.touches)
+    verdict = _verdict_on(state, shot.move, shot.flick)
+    return (verdict.kind, verdict.touches) == (shot.move.kind, shot.move.touches)
+
+
+def _verdict_on(state: GameState, move: Move, flick: Flick) -> Verdict:
+    trace = rehearsal_of(state.position, move, flick)
+    return judge(state, trace, flipped=move.coin if move.flip else None)

@@ -32,7 +32,7 @@ class Calls:
 
 
 class Screener:
-    """`moves` are joins and leaves of one coin, which shows the same face in all of them."""
+    """`moves` are slides of one coin, which shows the same face in all of them."""
 
     def __init__(self, position: Position, moves: Sequence[Move], referee: Referee) -> None:
         coins = position.coins

@@ -98,6 +98,21 @@ def test_the_chance_of_a_shot_that_may_only_stop_short_is_the_closed_form():
     assert chance_of(game.state, Flick("a", meant, 0), 0.05) == pytest.approx(chance, abs=0.015)
 
 
+def test_a_leave_that_slips_into_a_roll_is_no_miss():
+    game = game_on(
+        Table(),
+        heads("left", 1, -73.08516, -11.008918),
+        heads("meant", 5, -73.136261, -39.52812),
+        tails("a", 10, -92.150866, -21.496837),
+    )
+    flick = Flick("a", 150, -1.083)
+    tries = with_errors(figures_of(flick), even_errors(100), 0.05).tolist()
+    verdicts = [judge(game.state, perform(game.position, Flick("a", *each))) for each in tries]
+    assert np.mean([each.kind == "roll" for each in verdicts]) > 0.1
+    legal = np.mean([each.legal for each in verdicts])
+    assert chance_of(game.state, flick, 0.05) == pytest.approx(legal, abs=0.03)
+
+
 def test_stated_chances_are_within_five_points_of_the_real_rates():
     shots = [pair for scene in tables(4).values() for pair in stated_and_real(scene, 3, 60)]
     stated, real = np.mean(shots, axis=0)
