@@ -37,7 +37,7 @@ from sandbox.server.store import TableStore, new_id, new_token
 from support import mouse
 from support.serving import PATIENCE, decode, server_process, socket_url, stored_table
 
-TARGET = 0.050  # s, at the 95th percentile
+TARGET = 0.040  # s, at the 95th percentile
 _IDLE_TARGET = 0.005  # of a core, for all the tables: this much is lost in the measurement
 _THINKING = Language("en")("seat.thinking")
 _MIDGAME = 10  # moves

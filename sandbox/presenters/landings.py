@@ -17,8 +17,9 @@ from sandbox.model.coin import Coin, Point
 from sandbox.model.move import Arc, Kind, Move
 from sandbox.model.position import Position
 from sandbox.model.tolerances import FINGER_RADIUS, TOUCH
+from sandbox.model.unchecked import unchecked_replace
 from sandbox.presenters.marks import LandingMark, landing
-from sandbox.rules.geometry import within
+from sandbox.rules.geometry import ROUNDING, within
 
 _ARC_OFFSET = 6  # pixels from a coin's rim to the arc along it
 _RING_RADIUS = 5  # pixels
@@ -55,6 +56,8 @@ class LandingMarks:
             for move in slides
             for arc in move.arcs
         ]
+        widest = max(coin.radius for coin in position.coins)
+        self._notch_reach = mover.radius + widest + TOUCH + _SIDE / scale  # takes in its coins
 
     def at(self, place: Point, reach: float = 0.0) -> tuple[Move, float] | None:
         """The move whose mark is at `place`, and the mm from there to the middle of that mark.
@@ -63,7 +66,10 @@ class LandingMarks:
         """
         found, reach = [], max(reach, _REACH / self._scale)
         for move, arc, line in self._marks:
-            miss = math.dist((line if arc.radius else arc).nearest(place), place)
+            painted = line if arc.radius else arc
+            if not _may_be_within(painted, place, max(reach, _APRON)):
+                continue
+            miss = math.dist(painted.nearest(place), place)
             from_paint = miss if arc.radius else max(0.0, miss - line.radius)
             if miss <= reach or (
                 not arc.radius and miss <= _APRON and self._is_between(place, move, arc)
@@ -72,14 +78,16 @@ class LandingMarks:
         if not found:
             return None
         _, miss, move, arc = min(found, key=lambda each: each[:2])
-        return replace(move, at=landing_near(arc, place)), miss
+        return unchecked_replace(move, at=landing_near(arc, place)), miss
 
     def in_notch(self, place: Point) -> Move | None:
         """The move whose ring has `place` between it and its coins."""
         rings = [
-            replace(move, at=arc.centre)
+            unchecked_replace(move, at=arc.centre)
             for move, arc, _ in self._marks
-            if not arc.radius and self._is_between(place, move, arc)
+            if not arc.radius
+            and _may_be_within(arc, place, self._notch_reach)
+            and self._is_between(place, move, arc)
         ]
         return min(rings, key=lambda move: math.dist(move.at or place, place), default=None)
 
@@ -375,11 +383,21 @@ def _short_of(start: Point, goal: Point, reach: float) -> Point:
 
 def _nearest(moves: Iterable[Move], place: Point, reach: float = math.inf) -> Move | None:
     """The move with the landing place nearest to `place`, if that is within `reach`."""
-    found = [(math.dist(arc.nearest(place), place), m, arc) for m in moves for arc in m.arcs]
+    found = [
+        (math.dist(arc.nearest(place), place), move, arc)
+        for move in moves
+        for arc in move.arcs
+        if _may_be_within(arc, place, reach)
+    ]
     if not found:
         return None
     distance, move, arc = min(found, key=lambda each: each[0])
-    return replace(move, at=landing_near(arc, place)) if distance <= reach else None
+    return unchecked_replace(move, at=landing_near(arc, place)) if distance <= reach else None
+
+
+def _may_be_within(arc: Arc, place: Point, reach: float) -> bool:
+    """Whether its whole circle comes so near. This rules out most arcs at little cost."""
+    return abs(math.dist(arc.centre, place) - arc.radius) <= reach + ROUNDING
 
 
 def _unit(vector: complex) -> complex:

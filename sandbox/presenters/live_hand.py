@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from sandbox.files.language import Language
@@ -282,7 +282,7 @@ class LiveHand:
     @property
     def movable(self) -> frozenset[str]:
         """The coins that can slide with the face that they show."""
-        return frozenset(move.coin for move in self._slides())
+        return frozenset(move.coin for move in self._slides(self._game.moves))
 
     @property
     def selected(self) -> str | None:
@@ -313,11 +313,11 @@ class LiveHand:
 
     def slides_of(self, coin_id: str) -> list[Move]:
         """The coin's legal slides with the face that it shows now."""
-        return [move for move in self._slides() if move.coin == coin_id]
+        return self._slides(move for move in self._game.moves if move.coin == coin_id)
 
-    def _slides(self) -> list[Move]:
+    def _slides(self, moves: Iterable[Move]) -> list[Move]:
         turned = self._game.turned_over
-        slides = (move for move in self._game.moves if move.kind is not Kind.FLIP)
+        slides = (move for move in moves if move.kind is not Kind.FLIP)
         return [move for move in slides if move.flip == (move.coin == turned)]
 
     def move_at(self, place: Point) -> Move | None:
