@@ -16,6 +16,7 @@ from sandbox.model.phrase import Phrase, placed
 from sandbox.model.position import CoinGrid, Position
 from sandbox.model.schema import Checked, Limits, checked
 from sandbox.model.table import Table
+from sandbox.model.unchecked import unchecked_replace
 
 _COVER = 0.2  # the share of the patch that the coins cover, where the table has the room
 _MOST_COVER = 0.62  # coins dropped at random jam before this
@@ -35,7 +36,7 @@ def scatter(
     if heads is not None and heads != faces.count(Face.HEADS):  # else the seed's usual deal
         faces = [Face.HEADS] * heads + [Face.TAILS] * (len(purse) - heads)
     rng.shuffle(faces)
-    coins = [replace(coin, face=face) for coin, face in zip(purse, faces, strict=True)]
+    coins = [unchecked_replace(coin, face=face) for coin, face in zip(purse, faces, strict=True)]
     if not coins:
         return ()
     cover = sum(math.pi * coin.radius**2 for coin in coins) / (table.width * table.height)
@@ -70,7 +71,8 @@ def _drop(
         across = max(0.0, table.width * share / 2 - coins[index].radius)
         up = max(0.0, table.height * share / 2 - coins[index].radius)
         for _ in range(_DROPS):
-            coin = coins[index].moved_to((rng.uniform(-across, across), rng.uniform(-up, up)))
+            x, y = rng.uniform(-across, across), rng.uniform(-up, up)
+            coin = unchecked_replace(coins[index], x=x, y=y)
             if all(coin.gap(other) >= gap for other in grid.near(coin)) and all(
                 obstacle.gap(coin) >= gap for obstacle in table.obstacles
             ):
