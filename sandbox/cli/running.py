@@ -1,8 +1,10 @@
 """Running a command line: finding its command, Ctrl-C and the status."""
 
 import _thread
+import atexit
 import difflib
 import errno
+import gc
 import glob
 import importlib
 import io
@@ -170,6 +172,8 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack 表, or even é
+    if args is None:
+        atexit.register(gc.freeze)  # a last search for garbage is a tenth of a short command
     logger, handler = logging.getLogger("sandbox"), _WarningHandler()
     logger.addHandler(handler)
     try:
