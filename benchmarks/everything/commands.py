@@ -1,6 +1,8 @@
-"""The rows for `coin-clusters`. Each is a whole process, with a warm compile cache."""
+"""The rows for `coin-clusters`. Each is a whole process, with a warm compile cache.
 
-import os
+`benchmarks.first_minute` times a cold one, on the clock.
+"""
+
 import subprocess
 import sys
 import tempfile
@@ -14,10 +16,10 @@ ROWS = Rows("command")
 row = partial(ROWS, floor="Python with numpy")
 
 
-def python(rig, *arguments, **variables):
+def python(rig, *arguments):
     with tempfile.TemporaryDirectory(dir=rig.folder) as folder:
         command = [sys.executable, *(str(each).replace("OUT", folder) for each in arguments)]
-        done = subprocess.run(command, capture_output=True, env=os.environ | variables, check=False)
+        done = subprocess.run(command, capture_output=True, check=False)
     assert done.returncode == 0, done.stderr
 
 
@@ -61,13 +63,6 @@ def _(rig, coins, seed):
 def _(rig, coins, seed):
     scene = _scene(rig, coins, seed, moves_by="flick")
     return command(rig, "match", scene, "--players", "easy,easy")
-
-
-@ROWS("match, with a cold cache", 12, "coins", "a warm cache", least=0, grows=False)
-def _(rig, coins, seed):
-    warm = command(rig, "match", _scene(rig, coins, seed), "--players", "easy,easy").work
-    warm()
-    return Trial(partial(warm, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=rig.folder)), warm)
 
 
 @row("simulate --trace --plot", 12, "coins")

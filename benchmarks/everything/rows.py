@@ -41,8 +41,8 @@ class Trial(NamedTuple):
 class Row:
     """`prepare(rig, size, seed)` makes the input, which is not timed, and gives a `Trial`.
 
-    `least` is the smallest size, at which the row is first run to load its code, or 0 for no such
-    run. A row that does not `grow` has one size.
+    `least` is the smallest size, at which the row is first run to load its code. A row that does
+    not `grow` has one size.
     """
 
     name: str
@@ -62,10 +62,7 @@ class Rows(list):
 
     def __call__(self, name, usual, unit, floor, *, least=None, grows=True):
         def add(prepare):
-            full, small = (
-                f"{self.interface}: {name}",
-                max(1, usual // 3) if least is None else least,
-            )
+            full, small = f"{self.interface}: {name}", least or max(1, usual // 3)
             self.append(Row(full, usual, unit, floor, prepare, small, grows))
             return prepare
 
@@ -126,8 +123,7 @@ def _median_trial(row, rig, size, seed, most):
 
 
 def _load(row, rig, seed):
-    if row.least:
-        time_trial(row, rig, row.least, seed - 1)
+    time_trial(row, rig, row.least, seed - 1)
 
 
 def time_row(row, rig, seed, *, quick=False):
