@@ -135,6 +135,20 @@ def is_running(pid):
         return False
 
 
+def test_the_second_short_command_stays_until_it_is_compiled(tmp_path):
+    project = Project(tmp_path)
+    script = f"""{SCRIPT}
+from sandbox.jit.finishing import finish_compiling_the_second_time
+finish_compiling_the_second_time()
+print(background.is_compiling())
+"""
+    with filelock.FileLock(project.package / "__pycache__" / "rules.lock"):  # holds up compiling
+        assert project.run(script) == (["42", "plain", "True"], "")
+    assert project.run(script) == (["42", "plain", "False"], "")
+    assert project.run(script) == ([*WARM, "False"], "")
+    assert not list(project.package.rglob("unfinished"))
+
+
 def test_two_starts_at_once_compile_each_kernel_once(tmp_path):
     project = Project(tmp_path)
     script = SCRIPT + "print(bool(answer.stats.cache_misses))"

@@ -25,6 +25,7 @@ import click
 
 from sandbox.cli.output import warn
 from sandbox.files.inputs import guarding_inputs
+from sandbox.jit.finishing import finish_compiling_the_second_time
 from sandbox.model.errors import CoinClustersError
 
 _RETRY_AFTER = 0.005  # s
@@ -200,6 +201,7 @@ def _status_of(args: list[str]) -> int:
     try:
         with dependable_interrupts(), group.make_context(NAME, args) as context:
             group.invoke(context)
+        finish_compiling_the_second_time()
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
