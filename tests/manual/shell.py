@@ -163,6 +163,8 @@ def _launcher(arguments):
 def _benchmark(name, arguments):
     """It is imported, and must know its options. Its own work takes minutes."""
     module = importlib.import_module(name)
+    if hasattr(module, "__path__"):  # a package
+        module = importlib.import_module(f"{name}.__main__")
     source = Path(module.__file__).read_text("utf-8")
     assert '__name__ == "__main__"' in source
     if "parse_args" not in source:
