@@ -126,6 +126,7 @@ def in_the_window(folder, tries):
         return load_record(record).turns if record.exists() else ()
 
     with virtual_display(), Desktop("play", folder / "scene.toml", "--record", record) as desktop:
+        desktop.wait_for_turn()
         _yield_to_the_mouse(desktop.process.pid)
         for way, _ in product(_STARTS, range(tries)):
             desktop.wait_for_turn()

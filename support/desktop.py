@@ -31,12 +31,12 @@ def xdotool(*words: object) -> str:
     return subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True).stdout
 
 
-def wait_until(condition: Callable[[], object], seconds: float = 120) -> None:
+def wait_until(condition: Callable[[], object], seconds: float = 120, every: float = 0.05) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError("the window did not get there")
-        time.sleep(0.05)
+        time.sleep(every)
 
 
 def camera_on(position: Position) -> TableCamera:
@@ -78,7 +78,8 @@ class Desktop:
         return ImageGrab.grab((0, 0, *LAYOUT_SIZE))
 
     def wait_for_turn(self) -> None:
-        wait_until(lambda: self.screenshot().getpixel(_HINT_BUTTON) == AMBER)
+        """It looks seldom, since screenshots would starve the window of a busy machine."""
+        wait_until(lambda: self.screenshot().getpixel(_HINT_BUTTON) == AMBER, every=0.5)
 
     def drag(self, position: Position, path: Sequence[Point]) -> None:
         """The view must be framing `position`."""
