@@ -15,8 +15,9 @@ def test_a_choice_that_no_longer_fits_shows_as_it_will_be_played(device, url):
     phone.select("new.heads", "11")
     phone.select("new.coins", "6")
     heads = phone.page.get_by_label(phone.say("new.heads"))
-    assert heads.input_value() == heads.locator("option").last.inner_text() == "6"
-    assert [coin.face for coin in started(phone).position.coins] == ["heads"] * 6
+    assert heads.input_value() == heads.locator("option").last.inner_text() == "5"
+    faces = sorted(coin.face for coin in started(phone).position.coins)
+    assert faces == ["heads"] * 5 + ["tails"]
 
 
 def test_a_number_with_wide_limits_gets_a_slider(device, url, monkeypatch):
