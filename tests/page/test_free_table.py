@@ -79,6 +79,7 @@ def test_a_patch_and_a_slope_are_built_by_touch_and_outlast_a_dropped_line(devic
     phone.until(lambda: abs(float(box(phone, "patch_y").input_value().split()[0])) < 4)
     type_in(phone, "patch_width", "20 cm", "200 mm")
     type_in(phone, "patch_friction", "0.5", "0.50")
+    assert phone.page.evaluate(UNREADABLE) == []
     for socket in sockets[0]:
         socket.close()
     phone.until(lambda: len(sockets) == 2 and phone.table("table.mayMove"))
