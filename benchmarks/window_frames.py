@@ -9,6 +9,7 @@ Idle CPU is that of the whole process over ten seconds in that loop. It needs Xv
 """
 
 import argparse
+import itertools
 import math
 import os
 import statistics
@@ -53,9 +54,10 @@ def frame_times(size: tuple[int, int]) -> tuple[float, float]:
         driver.drag_on_table([(x, y), (x + 1, y)], let_go=False)
         picture = driver.screenshot()
         driver.window.set_vsync(False)
+        frames = itertools.count()
 
         def ours() -> None:
-            angle = 6 * time.perf_counter()
+            angle = 6 * FRAME * next(frames)  # not by the clock, or quick frames would show no move
             driver.move(driver.on_table((x + 2 * math.cos(angle), y + 2 * math.sin(angle))))
             driver.app.update(FRAME)
             driver.draw()
