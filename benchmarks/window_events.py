@@ -19,6 +19,7 @@ from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games, saved_scenes
 from sandbox.files.scenes import find_scene, load_scene, shipped_scenes
 from sandbox.model.coin import Point
+from sandbox.model.options import FlipStyle
 from sandbox.model.position import Position
 from sandbox.rules.paths import find_path
 from sandbox.window.screens.free_table import FreeTableScreen
@@ -157,7 +158,10 @@ def check_table(screen: Screen) -> None:
         states = screen.source.game.states
         states[-1].position.check(refereed=True)
         assert not states[-1].position.moving
-        assert _like_faces_touching(states[-1].position) <= _like_faces_touching(states[0].position)
+        rules = states[-1].rules
+        if not rules.auto_flip and rules.flip.style not in (FlipStyle.PINNED, FlipStyle.ANY):
+            first, last = (_like_faces_touching(states[at].position) for at in (0, -1))
+            assert last <= first, rules  # only those rules turn a coin where it touches others
     elif isinstance(screen, FreeTableScreen) and not screen.source.finger.run:
         screen.view.position.check(refereed=False)
 

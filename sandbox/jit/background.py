@@ -18,6 +18,7 @@ from typing import Any
 
 from sandbox.jit.processes import spawn
 from sandbox.model.errors import WorkerError
+from sandbox.model.phrase import Phrase
 
 _POLL_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
 
@@ -77,7 +78,7 @@ def wait_for(kernel: Any) -> None:
         finally:
             _state.waiting -= 1
         if _state.stopping or (lane and lane.killed):
-            raise WorkerError("compiling was stopped")
+            raise WorkerError(Phrase("worker_error.stopped"))
 
 
 @cache

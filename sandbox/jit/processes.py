@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from sandbox.model.errors import WorkerError
+from sandbox.model.phrase import Phrase
 
 COMPILE = "COIN_CLUSTERS_COMPILE"  # "first": a missing kernel is compiled here, before it runs
 _THREAD_POOLS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
@@ -32,7 +33,7 @@ def spawn(
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
     except OSError as error:
-        raise WorkerError(f"a worker could not be started: {error}. Try fewer workers") from None
+        raise WorkerError(Phrase("worker_error.not_started", cause=str(error))) from None
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
