@@ -107,7 +107,8 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         prepare("[test]")
         python("-m", "sandbox.presenters.warmup")  # once, and not in every process of the tests
-        return python("-m", "pytest", "--numprocesses=auto", *arguments[1:], folder=CHECKOUT)
+        in_parallel = "--numprocesses=auto", "--dist=worksteal"
+        return python("-m", "pytest", *in_parallel, *arguments[1:], folder=CHECKOUT)
     prepare("")
     if arguments == ["install-camera"]:
         tell("Installing the libraries that read films and photos. This happens once.")

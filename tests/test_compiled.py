@@ -13,6 +13,7 @@ import pytest
 
 import sandbox
 from sandbox.jit.kernels import KERNELS, sources_of
+from sandbox.model.folders import ASSETS
 
 PACKAGE = Path(sandbox.__file__).parent
 KERNELS_SOURCE = """
@@ -51,6 +52,7 @@ class Project:
         self.package.mkdir(parents=True)
         for name in ("jit", "model"):
             shutil.copytree(PACKAGE / name, self.package / name)
+        shutil.copytree(ASSETS / "languages" / "en", folder / "assets" / "languages" / "en")
         (self.package / "__init__.py").touch()
         (self.package / "kernels.py").write_text(KERNELS_SOURCE)
         self.set_factor(2)
@@ -191,8 +193,8 @@ def test_a_forked_child_does_not_wait_for_its_parents_processes(tmp_path):
     fork = """
 import os, sys
 sys.stdout.flush()
-if os.fork():
-    os._exit(os.wait()[1])
+if child := os.fork():
+    os._exit(os.waitpid(child, 0)[1])
 answer(21)
 """
     said, _ = Project(tmp_path).run(SCRIPT + fork + THEN_WAIT)

@@ -75,7 +75,7 @@ def begin(go):
 
 run(begin)
 """
-    cache = {"NUMBA_CACHE_DIR": str(home / "cache")} if cold else {}
+    cache = {"NUMBA_CACHE_DIR": str(home / "cache"), "COIN_CLUSTERS_COMPILE": ""} if cold else {}
     command = [sys.executable, "-c", script]
     done = subprocess.run(command, env=os.environ | cache, capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")
