@@ -45,6 +45,9 @@ def dtype_of(struct: type[Struct]) -> np.dtype[Any]:
     # np.record would also show the fields as attributes, but takes ten times as long to reach one.
     layout = np.dtype(fields, align=True)
     members = {name: _reader(name, layout[name]) for name, *_ in fields}
+    # numba finds a record's memory through `data`. numpy's own would first spell out the whole
+    # layout as text, which for a large record is most of the time of a call.
+    members["data"] = property(lambda record: record)
     record = type(struct.__name__, (np.void,), {**members, "__setattr__": np.void.__setitem__})
     return np.dtype((record, layout))
 
