@@ -1,8 +1,8 @@
 """Monte Carlo tree search: compiled (`mcts.py`), or in Python under a house rule that kernels lack.
 
-The one in Python sees the game only through `legal_moves`, `after_legal_move` and `outcome`, so it
-follows any rule. It solves endings too, over the same places. While there are many moves it tries
-only one place for each.
+The one in Python sees the game only through `legal_moves`, `random_move`, `after_legal_move` and
+`outcome`, so it follows any rule. It solves endings too, over the same places. While there are many
+moves it tries only one place for each.
 """
 
 import math
@@ -25,14 +25,15 @@ from sandbox.model.move import Move
 from sandbox.model.state import GameState
 from sandbox.model.trace import Floats
 from sandbox.model.unchecked import unchecked_replace
+from sandbox.rules.board import new_rng
 from sandbox.rules.house import endless_error, is_endless
 from sandbox.rules.moves import legal_moves
 from sandbox.rules.outcome import outcome
-from sandbox.rules.playouts import LONGEST_CIRCLING
+from sandbox.rules.playouts import LONGEST_CIRCLING, random_move
 from sandbox.rules.turns import after_legal_move
 
 MOST_SLOW_PLAYOUTS = 600
-"""For twelve coins. One costs about seventy times as much as in the compiled search."""
+"""For twelve coins. One costs about thirty times as much as in the compiled search."""
 
 _MANY_MOVES = 12
 _EXPLORATION = 0.5
@@ -77,6 +78,7 @@ class _Node:
     visits: int = 0
     solved: bool = False
     branches: list["_Branch"] = field(default_factory=list)
+    untried: list[Move] = field(default_factory=list)
 
     @property
     def chances(self) -> Floats:
@@ -89,11 +91,11 @@ class _Node:
 
 @dataclass(eq=False)
 class _Branch:
-    """A move and, once it is tried, the node that it leads to: one of two, if it is tossed."""
+    """A move that has been tried, and the node that it leads to: one of two, if it is tossed."""
 
     move: Move
-    nodes: list[_Node] = field(default_factory=list)
-    chances: Floats = field(default_factory=lambda: np.zeros(0))
+    nodes: list[_Node]
+    chances: Floats
     visits: int = 0
     solved: bool = False
 
@@ -105,6 +107,7 @@ class SlowSearch:
         self, state: GameState, playouts: int, seed: int, cancel: Cancel | None = None
     ) -> None:
         self._rng, self._root = random.Random(f"slow search {seed}"), _node(state)
+        self._draws = new_rng(seed)
         most = scaled(MOST_SLOW_PLAYOUTS, len(state.position.coins))
         for _ in range(min(playouts, most)):
             if self._root.solved:
@@ -114,13 +117,11 @@ class SlowSearch:
             self._visit()
         self.solved = self._root.solved
         self.chances = tuple(self._root.chances.tolist())
-        tried = [branch for branch in self._root.branches if branch.visits]
-        untried = [branch for branch in self._root.branches if not branch.visits]
-        best = max(tried, key=self._sureness, default=None)
-        if best and untried and best.solved and best.chances[state.to_move] < EQUAL:
-            best = untried[0]
+        best = max(self._root.branches, key=self._sureness, default=None)
         self.move = best.move if best else None
-        self.line = (best.move,) if best else ()
+        if best and self._root.untried and best.solved and best.chances[state.to_move] < EQUAL:
+            self.move = self._rng.choice(self._root.untried)
+        self.line = (self.move,) if self.move else ()
 
     def _sureness(self, branch: _Branch) -> tuple[float, int]:
         """Any hope is better than a solved loss, and of those the one that held out longest."""
@@ -149,34 +150,33 @@ class SlowSearch:
     def _select(self, node: _Node) -> _Branch:
         state = node.state
         if not node.branches:
-            node.branches = [_Branch(move) for move in _places(legal_moves(state))]
-            self._rng.shuffle(node.branches)
-        bonus = _EXPLORATION * math.sqrt(math.log(node.visits + 2))
-
-        def promise(branch: _Branch) -> float:
-            if not branch.visits:
-                return math.inf
-            return float(branch.chances[state.to_move] + bonus / math.sqrt(branch.visits))
-
-        best = max((each for each in node.branches if not each.solved), key=promise)
-        if not best.nodes:
-            tosses = (True, False) if state.rules.tosses(best.move) else (True,)
-            best.nodes = [_node(after_legal_move(state, best.move, lands_turned=t)) for t in tosses]
-        return best
+            node.untried = list(_places(legal_moves(state)))
+        if not node.untried:
+            return _most_promising(node)
+        move = node.untried.pop(self._rng.randrange(len(node.untried)))
+        tosses = (True, False) if state.rules.tosses(move) else (True,)
+        nodes = [_node(after_legal_move(state, move, lands_turned=each)) for each in tosses]
+        node.branches.append(_Branch(move, nodes, nodes[0].wins))
+        return node.branches[-1]
 
     def _playout(self, state: GameState) -> Floats:
         played, rng = 0, self._rng
-        while moves := legal_moves(state):
+        while move := random_move(state, self._draws):
             if len(state.seen) >= LONGEST_CIRCLING:
                 return _shares(state, rng.choice(state.still_in))
             if is_endless(state, played):
                 raise endless_error(state, played)
-            move = rng.choice(moves)
             if move.arcs:
                 move = unchecked_replace(move, at=rng.choice(move.arcs).point(rng.random()))
             state = after_legal_move(state, move, lands_turned=rng.random() < 0.5)
             played += 1
         return _node(state).wins
+
+
+def _most_promising(node: _Node) -> _Branch:
+    seat, bonus = node.state.to_move, _EXPLORATION * math.sqrt(math.log(node.visits + 2))
+    unsolved = (branch for branch in node.branches if not branch.solved)
+    return max(unsolved, key=lambda branch: branch.chances[seat] + bonus / math.sqrt(branch.visits))
 
 
 def _node(state: GameState) -> _Node:
@@ -204,7 +204,7 @@ def _try_to_solve(node: _Node, latest: _Branch) -> None:
     seat = node.state.to_move
     if latest.solved and latest.chances[seat] > 1 - EQUAL:
         node.wins, node.solved = latest.chances, True
-    elif latest.solved and all(branch.solved for branch in node.branches):
+    elif latest.solved and not node.untried and all(branch.solved for branch in node.branches):
         most = max(branch.chances[seat] for branch in node.branches)
         best = [each.chances for each in node.branches if each.chances[seat] > most - EQUAL]
         node.wins, node.solved = np.mean(best, axis=0), True

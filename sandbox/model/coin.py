@@ -6,6 +6,7 @@ from typing import Annotated
 
 from sandbox.model import limits
 from sandbox.model.schema import Checked, Length, Limits, Mass, Speed, Spin, Word
+from sandbox.model.unchecked import unchecked_replace
 
 Point = tuple[float, float]
 
@@ -77,7 +78,7 @@ class Coin(Checked):
         return replace(self, x=centre[0], y=centre[1])
 
     def at_rest(self) -> "Coin":
-        return replace(self, vx=0.0, vy=0.0, spin=0.0)
+        return unchecked_replace(self, vx=0.0, vy=0.0, spin=0.0)
 
     def flipped(self) -> "Coin":
-        return replace(self, face=self.face.opposite)
+        return unchecked_replace(self, face=self.face.opposite)

@@ -136,5 +136,7 @@ class GameState(Checked):
 
     def next_player(self) -> int:
         count = self.rules.players
-        seats = ((self.to_move + ahead) % count for ahead in range(1, count + 1))
-        return next(seat for seat in seats if seat not in self.out)
+        for ahead in range(1, count):
+            if (seat := (self.to_move + ahead) % count) not in self.out:
+                return seat
+        return self.to_move

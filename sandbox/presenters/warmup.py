@@ -19,9 +19,11 @@ from sandbox.model.move import Kind, Move
 from sandbox.physics.forces import forces_on
 from sandbox.physics.perform import perform
 from sandbox.physics.shots import simulate_flicks
+from sandbox.rules.board import new_rng
 from sandbox.rules.fences import can_reach, linked, roll_turn, tight_gaps
 from sandbox.rules.moves import may_leave_for
 from sandbox.rules.paths import find_path
+from sandbox.rules.playouts import random_move
 from sandbox.rules.turns import after_legal_move
 
 
@@ -60,6 +62,7 @@ def _call_for_play() -> None:
 def _call_for_bots() -> None:
     state = Game(load_scene("lessons/join")).state
     tree_search(state, 2)
+    random_move(state, new_rng(0))
     simulate_flicks(state.position, state.position.coins[0].id, 30, 0)
     analyse(state, nodes=100)
     position_value(state, seat=0, nodes=100)

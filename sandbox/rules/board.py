@@ -250,6 +250,7 @@ class Scratch(Struct):
     found_count: int
     found: Annotated[Array, Landing, 8 * _COINS]
     choice: Landing  # the answer of `pick_move`
+    chosen: int  # the candidate that it came from
 
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)

@@ -117,8 +117,11 @@ def pattern_after(board: Board, effect: Effect) -> int:
 
 
 @kernel
-def _count_turned(board: Board, effect: Effect) -> int:
-    """`_find_turned` for Python, which cannot have an inline kernel from the cache."""
+def _count_turned(
+    board: Board, effect: Effect, coin: int, kind: int, flipped: bool, touch_count: int
+) -> int:
+    """`_find_turned` for Python, which has put only the `touches` in the effect."""
+    effect.coin, effect.kind, effect.flipped, effect.touch_count = coin, kind, flipped, touch_count
     _find_turned(board, effect)
     return effect.turned_count
 
@@ -128,17 +131,17 @@ def position_after(state: GameState, move: Move, *, lands_turned: bool = True) -
     position = state.position
     if state.rules.tosses(move) and not lands_turned:
         return position
-    effect, mover = spare.effect, position.index(move.coin)
-    effect.coin, effect.kind, effect.flipped = mover, KINDS.index(move.kind), move.flip
-    effect.touch_count, touches = len(move.touches), effect.touches
+    board, effect, mover = spare_board(state), spare.effect, position.index(move.coin)
     for slot, coin in enumerate(move.touches):
-        touches[slot] = position.index(coin)
-    count = _count_turned(spare_board(state), effect)
+        effect.touches[slot] = position.index(coin)
+    count = _count_turned(
+        board, effect, mover, KINDS.index(move.kind), move.flip, len(move.touches)
+    )
     coins = list(position.coins)
     if move.at is not None:
         coins[mover] = unchecked_replace(coins[mover], x=move.at[0], y=move.at[1])
     for index in effect.turned[:count].tolist() if count else ():
-        coins[index] = unchecked_replace(coins[index], face=coins[index].face.opposite)
+        coins[index] = coins[index].flipped()
     return unchecked_replace(position, coins=tuple(coins))
 
 

@@ -37,6 +37,7 @@ class _House:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.usual = rules, unchecked_replace(rules, house=())
         self.absent = bool(rules.absent)
+        self.twins: tuple[GameState, GameState] | None = None  # a state, and it under `usual`
         self.overriding = {
             hook: [rule for rule in rules.house if _overrides(rule, hook)] for hook in RULE_HOOKS
         }
@@ -52,7 +53,11 @@ _House.latest = _House(Rules())
 
 
 def without_house_rules(state: GameState) -> GameState:
-    return unchecked_replace(state, rules=_House.of(state.rules).usual)
+    """The last answer is kept, since each hook in turn is asked about the same state."""
+    house = _House.of(state.rules)
+    if (twins := house.twins) is None or twins[0] is not state:
+        twins = house.twins = state, unchecked_replace(state, rules=house.usual)
+    return twins[1]
 
 
 def is_allowed(state: GameState, move: Move) -> bool:

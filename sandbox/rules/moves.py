@@ -74,10 +74,11 @@ def _usual_moves(state: GameState) -> list[Move]:
 def has_move(state: GameState) -> bool:
     if house_outcome(state):
         return False
-    found = any_move(spare_board(state), spare.scratch)
-    if not state.rules.house:
+    board, scratch = spare_board(state), spare.scratch
+    found = any_move(board, scratch)
+    if not (found and state.rules.house):
         return found
-    first = [move_of(state, spare.scratch.found[0])] if found else []
+    first = moves_of_rows(state.position, board.position, scratch.found[: scratch.found_count])
     return any(allowed_moves(state, first)) or any(_house_moves(state))
 
 

@@ -1,13 +1,20 @@
 """Random play: one move without listing them all, and a game to its end."""
 
 from sandbox.jit.kernels import inline_kernel, kernel
+from sandbox.model.move import Move
+from sandbox.model.state import GameState
 from sandbox.rules.board import EVERY_MOVE, Board, Rng, Scratch, random_below, random_share
 from sandbox.rules.effect import play
 from sandbox.rules.generator import count_candidates, try_candidate
+from sandbox.rules.house import allowed_moves, house_outcome
+from sandbox.rules.listing import moves_of_rows
+from sandbox.rules.loading import spare, spare_board
+from sandbox.rules.moves import legal_moves
 from sandbox.rules.outcome import UNDECIDED, winner_on
 
 LONGEST_CIRCLING = 200  # moves with no new touch; with 12 coins a whole game seldom has 60
 _TRIES_PER_CANDIDATE = 0.5  # past this, going through the candidates in order is the cheaper way
+_DRAWS = 4  # that house rules may refuse, before listing every move is the cheaper way
 
 
 @kernel
@@ -25,7 +32,8 @@ def _keep_one(scratch: Scratch, rng: Rng) -> None:
 def _pick_among(board: Board, scratch: Scratch, rng: Rng, begin: int, end: int) -> bool:
     """Every candidate that has a landing is as likely as any other, by either of the two ways."""
     for _ in range(int(_TRIES_PER_CANDIDATE * (end - begin))):
-        if try_candidate(board, scratch, EVERY_MOVE, begin + random_below(rng, end - begin)):
+        scratch.chosen = begin + random_below(rng, end - begin)
+        if try_candidate(board, scratch, EVERY_MOVE, scratch.chosen):
             _keep_one(scratch, rng)
             return True
     good = 0
@@ -34,6 +42,7 @@ def _pick_among(board: Board, scratch: Scratch, rng: Rng, begin: int, end: int) 
             good += 1
             if random_share(rng) * good < 1:
                 _keep_one(scratch, rng)
+                scratch.chosen = candidate
     return good > 0
 
 
@@ -50,6 +59,34 @@ def pick_move(board: Board, scratch: Scratch, rng: Rng) -> bool:
         if _pick_among(board, scratch, rng, begin, end):
             return True
     return False
+
+
+@kernel
+def _pick_class(board: Board, scratch: Scratch, rng: Rng) -> int:
+    """Leave every landing of a random move's class first in `scratch.found`, and count them."""
+    if not pick_move(board, scratch, rng):
+        return 0
+    count = 0
+    for index in range(try_candidate(board, scratch, EVERY_MOVE, scratch.chosen)):
+        if scratch.found[index].pattern == scratch.choice.pattern:
+            scratch.found[count] = scratch.found[index]
+            count += 1
+    return count
+
+
+def random_move(state: GameState, rng: Rng) -> Move | None:
+    """One of `legal_moves`, if there are any. House rules are asked only about those drawn."""
+    if state.rules.players - len(state.out) == 1 or house_outcome(state):
+        return None
+    for _ in range(_DRAWS):
+        board, scratch = spare_board(state), spare.scratch  # a house rule may have used them
+        if not (count := _pick_class(board, scratch, rng)):
+            return None
+        drawn = moves_of_rows(state.position, board.position, scratch.found[:count])
+        for move in allowed_moves(state, drawn):
+            return move
+    moves = legal_moves(state)
+    return moves[random_below(rng, len(moves))] if moves else None
 
 
 @kernel

@@ -1,10 +1,12 @@
 """House rules as objects: the generator, the referee, the bots and records all respect them."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import pytest
+from scipy.stats import chisquare
 
 from sandbox import (
     Drag,
@@ -30,9 +32,11 @@ from sandbox.bots.levels import SearchBot, bot_named
 from sandbox.model import limits
 from sandbox.model.options import FlipRule, Rules
 from sandbox.model.record import LEVELS
+from sandbox.rules.board import new_rng
+from sandbox.rules.playouts import random_move
 from support.coins import heads, scattered, tails
 from support.exhaustive import Exhaustive, TooLargeError, late_states
-from support.games import classes
+from support.games import classes, random_game
 
 
 @dataclass  # so that it has no hash
@@ -121,6 +125,33 @@ def test_a_player_whose_slides_are_all_forbidden_is_stuck_and_may_flip():
     assert classes(game.state) == {("a", "flip", (), False)}
     assert game.play(Flip("b")).verdict.foul == "house-rule"
     assert game.play(Flip("a")).verdict.legal
+
+
+class Rare(HouseRule):
+    name = "rare"
+
+    def allows(self, state, move):
+        legal_moves(replace(state, position=TWO.position()))  # on the board that the draw is using
+        return move.coin == state.position.coins[0].id
+
+
+@pytest.mark.parametrize("rule", [Idle(), Spare(), North(), FirstPair(), Rare()])
+def test_a_random_move_is_one_of_the_legal_moves_with_all_of_its_places(rule):
+    rng = new_rng(0)
+    for seed in range(8):
+        for state in random_game(seed, most_coins=6)[1:]:
+            state = replace(state, rules=replace(state.rules, house=[rule]))
+            moves = legal_moves(state) or (None,)
+            assert all(random_move(state, rng) in moves for _ in range(4))
+
+
+@pytest.mark.parametrize("rule", [Spare(), Rare()])
+def test_every_allowed_move_is_as_likely_to_be_drawn_as_any_other(rule):
+    state, rng = Game(scattered().with_house(rule), seed=2).state, new_rng(0)
+    moves = legal_moves(state)
+    drawn = Counter(random_move(state, rng) for _ in range(30 * len(moves)))
+    assert set(drawn) == set(moves)
+    assert chisquare(list(drawn.values())).pvalue > 0.001
 
 
 def test_a_declared_outcome_ends_the_game_with_moves_left():
