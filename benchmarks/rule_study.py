@@ -29,10 +29,11 @@ from scipy import stats
 from benchmarks.rule_study_picture import draw
 from sandbox.files.atomic import write_bytes
 from sandbox.files.scenes import load_scene
+from sandbox.jit.processes import available_cores
 from sandbox.lab import intervals
 from sandbox.lab import measures as m
 from sandbox.lab.folder import open_folder
-from sandbox.lab.pool import available_cores, play_in_pool
+from sandbox.lab.pool import play_in_pool
 from sandbox.lab.rows import Results
 from sandbox.lab.rule_test import PLAYER, rule_test
 from sandbox.lab.tallies import evidence_of

@@ -50,6 +50,7 @@ _DRAG_SPEED = 60.0  # mm/s
 class Figures:
     delays: list = field(default_factory=list)
     turns: int = 0
+    replies: int = 0  # of the bots
     thinking: float = 0.0  # s, summed over the bots
     empty: float = 0.0  # the server's share of a core: with no table, with idle ones, and busy
     idle: float = 0.0
@@ -128,6 +129,7 @@ async def _think_on(player, game, figures):
             await player.until(lambda: player.view.seats[1].note != _THINKING)
         finally:
             figures.thinking += time.monotonic() - start
+        figures.replies += 1
         await player.take_back(len(game.turns))
 
 
@@ -218,6 +220,7 @@ def main():
         f"{len(figures.delays):,} pointer messages and {figures.turns} turns in {seconds} s, "
         f"with {dragging:.1f} fingers dragging and {thinking:.1f} bots thinking on average"
     )
+    print(f"the bots moved {figures.replies} times")
     print(
         f"pointer to frame: median {1000 * median:.0f} ms, 95th percentile {1000 * late:.0f} ms "
         f"(target {1000 * TARGET:.0f}), worst {1000 * worst:.0f} ms"

@@ -13,6 +13,15 @@ COMPILE = "COIN_CLUSTERS_COMPILE"  # "first": a missing kernel is compiled here,
 _THREAD_POOLS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 
 
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spare_cores() -> int:
+    """For work in the background: all but the one that follows a player's finger."""
+    return max(1, available_cores() - 1)
+
+
 def spawn(
     module: str, *arguments: str, errors: IO[bytes] | int | None = None
 ) -> "subprocess.Popen[bytes]":

@@ -9,7 +9,6 @@ worker fails every game in flight without saying which game it was playing.
 """
 
 import contextlib
-import os
 import pickle
 import threading
 from collections.abc import Callable, Iterator
@@ -26,17 +25,11 @@ _TRIES = 5  # workers that may die on one game before the game itself is blamed
 _WAKE_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
 
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
-    return min(os.cpu_count() or 1, MAX_WORKERS)
-
-
 def play_in_pool(
     experiment: Experiment, tasks: Iterator[Task], keep: Callable[[Row], None], workers: int
 ) -> None:
     """Play every task and hand each row to `keep` at once, one call at a time."""
-    _Pool(experiment, tasks, keep).run(workers)
+    _Pool(experiment, tasks, keep).run(min(workers, MAX_WORKERS))
 
 
 def _pickled(experiment: Experiment) -> bytes:

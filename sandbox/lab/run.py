@@ -12,6 +12,7 @@ import msgspec
 from sandbox.files.inputs import guarding_inputs
 from sandbox.files.language import Language
 from sandbox.files.words import printable
+from sandbox.jit.processes import available_cores
 from sandbox.lab.experiment import Experiment
 from sandbox.lab.findings import with_findings
 from sandbox.lab.folder import (
@@ -24,7 +25,7 @@ from sandbox.lab.folder import (
     holds_file_as_given,
     open_folder,
 )
-from sandbox.lab.pool import MAX_WORKERS, available_cores, play_in_pool
+from sandbox.lab.pool import MAX_WORKERS, play_in_pool
 from sandbox.lab.reading import load_experiment
 from sandbox.lab.rows import Games, Results, Row, games_csv
 from sandbox.lab.rule_test import load_rule_test

@@ -35,8 +35,8 @@ def _end_with(pipe: BinaryIO) -> None:
 def _play(key: str) -> None:
     import msgspec
 
+    from sandbox.jit.processes import spare_cores
     from sandbox.lab.folder import open_folder
-    from sandbox.lab.pool import available_cores
     from sandbox.lab.rows import Results
     from sandbox.lab.rule_test import single_rule_test
     from sandbox.lab.run import play_missing
@@ -53,7 +53,7 @@ def _play(key: str) -> None:
             due = time.monotonic() + LOOK_SECONDS
 
     with open_folder(folder_of(key), plan) as folder:
-        play_missing(folder, results, publish, max(1, available_cores() - 1))  # one is the window's
+        play_missing(folder, results, publish, spare_cores())
 
 
 def _report(key: str, language: str) -> None:

@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from sandbox.game.clock import TimeSource
+from sandbox.jit.processes import spare_cores
 
 MB = 1_000_000
 DAY = 24 * 3600
@@ -42,7 +43,7 @@ class ServerLimits:
     hello_seconds: float = 10.0
     send_seconds: float = 30.0  # that a reader may take over one message
     hold_seconds: float = 60.0  # that a finger may stay down
-    thinkers: int = 2  # bots and hints at work at once
+    thinkers: int = min(2, spare_cores())  # bots and hints at work at once
     thinkers_waiting: int = 20  # past this, hints and new tables with bots are refused
     photo_bytes: int = 40 * MB
     film_bytes: int = 300 * MB

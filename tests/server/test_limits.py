@@ -103,7 +103,7 @@ def test_a_finger_cannot_stay_down_and_a_game_cannot_go_on_for_ever(tmp_path, pa
 def test_busy_thinkers_refuse_hints_and_bots_but_not_people(tmp_path, pair):
     with running_server(tmp_path) as server:
         ann, _ = pair(server.url)
-        server.lobby.pools.thinking.pending = 22
+        server.lobby.pools.thinking.pending = server.lobby.limits.thinkers + 20
         assert ann.ask(m.AskHint) == "busy"
         assert reason_for_table(server.url, "here", "easy") == (503, "busy")
         ann.play()
