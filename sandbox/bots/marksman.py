@@ -1,7 +1,7 @@
 """Choosing a turn of the flick game: the risk of a miss against the worth of the position."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -139,13 +139,12 @@ class Marksman:
         return self.nodes // (_OPENING_SHARE if _is_opening(moves) else 1)
 
     def _unweighed(
-        self, state: GameState, moves: Iterable[Move], most: int, rng: random.Random
+        self, state: GameState, moves: Sequence[Move], most: int, rng: random.Random
     ) -> Iterator[Option]:
         even = np.full(len(state.still_in), 1 / len(state.still_in))
-        moves = list(moves)
         for spends in (False, True):  # or the flipped coins' shots could crowd the others out
             some = [move for move in moves if move.spends_token == spends]
-            shots = find_shots(state, some, self.tremor, max(1, most // (1 + spends)))
+            shots = find_shots(state, some, self.tremor, max(1, most // (1 + spends)), moves)
             yield from (Option(shot.move, shot, even, even) for shot in shots)
             sure = [move for move in some if not state.rules.needs_flick(move)]
             for move in rng.sample(sure, min(len(sure), most)):

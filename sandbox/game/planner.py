@@ -167,24 +167,30 @@ def _by_coin(moves: Iterable[Move]) -> dict[tuple[str, bool], list[Move]]:
     return groups
 
 
-def find_shots(state: GameState, moves: Iterable[Move], tremor: float, most: int) -> list[Shot]:
+def find_shots(
+    state: GameState, moves: Iterable[Move], tremor: float, most: int, legal: Sequence[Move] = ()
+) -> list[Shot]:
     """Up to `most` shots at the joins and leaves among `moves`, the likeliest first.
 
     Every move gets a shot before any gets a second. On a table where coins never stop, there are
-    none.
+    none. A caller that has listed the `legal` moves gives them, which spares a large table's time.
     """
     with suppress(UnsettledError):
-        return _find_shots(state, moves, max(tremor, _LEAST_TREMOR), most)
+        return _find_shots(
+            state, moves, max(tremor, _LEAST_TREMOR), most, legal or legal_moves(state)
+        )
     return []
 
 
-def _find_shots(state: GameState, moves: Iterable[Move], tremor: float, most: int) -> list[Shot]:
-    legal, waiting = _by_coin(legal_moves(state)), nearest_first(state.position, moves)
+def _find_shots(
+    state: GameState, moves: Iterable[Move], tremor: float, most: int, legal: Sequence[Move]
+) -> list[Shot]:
+    by_coin, waiting = _by_coin(legal), nearest_first(state.position, moves)
     shooters: dict[tuple[str, bool], Shooter] = {}
     found: list[tuple[Shooter, _Aim]] = []
     for batch in range(0, len(waiting), most):
         for key, some in _by_coin(waiting[batch : batch + most]).items():
-            shooter = shooters[key] = shooters.get(key) or Shooter(state, legal[key])
+            shooter = shooters[key] = shooters.get(key) or Shooter(state, by_coin[key])
             touches = {move.touches for move in some}
             wanted = [n for n, move in enumerate(shooter.moves) if move.touches in touches]
             aims = shooter.aims(wanted, tremor, 0.0)
@@ -203,9 +209,10 @@ def _find_shots(state: GameState, moves: Iterable[Move], tremor: float, most: in
 
 def nearest_first(position: Position, moves: Iterable[Move]) -> list[Move]:
     """The joins and leaves among `moves`, by how far the coin has to go."""
+    centres = {coin.id: coin.centre for coin in position.coins}
 
     def distance(move: Move) -> float:
-        centre = position.coin(move.coin).centre
+        centre = centres[move.coin]
         return min(math.dist(centre, arc.nearest(centre)) for arc in move.arcs)
 
     return sorted((move for some in _by_coin(moves).values() for move in some), key=distance)
