@@ -22,7 +22,8 @@ from support.swiping import Swipe
 PORTRAIT, LANDSCAPE, DESKTOP = (390, 664), (750, 342), (1280, 760)  # less the browser's own bars
 NARROW = (320, 520)
 PATIENCE = 240  # s: the machine may be loaded, and a cold cache is compiled first
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell has no toolbar, whose pages cost half a second for each new device.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _STRIDE = 25.0  # mm between touch events
 _LEAST_DRAG = 12.0  # mm
 _SLIP_SECONDS, _SLIP_ROOM = 0.55, 60  # a little more than the page allows, in s and pixels

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from sandbox.jit.processes import available_cores
 from support.display import available, virtual_display
 
 settings.register_profile(
@@ -33,3 +34,8 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("COIN_CLUSTERS_HOME", str(folder))
     monkeypatch.setenv("COIN_CLUSTERS_LISTEN", "127.0.0.1:0")  # nor opens a game to the network
     return folder
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a browser or a window."""
+    return available_cores() + 1
