@@ -6,7 +6,7 @@ references. A field is a number, a bool, another `Struct`, or `Annotated[Array, 
 
 from functools import cache
 from operator import itemgetter
-from typing import Any, Protocol, Self, TypeVar, cast, get_args, get_type_hints
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, cast, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ class Struct:
     @classmethod
     def new(cls) -> Self:
         """One record of zeros, whose fields are attributes in Python as they are in a kernel."""
-        return cast(Self, cls.array(1)[0])
+        return cast(Self, _with_views(cls.array(1)))
 
     @classmethod
     def array(cls, count: int) -> Array:
@@ -52,8 +52,33 @@ def dtype_of(struct: type[Struct]) -> np.dtype[Any]:
     return np.dtype((record, layout))
 
 
-def _reader(name: str, kind: np.dtype[Any]) -> property:
+def _with_views(one: Array) -> Any:
+    """The array's one record, which keeps a view of each array and record in it.
+
+    Making those views is much of the time of a kernel in plain Python. They are taken from the
+    array, since a view of the record would hold it, and numpy's cycles are never collected.
+    """
+    record = one[0]
+    for name in one.dtype.names or ():
+        part = one[name]
+        if part.ndim > 1 or part.dtype.names:
+            vars(record)[name] = part[0] if part.ndim > 1 else _with_views(part)
+    return record
+
+
+class _View(NamedTuple):
+    """Reads a field that is an array or a record. Unlike a property, it yields to a kept view."""
+
+    name: str
+
+    def __get__(self, record: Any, owner: type) -> Any:
+        return self if record is None else record[self.name]
+
+
+def _reader(name: str, kind: np.dtype[Any]) -> object:
     """A narrow number is read as a wide one, since numba widens it before any arithmetic."""
+    if kind.kind == "V":
+        return _View(name)
     if kind.kind in "if" and kind.itemsize < 8:
         widen = int if kind.kind == "i" else float
         return property(lambda record: widen(record[name]))
