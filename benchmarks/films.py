@@ -58,7 +58,7 @@ def trial(shoot, path, verbose):
         render(shoot, path)
     result, started = Trial(), time.process_time()
     with av.open(str(path)) as container:
-        container.streams.video[0].thread_count = 1
+        container.streams.video[0].cctx.thread_count = 1
         for _ in container.decode(video=0):
             pass
     result.decoding, started = time.process_time() - started, time.process_time()

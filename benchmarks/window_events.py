@@ -10,11 +10,13 @@ import argparse
 import logging
 import os
 import random
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from sandbox.files.language import LANGUAGES, Language
 from sandbox.files.records import load_record
 from sandbox.files.saves import saved_games, saved_scenes
 from sandbox.files.scenes import find_scene, load_scene, shipped_scenes
@@ -38,7 +40,8 @@ _TEXTS = [*"+-0.123456", "17", "é", "表", "=1+1", "{x}", "/", "\\", "nan", "\r
 _SIZES = [(900, 600), (1080, 720), (1400, 600), (900, 900), (333, 222)]
 _DRAWN = 25
 _NOT_A_SCENE, _NO_FILE = Path(__file__), Path("no such scene")
-_FAIR_COMPLAINTS = (_NOT_A_SCENE.name, _NO_FILE.name)
+_NO_GUEST = (Language(code)("invite.no_guest") for code in LANGUAGES)  # bots were given the seats
+_FAIR_COMPLAINTS = (_NOT_A_SCENE.name, _NO_FILE.name, *_NO_GUEST)
 
 
 class Monkey:
@@ -204,6 +207,7 @@ def main() -> None:
             os.environ["COIN_CLUSTERS_HOME"] = home
             with Driver(_SIZES[0], ("en", "fr", "ja")[part % 3]) as driver:
                 seen += run(driver, 5_000, options.seed + part)
+        print(f"  seed {options.seed + part} has passed", file=sys.stderr)
     for name, count in seen.most_common():
         print(f"  {name:18}{count:8,}")
     print(f"{seen.total():,} events: no exception, and every position legal (target 100,000)")

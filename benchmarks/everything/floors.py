@@ -29,7 +29,7 @@ def decode_photo(path):
 
 def decode_film(path):
     with av.open(str(path)) as container:
-        container.streams.video[0].thread_count = 1
+        container.streams.video[0].cctx.thread_count = 1
         for _ in container.decode(video=0):
             pass
 
