@@ -33,7 +33,7 @@ from sandbox.rules.playouts import LONGEST_CIRCLING, random_move
 from sandbox.rules.turns import after_legal_move
 
 MOST_SLOW_PLAYOUTS = 600
-"""For twelve coins. One costs about thirty times as much as in the compiled search."""
+"""For twelve coins. One costs about 25 times as much as in the compiled search."""
 
 _MANY_MOVES = 12
 _EXPLORATION = 0.5
